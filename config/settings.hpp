@@ -1,0 +1,72 @@
+// The user's settings as plain values. config.toml explains each one.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reprise {
+
+enum class CatalogMode : std::uint8_t { full, brief, unlisted, off };
+
+struct SkillSettings {
+  std::vector<std::filesystem::path> paths;
+  std::vector<std::string> exclude;
+  std::optional<CatalogMode> catalog;  ///< Unset: the host's profile decides.
+  std::optional<bool> suggest;
+  bool superpowers = false;
+
+  bool operator==(const SkillSettings&) const = default;
+};
+
+struct ReplaySettings {
+  bool restore_skills = true;
+  std::int64_t budget_tokens = 32'000;
+  std::vector<std::string> always;
+  std::vector<std::string> never;
+
+  bool operator==(const ReplaySettings&) const = default;
+};
+
+struct CompactionSettings {
+  std::int64_t limit_tokens = 200'000;
+  std::vector<std::string> summarizer{"lectic", "--format", "clean"};
+  std::int64_t timeout_s = 120;
+  std::optional<std::filesystem::path> prompt_file;
+
+  bool operator==(const CompactionSettings&) const = default;
+};
+
+struct RetentionSettings {
+  std::int64_t idle_days = 90;
+
+  bool operator==(const RetentionSettings&) const = default;
+};
+
+/// The settings that apply to one host.
+struct Settings {
+  SkillSettings skills;
+  ReplaySettings replay;
+  CompactionSettings compaction;
+  RetentionSettings retention;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// A whole settings file.
+struct Configuration {
+  Settings general;
+  std::map<std::string, Settings, std::less<>> hosts;  ///< `general` with each host's overrides.
+
+  [[nodiscard]] const Settings& for_host(std::string_view host) const {
+    const auto found = hosts.find(host);
+    return found != hosts.end() ? found->second : general;
+  }
+};
+
+}  // namespace reprise

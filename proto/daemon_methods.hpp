@@ -1,0 +1,37 @@
+// The `daemon.*` methods.
+#pragma once
+
+#include <string_view>
+
+#include "proto/fact.hpp"
+#include "proto/problem.hpp"
+
+namespace reprise {
+
+struct GetDaemonInfo {
+  static constexpr std::string_view method = "daemon.info";
+  using Params = Nothing;
+  struct Result {
+    std::string version;
+    std::int64_t protocol = 0;
+    std::int64_t pid = 0;
+    std::int64_t uptime_s = 0;
+    std::int64_t sessions = 0;
+    std::string socket;
+    std::string database;
+    std::string settings;
+    std::vector<Problem> problems;  ///< With the settings, the database and the spool.
+    std::vector<std::string> methods;
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetDaemonInfo::Result, (),
+                      (version, protocol, pid, uptime_s, sessions, socket, database, settings,
+                       problems, methods))
+
+struct StopDaemon {
+  static constexpr std::string_view method = "daemon.stop";
+  using Params = Nothing;
+  using Result = Nothing;
+};
+
+}  // namespace reprise

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace reprise {
+
+/// JSON-RPC's own codes, then Reprise's.
+enum class ErrorCode : int {
+  parse_error = -32700,
+  invalid_request = -32600,
+  method_not_found = -32601,
+  invalid_params = -32602,
+  internal_error = -32603,
+  unknown_session = -32001,
+  unknown_skill = -32002,
+  over_limit = -32003,
+  storage_failed = -32005,
+};
+
+/// A refusal. The daemon's handlers throw it, and the client library throws it again on its side.
+/// A refused call has changed nothing.
+class RpcError : public std::runtime_error {
+ public:
+  RpcError(ErrorCode code, const std::string& message, std::vector<std::string> suggestions = {})
+      : std::runtime_error(message), code_(code), suggestions_(std::move(suggestions)) {}
+
+  [[nodiscard]] ErrorCode code() const { return code_; }
+
+  /// Names close to the one that was not found.
+  [[nodiscard]] const std::vector<std::string>& suggestions() const { return suggestions_; }
+
+ private:
+  ErrorCode code_;
+  std::vector<std::string> suggestions_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,75 @@
+// What every call about a session shares.
+//
+// A method is a struct with its name, `Params` and `Result`. One that derives from `FactMethod`
+// reports something that happened: it may be a session's first call, it takes the `Delivery` fields
+// beside its own, and a client spools it when the daemon does not answer.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/json/value.hpp>
+
+#include "proto/clock.hpp"
+
+namespace reprise {
+
+/// `host` and `id` identify a session. The rest is kept until a call changes it.
+struct SessionRef {
+  std::string host;
+  std::string id;
+  std::optional<std::string> directory;  ///< Absolute. Needed on first sight.
+  std::optional<std::string> parent;
+  std::optional<boost::json::value> model;
+  std::optional<std::string> agent;
+  std::optional<std::int64_t> context_window;  ///< 0 says that it is no longer known.
+  std::optional<bool> superpowers;
+  /// Globs for the skills that the host denies. The last match wins, and a leading `!` allows.
+  std::optional<std::vector<std::string>> denied_skills;
+};
+BOOST_DESCRIBE_STRUCT(SessionRef, (),
+                      (host, id, directory, parent, model, agent, context_window, superpowers,
+                       denied_skills))
+
+struct Delivery {
+  /// Unique for the call. Sending it again returns the same answer.
+  std::optional<std::string> call;
+  /// False when the answer will not reach the model, so its payload is still owed.
+  std::optional<bool> deliver;
+  /// When the fact happened, for one that may arrive late.
+  std::optional<Timestamp> at;
+};
+BOOST_DESCRIBE_STRUCT(Delivery, (), (call, deliver, at))
+
+struct FactMethod {};
+
+template <class Method>
+concept ReportsFact = std::derived_from<Method, FactMethod>;
+
+struct SessionParams {
+  SessionRef session;
+};
+BOOST_DESCRIBE_STRUCT(SessionParams, (), (session))
+
+/// The parameters of a fact that says nothing more than its method does.
+struct EventParams {
+  SessionRef session;
+  std::optional<std::string> key;
+};
+BOOST_DESCRIBE_STRUCT(EventParams, (), (session, key))
+
+/// The answer to a fact that has no payload.
+struct Receipt {
+  std::int64_t epoch = 0;
+  bool repeat = false;
+};
+BOOST_DESCRIBE_STRUCT(Receipt, (), (epoch, repeat))
+
+struct Nothing {};
+BOOST_DESCRIBE_STRUCT(Nothing, (), ())
+
+}  // namespace reprise

@@ -1,0 +1,66 @@
+#include "proto/json.hpp"
+
+#include <charconv>
+#include <cstdint>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <fmt/core.h>
+
+#include "proto/error.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t escape_size = 6;  // \uXXXX
+
+/// The code unit of the `\uXXXX` at `at`, or 0 when something else stands there.
+char32_t escaped_unit(std::string_view text, std::size_t at) {
+  if (at + escape_size > text.size() || text.substr(at, 2) != "\\u") return 0;
+  const std::string_view digits = text.substr(at + 2, 4);
+  std::uint32_t unit = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16);
+  return unit;
+}
+
+std::string replace_lone_surrogates(std::string text) {
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    const char32_t unit = escaped_unit(text, at);
+    if (is_high_surrogate(unit) && is_low_surrogate(escaped_unit(text, at + escape_size))) {
+      at += escape_size;
+    } else if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
+      text.replace(at, escape_size, "\\ufffd");
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+json::value parse_json(std::string_view text) {
+  json::parse_options options;
+  options.max_depth = max_nesting;
+  boost::system::error_code error;
+  json::value value = json::parse(text, error, {}, options);
+  if (error) {
+    const std::string repaired = replace_lone_surrogates(repair_utf8(std::string(text)));
+    value = json::parse(repaired, error, {}, options);
+  }
+  if (error == json::error::too_deep) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("JSON is nested deeper than {} levels", max_nesting));
+  }
+  if (error) throw RpcError(ErrorCode::parse_error, "not valid JSON: " + error.message());
+  return value;
+}
+
+std::string serialize_json(const json::value& value) { return repair_utf8(json::serialize(value)); }
+
+const json::value& member(const json::value& value, std::string_view key) {
+  static const json::value null;
+  const json::value* found = value.is_object() ? value.get_object().if_contains(key) : nullptr;
+  return found != nullptr ? *found : null;
+}
+
+}  // namespace reprise

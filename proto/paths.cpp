@@ -1,0 +1,86 @@
+#include "proto/paths.hpp"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <memory>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "proto/file.hpp"
+
+namespace reprise {
+namespace {
+
+/// Not `getpwuid`, which needs shared libraries even in a static program.
+std::optional<fs::path> home_from_password_file() {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen("/etc/passwd", "re"), std::fclose);
+  std::array<char, 4096> strings{};
+  passwd entry{};
+  passwd* found = nullptr;
+  while (file && ::fgetpwent_r(file.get(), &entry, strings.data(), strings.size(), &found) == 0) {
+    if (entry.pw_uid == ::geteuid()) return entry.pw_dir;
+  }
+  return std::nullopt;
+}
+
+fs::path default_socket_folder() {
+  const fs::path runtime = folder_from_environment("XDG_RUNTIME_DIR", {});
+  if (!runtime.empty()) return runtime / "reprise";
+  return folder_from_environment("TMPDIR", "/tmp") / fmt::format("reprise-{}", ::geteuid());
+}
+
+}  // namespace
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Reprise never sets any.
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+fs::path folder_from_environment(const char* name, const fs::path& fallback) {
+  const fs::path folder = environment(name).value_or("");
+  return folder.is_absolute() ? folder : fallback;
+}
+
+fs::path home_folder() {
+  const fs::path home = folder_from_environment("HOME", {});
+  return home.empty() ? home_from_password_file().value_or("/") : home;
+}
+
+fs::path config_home() {
+  return folder_from_environment("XDG_CONFIG_HOME", home_folder() / ".config");
+}
+
+Paths Paths::from_environment() {
+  const std::optional<std::string> socket = environment("REPRISE_SOCKET");
+  return {
+      .socket = socket ? fs::absolute(*socket) : default_socket_folder() / "reprise.sock",
+      .socket_is_explicit = socket.has_value(),
+      .state = folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
+      .settings = config_home() / "reprise/config.toml",
+  };
+}
+
+std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
+  std::string text;
+  try {
+    text = read_file(lock, 4096);
+  } catch (const FileError&) {
+    return std::nullopt;
+  }
+  const std::size_t first_end = text.find('\n');
+  if (!text.ends_with('\n') || first_end + 1 == text.size()) return std::nullopt;
+  LockRecord record{.socket = text.substr(first_end + 1, text.size() - first_end - 2)};
+  std::from_chars(text.data(), &text[first_end], record.pid);
+  if (record.pid <= 0) return std::nullopt;
+  return record;
+}
+
+std::string LockRecord::text() const { return fmt::format("{}\n{}\n", pid, socket.string()); }
+
+}  // namespace reprise

@@ -1,0 +1,46 @@
+// Where Reprise keeps its things. client/js/paths.js follows the same rules.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace reprise {
+
+namespace fs = std::filesystem;
+
+/// The variable's value, unless it is unset or empty.
+std::optional<std::string> environment(const char* name);
+
+/// The variable's value if it is an absolute path, else `fallback`, as the XDG rules ask.
+fs::path folder_from_environment(const char* name, const fs::path& fallback);
+
+fs::path home_folder();
+
+/// `$XDG_CONFIG_HOME` or its default.
+fs::path config_home();
+
+struct Paths {
+  fs::path socket;
+  /// The user named the socket, so its folder is theirs to choose and need not be private.
+  bool socket_is_explicit = false;
+  fs::path state;  ///< The folder.
+  fs::path settings;
+
+  static Paths from_environment();
+
+  [[nodiscard]] fs::path database() const { return state / "state.db"; }
+  [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }
+  [[nodiscard]] fs::path spool() const { return state / "spool"; }
+};
+
+/// What the daemon writes in its lock file, for callers whose environment names another socket.
+struct LockRecord {
+  int pid = 0;
+  fs::path socket;
+
+  static std::optional<LockRecord> read(const fs::path& lock);
+  [[nodiscard]] std::string text() const;
+};
+
+}  // namespace reprise

@@ -1,0 +1,52 @@
+// The answer to a fact: what to put into the model's context, and what was left out.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+#include <boost/json/value.hpp>
+
+namespace reprise {
+
+/// In the order that injections come. `other` stands for a kind from a later version.
+enum class Kind : std::uint8_t { bootstrap, catalog, skill, notice, other };
+BOOST_DESCRIBE_ENUM(Kind, bootstrap, catalog, skill, notice, other)
+
+enum class Reason : std::uint8_t { budget, one_shot, excluded, host_keeps, not_found, other };
+BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, other)
+
+struct Injection {
+  std::int64_t id = 0;
+  std::optional<std::string> anchor;  ///< The key of the fact that issued it.
+  Kind kind = Kind::notice;
+  std::optional<std::string> name;
+  std::string text;
+  std::int64_t tokens = 0;
+  bool synthetic = true;
+  bool no_reply = true;
+};
+BOOST_DESCRIBE_STRUCT(Injection, (), (id, anchor, kind, name, text, tokens, synthetic, no_reply))
+
+struct Omission {
+  Kind kind = Kind::skill;
+  std::optional<std::string> name;
+  Reason reason = Reason::budget;
+  std::optional<std::string> detail;  ///< For people: the figure or the setting behind the reason.
+};
+BOOST_DESCRIBE_STRUCT(Omission, (), (kind, name, reason, detail))
+
+struct Replay {
+  std::int64_t epoch = 0;
+  bool repeat = false;
+  std::optional<boost::json::value> model;
+  std::optional<std::string> agent;
+  std::vector<Injection> injections;
+  std::vector<Omission> omitted;
+};
+BOOST_DESCRIBE_STRUCT(Replay, (), (epoch, repeat, model, agent, injections, omitted))
+
+}  // namespace reprise

@@ -1,0 +1,137 @@
+// The `session.*` methods by which a client reports what happened. docs/protocol.md has the rules.
+#pragma once
+
+#include <string_view>
+
+#include "proto/fact.hpp"
+#include "proto/nullable.hpp"
+#include "proto/replay.hpp"
+
+namespace reprise {
+
+struct ReportMessage : FactMethod {
+  static constexpr std::string_view method = "session.message";
+  struct Params {
+    SessionRef session;
+    std::optional<std::string> text;  ///< Never stored or spooled.
+    std::optional<std::string> key;
+  };
+  using Result = Replay;
+};
+BOOST_DESCRIBE_STRUCT(ReportMessage::Params, (), (session, text, key))
+
+enum class Action : std::uint8_t { none, other };
+BOOST_DESCRIBE_ENUM(Action, none, other)
+
+struct ReportUsage : FactMethod {
+  static constexpr std::string_view method = "session.usage";
+  struct Params {
+    SessionRef session;
+    std::int64_t input_tokens = 0;  ///< Cached ones included.
+    std::int64_t output_tokens = 0;
+    std::optional<std::int64_t> cached_tokens;
+    /// A request beside the conversation, such as a summarizer's: it counts in the totals only.
+    std::optional<bool> auxiliary;
+    std::optional<std::string> key;
+  };
+  struct Result {
+    Nullable<std::int64_t> context_tokens;
+    std::int64_t limit = 0;
+    Action action = Action::none;
+    bool repeat = false;
+  };
+};
+BOOST_DESCRIBE_STRUCT(ReportUsage::Params, (),
+                      (session, input_tokens, output_tokens, cached_tokens, auxiliary, key))
+BOOST_DESCRIBE_STRUCT(ReportUsage::Result, (), (context_tokens, limit, action, repeat))
+
+struct ReportCompacting : FactMethod {
+  static constexpr std::string_view method = "session.compacting";
+  using Params = EventParams;
+  using Result = Receipt;
+};
+
+struct ReportCompactionFailed : FactMethod {
+  static constexpr std::string_view method = "session.compaction_failed";
+  struct Params {
+    SessionRef session;
+    std::string reason;
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportCompactionFailed::Params, (), (session, reason, key))
+
+/// Something in a host's history or context. A bare string is its name.
+struct ContextItem {
+  std::optional<std::string> name;
+  std::optional<std::string> path;  ///< A skill's file or folder; it wins over the name.
+  std::optional<Kind> kind;         ///< `skill` unless given.
+
+  static constexpr auto shorthand = &ContextItem::name;
+};
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind))
+
+struct ReportCompacted : FactMethod {
+  static constexpr std::string_view method = "session.compacted";
+  struct Params {
+    SessionRef session;
+    std::optional<std::string> key;
+    std::optional<std::vector<ContextItem>> kept;
+  };
+  using Result = Replay;
+};
+BOOST_DESCRIBE_STRUCT(ReportCompacted::Params, (), (session, key, kept))
+
+struct ReportSummary : FactMethod {
+  static constexpr std::string_view method = "session.summary";
+  struct Params {
+    SessionRef session;
+    std::string text;
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportSummary::Params, (), (session, text, key))
+
+struct ReportResumed : FactMethod {
+  static constexpr std::string_view method = "session.resumed";
+  using Params = EventParams;
+  using Result = Receipt;
+};
+
+struct SyncSession : FactMethod {
+  static constexpr std::string_view method = "session.sync";
+  struct Params {
+    SessionRef session;
+    std::optional<std::string> compaction_key;
+    std::vector<ContextItem> loaded;  ///< Oldest first.
+    std::vector<ContextItem> present;
+    std::optional<std::string> key;
+  };
+  using Result = Replay;
+};
+BOOST_DESCRIBE_STRUCT(SyncSession::Params, (), (session, compaction_key, loaded, present, key))
+
+struct TakePending : FactMethod {
+  static constexpr std::string_view method = "session.pending";
+  using Params = SessionParams;
+  using Result = Replay;
+};
+
+struct TakeContext : FactMethod {
+  static constexpr std::string_view method = "session.context";
+  using Params = SessionParams;
+  using Result = Replay;
+};
+
+struct DeleteSession : FactMethod {
+  static constexpr std::string_view method = "session.delete";
+  using Params = SessionParams;
+  struct Result {
+    std::int64_t deleted = 0;  ///< The session and its descendants.
+  };
+};
+BOOST_DESCRIBE_STRUCT(DeleteSession::Result, (), (deleted))
+
+}  // namespace reprise

@@ -1,0 +1,118 @@
+// The `session.*` methods that change nothing.
+#pragma once
+
+#include <string_view>
+
+#include "proto/fact.hpp"
+#include "proto/nullable.hpp"
+#include "proto/replay.hpp"
+
+namespace reprise {
+
+struct Usage {
+  /// Input plus output of the newest request; null from a compaction until the next request.
+  Nullable<std::int64_t> context_tokens;
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+  std::int64_t cached_tokens = 0;
+};
+BOOST_DESCRIBE_STRUCT(Usage, (), (context_tokens, input_tokens, output_tokens, cached_tokens))
+
+struct SessionInfo {
+  std::string host;
+  std::string id;
+  std::string directory;
+  std::optional<std::string> parent;
+  std::optional<boost::json::value> model;
+  std::optional<std::string> agent;
+  std::optional<std::int64_t> context_window;
+  bool setup_complete = false;
+  std::int64_t epoch = 0;
+  std::int64_t compactions = 0;  ///< Without those that a revert undid.
+  bool compacting = false;
+  std::int64_t owed = 0;                   ///< Injections that no client has taken yet.
+  std::vector<std::string> loaded_skills;  ///< Oldest load first.
+  std::vector<std::string> absent_skills;  ///< Remembered, but not in the context now.
+  Usage usage;
+  std::int64_t limit = 0;
+  Timestamp created = 0;
+  Timestamp updated = 0;
+  std::optional<Timestamp> resumed;
+};
+BOOST_DESCRIBE_STRUCT(SessionInfo, (),
+                      (host, id, directory, parent, model, agent, context_window, setup_complete,
+                       epoch, compactions, compacting, owed, loaded_skills, absent_skills, usage,
+                       limit, created, updated, resumed))
+
+struct GetSession {
+  static constexpr std::string_view method = "session.get";
+  using Params = SessionParams;
+  using Result = SessionInfo;
+};
+
+struct ListSessions {
+  static constexpr std::string_view method = "session.list";
+  struct Params {
+    std::optional<std::int64_t> limit;
+    std::optional<std::string> cursor;
+    std::optional<std::string> host;
+    std::optional<std::string> directory;  ///< Sessions of this directory's project.
+    std::optional<std::string> id;
+    std::optional<std::string> id_prefix;
+    std::optional<bool> children;  ///< False leaves child sessions out.
+  };
+  struct Result {
+    std::vector<SessionInfo> sessions;  ///< Most recently active first.
+    std::optional<std::string> next_cursor;
+  };
+};
+BOOST_DESCRIBE_STRUCT(ListSessions::Params, (),
+                      (limit, cursor, host, directory, id, id_prefix, children))
+BOOST_DESCRIBE_STRUCT(ListSessions::Result, (), (sessions, next_cursor))
+
+struct ReplayedItem {
+  Kind kind = Kind::skill;
+  std::optional<std::string> name;
+  std::int64_t tokens = 0;
+  bool delivered = false;  ///< A client has taken it.
+};
+BOOST_DESCRIBE_STRUCT(ReplayedItem, (), (kind, name, tokens, delivered))
+
+struct Compaction {
+  std::int64_t epoch = 0;  ///< The one that it began.
+  Timestamp time = 0;
+  Nullable<std::int64_t> tokens_before;
+  Nullable<std::int64_t> tokens_after;  ///< Of the first request after it.
+  std::vector<ReplayedItem> replayed;
+  std::vector<Omission> omitted;
+  bool inferred = false;  ///< Found in the host's history, not seen as it happened.
+  bool undone = false;    ///< The session was reverted to before it.
+  std::optional<std::string> summary;
+};
+BOOST_DESCRIBE_STRUCT(Compaction, (),
+                      (epoch, time, tokens_before, tokens_after, replayed, omitted, inferred,
+                       undone, summary))
+
+struct FailedCompaction {
+  Timestamp time = 0;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(FailedCompaction, (), (time, reason))
+
+struct GetHistory {
+  static constexpr std::string_view method = "session.history";
+  using Params = SessionParams;
+  struct Result {
+    std::vector<Compaction> compactions;  ///< Oldest first.
+    std::vector<FailedCompaction> failures;
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures))
+
+struct PreviewReplay {
+  static constexpr std::string_view method = "session.preview";
+  using Params = SessionParams;
+  using Result = Replay;
+};
+
+}  // namespace reprise

@@ -1,0 +1,122 @@
+// The `skills.*` methods. A `name` may be `source:name` or `plugin:name`.
+#pragma once
+
+#include <string_view>
+
+#include "proto/fact.hpp"
+#include "proto/problem.hpp"
+#include "proto/replay.hpp"
+
+namespace reprise {
+
+/// Who asks for a skill. A model is refused one that only the user may invoke.
+enum class Invoker : std::uint8_t { user, model };
+BOOST_DESCRIBE_ENUM(Invoker, user, model)
+
+struct SkillInfo {
+  std::string name;
+  std::string description;
+  std::string source;
+  std::string path;  ///< Of its SKILL.md.
+  bool one_shot = false;
+  std::vector<std::string> warnings;
+};
+BOOST_DESCRIBE_STRUCT(SkillInfo, (), (name, description, source, path, one_shot, warnings))
+
+/// A usable skill that is shadowed by another or excluded by the settings.
+struct HiddenSkill {
+  std::string name;
+  std::string source;
+  std::string path;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(HiddenSkill, (), (name, source, path, reason))
+
+struct ListSkills {
+  static constexpr std::string_view method = "skills.list";
+  struct Params {
+    std::string directory;
+    std::optional<std::string> query;
+    std::optional<std::string> host;  ///< Whose settings apply.
+    std::optional<Invoker> invoker;
+    std::optional<std::vector<std::string>> denied_skills;  ///< As in SessionRef.
+  };
+  struct Result {
+    std::vector<SkillInfo> skills;
+    std::vector<Problem> problems;
+    std::vector<HiddenSkill> hidden;
+    std::vector<std::string> searched;  ///< Folders, in order.
+  };
+};
+BOOST_DESCRIBE_STRUCT(ListSkills::Params, (), (directory, query, host, invoker, denied_skills))
+BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched))
+
+struct GetSkill {
+  static constexpr std::string_view method = "skills.get";
+  struct Params {
+    std::string directory;
+    std::string name;
+    std::optional<std::string> host;
+    std::optional<Invoker> invoker;
+  };
+  struct Result {
+    SkillInfo skill;
+    std::string folder;                ///< Its real path.
+    std::vector<std::string> scripts;  ///< Executable files, relative to the folder.
+    std::vector<std::string> files;    ///< The other files.
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetSkill::Params, (), (directory, name, host, invoker))
+BOOST_DESCRIBE_STRUCT(GetSkill::Result, (), (skill, folder, scripts, files))
+
+struct ReadSkillFile {
+  static constexpr std::string_view method = "skills.read";
+  struct Params {
+    std::string directory;
+    std::string name;
+    std::string file;
+    std::optional<std::string> host;
+  };
+  struct Result {
+    std::string text;
+  };
+};
+BOOST_DESCRIBE_STRUCT(ReadSkillFile::Params, (), (directory, name, file, host))
+BOOST_DESCRIBE_STRUCT(ReadSkillFile::Result, (), (text))
+
+struct LoadSkill : FactMethod {
+  static constexpr std::string_view method = "skills.load";
+  struct Params {
+    SessionRef session;
+    std::string name;
+    std::optional<Invoker> invoker;
+    std::optional<std::string> key;
+  };
+  using Result = Replay;
+};
+BOOST_DESCRIBE_STRUCT(LoadSkill::Params, (), (session, name, invoker, key))
+
+struct ReportSkillLoaded : FactMethod {
+  static constexpr std::string_view method = "skills.loaded";
+  struct Params {
+    SessionRef session;
+    std::string name;
+    std::optional<std::string> path;  ///< The skill's file or folder; it wins over the name.
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key))
+
+struct UnloadSkill : FactMethod {
+  static constexpr std::string_view method = "skills.unload";
+  struct Params {
+    SessionRef session;
+    std::string name;
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(UnloadSkill::Params, (), (session, name, key))
+
+}  // namespace reprise

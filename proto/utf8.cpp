@@ -1,0 +1,88 @@
+#include "proto/utf8.hpp"
+
+#include <array>
+#include <bit>
+
+namespace reprise {
+
+CodePoint first_code_point(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return {.value = lead, .size = 1, .valid = true};
+
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size < 2 || size > 4 || size > text.size()) return {};
+  char32_t value = lead & (0x7FU >> size);
+  for (const char next : text.substr(1, size - 1)) {
+    const auto byte = static_cast<unsigned char>(next);
+    if ((byte & 0xC0U) != 0x80) return {};
+    value = (value << 6U) | (byte & 0x3FU);
+  }
+
+  static constexpr std::array<char32_t, 5> smallest_of_size{0, 0, 0x80, 0x800, 0x10000};
+  if (value < smallest_of_size.at(size) || value > 0x10FFFF) return {};
+  if (is_high_surrogate(value) || is_low_surrogate(value)) return {};
+  return {.value = value, .size = size, .valid = true};
+}
+
+void append_utf8(std::string& out, char32_t value) {
+  if (value < 0x80) {
+    out += static_cast<char>(value);
+    return;
+  }
+  unsigned rest = 1;
+  if (value >= 0x800) ++rest;
+  if (value >= 0x10000) ++rest;
+  out += static_cast<char>((0xFF80U >> rest) | (value >> (6 * rest)));
+  while (rest-- > 0) out += static_cast<char>(0x80U | ((value >> (6 * rest)) & 0x3FU));
+}
+
+bool is_valid_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const CodePoint point = first_code_point(text);
+    if (!point.valid) return false;
+    text.remove_prefix(point.size);
+  }
+  return true;
+}
+
+std::string repair_utf8(std::string text) {
+  if (is_valid_utf8(text)) return text;
+  std::string repaired;
+  for_each_code_point(text,
+                      [&](CodePoint point, std::string_view) { append_utf8(repaired, point.value); });
+  return repaired;
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  line.reserve(text.size());
+  bool gap = false;
+  for_each_code_point(text, [&](CodePoint point, std::string_view) {
+    const char32_t value = point.value;
+    if (value == ' ' || is_control(value) || value == 0x2028 || value == 0x2029) {
+      gap = !line.empty();
+      return;
+    }
+    if (gap) line += ' ';
+    gap = false;
+    append_utf8(line, value);
+  });
+  return line;
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lowered;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\n\r\f\v";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+}  // namespace reprise
