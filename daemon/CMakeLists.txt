@@ -1,0 +1,10 @@
+add_subdirectory(skills)
+add_subdirectory(session)
+add_subdirectory(store)
+add_subdirectory(rpc)
+add_subdirectory(server)
+
+add_executable(reprised main.cpp)
+target_link_libraries(reprised PRIVATE reprise_rpc reprise_server)
+reprise_warnings(reprised)
+install(TARGETS reprised)

@@ -1,6 +1,8 @@
 // Where Reprise keeps its things. client/js/paths.js follows the same rules.
 #pragma once
 
+#include <sys/un.h>
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -33,6 +35,9 @@ struct Paths {
   [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }
   [[nodiscard]] fs::path spool() const { return state / "spool"; }
 };
+
+/// Throws FileError for a path that is too long for a socket.
+sockaddr_un socket_address(const fs::path& socket);
 
 /// What the daemon writes in its lock file, for callers whose environment names another socket.
 struct LockRecord {

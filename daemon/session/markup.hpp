@@ -1,0 +1,23 @@
+// The tags around a payload, and the escaping that keeps other people's text inside them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+namespace tag {
+inline constexpr std::string_view bootstrap = "superpowers-bootstrap";
+inline constexpr std::string_view catalog = "available-skills";
+inline constexpr std::string_view skill = "skill";
+inline constexpr std::string_view notice = "reprise-notice";
+}  // namespace tag
+
+/// Writes `&lt;` for the `<` of anything that reads as one of the tags above. All else stays as it
+/// is, because skills are full of markup and code that must arrive unchanged.
+std::string as_text(std::string_view text);
+
+/// `content` as text between the tags, each on a line of its own. An empty `name` is left out.
+std::string element(std::string_view tag, std::string_view content, std::string_view name = {});
+
+}  // namespace reprise

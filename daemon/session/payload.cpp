@@ -1,0 +1,83 @@
+#include "daemon/session/payload.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/names.hpp"
+#include "daemon/session/markup.hpp"
+#include "daemon/session/tokens.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+std::string list_line(std::string_view label, std::span<const std::string> paths) {
+  constexpr std::size_t most_named = 40;
+  if (paths.empty()) return {};
+  const std::size_t named = std::min(paths.size(), most_named);
+  return fmt::format("{}: {}{}\n", label, one_line(join(paths.first(named))),
+                     named < paths.size() ? ", and more in the folder" : "");
+}
+
+std::string skill_content(std::string_view introduction, const SkillCopy& skill,
+                          const HostProfile& profile) {
+  std::string content(introduction);
+  content += fmt::format("Folder: {}\n", one_line(skill.folder));
+  content += list_line("Scripts", skill.scripts);
+  content += list_line("Files", skill.files);
+  if (!profile.tool_note.empty()) content.append(profile.tool_note).append("\n");
+  return content.append("\n").append(skill.body);
+}
+
+Injection skill_injection(std::string_view introduction, const SkillCopy& skill,
+                          const HostProfile& profile) {
+  const std::string content = skill_content(introduction, skill, profile);
+  return make_injection(Kind::skill, element(tag::skill, content, skill.name), skill.name);
+}
+
+}  // namespace
+
+Injection make_injection(Kind kind, std::string text, std::optional<std::string> name) {
+  const std::int64_t tokens = estimate_tokens(text);
+  return {.kind = kind, .name = std::move(name), .text = std::move(text), .tokens = tokens};
+}
+
+Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile) {
+  return skill_injection("", skill, profile);
+}
+
+Injection restored_skill(const SkillCopy& skill, const HostProfile& profile) {
+  return skill_injection(
+      "This skill was loaded earlier in the conversation, and its instructions still apply. It is "
+      "not a new request: do not repeat work that is done.\n",
+      skill, profile);
+}
+
+Injection bootstrap(const SkillCopy& skill, const HostProfile& profile) {
+  const std::string content = skill_content(
+      "Superpowers mode is on. Follow the skill below throughout this conversation. It is in "
+      "full, so there is no need to load it.\n",
+      skill, profile);
+  return make_injection(Kind::bootstrap, element(tag::bootstrap, content), skill.name);
+}
+
+std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) {
+  std::string content;
+  const auto add = [&](std::span<const std::string> names, std::string_view lead,
+                       std::string_view advice) {
+    if (names.empty()) return;
+    content += fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead, join(names), advice);
+  };
+  add(notes.over_budget, "Skills that applied but did not fit here", profile.how_to_load);
+  add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");
+  add(notes.changed, "Skills whose file has changed since they were loaded",
+      "You have the earlier text; load one again for the new.");
+  add(notes.gone, "Skills whose file is gone or no longer usable", "You have the earlier text.");
+  if (content.empty()) return std::nullopt;
+  return make_injection(Kind::notice, element(tag::notice, content));
+}
+
+}  // namespace reprise

@@ -1,0 +1,36 @@
+// The words that a model reads, but for the catalog's.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "daemon/session/host_profile.hpp"
+#include "daemon/skills/skill_copy.hpp"
+#include "proto/replay.hpp"
+
+namespace reprise {
+
+Injection make_injection(Kind kind, std::string text, std::optional<std::string> name = {});
+
+/// The answer to a load.
+Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile);
+
+/// The same skill, introduced as instructions from before.
+Injection restored_skill(const SkillCopy& skill, const HostProfile& profile);
+
+Injection bootstrap(const SkillCopy& skill, const HostProfile& profile);
+
+/// The names of the skills that the model must be told about.
+struct Notes {
+  std::vector<std::string> over_budget;
+  std::vector<std::string> one_shot;
+  std::vector<std::string> changed;
+  std::vector<std::string> gone;
+};
+
+/// Nothing when there is nothing to tell.
+std::optional<Injection> notice(const Notes& notes, const HostProfile& profile);
+
+}  // namespace reprise

@@ -1,0 +1,40 @@
+#include "daemon/session/session.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace reprise {
+
+void Session::update_from(const SessionRef& ref) {
+  if (ref.parent) parent = ref.parent;
+  if (ref.model) model = ref.model;
+  if (ref.agent) agent = ref.agent;
+  if (ref.context_window) context_window = ref.context_window;
+  if (context_window == 0) context_window.reset();
+  if (ref.superpowers) superpowers = ref.superpowers;
+  if (ref.denied_skills) denied_skills = *ref.denied_skills;
+}
+
+void Session::begin_epoch(std::optional<std::string> key) {
+  ++epoch;
+  compaction_key = std::move(key);
+  compacting_since.reset();
+  moved_on = false;
+  usage.context_tokens.reset();
+}
+
+bool Session::is_compacting(const CompactionSettings& settings, Timestamp now) const {
+  return compacting_since && now < *compacting_since + settings.timeout_s * 1000;
+}
+
+std::int64_t Session::context_limit(const CompactionSettings& settings) const {
+  if (!context_window) return settings.limit_tokens;
+  return std::min(settings.limit_tokens, *context_window * 4 / 5);
+}
+
+std::int64_t Session::replay_budget(const ReplaySettings& settings) const {
+  if (!context_window) return settings.budget_tokens;
+  return std::min(settings.budget_tokens, *context_window / 5);
+}
+
+}  // namespace reprise

@@ -1,0 +1,54 @@
+// What is known of a session apart from its skills. Time is passed in.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings.hpp"
+#include "proto/fact.hpp"
+#include "proto/session_queries.hpp"
+
+namespace reprise {
+
+struct Session {
+  std::int64_t row = 0;  ///< Its id in the store.
+  std::string host;
+  std::string id;
+  std::string directory;
+  std::string project;
+  std::optional<std::string> parent;
+  std::optional<boost::json::value> model;
+  std::optional<std::string> agent;
+  std::optional<std::int64_t> context_window;
+  std::optional<bool> superpowers;  ///< Unset: the settings decide.
+  std::vector<std::string> denied_skills;
+
+  bool setup_complete = false;
+  std::int64_t epoch = 0;
+  std::optional<std::string> compaction_key;  ///< Of the compaction that the context starts from.
+  std::optional<Timestamp> compacting_since;
+  /// Something has happened since the last compaction, so another without a key is no repeat.
+  bool moved_on = true;
+  Usage usage;
+
+  Timestamp created = 0;
+  Timestamp updated = 0;
+  std::optional<Timestamp> resumed;
+
+  /// Takes the optional fields that `ref` has, but for the directory.
+  void update_from(const SessionRef& ref);
+
+  void begin_epoch(std::optional<std::string> key);
+
+  [[nodiscard]] bool is_compacting(const CompactionSettings& settings, Timestamp now) const;
+
+  /// The context size that calls for a compaction. It leaves room for the request that makes one.
+  [[nodiscard]] std::int64_t context_limit(const CompactionSettings& settings) const;
+
+  /// The most that one replay may take. It is small enough not to cause the next compaction.
+  [[nodiscard]] std::int64_t replay_budget(const ReplaySettings& settings) const;
+};
+
+}  // namespace reprise

@@ -1,0 +1,100 @@
+#include "daemon/skills/catalog.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "config/names.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& list, const T& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+/// `wanted` is in lower case.
+bool answers_to(const Skill& skill, std::string_view wanted) {
+  const std::string name = ascii_lower(skill.name());
+  const auto under = [&](const std::string& prefix) {
+    return !prefix.empty() && wanted == ascii_lower(prefix) + ":" + name;
+  };
+  return wanted == name || (wanted.ends_with(name) &&
+                            (under(skill.plugin) || std::ranges::any_of(skill.sources, under)));
+}
+
+}  // namespace
+
+void Catalog::add(const Root& root, const Scan& scan, std::span<const std::string> exclude) {
+  add_once(searched_, root.folder.string());
+  for (const Problem& problem : scan.problems) add(problem);
+  for (const FoundSkill& found : scan.skills) {
+    const auto [same_file, is_new] = by_real_path_.try_emplace(found.real_path, skills_.size());
+    if (!is_new) {
+      Skill& known = skills_[same_file->second];
+      add_once(known.sources, root.source);
+      if (known.plugin.empty()) known.plugin = root.plugin;
+      continue;
+    }
+    Skill skill{.header = found.header,
+                .path = found.path,
+                .real_path = found.real_path,
+                .sources = {root.source},
+                .plugin = root.plugin,
+                .in_project = root.in_project,
+                .excluded = matches_any(exclude, found.header.name)};
+    if (const auto [first, wins] = by_name_.try_emplace(skill.name(), skills_.size()); !wins) {
+      Skill& winner = skills_[first->second];
+      skill.shadowed_by = winner.path;
+      winner.header.warnings.push_back("shadows " + skill.path);
+    }
+    skills_.push_back(std::move(skill));
+  }
+}
+
+void Catalog::add(const Problem& problem) { add_once(problems_, problem); }
+
+std::vector<const Skill*> Catalog::available() const {
+  std::vector<const Skill*> skills;
+  skills.reserve(by_name_.size());
+  for (const auto& [name, index] : by_name_) {
+    if (skills_[index].available()) skills.push_back(&skills_[index]);
+  }
+  return skills;
+}
+
+const Skill* Catalog::find(std::string_view name) const {
+  if (const auto exact = by_name_.find(name); exact != by_name_.end()) {
+    return &skills_[exact->second];
+  }
+  const std::string wanted = ascii_lower(trim(name));
+  const auto skill =
+      std::ranges::find_if(skills_, [&](const Skill& each) { return answers_to(each, wanted); });
+  return skill != skills_.end() ? &*skill : nullptr;
+}
+
+const Skill* Catalog::find_preferring_user(std::string_view name) const {
+  const Skill* best = nullptr;
+  for (const Skill& skill : skills_) {
+    if (skill.name() != name || skill.excluded) continue;
+    if (best == nullptr || (best->in_project && !skill.in_project)) best = &skill;
+  }
+  return best;
+}
+
+bool matches_query(const Skill& skill, std::string_view query) {
+  const std::string text = ascii_lower(skill.name() + " " + skill.header.description);
+  const std::string words = ascii_lower(one_line(query));
+  std::size_t from = 0;
+  for (std::size_t start = 0; start < words.size();) {
+    const std::size_t end = std::min(words.size(), words.find_first_of(" *", start));
+    const std::size_t found = text.find(std::string_view(words).substr(start, end - start), from);
+    if (found == std::string::npos) return false;
+    from = end < words.size() && words[end] == '*' ? found + (end - start) : 0;
+    start = end + 1;
+  }
+  return true;
+}
+
+}  // namespace reprise

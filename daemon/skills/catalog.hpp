@@ -1,0 +1,62 @@
+// The skills of one working directory, merged from its roots. Plain data: no I/O.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "daemon/skills/root.hpp"
+#include "daemon/skills/scan.hpp"
+
+namespace reprise {
+
+struct Skill {
+  SkillHeader header;
+  std::string path;
+  std::string real_path;
+  /// The source that found it, then any others that reach the same file by a symlink.
+  std::vector<std::string> sources;
+  std::string plugin;
+  bool in_project = false;
+  std::string shadowed_by;  ///< The path of the skill that won its name, if another did.
+  bool excluded = false;
+
+  [[nodiscard]] const std::string& name() const { return header.name; }
+  [[nodiscard]] bool available() const { return shadowed_by.empty() && !excluded; }
+};
+
+class Catalog {
+ public:
+  /// Adds a root, which ranks below those before it. `exclude` is `skills.exclude`.
+  void add(const Root& root, const Scan& scan, std::span<const std::string> exclude);
+  void add(const Problem& problem);
+
+  /// Every skill, available or not, in the order found.
+  [[nodiscard]] const std::vector<Skill>& all() const { return skills_; }
+  [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
+  [[nodiscard]] const std::vector<std::string>& searched() const { return searched_; }
+
+  /// The skills that won their name and are not excluded, by name.
+  [[nodiscard]] std::vector<const Skill*> available() const;
+
+  /// By `name`, `source:name` or `plugin:name`; in another letter case if need be. May be null, and
+  /// may be excluded.
+  [[nodiscard]] const Skill* find(std::string_view name) const;
+
+  /// The user's skill of this name, else the project's. May be null; is never excluded.
+  [[nodiscard]] const Skill* find_preferring_user(std::string_view name) const;
+
+ private:
+  std::vector<Skill> skills_;
+  std::map<std::string, std::size_t, std::less<>> by_name_;
+  std::map<std::string, std::size_t, std::less<>> by_real_path_;
+  std::vector<Problem> problems_;
+  std::vector<std::string> searched_;
+};
+
+/// Whether each word of `query` is in the skill's name or description. `*` stands for anything.
+bool matches_query(const Skill& skill, std::string_view query);
+
+}  // namespace reprise

@@ -1,0 +1,147 @@
+#include "daemon/skills/claude_plugins.hpp"
+
+#include <map>
+#include <ranges>
+#include <string>
+
+#include "config/text_file.hpp"
+#include "proto/error.hpp"
+#include "proto/file.hpp"
+#include "proto/json.hpp"
+
+namespace reprise {
+namespace {
+
+std::string text_of(const json::value& value) {
+  return value.is_string() ? std::string(value.get_string()) : std::string();
+}
+
+/// Several fields hold either one value or a list of them.
+std::span<const json::value> one_or_many(const json::value& value) {
+  if (value.is_array()) return {value.get_array().data(), value.get_array().size()};
+  return {&value, value.is_null() ? 0U : 1U};
+}
+
+std::map<std::string, const json::value*> sorted_members(const json::value& value) {
+  std::map<std::string, const json::value*> members;
+  if (!value.is_object()) return members;
+  for (const auto& pair : value.get_object()) members.emplace(pair.key(), &pair.value());
+  return members;
+}
+
+class PluginFinder {
+ public:
+  PluginFinder(const fs::path& claude_folder, std::span<const fs::path> project, Watch& watch,
+               Roots& found)
+      : claude_folder_(claude_folder), project_(project), watch_(watch), found_(found) {}
+
+  void run() {
+    const json::value installed = read(claude_folder_ / "plugins/installed_plugins.json");
+    const auto plugins = sorted_members(member(installed, "plugins"));
+    if (plugins.empty()) return;
+    const std::map<std::string, bool> switches = read_switches();
+    for (const auto& [id, installations] : plugins) {
+      if (const auto on = switches.find(id); on != switches.end() && !on->second) continue;
+      // Version 1 has one installation, and version 2 a list with a scope each.
+      for (const json::value& installation : one_or_many(*installations)) {
+        if (in_scope(installation)) add(id, text_of(member(installation, "installPath")));
+      }
+    }
+  }
+
+ private:
+  /// Null for a file that is missing or reported.
+  json::value read(const fs::path& file) {
+    watch_.add_path(file);
+    try {
+      return parse_json(read_text_file(file).text);
+    } catch (const FileError& error) {
+      if (!error.missing()) found_.problems.push_back({file.string(), error.cause()});
+    } catch (const RpcError& error) {
+      found_.problems.push_back({file.string(), error.what()});
+    }
+    return {};
+  }
+
+  /// `enabledPlugins`, where the settings nearest to the working directory win.
+  std::map<std::string, bool> read_switches() {
+    std::vector<fs::path> files{claude_folder_ / "settings.json"};
+    for (const fs::path& folder : std::views::reverse(project_)) {
+      files.push_back(folder / ".claude/settings.json");
+      files.push_back(folder / ".claude/settings.local.json");
+    }
+    std::map<std::string, bool> switches;
+    for (const fs::path& file : files) {
+      const json::value settings = read(file);
+      for (const auto& [id, value] : sorted_members(member(settings, "enabledPlugins"))) {
+        switches[id] = !value->is_bool() || value->get_bool();
+      }
+    }
+    return switches;
+  }
+
+  [[nodiscard]] bool in_scope(const json::value& installation) const {
+    const std::string scope = text_of(member(installation, "scope"));
+    if (scope != "project" && scope != "local") return true;
+    const fs::path owner = text_of(member(installation, "projectPath"));
+    std::error_code error;
+    for (fs::path folder = project_.front(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+      if (fs::equivalent(folder, owner, error)) return true;
+    }
+    return false;
+  }
+
+  void add(const std::string& id, const fs::path& folder) {
+    if (!folder.is_absolute()) return;
+    const std::size_t at = id.find('@');
+    const std::string name = id.substr(0, at);
+    const std::string marketplace = at == std::string::npos ? "" : id.substr(at + 1);
+
+    // A marketplace may cut several plugins from one folder, each with its own list of skills.
+    std::vector<fs::path> places = listed_by_marketplace(marketplace, name);
+    if (places.empty()) places.emplace_back("skills");
+    const json::value manifest = read(folder / ".claude-plugin/plugin.json");
+    for (const json::value& place : one_or_many(member(manifest, "skills"))) {
+      places.emplace_back(text_of(place));
+    }
+    for (const fs::path& place : places) {
+      found_.roots.push_back({.folder = (folder / place).lexically_normal(),
+                              .source = "claude-plugins",
+                              .plugin = name,
+                              .named = true});
+    }
+  }
+
+  std::vector<fs::path> listed_by_marketplace(const std::string& marketplace,
+                                              const std::string& name) {
+    const auto [known, is_new] = marketplaces_.try_emplace(marketplace);
+    if (is_new) {
+      known->second = read(claude_folder_ / "plugins/marketplaces" / marketplace /
+                           ".claude-plugin/marketplace.json");
+    }
+    std::vector<fs::path> places;
+    for (const json::value& plugin : one_or_many(member(known->second, "plugins"))) {
+      if (text_of(member(plugin, "name")) != name) continue;
+      for (const json::value& place : one_or_many(member(plugin, "skills"))) {
+        places.emplace_back(text_of(place));
+      }
+    }
+    return places;
+  }
+
+  const fs::path& claude_folder_;
+  std::span<const fs::path> project_;
+  Watch& watch_;
+  Roots& found_;
+  std::map<std::string, json::value> marketplaces_;
+};
+
+}  // namespace
+
+void add_claude_plugins(const fs::path& claude_folder, std::span<const fs::path> project,
+                        Watch& watch, Roots& found) {
+  PluginFinder(claude_folder, project, watch, found).run();
+}
+
+}  // namespace reprise

@@ -1,0 +1,234 @@
+#include "daemon/skills/front_matter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include "proto/error.hpp"
+#include "proto/json.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+using Field = FrontMatter::Field;
+using Fields = decltype(FrontMatter::fields);
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view no_break_space = "\u00A0";
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+/// Also removes the no-break spaces that text copied from a web page has.
+std::string_view trim_blanks(std::string_view text) {
+  for (text = trim(text); text.starts_with(no_break_space); text = trim(text)) {
+    text.remove_prefix(no_break_space.size());
+  }
+  for (; text.ends_with(no_break_space); text = trim(text)) {
+    text.remove_suffix(no_break_space.size());
+  }
+  return text;
+}
+
+bool is_rule(std::string_view line) {
+  line = trim_blanks(line);
+  return line.size() >= 3 && line.find_first_not_of('-') == npos;
+}
+
+/// Skips blank lines, HTML comments and the code fence of a file that was pasted from a chat.
+std::string_view skip_preamble(std::string_view text) {
+  for (;;) {
+    text = text.substr(std::min(text.size(), text.find_first_not_of(" \t\n")));
+    if (text.starts_with("<!--") && text.find("-->") != npos) {
+      text.remove_prefix(text.find("-->") + 3);
+    } else if (text.starts_with("```")) {
+      take_line(text);
+    } else {
+      return text;
+    }
+  }
+}
+
+struct Sections {
+  std::string_view header;
+  std::string_view body;
+};
+
+template <class Predicate>
+std::optional<Sections> split_at_line(std::string_view text, const Predicate& ends_header) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t start = text.size() - rest.size();
+    if (ends_header(take_line(rest))) return Sections{text.substr(0, start), rest};
+  }
+  return std::nullopt;
+}
+
+/// An indented rule may be part of a block of text, so it ends the header only as a last resort.
+Sections split_header(std::string_view text, std::vector<std::string>& warnings) {
+  const auto closes = [](std::string_view line) {
+    return (line.starts_with('-') && is_rule(line)) || (line.starts_with('.') && trim(line) == "...");
+  };
+  if (const auto sections = split_at_line(text, closes)) return *sections;
+  warnings.emplace_back("the front matter has no closing --- at the start of a line");
+  if (const auto sections = split_at_line(text, is_rule)) return *sections;
+  const auto blank = [](std::string_view line) { return trim(line).empty(); };
+  return split_at_line(text, blank).value_or(Sections{.header = text});
+}
+
+/// Without colour codes and other controls, at some of which yaml-cpp stops reading.
+std::string printable(std::string_view header) {
+  std::string text;
+  for (std::size_t at = 0; at < header.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(header[at]);
+    if (header.substr(at, 2) == "\x1B[") {
+      const std::size_t end = header.find_first_not_of("0123456789;", at + 2);
+      if (end != npos && header[end] == 'm') at = end;
+    } else if (byte >= 0x80 || byte == '\n' || byte == '\t' || !is_control(byte)) {
+      text += header[at];
+    }
+  }
+  return text;
+}
+
+/// A `key:` line, and the lines up to the next one.
+struct Entry {
+  std::string key;
+  std::string value;
+};
+
+std::optional<Entry> start_entry(std::string_view line) {
+  const std::size_t key_size = std::min(
+      line.size(),
+      line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"));
+  if (key_size == 0) return std::nullopt;
+  const std::string_view rest = trim_blanks(line.substr(key_size));
+  for (const std::string_view colon : {":", "："}) {
+    if (!rest.starts_with(colon) || rest.starts_with("://")) continue;
+    return Entry{ascii_lower(line.substr(0, key_size)),
+                 std::string(trim_blanks(rest.substr(colon.size())))};
+  }
+  return std::nullopt;
+}
+
+std::vector<Entry> split_entries(std::string_view header) {
+  std::vector<Entry> entries;
+  std::optional<std::size_t> margin;
+  while (!header.empty()) {
+    const std::string_view line = take_line(header);
+    const std::size_t indent = line.find_first_not_of(" \t");
+    if (indent == npos || (line[indent] == '#' && indent <= margin.value_or(indent))) continue;
+    if (!margin) margin = indent;
+    std::optional<Entry> entry = indent <= *margin ? start_entry(line.substr(indent)) : std::nullopt;
+    if (entry) {
+      entries.push_back(std::move(*entry));
+    } else if (!entries.empty()) {
+      entries.back().value.append("\n  ").append(line.substr(indent));
+    }
+  }
+  return entries;
+}
+
+/// The text of a value that is not YAML: without a block's marker, or quotes around the whole.
+std::string plain_text(std::string_view value) {
+  value = trim(value);
+  std::string_view rest = value;
+  const std::string_view first_line = trim(take_line(rest));
+  if (first_line.find_first_not_of("|>+-0123456789") == npos && !trim(rest).empty()) {
+    return std::string(trim(rest));
+  }
+  const bool quoted = value.size() >= 2 && (value.front() == '"' || value.front() == '\'') &&
+                      value.back() == value.front();
+  if (!quoted) return std::string(value);
+  try {
+    // JSON's escapes are a part of YAML's, but yaml-cpp does not take its surrogate pairs.
+    return std::string(parse_json(value).as_string());
+  } catch (const RpcError&) {
+    return std::string(value.substr(1, value.size() - 2));
+  }
+}
+
+bool is_text(const YAML::Node& node) {
+  double number = 0;
+  const bool unquoted = node.Tag() == "?";
+  return node.IsScalar() && !(unquoted && YAML::convert<double>::decode(node, number));
+}
+
+Field to_field(const YAML::Node& node, std::string_view written) {
+  if (node.IsNull()) return {};
+  if (node.IsScalar()) return {.text = repair_utf8(node.Scalar())};
+  const bool text_map = node.IsMap() && std::all_of(node.begin(), node.end(), [](const auto& pair) {
+                          return is_text(pair.second);
+                        });
+  return {.shape = text_map ? Field::Shape::text_map : Field::Shape::other,
+          .text = plain_text(written)};
+}
+
+std::string_view written_value(const std::vector<Entry>& entries, std::string_view key) {
+  const auto entry = std::ranges::find(entries, key, &Entry::key);
+  return entry != entries.end() ? entry->value : std::string_view();
+}
+
+/// Throws YAML::Exception.
+Fields read_yaml(const std::string& header, const std::vector<Entry>& entries) {
+  // yaml-cpp takes the end of its input for a closing quote. The marker makes that an error.
+  const YAML::Node document = YAML::Load(header + "\n...\n");
+  Fields fields;
+  if (!document.IsMap()) return fields;
+  for (const auto& pair : document) {
+    std::string key = ascii_lower(one_line(pair.first.Scalar()));
+    Field field = to_field(pair.second, written_value(entries, key));
+    fields.emplace(std::move(key), std::move(field));
+  }
+  return fields;
+}
+
+Field read_alone(const Entry& entry) {
+  try {
+    Fields fields = read_yaml(fmt::format("{}: {}", entry.key, entry.value), {entry});
+    if (fields.size() == 1) return std::move(fields.begin()->second);
+  } catch (const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): the header's warning has it.
+  }
+  return {.text = plain_text(entry.value)};
+}
+
+}  // namespace
+
+std::optional<FrontMatter> read_front_matter(std::string_view text) {
+  FrontMatter result;
+  std::string_view rest = skip_preamble(text);
+  const std::string_view preamble = text.substr(0, text.size() - rest.size());
+  if (!is_rule(take_line(rest))) return std::nullopt;
+  if (!preamble.empty()) result.warnings.emplace_back("the front matter is not at the very start");
+
+  const Sections sections = split_header(rest, result.warnings);
+  result.body = sections.body;
+  const std::string header = printable(sections.header);
+  const std::vector<Entry> entries = split_entries(header);
+
+  std::optional<std::string> not_yaml;
+  try {
+    result.fields = read_yaml(header, entries);
+  } catch (const YAML::Exception& error) {
+    const auto first_line = 2 + std::ranges::count(preamble, '\n');
+    not_yaml = fmt::format("line {}: {}", first_line + error.mark.line, one_line(error.msg));
+  }
+  if (!not_yaml && !result.fields.contains("description") &&
+      !written_value(entries, "description").empty()) {
+    not_yaml = "a key needs a colon and a space";
+  }
+  if (not_yaml) {
+    result.warnings.push_back(
+        fmt::format("the front matter is not valid YAML ({}); read line by line", *not_yaml));
+    result.fields.clear();
+    for (const Entry& entry : entries) result.fields.emplace(entry.key, read_alone(entry));
+  }
+  return result;
+}
+
+}  // namespace reprise

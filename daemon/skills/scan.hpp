@@ -1,0 +1,28 @@
+// Finds the skills under one root.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "daemon/skills/root.hpp"
+#include "daemon/skills/skill_file.hpp"
+#include "daemon/skills/watch.hpp"
+
+namespace reprise {
+
+/// No body is kept: most skills are never loaded, and one that is gets read then.
+struct FoundSkill {
+  SkillHeader header;
+  std::string path;  ///< Of its SKILL.md, as found.
+  std::string real_path;
+};
+
+struct Scan {
+  std::vector<FoundSkill> skills;  ///< Shallowest first, then by path.
+  std::vector<Problem> problems;
+};
+
+Scan scan_root(const Root& root, Watch& watch);
+
+}  // namespace reprise

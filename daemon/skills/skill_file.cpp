@@ -1,0 +1,110 @@
+#include "daemon/skills/skill_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/names.hpp"
+#include "config/text_file.hpp"
+#include "daemon/skills/front_matter.hpp"
+#include "proto/file.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+using Shape = FrontMatter::Field::Shape;
+
+constexpr std::size_t longest_regular_name = 64;
+
+/// The specification's fields, then those that Claude Code adds.
+constexpr auto usual_fields = std::to_array<std::string_view>(
+    {"name", "description", "license", "compatibility", "metadata", "allowed-tools", "agent",
+     "argument-hint", "arguments", "context", "disable-model-invocation", "effort", "hooks", "model",
+     "paths", "shell", "user-invocable", "when_to_use"});
+
+std::string text_of(const FrontMatter& front, std::string_view key) {
+  const auto field = front.fields.find(key);
+  return field != front.fields.end() ? one_line(field->second.text) : std::string();
+}
+
+bool is_true(std::string_view text) {
+  const std::string word = ascii_lower(text);
+  return word == "true" || word == "yes" || word == "on";
+}
+
+bool is_regular_name(std::string_view name) {
+  return name.size() <= longest_regular_name && !name.starts_with('-') && !name.ends_with('-') &&
+         name.find("--") == std::string_view::npos &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos;
+}
+
+void warn_of_odd_fields(const FrontMatter& front, std::vector<std::string>& warnings) {
+  std::vector<std::string> unknown;
+  for (const auto& [key, field] : front.fields) {
+    if (std::ranges::find(usual_fields, key) == usual_fields.end()) unknown.push_back(key);
+    if (key == "metadata" && field.shape != Shape::text_map && !field.text.empty()) {
+      warnings.emplace_back("metadata holds something other than text values");
+    }
+  }
+  if (!unknown.empty()) warnings.push_back("unknown fields are ignored: " + join(unknown));
+}
+
+/// Without blank lines around it. The first line keeps its indentation.
+std::string_view trim_lines(std::string_view text) {
+  const std::string_view core = trim(text);
+  if (core.empty()) return {};
+  const auto core_start = static_cast<std::size_t>(core.data() - text.data());
+  const std::size_t line_start = text.rfind('\n', core_start) + 1;
+  return text.substr(line_start, core_start - line_start + core.size());
+}
+
+}  // namespace
+
+SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
+  const DecodedText decoded = decode_text(bytes);
+  if (trim(decoded.text).empty()) throw UnusableSkill("the file is empty");
+  const std::optional<FrontMatter> front = read_front_matter(decoded.text);
+  if (!front) {
+    throw UnusableSkill(
+        "no front matter: begin the file with a name and a description between two --- lines");
+  }
+
+  SkillHeader header{.name = text_of(*front, "name"),
+                     .description = text_of(*front, "description"),
+                     .one_shot = is_true(text_of(*front, "disable-model-invocation")),
+                     .warnings = front->warnings};
+  if (header.description.empty()) throw UnusableSkill("the front matter has no description");
+
+  std::vector<std::string>& warnings = header.warnings;
+  if (front->fields.at("description").shape != Shape::text) {
+    warnings.emplace_back("the description is a YAML list or map; read as text");
+  }
+  if (header.name.empty() || header.name.size() > 4 * longest_regular_name) {
+    header.name = one_line(folder_name);
+    warnings.emplace_back("no usable name; the folder's is used");
+  }
+  // A host that expects UTF-8 finds no field in UTF-16, and so drops the file too.
+  header.well_formed = warnings.empty() && bytes.find("description:") != std::string_view::npos;
+
+  if (!is_regular_name(header.name)) {
+    warnings.push_back(fmt::format(
+        "irregular name: use up to {} lower-case letters, digits and single hyphens",
+        longest_regular_name));
+  }
+  if (decoded.guessed) warnings.emplace_back("the file is not UTF-8; read as Windows-1252");
+  warn_of_odd_fields(*front, warnings);
+  return {.header = std::move(header), .body = std::string(trim_lines(front->body))};
+}
+
+SkillFile read_skill(const fs::path& path) {
+  try {
+    return parse_skill(read_file(path, max_text_file_size), path.parent_path().filename().string());
+  } catch (const FileError& error) {
+    throw UnusableSkill(error.cause());
+  }
+}
+
+}  // namespace reprise

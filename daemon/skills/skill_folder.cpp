@@ -1,0 +1,117 @@
+#include "daemon/skills/skill_folder.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "config/text_file.hpp"
+#include "daemon/skills/skill_file.hpp"
+#include "proto/file.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t most_entries_in_skill = 2000;
+
+bool is_inside(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+/// An unreadable part of a skill's folder leaves the rest of the skill usable.
+std::vector<fs::directory_entry> entries_or_none(const fs::path& folder, std::size_t& allowance) {
+  try {
+    return list_folder(folder, allowance);
+  } catch (const FileError&) {
+    return {};
+  }
+}
+
+void list_resources(SkillCopy& skill) {
+  constexpr fs::perms executable =
+      fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+  std::size_t allowance = most_entries_in_skill;
+  for (std::deque<fs::path> folders{skill.folder}; !folders.empty(); folders.pop_front()) {
+    for (const fs::directory_entry& entry : entries_or_none(folders.front(), allowance)) {
+      if (entry.path().filename().string().starts_with('.')) continue;
+      std::error_code error;
+      const bool link = entry.is_symlink(error);
+      const fs::path real = link ? fs::canonical(entry, error) : entry.path();
+      const fs::file_status status = entry.status(error);
+      if (fs::is_directory(status) && !link) folders.push_back(real);
+      if (!fs::is_regular_file(status) || real == skill.path || !is_inside(skill.folder, real)) {
+        continue;
+      }
+      const bool script = (status.permissions() & executable) != fs::perms::none;
+      (script ? skill.scripts : skill.files)
+          .push_back(repair_utf8(entry.path().lexically_relative(skill.folder).string()));
+    }
+  }
+  std::ranges::sort(skill.scripts);
+  std::ranges::sort(skill.files);
+}
+
+}  // namespace
+
+std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t& allowance) {
+  std::vector<fs::directory_entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error);
+       !error && entry != fs::directory_iterator() && allowance > 0; entry.increment(error)) {
+    --allowance;
+    const fs::path name = entry->path().filename();
+    if (name != ".git" && name != "node_modules") entries.push_back(*entry);
+  }
+  if (error) throw FileError(folder, static_cast<std::errc>(error.value()), error.message());
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+std::optional<fs::path> find_skill_file(const std::vector<fs::directory_entry>& entries) {
+  std::optional<fs::path> found;
+  for (const fs::directory_entry& entry : entries) {
+    const std::string name = entry.path().filename().string();
+    if (name == "SKILL.md" || (!found && ascii_lower(name) == "skill.md")) found = entry.path();
+  }
+  return found;
+}
+
+SkillCopy copy_skill(const fs::path& path) {
+  std::error_code error;
+  std::optional<fs::path> file = path;
+  if (fs::is_directory(path, error)) {
+    std::size_t allowance = most_entries_in_skill;
+    file = find_skill_file(entries_or_none(path, allowance));
+    if (!file) throw UnusableSkill("the folder has no SKILL.md");
+  }
+
+  SkillFile read = read_skill(*file);
+  SkillCopy skill{.name = std::move(read.header.name),
+                  .path = fs::canonical(*file, error).string(),
+                  .folder = fs::canonical(file->parent_path(), error).string(),
+                  .body = std::move(read.body),
+                  .one_shot = read.header.one_shot};
+  if (skill.path.empty() || skill.folder.empty()) throw UnusableSkill("it was removed just now");
+  list_resources(skill);
+  return skill;
+}
+
+std::string read_inside(const fs::path& folder, std::string_view file) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(folder / file, error);
+  if (error) throw FileError(file, static_cast<std::errc>(error.value()), error.message());
+  if (!is_inside(folder, real) || file.find('\0') != std::string_view::npos) {
+    throw FileError(file, std::errc::permission_denied, "outside the skill's folder");
+  }
+  // Of a path that does not exist, only the start is resolved: the rest may still hold a symlink.
+  if (fs::canonical(real, error) != real) {
+    throw FileError(file, std::errc::no_such_file_or_directory, "no such file in the skill");
+  }
+  DecodedText decoded = read_text_file(real);
+  if (decoded.text.find('\0') != std::string::npos) {
+    throw FileError(file, std::errc::illegal_byte_sequence, "not a text file");
+  }
+  return std::move(decoded.text);
+}
+
+}  // namespace reprise

@@ -1,0 +1,30 @@
+// What is in one skill's folder.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "daemon/skills/skill_copy.hpp"
+
+namespace reprise {
+
+namespace fs = std::filesystem;
+
+/// The entries of `folder` by name, without `.git` and `node_modules`. Reading uses up `allowance`,
+/// which is what keeps an enormous tree from stalling the daemon. Throws FileError.
+std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t& allowance);
+
+/// The SKILL.md among `entries`, in any letter case.
+std::optional<fs::path> find_skill_file(const std::vector<fs::directory_entry>& entries);
+
+/// Reads the skill whose SKILL.md or folder is at `path`. Throws UnusableSkill.
+SkillCopy copy_skill(const fs::path& path);
+
+/// The text of `file` in `folder`, which is a real path. Throws FileError for a file outside it,
+/// by `..` or by symlink.
+std::string read_inside(const fs::path& folder, std::string_view file);
+
+}  // namespace reprise
