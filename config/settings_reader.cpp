@@ -16,6 +16,11 @@
 namespace reprise {
 namespace {
 
+SettingsError error_at(const fs::path& file, const toml::source_region& where,
+                       std::string_view cause) {
+  return {fmt::format("{}:{}", file.string(), where.begin.line), std::string(cause)};
+}
+
 /// Reads the keys of one table, and remembers which were asked for to tell the unknown ones.
 class TableReader {
  public:
@@ -67,7 +72,7 @@ class TableReader {
   }
 
   [[noreturn]] void fail(const toml::node& node, std::string_view cause) const {
-    throw SettingsError(fmt::format("{}:{}: {}", file_.string(), node.source().begin.line, cause));
+    throw error_at(file_, node.source(), cause);
   }
 
   [[noreturn]] void expected(const toml::node& node, std::string_view key,
@@ -166,8 +171,7 @@ toml::table parse_toml(std::string_view text, const fs::path& file) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw SettingsError(
-        fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));
+    throw error_at(file, error.source(), error.description());
   }
 }
 
@@ -193,7 +197,7 @@ Configuration read_settings(const fs::path& file) {
     return parse_settings(read_text_file(file).text, file);
   } catch (const FileError& error) {
     if (error.missing()) return {};
-    throw SettingsError(error.what());
+    throw SettingsError(file.string(), error.cause());
   }
 }
 

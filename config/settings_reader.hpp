@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "config/settings.hpp"
@@ -11,7 +12,16 @@ namespace reprise {
 /// `what()` is "file:line: cause".
 class SettingsError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  SettingsError(const std::string& place, const std::string& cause)
+      : std::runtime_error(place + ": " + cause), place_(place), cause_(cause) {}
+
+  /// "file:line", or the file alone if it could not be read.
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] const std::string& cause() const { return cause_; }
+
+ private:
+  std::string place_;
+  std::string cause_;
 };
 
 /// Reads `text` as the settings at `file`, all or nothing. An unknown key is an error, because a

@@ -1,1 +1,77 @@
-int main(){}
+#include <sys/stat.h>
+
+#include <csignal>
+#include <exception>
+#include <span>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "daemon/rpc/log.hpp"
+#include "daemon/rpc/service.hpp"
+#include "daemon/server/file_watcher.hpp"
+#include "daemon/server/listener.hpp"
+#include "daemon/server/server.hpp"
+#include "daemon/server/systemd.hpp"
+#include "proto/version.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: reprised [--help | --version]
+
+Runs the Reprise daemon in the foreground, until SIGTERM, Ctrl-C or `reprise stop`.
+You seldom need to: systemd or the first client starts it.
+
+  Socket    $REPRISE_SOCKET, else $XDG_RUNTIME_DIR/reprise/reprise.sock
+  State     $XDG_STATE_HOME/reprise/state.db
+  Settings  $XDG_CONFIG_HOME/reprise/config.toml
+)";
+
+void run() {
+  ::umask(S_IRWXG | S_IRWXO);
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  Paths paths = Paths::from_environment();
+  UniqueFd activated = activated_socket();
+  if (activated) paths.socket = path_of_socket(activated);
+  fs::current_path("/");  // Or it would keep the first client's folder from being unmounted.
+
+  using IfHeld = DaemonLock::IfHeld;
+  const DaemonLock lock(paths, activated ? IfHeld::take_over : IfHeld::give_up);
+  Listener listener(lock, paths, std::move(activated));
+  FileWatcher watcher;
+  Service service(paths, UserFolders::from_environment(), [&] { return watcher.make_watch(); });
+
+  log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
+  serve(listener.take_socket(), [&](const Frame& frame) {
+    watcher.read_events();
+    return Response{.reply = service.respond(frame), .stop = service.stop_requested()};
+  });
+}
+
+int run_with(std::span<char*> arguments) {
+  const std::string_view flag = arguments.empty() ? "" : arguments.front();
+  if (arguments.empty()) {
+    run();
+  } else if (flag == "--version") {
+    fmt::print("reprised {}\n", version());
+  } else if (flag == "--help" || flag == "-h") {
+    fmt::print("{}", usage);
+  } else {
+    log_line(fmt::format("unknown argument \"{}\"; see reprised --help", flag));
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace reprise
+
+int main(int argc, char** argv) {
+  try {
+    return reprise::run_with(std::span(argv, static_cast<std::size_t>(argc)).subspan(1));
+  } catch (const std::exception& error) {
+    reprise::log_line(error.what());
+    return 1;
+  }
+}

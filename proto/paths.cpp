@@ -1,7 +1,6 @@
 #include "proto/paths.hpp"
 
 #include <pwd.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>

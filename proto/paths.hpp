@@ -1,6 +1,7 @@
 // Where Reprise keeps its things. client/js/paths.js follows the same rules.
 #pragma once
 
+#include <sys/socket.h>
 #include <sys/un.h>
 
 #include <filesystem>
@@ -38,6 +39,11 @@ struct Paths {
 
 /// Throws FileError for a path that is too long for a socket.
 sockaddr_un socket_address(const fs::path& socket);
+
+/// The cast that the socket calls were designed around.
+inline sockaddr* as_sockaddr(sockaddr_un& address) {
+  return reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast)
+}
 
 /// What the daemon writes in its lock file, for callers whose environment names another socket.
 struct LockRecord {

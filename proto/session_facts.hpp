@@ -127,11 +127,15 @@ struct TakeContext : FactMethod {
 
 struct DeleteSession : FactMethod {
   static constexpr std::string_view method = "session.delete";
-  using Params = SessionParams;
+  struct Params {
+    SessionRef session;
+    std::optional<Timestamp> at;  ///< Facts from before this time are dropped when they arrive.
+  };
   struct Result {
     std::int64_t deleted = 0;  ///< The session and its descendants.
   };
 };
+BOOST_DESCRIBE_STRUCT(DeleteSession::Params, (), (session, at))
 BOOST_DESCRIBE_STRUCT(DeleteSession::Result, (), (deleted))
 
 }  // namespace reprise

@@ -1,0 +1,106 @@
+#include "daemon/rpc/ledger.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "daemon/rpc/checks.hpp"
+#include "daemon/skills/roots.hpp"
+#include "daemon/store/facts.hpp"
+#include "daemon/store/injections.hpp"
+#include "daemon/store/sessions.hpp"
+
+namespace reprise {
+namespace {
+
+/// The answer's injections, or null if it is no Replay.
+json::array* injections_of(json::value& answer) {
+  json::value* injections = answer.as_object().if_contains("injections");
+  return injections != nullptr ? &injections->as_array() : nullptr;
+}
+
+/// Their texts are stored already, so a stored answer has only their ids.
+json::value with_injection_ids(json::value answer) {
+  if (json::array* injections = injections_of(answer)) {
+    for (json::value& injection : *injections) injection = injection.at("id").as_int64();
+  }
+  return answer;
+}
+
+}  // namespace
+
+Session updated_session(Session session, const SessionRef& ref) {
+  session.update_from(ref);
+  if (ref.directory && ref.directory != session.directory) {
+    session.directory = checked_directory("session.directory", *ref.directory);
+    session.project = project_of(session.directory);
+  }
+  return session;
+}
+
+json::value Ledger::record(const Entry& entry, const std::function<json::value(Fact&)>& apply) {
+  check_session(entry.ref);
+  check_identifier("key", entry.key);
+  check_identifier("call", entry.delivery.call);
+  const Timestamp now = current_time();
+  const Timestamp time = std::min(now, entry.delivery.at.value_or(now));
+  const bool deliver = entry.delivery.deliver.value_or(true);
+
+  Transaction transaction(db_);
+  Fact fact{.session = find_or_create(entry, time),
+            .time = time,
+            .key = entry.key,
+            .call = entry.delivery.call};
+  std::optional<json::value> answer = earlier_answer(entry, fact.session);
+  if (answer && deliver) return std::move(*answer);
+
+  // A payload is taken back by its call, so one without an id needs a stand-in. No id is empty.
+  if (!deliver && !fact.call) fact.call = "";
+  if (!answer) {
+    fact.session = updated_session(std::move(fact.session), entry.ref);
+    fact.session.updated = std::max(fact.session.updated, time);
+    fact.repeat = fact.key && !store::claim_key(db_, fact.session, entry.method, *fact.key);
+    answer = apply(fact);
+    store::save_session(db_, fact.session);
+  }
+
+  // The emptied answer is the one that is kept. A daemon that wakes from a freeze reads the spool
+  // and then the abandoned request itself, which must not carry the payload off to nobody.
+  if (json::array* injections = injections_of(*answer); injections != nullptr && !deliver) {
+    store::take_back(db_, fact.session, fact.call.value_or(""));
+    injections->clear();
+  }
+  if (entry.delivery.call) {
+    store::save_call(db_, fact.session, *entry.delivery.call,
+                     {std::string(entry.method), with_injection_ids(*answer)});
+  }
+  transaction.commit();
+  return std::move(*answer);
+}
+
+Session Ledger::find_or_create(const Entry& entry, Timestamp time) {
+  if (entry.delivery.at && store::forgotten_since(db_, entry.ref, time)) {
+    throw unknown_session(entry.ref);
+  }
+  if (std::optional<Session> known = store::find_session(db_, entry.ref)) return std::move(*known);
+  if (entry.ref.directory) return store::create_session(db_, entry.ref, time);
+  if (!entry.is_event) throw unknown_session(entry.ref);
+  throw bad_field("session.directory",
+                  fmt::format("needed, since there is {} yet", unknown_session(entry.ref).what()));
+}
+
+std::optional<json::value> Ledger::earlier_answer(const Entry& entry, const Session& session) {
+  if (!entry.delivery.call) return std::nullopt;
+  std::optional<store::AnsweredCall> earlier = store::find_call(db_, session, *entry.delivery.call);
+  if (!earlier) return std::nullopt;
+  if (earlier->method != entry.method) {
+    throw bad_field("call", fmt::format("this id was already used for {}", earlier->method));
+  }
+  if (json::array* injections = injections_of(earlier->answer)) {
+    for (json::value& id : *injections) id = encode(store::find_injection(db_, id.as_int64()));
+  }
+  return std::move(earlier->answer);
+}
+
+}  // namespace reprise

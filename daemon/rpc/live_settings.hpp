@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "config/settings.hpp"
+#include "daemon/skills/watch.hpp"
+#include "proto/problem.hpp"
+
+namespace reprise {
+
+/// The settings file as it was when it was last good, or the defaults if it never was.
+class LiveSettings {
+ public:
+  LiveSettings(std::filesystem::path file, WatchFactory make_watch);
+
+  /// Reads the file again if it has changed. References from `for_host` end here.
+  void refresh();
+
+  [[nodiscard]] const Settings& for_host(std::string_view host) const {
+    return configuration_.for_host(host);
+  }
+
+  [[nodiscard]] const std::optional<Problem>& problem() const { return problem_; }
+
+ private:
+  std::filesystem::path file_;
+  WatchFactory make_watch_;
+  std::unique_ptr<Watch> watch_;
+  Configuration configuration_;
+  std::optional<Problem> problem_;
+};
+
+}  // namespace reprise

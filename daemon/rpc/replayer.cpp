@@ -1,0 +1,81 @@
+#include "daemon/rpc/replayer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/injections.hpp"
+
+namespace reprise {
+
+Replay empty_replay(const Session& session, bool repeat) {
+  return {.epoch = session.epoch, .repeat = repeat, .model = session.model, .agent = session.agent};
+}
+
+std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
+                                  std::span<const ContextItem> kept) {
+  std::vector<Omission> omitted;
+  for (const ContextItem& item : kept) {
+    if (item.kind.value_or(Kind::skill) != Kind::skill) continue;
+    RememberedSkill* skill = workspace.recall(memory, item);
+    if (skill == nullptr) {
+      // Its load was never reported, but the host has it.
+      std::optional<SkillCopy> copy = workspace.read(item);
+      if (!copy) continue;
+      skill = memory.find_by_path(copy->path);
+      if (skill == nullptr) skill = &memory.skills.emplace_back(RememberedSkill{std::move(*copy), SkillState::due});
+    }
+    if (skill->state == SkillState::unloaded || skill->state == SkillState::loaded) continue;
+    skill->state = SkillState::loaded;
+    omitted.push_back({.name = skill->copy.name,
+                       .reason = Reason::host_keeps,
+                       .detail = "it is still in the host's context"});
+  }
+  return omitted;
+}
+
+std::vector<Omission> Replayer::settle(Fact& fact, Memory& memory, const Workspace& workspace) {
+  return plan(fact.session, fact.key, memory, workspace, false);
+}
+
+std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::string>& key,
+                                        Memory& memory, const Workspace& workspace,
+                                        Compaction record) {
+  record.time = fact.time;
+  record.tokens_before = fact.session.usage.context_tokens;
+  fact.session.begin_epoch(key);
+  for (Omission& omission : plan(fact.session, key, memory, workspace, true)) {
+    record.omitted.push_back(std::move(omission));
+  }
+  store::add_compaction(db_, fact.session, record);
+  return std::move(record.omitted);
+}
+
+Replay Replayer::hand_over(const Fact& fact, std::vector<Omission> omitted) {
+  Replay replay = empty_replay(fact.session, fact.repeat);
+  if (!omitted.empty()) {
+    replay.omitted = std::move(omitted);
+  } else if (store::opening_is_owed(db_, fact.session)) {
+    replay.omitted = store::current_omissions(db_, fact.session);
+  }
+  replay.injections = store::injections_in(db_, fact.session, store::InjectionState::owed);
+  std::ranges::stable_sort(replay.injections, {}, &Injection::kind);
+  for (Injection& injection : replay.injections) {
+    if (fact.key) injection.anchor = fact.key;
+    store::set_state(db_, injection, store::InjectionState::issued, fact.call);
+  }
+  return replay;
+}
+
+std::vector<Omission> Replayer::plan(Session& session, const std::optional<std::string>& anchor,
+                                     Memory& memory, const Workspace& workspace, bool opening) {
+  Plan plan = plan_replay(session, memory, workspace.surroundings());
+  for (Injection& injection : plan.injections) {
+    injection.anchor = anchor;
+    store::add_injection(db_, session, injection, opening);
+  }
+  session.setup_complete = true;
+  return std::move(plan.omitted);
+}
+
+}  // namespace reprise

@@ -1,0 +1,45 @@
+// Runs the planner for a stored session, and hands out what is owed.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "daemon/rpc/ledger.hpp"
+#include "daemon/rpc/workspace.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise {
+
+/// A Replay for `session` with nothing in it yet.
+Replay empty_replay(const Session& session, bool repeat);
+
+/// Notes that the skills among `kept` are still in the context, and returns an omission for each.
+std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
+                                  std::span<const ContextItem> kept);
+
+class Replayer {
+ public:
+  explicit Replayer(Database& db) : db_(db) {}
+
+  /// Plans what the context lacks and stores it as owed. This completes set-up. The caller saves
+  /// `memory`. Returns what was left out.
+  std::vector<Omission> settle(Fact& fact, Memory& memory, const Workspace& workspace);
+
+  /// Begins an epoch with a compaction, settles it and records it. `memory` is that of the new
+  /// context, and `record` has what is known so far.
+  std::vector<Omission> compact(Fact& fact, const std::optional<std::string>& key, Memory& memory,
+                                const Workspace& workspace, Compaction record);
+
+  /// All that is owed, which from now on counts as issued.
+  Replay hand_over(const Fact& fact, std::vector<Omission> omitted = {});
+
+ private:
+  std::vector<Omission> plan(Session& session, const std::optional<std::string>& anchor,
+                             Memory& memory, const Workspace& workspace, bool opening);
+
+  Database& db_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,129 @@
+#include "daemon/rpc/router.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/names.hpp"
+#include "proto/error.hpp"
+
+namespace reprise {
+namespace {
+
+/// A batch runs to its end while every other client waits.
+constexpr std::size_t max_batch_size = 10'000;
+
+std::string reply(const json::value& id, std::string_view outcome, json::value value) {
+  json::object message;
+  message.emplace("jsonrpc", "2.0");
+  message.emplace("id", id);
+  message.emplace(outcome, std::move(value));
+  return serialize_json(std::move(message));
+}
+
+std::string refusal(const json::value& id, const RpcError& error) {
+  json::object details{{"code", static_cast<int>(error.code())}, {"message", error.what()}};
+  if (error.code() == ErrorCode::unknown_skill || !error.suggestions().empty()) {
+    details["data"].emplace_object().emplace("suggestions", encode(error.suggestions()));
+  }
+  return reply(id, "error", std::move(details));
+}
+
+bool is_id(const json::value& id) { return id.is_null() || id.is_string() || id.is_number(); }
+
+bool wants_reply(const json::value& request) {
+  return request.is_object() && request.get_object().contains("id");
+}
+
+/// What keeps `request` from being one, if anything does.
+const char* flaw_of(const json::value& request) {
+  if (!request.is_object()) return "a request must be an object";
+  if (member(request, "jsonrpc") != "2.0") return R"(jsonrpc: expected "2.0")";
+  if (!member(request, "method").is_string()) return "method: expected a string";
+  if (!is_id(member(request, "id"))) return "id: expected a string, a number or null";
+  const json::value& params = member(request, "params");
+  if (!params.is_null() && !params.is_structured()) return "params: expected an object";
+  return nullptr;
+}
+
+}  // namespace
+
+void Router::add(std::string_view method, Handler handler) {
+  handlers_.emplace(method, std::move(handler));
+}
+
+std::optional<std::string> Router::respond(const Frame& frame) const {
+  try {
+    if (frame.kind == Frame::Kind::too_large) {
+      throw RpcError(ErrorCode::over_limit,
+                     fmt::format("a message may have at most {} MiB", max_message_size >> 20U));
+    }
+    if (frame.kind == Frame::Kind::bad_header) {
+      throw RpcError(ErrorCode::parse_error, "expected a header with a valid Content-Length");
+    }
+    const json::value message = parse_json(frame.text);
+    return message.is_array() ? respond_to_batch(message.get_array()) : respond_to_request(message);
+  } catch (const RpcError& error) {
+    return refusal(nullptr, error);
+  }
+}
+
+json::value Router::call(std::string_view method, const json::value& params) const {
+  const auto handler = handlers_.find(method);
+  if (handler == handlers_.end()) {
+    throw RpcError(ErrorCode::method_not_found,
+                   fmt::format("no method \"{}\"", method.substr(0, 100)),
+                   near_names(method, methods()));
+  }
+  static const json::value no_params = json::object();
+  const bool none = params.is_null() || (params.is_array() && params.get_array().empty());
+  try {
+    return handler->second(none ? no_params : params);
+  } catch (const RpcError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw RpcError(ErrorCode::internal_error, error.what());
+  }
+}
+
+std::vector<std::string> Router::methods() const {
+  std::vector<std::string> names;
+  names.reserve(handlers_.size());
+  for (const auto& [name, handler] : handlers_) names.push_back(name);
+  return names;
+}
+
+std::optional<std::string> Router::respond_to_batch(const json::array& batch) const {
+  if (batch.empty()) throw RpcError(ErrorCode::invalid_request, "a batch must not be empty");
+  if (batch.size() > max_batch_size) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("a batch may have at most {} calls", max_batch_size));
+  }
+  std::string replies;
+  for (const json::value& request : batch) {
+    const bool full = replies.size() > max_message_size && wants_reply(request);
+    const std::optional<std::string> answer =
+        full ? refusal(member(request, "id"),
+                       RpcError(ErrorCode::over_limit, "not run: the batch's reply is too large"))
+             : respond_to_request(request);
+    if (answer) replies.append(replies.empty() ? "[" : ",").append(*answer);
+  }
+  if (replies.empty()) return std::nullopt;
+  return replies + "]";
+}
+
+std::optional<std::string> Router::respond_to_request(const json::value& request) const {
+  const json::value& id = member(request, "id");
+  if (const char* flaw = flaw_of(request)) {
+    return refusal(is_id(id) ? id : nullptr, RpcError(ErrorCode::invalid_request, flaw));
+  }
+  try {
+    json::value result = call(member(request, "method").get_string(), member(request, "params"));
+    if (wants_reply(request)) return reply(id, "result", std::move(result));
+  } catch (const RpcError& error) {
+    if (wants_reply(request)) return refusal(id, error);
+  }
+  return std::nullopt;
+}
+
+}  // namespace reprise

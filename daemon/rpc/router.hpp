@@ -1,0 +1,47 @@
+// JSON-RPC 2.0: requests, notifications, batches and errors. Text in, text out.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/codec.hpp"
+#include "proto/framing.hpp"
+
+namespace reprise {
+
+class Router {
+ public:
+  using Handler = std::function<json::value(const json::value& params)>;
+
+  void add(std::string_view method, Handler handler);
+
+  /// `handler` is a member of `object` with the shape `Result (const Params&)`.
+  template <class Method, class Object, class Member>
+  void bind(Object& object, Member handler) {
+    add(Method::method, [&object, handler](const json::value& params) {
+      const typename Method::Result result =
+          std::invoke(handler, object, decode<typename Method::Params>(params));
+      return encode(result);
+    });
+  }
+
+  /// The reply to one frame. There is none to a notification, or to a batch of them.
+  [[nodiscard]] std::optional<std::string> respond(const Frame& frame) const;
+
+  /// Throws RpcError.
+  json::value call(std::string_view method, const json::value& params) const;  // NOLINT(*-nodiscard)
+
+  [[nodiscard]] std::vector<std::string> methods() const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> respond_to_batch(const json::array& batch) const;
+  [[nodiscard]] std::optional<std::string> respond_to_request(const json::value& request) const;
+
+  std::map<std::string, Handler, std::less<>> handlers_;
+};
+
+}  // namespace reprise

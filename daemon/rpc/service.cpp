@@ -1,0 +1,84 @@
+#include "daemon/rpc/service.hpp"
+
+#include <unistd.h>
+
+#include <utility>
+
+#include "daemon/store/schema.hpp"
+#include "daemon/store/sessions.hpp"
+#include "proto/version.hpp"
+
+namespace reprise {
+
+Service::Service(Paths paths, const UserFolders& user, const WatchFactory& make_watch)
+    : paths_(std::move(paths)),
+      db_(store::open(paths_.database())),
+      settings_(paths_.settings, make_watch),
+      library_(user, make_watch),
+      spool_(paths_.spool(), make_watch) {
+  bind_methods();
+  catch_up();
+}
+
+std::optional<std::string> Service::respond(const Frame& frame) {
+  catch_up();
+  return router_.respond(frame);
+}
+
+void Service::bind_methods() {
+  router_.bind<GetDaemonInfo>(*this, &Service::info);
+  router_.bind<StopDaemon>(*this, &Service::stop);
+
+  ledger_.bind<ReportMessage>(router_, sessions_, &SessionHandlers::message);
+  ledger_.bind<ReportUsage>(router_, sessions_, &SessionHandlers::usage);
+  ledger_.bind<ReportCompacting>(router_, sessions_, &SessionHandlers::compacting);
+  ledger_.bind<ReportCompactionFailed>(router_, sessions_, &SessionHandlers::compaction_failed);
+  ledger_.bind<ReportCompacted>(router_, sessions_, &SessionHandlers::compacted);
+  ledger_.bind<ReportSummary>(router_, sessions_, &SessionHandlers::summary);
+  ledger_.bind<ReportResumed>(router_, sessions_, &SessionHandlers::resumed);
+  ledger_.bind<TakePending>(router_, sessions_, &SessionHandlers::pending);
+  ledger_.bind<TakeContext>(router_, sessions_, &SessionHandlers::context);
+  ledger_.bind<SyncSession>(router_, sync_, &SyncHandler::sync);
+  router_.bind<DeleteSession>(sessions_, &SessionHandlers::remove);
+
+  router_.bind<GetSession>(queries_, &QueryHandlers::get);
+  router_.bind<ListSessions>(queries_, &QueryHandlers::list);
+  router_.bind<GetHistory>(queries_, &QueryHandlers::history);
+  router_.bind<PreviewReplay>(queries_, &QueryHandlers::preview);
+
+  router_.bind<ListSkills>(skills_, &SkillHandlers::list);
+  router_.bind<GetSkill>(skills_, &SkillHandlers::get);
+  router_.bind<ReadSkillFile>(skills_, &SkillHandlers::read);
+  ledger_.bind<LoadSkill>(router_, skills_, &SkillHandlers::load);
+  ledger_.bind<ReportSkillLoaded>(router_, skills_, &SkillHandlers::loaded);
+  ledger_.bind<UnloadSkill>(router_, skills_, &SkillHandlers::unload);
+}
+
+void Service::catch_up() {
+  settings_.refresh();
+  spool_.drain(router_);
+}
+
+GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
+  std::vector<Problem> problems = store::moved_aside(paths_.database());
+  if (const std::optional<Problem>& problem = settings_.problem()) problems.push_back(*problem);
+  for (Problem& problem : spool_.problems()) problems.push_back(std::move(problem));
+  const auto uptime = std::chrono::steady_clock::now() - started_;
+  return {.version = std::string(version()),
+          .protocol = protocol_version,
+          .pid = ::getpid(),
+          .uptime_s = std::chrono::duration_cast<std::chrono::seconds>(uptime).count(),
+          .sessions = store::count_sessions(db_),
+          .socket = paths_.socket,
+          .database = paths_.database(),
+          .settings = paths_.settings,
+          .problems = std::move(problems),
+          .methods = router_.methods()};
+}
+
+Nothing Service::stop(const Nothing& /*params*/) {
+  stop_requested_ = true;
+  return {};
+}
+
+}  // namespace reprise

@@ -1,0 +1,58 @@
+// The daemon without its socket: frames in, replies out.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "daemon/rpc/ledger.hpp"
+#include "daemon/rpc/query_handlers.hpp"
+#include "daemon/rpc/session_handlers.hpp"
+#include "daemon/rpc/skill_handlers.hpp"
+#include "daemon/rpc/spool_reader.hpp"
+#include "daemon/rpc/sync_handler.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/paths.hpp"
+
+namespace reprise {
+
+class Service {
+ public:
+  /// Opens the database, reads the settings and applies the spool.
+  Service(Paths paths, const UserFolders& user, const WatchFactory& make_watch);
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+  Service(Service&&) = delete;
+  Service& operator=(Service&&) = delete;
+  ~Service() = default;
+
+  /// Catches up with the settings and the spool first. The caller has read pending watch events.
+  std::optional<std::string> respond(const Frame& frame);
+
+  [[nodiscard]] bool stop_requested() const { return stop_requested_; }
+
+ private:
+  void bind_methods();
+  void catch_up();
+  GetDaemonInfo::Result info(const Nothing& params);
+  Nothing stop(const Nothing& params);
+
+  Paths paths_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  bool stop_requested_ = false;
+
+  Database db_;
+  LiveSettings settings_;
+  SkillLibrary library_;
+  SpoolReader spool_;
+  Workspaces workspaces_{library_, settings_};
+
+  Ledger ledger_{db_};
+  SessionHandlers sessions_{db_, workspaces_, settings_};
+  SyncHandler sync_{db_, workspaces_};
+  QueryHandlers queries_{db_, workspaces_, settings_};
+  SkillHandlers skills_{db_, workspaces_};
+  Router router_;
+};
+
+}  // namespace reprise

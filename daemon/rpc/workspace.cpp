@@ -1,0 +1,107 @@
+#include "daemon/rpc/workspace.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/names.hpp"
+#include "daemon/rpc/checks.hpp"
+#include "daemon/skills/skill_folder.hpp"
+
+namespace reprise {
+namespace {
+
+std::optional<SkillCopy> copy_if_usable(const std::string& path) {
+  try {
+    return copy_skill(path);
+  } catch (const UnusableSkill&) {
+    return std::nullopt;
+  }
+}
+
+RpcError refused(const std::string& name, std::string_view cause) {
+  return {ErrorCode::unknown_skill, fmt::format("the skill \"{}\" {}", name, cause)};
+}
+
+}  // namespace
+
+Workspace::Workspace(SkillLibrary& library, const LiveSettings& settings, std::string_view host,
+                     std::string directory)
+    : directory_(std::move(directory)),
+      settings_(settings.for_host(host)),
+      profile_(profile_of(host)),
+      catalog_(library.catalog(directory_, settings_.skills)) {}
+
+Surroundings Workspace::surroundings() const {
+  return {*catalog_, settings_, profile_, copy_if_usable};
+}
+
+const Skill& Workspace::require(const std::string& name, Invoker invoker) const {
+  check_identifier("name", name);
+  const Skill* skill = catalog_->find(name);
+  if (skill == nullptr) throw unknown_skill(name);
+  if (skill->excluded) throw refused(name, "is excluded by skills.exclude in the settings");
+  if (skill->header.one_shot && invoker == Invoker::model) {
+    throw refused(name, "can be invoked only by the user");
+  }
+  return *skill;
+}
+
+SkillCopy Workspace::copy_of(const Skill& skill) {
+  try {
+    return copy_skill(skill.path);
+  } catch (const UnusableSkill& unusable) {
+    throw refused(skill.name(), fmt::format("cannot be read: {}: {}", skill.path, unusable.what()));
+  }
+}
+
+std::optional<SkillCopy> Workspace::read(const ContextItem& item) const {
+  if (item.path) {
+    if (auto copy = copy_if_usable(fs::path(directory_) / *item.path)) return copy;
+  }
+  const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
+  return skill != nullptr ? copy_if_usable(skill->path) : std::nullopt;
+}
+
+RememberedSkill* Workspace::recall(Memory& memory, const ContextItem& item) const {
+  if (item.path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::path(directory_) / *item.path, error);
+    for (RememberedSkill& skill : memory.skills) {
+      if (skill.copy.path == real || skill.copy.folder == real) return &skill;
+    }
+    // Another skill is there, whatever its name.
+    if (fs::exists(real, error)) return nullptr;
+  }
+  if (!item.name) return nullptr;
+  if (RememberedSkill* named = memory.find_by_name(*item.name)) return named;
+  const Skill* skill = catalog_->find(*item.name);
+  return skill != nullptr ? memory.find_by_path(skill->real_path) : nullptr;
+}
+
+RpcError Workspace::unknown_skill(const std::string& name) const {
+  for (const Problem& problem : catalog_->problems()) {
+    if (fs::path(problem.path).parent_path().filename() != name) continue;
+    return refused(name, fmt::format("is not usable: {}: {}", problem.path, problem.reason));
+  }
+  std::vector<std::string> names;
+  for (const Skill* skill : catalog_->available()) names.push_back(skill->name());
+  return {ErrorCode::unknown_skill, fmt::format("no skill named \"{}\"", name),
+          near_names(name, names)};
+}
+
+Workspace Workspaces::of(const Session& session) const {
+  return {library_, settings_, session.host, session.directory};
+}
+
+Workspace Workspaces::fresh(const Session& session) const {
+  library_.distrust(session.directory);
+  return of(session);
+}
+
+Workspace Workspaces::at(const std::string& directory,
+                         const std::optional<std::string>& host) const {
+  return {library_, settings_, host.value_or(""), checked_directory("directory", directory)};
+}
+
+}  // namespace reprise

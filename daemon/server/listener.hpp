@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "daemon/server/lock.hpp"
+#include "proto/paths.hpp"
+#include "proto/unique_fd.hpp"
+
+namespace reprise {
+
+bool is_listening(const fs::path& socket);
+
+/// Where the bound socket `fd` is.
+fs::path path_of_socket(const UniqueFd& fd);
+
+/// The listening socket.
+class Listener {
+ public:
+  /// Adopts `activated` if there is one. Otherwise replaces a stale socket at `paths.socket`,
+  /// which only the lock's holder may do, and removes it at the end.
+  Listener(const DaemonLock& proof, const Paths& paths, UniqueFd activated);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  Listener(Listener&&) = delete;
+  Listener& operator=(Listener&&) = delete;
+  ~Listener();
+
+  [[nodiscard]] UniqueFd take_socket() { return std::move(socket_); }
+
+ private:
+  fs::path path_;
+  UniqueFd socket_;
+  std::optional<ino_t> own_inode_;
+};
+
+}  // namespace reprise

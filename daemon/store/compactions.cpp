@@ -1,0 +1,74 @@
+#include "daemon/store/compactions.hpp"
+
+#include "daemon/store/injections.hpp"
+#include "daemon/store/texts.hpp"
+#include "daemon/store/usage.hpp"
+
+namespace reprise::store {
+
+void add_compaction(Database& db, const Session& session, const Compaction& compaction) {
+  db.run(
+      "INSERT INTO compactions (session, epoch, key, time, tokens_before, omitted, inferred)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?)",
+      session.row, session.epoch, session.compaction_key, compaction.time, compaction.tokens_before,
+      compaction.omitted, compaction.inferred);
+}
+
+std::optional<std::int64_t> find_compaction(Database& db, const Session& session,
+                                            std::string_view key) {
+  return db.find<std::int64_t>("SELECT epoch FROM compactions WHERE session = ? AND key = ?",
+                               session.row, key);
+}
+
+void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch) {
+  db.run("UPDATE compactions SET undone = (epoch > ?2) WHERE session = ?1 AND epoch >= ?2",
+         session.row, epoch);
+}
+
+bool set_latest_summary(Database& db, const Session& session, std::string_view summary) {
+  return db.run("UPDATE compactions SET summary = ?2 WHERE session = ?1 AND epoch ="
+                " (SELECT max(epoch) FROM compactions WHERE session = ?1 AND NOT undone)",
+                session.row, intern(db, session, summary)) > 0;
+}
+
+std::vector<Omission> current_omissions(Database& db, const Session& session) {
+  std::vector<Omission> omitted;
+  db.query("SELECT omitted FROM compactions WHERE session = ? AND epoch = ?", session.row,
+           session.epoch)
+      .next(omitted);
+  return omitted;
+}
+
+std::int64_t count_compactions(Database& db, const Session& session) {
+  return db
+      .find<std::int64_t>("SELECT count(*) FROM compactions WHERE session = ? AND NOT undone",
+                          session.row)
+      .value_or(0);
+}
+
+void add_failure(Database& db, const Session& session, const FailedCompaction& failure) {
+  db.run("INSERT INTO failures VALUES (?, ?, ?)", session.row, failure.time, failure.reason);
+}
+
+GetHistory::Result history(Database& db, const Session& session) {
+  GetHistory::Result result;
+  Rows compactions = db.query(
+      "SELECT epoch, time, tokens_before, omitted, inferred, undone, text FROM compactions"
+      " LEFT JOIN texts ON row = summary WHERE session = ? ORDER BY epoch",
+      session.row);
+  for (Compaction each; compactions.next(each.epoch, each.time, each.tokens_before, each.omitted,
+                                         each.inferred, each.undone, each.summary);) {
+    each.tokens_after = first_context(db, session, each.epoch);
+    each.replayed = opening_of(db, session, each.epoch);
+    result.compactions.push_back(each);
+  }
+
+  Rows failures =
+      db.query("SELECT time, reason FROM failures WHERE session = ? ORDER BY rowid", session.row);
+  for (FailedCompaction each; failures.next(each.time, each.reason);) {
+    result.failures.push_back(each);
+  }
+  return result;
+}
+
+}  // namespace reprise::store

@@ -1,0 +1,37 @@
+// The record that each compaction leaves.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "daemon/session/session.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise::store {
+
+/// Records the compaction that began the session's current epoch.
+void add_compaction(Database& db, const Session& session, const Compaction& compaction);
+
+/// The epoch that the compaction with this key began.
+std::optional<std::int64_t> find_compaction(Database& db, const Session& session,
+                                            std::string_view key);
+
+/// The session is back at the compaction that began `epoch`, or before any for 0.
+void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch);
+
+/// False if there is no compaction to put it with.
+bool set_latest_summary(Database& db, const Session& session, std::string_view summary);
+
+/// What the compaction that began this epoch left out.
+std::vector<Omission> current_omissions(Database& db, const Session& session);
+
+std::int64_t count_compactions(Database& db, const Session& session);
+
+void add_failure(Database& db, const Session& session, const FailedCompaction& failure);
+
+GetHistory::Result history(Database& db, const Session& session);
+
+}  // namespace reprise::store

@@ -1,0 +1,106 @@
+#include "daemon/store/database.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+namespace reprise {
+namespace {
+
+void check(int status, sqlite3* connection) {
+  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  const char* file = sqlite3_db_filename(connection, "main");
+  throw StorageError(
+      fmt::format("{}: {}", file != nullptr ? file : "state.db", sqlite3_errmsg(connection)),
+      status == SQLITE_CORRUPT || status == SQLITE_NOTADB);
+}
+
+void check(int status, sqlite3_stmt* statement) { check(status, sqlite3_db_handle(statement)); }
+
+}  // namespace
+
+bool Rows::step() {
+  const int status = sqlite3_step(statement_.get());
+  check(status, statement_.get());
+  return status == SQLITE_ROW;
+}
+
+void Rows::bind_integer(int index, std::int64_t value) {
+  check(sqlite3_bind_int64(statement_.get(), index, value), statement_.get());
+}
+
+void Rows::bind_text(int index, std::string_view value) {
+  const char* bytes = value.empty() ? "" : value.data();  // A null pointer would bind NULL.
+  check(sqlite3_bind_text64(statement_.get(), index, bytes, value.size(), SQLITE_TRANSIENT,
+                            SQLITE_UTF8),
+        statement_.get());
+}
+
+bool Rows::is_null(int index) const {
+  return sqlite3_column_type(statement_.get(), index) == SQLITE_NULL;
+}
+
+std::int64_t Rows::integer(int index) const {
+  return sqlite3_column_int64(statement_.get(), index);
+}
+
+std::string_view Rows::text(int index) const {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), index));
+  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), index))};
+}
+
+void Rows::Reset::operator()(sqlite3_stmt* statement) const {
+  sqlite3_reset(statement);
+  sqlite3_clear_bindings(statement);
+}
+
+Database::Database(const std::filesystem::path& file) {
+  sqlite3* connection = nullptr;
+  const int status = sqlite3_open_v2(
+      file.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+      nullptr);
+  connection_.reset(connection);
+  if (status != SQLITE_OK) {
+    throw StorageError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)), false);
+  }
+  // The daemon is the only writer. This rides out someone looking in with the sqlite3 shell.
+  sqlite3_busy_timeout(connection, 100);
+}
+
+void Database::script(const std::string& statements) {
+  check(sqlite3_exec(connection_.get(), statements.c_str(), nullptr, nullptr, nullptr),
+        connection_.get());
+}
+
+std::int64_t Database::last_row() const { return sqlite3_last_insert_rowid(connection_.get()); }
+
+std::int64_t Database::changes() const { return sqlite3_changes64(connection_.get()); }
+
+sqlite3_stmt* Database::prepared(Sql sql) {
+  auto& cached = statements_[sql.text()];
+  if (!cached) {
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v3(connection_.get(), sql.text(), -1, SQLITE_PREPARE_PERSISTENT,
+                             &statement, nullptr),
+          connection_.get());
+    cached.reset(statement);
+  }
+  return cached.get();
+}
+
+void Database::Close::operator()(sqlite3* connection) const { sqlite3_close_v2(connection); }
+void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Transaction::Transaction(Database& database) : database_(database) {
+  database_.run("BEGIN IMMEDIATE");
+}
+
+Transaction::~Transaction() {
+  sqlite3* connection = database_.connection_.get();
+  if (sqlite3_get_autocommit(connection) == 0) {
+    sqlite3_exec(connection, "ROLLBACK", nullptr, nullptr, nullptr);
+  }
+}
+
+void Transaction::commit() { database_.run("COMMIT"); }
+
+}  // namespace reprise

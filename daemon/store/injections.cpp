@@ -1,0 +1,81 @@
+#include "daemon/store/injections.hpp"
+
+#include "daemon/store/texts.hpp"
+
+namespace reprise::store {
+
+std::int64_t add_injection(Database& db, const Session& session, const Injection& injection,
+                           bool opening) {
+  db.run(
+      "INSERT INTO injections (session, epoch, anchor, kind, name, text, tokens, opening, state)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'owed')",
+      session.row, session.epoch, injection.anchor, injection.kind, injection.name,
+      intern(db, session, injection.text), injection.tokens, opening);
+  return db.last_row();
+}
+
+Injection find_injection(Database& db, std::int64_t id) {
+  Injection injection{.id = id};
+  db.query("SELECT anchor, kind, name, texts.text, tokens FROM injections"
+           " JOIN texts ON texts.row = injections.text WHERE injections.row = ?",
+           id)
+      .next(injection.anchor, injection.kind, injection.name, injection.text, injection.tokens);
+  return injection;
+}
+
+std::vector<Injection> injections_in(Database& db, const Session& session, InjectionState state) {
+  Rows rows = db.query(
+      "SELECT row FROM injections WHERE session = ? AND epoch = ? AND state = ? ORDER BY row",
+      session.row, session.epoch, state);
+  std::vector<Injection> injections;
+  for (std::int64_t id = 0; rows.next(id);) injections.push_back(find_injection(db, id));
+  return injections;
+}
+
+std::int64_t count_owed(Database& db, const Session& session) {
+  return db
+      .find<std::int64_t>(
+          "SELECT count(*) FROM injections WHERE session = ? AND epoch = ? AND state = 'owed'",
+          session.row, session.epoch)
+      .value_or(0);
+}
+
+bool opening_is_owed(Database& db, const Session& session) {
+  return db
+      .query("SELECT 1 FROM injections"
+             " WHERE session = ? AND epoch = ? AND state = 'owed' AND opening",
+             session.row, session.epoch)
+      .next();
+}
+
+void set_state(Database& db, const Injection& injection, InjectionState state,
+               const std::optional<std::string>& call) {
+  db.run("UPDATE injections SET state = ?, call = ?, anchor = ? WHERE row = ?", state, call,
+         injection.anchor, injection.id);
+}
+
+void take_back(Database& db, const Session& session, const std::string& call) {
+  db.run("UPDATE injections SET state = 'owed', call = NULL"
+         " WHERE session = ? AND epoch = ? AND call = ?",
+         session.row, session.epoch, call);
+}
+
+void drop_owed_skill(Database& db, const Session& session, const std::string& name) {
+  db.run("UPDATE injections SET state = 'dropped'"
+         " WHERE session = ? AND epoch = ? AND state = 'owed' AND kind = 'skill' AND name = ?",
+         session.row, session.epoch, name);
+}
+
+std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {
+  Rows rows = db.query(
+      "SELECT kind, name, tokens, state = 'issued' FROM injections"
+      " WHERE session = ? AND epoch = ? AND opening ORDER BY row",
+      session.row, epoch);
+  std::vector<ReplayedItem> items;
+  for (ReplayedItem item; rows.next(item.kind, item.name, item.tokens, item.delivered);) {
+    items.push_back(item);
+  }
+  return items;
+}
+
+}  // namespace reprise::store

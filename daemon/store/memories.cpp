@@ -1,0 +1,58 @@
+#include "daemon/store/memories.hpp"
+
+#include <utility>
+
+#include "daemon/store/texts.hpp"
+
+namespace reprise::store {
+
+Memory load_memory(Database& db, const Session& session) {
+  Memory memory;
+  std::string listed;
+  db.query("SELECT text, bootstrap_settled FROM memories JOIN texts ON row = listed"
+           " WHERE session = ?",
+           session.row)
+      .next(listed, memory.bootstrap_settled);
+  for (std::size_t start = 0, end = 0; start < listed.size(); start = end + 1) {
+    end = std::min(listed.size(), listed.find('\n', start));
+    memory.listed.emplace_hint(memory.listed.end(), listed, start, end - start);
+  }
+
+  Rows rows = db.query(
+      "SELECT name, path, folder, text, scripts, files, one_shot, state"
+      " FROM skills JOIN texts ON row = body WHERE session = ? ORDER BY position",
+      session.row);
+  for (RememberedSkill skill;;) {
+    SkillCopy& copy = skill.copy;
+    if (!rows.next(copy.name, copy.path, copy.folder, copy.body, copy.scripts, copy.files,
+                   copy.one_shot, skill.state)) {
+      return memory;
+    }
+    memory.skills.push_back(std::exchange(skill, {}));
+  }
+}
+
+void save_memory(Database& db, const Session& session, const Memory& memory) {
+  std::string listed;
+  for (const std::string& name : memory.listed) listed.append(name).append("\n");
+  db.run("REPLACE INTO memories VALUES (?, ?, ?)", session.row, intern(db, session, listed),
+         memory.bootstrap_settled);
+
+  db.run("DELETE FROM skills WHERE session = ?", session.row);
+  std::int64_t position = 0;
+  for (const auto& [copy, state] : memory.skills) {
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row, position++,
+           copy.name, copy.path, copy.folder, intern(db, session, copy.body), copy.scripts,
+           copy.files, copy.one_shot, state);
+  }
+}
+
+std::vector<std::string> skill_names(Database& db, const Session& session, SkillState state) {
+  Rows rows = db.query("SELECT name FROM skills WHERE session = ? AND state = ? ORDER BY position",
+                       session.row, state);
+  std::vector<std::string> names;
+  for (std::string name; rows.next(name);) names.push_back(name);
+  return names;
+}
+
+}  // namespace reprise::store

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "daemon/session/memory.hpp"
+#include "daemon/session/session.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise::store {
+
+Memory load_memory(Database& db, const Session& session);
+void save_memory(Database& db, const Session& session, const Memory& memory);
+
+/// Oldest load first, without reading any body.
+std::vector<std::string> skill_names(Database& db, const Session& session, SkillState state);
+
+}  // namespace reprise::store

@@ -1,0 +1,38 @@
+#include "daemon/store/usage.hpp"
+
+namespace reprise::store {
+
+void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
+                  Timestamp time) {
+  Usage earlier;
+      db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?", session.row,
+               request.key)
+          .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
+
+  const std::int64_t cached = request.cached_tokens.value_or(0);
+  db.run(
+      "INSERT INTO usage (session, key, epoch, time, input, output, cached, auxiliary)"
+      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
+      " ON CONFLICT (session, key) DO UPDATE SET input = ?5, output = ?6, cached = ?7",
+      session.row, request.key, session.epoch, time, request.input_tokens, request.output_tokens,
+      cached, request.auxiliary.value_or(false));
+
+  Usage& usage = session.usage;
+  usage.input_tokens += request.input_tokens - earlier.input_tokens;
+  usage.output_tokens += request.output_tokens - earlier.output_tokens;
+  usage.cached_tokens += cached - earlier.cached_tokens;
+  usage.context_tokens = db.find<std::int64_t>(
+      "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
+      " ORDER BY row DESC LIMIT 1",
+      session.row, session.epoch);
+}
+
+std::optional<std::int64_t> first_context(Database& db, const Session& session,
+                                          std::int64_t epoch) {
+  return db.find<std::int64_t>(
+      "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
+      " ORDER BY row LIMIT 1",
+      session.row, epoch);
+}
+
+}  // namespace reprise::store

@@ -1,0 +1,21 @@
+// One row for each model request.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "daemon/session/session.hpp"
+#include "daemon/store/database.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise::store {
+
+/// Records a request, or corrects the figures of the one with the same key, and brings
+/// `session.usage` up to date.
+void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
+                  Timestamp time);
+
+/// The context size at the first request of `epoch`.
+std::optional<std::int64_t> first_context(Database& db, const Session& session, std::int64_t epoch);
+
+}  // namespace reprise::store
