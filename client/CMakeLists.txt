@@ -1,0 +1,3 @@
+add_subdirectory(lib)
+add_subdirectory(js)
+add_subdirectory(cli)

@@ -51,7 +51,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   Fact fact{.session = find_or_create(entry, time),
             .time = time,
             .key = entry.key,
-            .call = entry.delivery.call};
+            .call = entry.delivery.call,
+.deliver = deliver};
   std::optional<json::value> answer = earlier_answer(entry, fact.session);
   if (answer && deliver) return std::move(*answer);
 

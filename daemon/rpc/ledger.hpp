@@ -21,6 +21,7 @@ struct Fact {
   Timestamp time = 0;
   std::optional<std::string> key;
   std::optional<std::string> call;
+  bool deliver = true;
   bool repeat = false;
 
   [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }

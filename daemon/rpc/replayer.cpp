@@ -61,7 +61,7 @@ Replay Replayer::hand_over(const Fact& fact, std::vector<Omission> omitted) {
   replay.injections = store::injections_in(db_, fact.session, store::InjectionState::owed);
   std::ranges::stable_sort(replay.injections, {}, &Injection::kind);
   for (Injection& injection : replay.injections) {
-    if (fact.key) injection.anchor = fact.key;
+    if (fact.key && fact.deliver) injection.anchor = fact.key;
     store::set_state(db_, injection, store::InjectionState::issued, fact.call);
   }
   return replay;

@@ -1,0 +1,174 @@
+#include "client/cli/commands.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <iterator>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "client/cli/connect.hpp"
+#include "client/cli/format.hpp"
+#include "client/cli/history_view.hpp"
+#include "client/cli/session_choice.hpp"
+#include "client/cli/session_views.hpp"
+#include "client/cli/skills_view.hpp"
+#include "client/lib/client.hpp"
+#include "client/lib/spool.hpp"
+
+namespace reprise::command {
+namespace {
+
+constexpr std::int64_t sessions_in_status = 5;
+
+/// A person can wait longer than a hook.
+Client patient_client() {
+  constexpr std::chrono::seconds patience{5};
+  return Client({.timeout = patience, .payload_timeout = patience});
+}
+
+std::string working_directory() { return fs::current_path(); }
+
+void write_json(Page& page, const json::value& value) {
+  page.block(escape_controls_in_json(serialize_json(value)));
+}
+
+SessionInfo chosen_session(Client& client, const Arguments& arguments) {
+  return choose_session(client, arguments.session, working_directory());
+}
+
+SessionReport report_on(Client& client, const SessionInfo& session) {
+  return {session, client.call<GetHistory>({ref_of(session)})};
+}
+
+GetDaemonInfo::Result daemon_info(Client& client) {
+  try {
+    return client.call<GetDaemonInfo>();
+  } catch (const Unavailable& error) {
+    const auto waiting = static_cast<std::int64_t>(count_spooled(client.options().paths.spool()));
+    if (waiting == 0) throw;
+    throw Unavailable(fmt::format("{} ({} spooled for it)", error.what(), counted(waiting, "event")));
+  }
+}
+
+/// The daemon's own, and those with the skills of this directory and of the sessions shown.
+std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result& daemon,
+                                     const std::vector<SessionInfo>& sessions) {
+  std::set<std::string> directories{working_directory()};
+  for (const SessionInfo& session : sessions) directories.insert(session.directory);
+  std::vector<Problem> problems = daemon.problems;
+  for (const std::string& directory : directories) {
+    for (const Problem& problem : client.call<ListSkills>({directory}).problems) {
+      if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
+    }
+  }
+  return problems;
+}
+
+}  // namespace
+
+void status(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const GetDaemonInfo::Result daemon = daemon_info(client);
+  const auto sessions = client.call<ListSessions>({.limit = sessions_in_status}).sessions;
+  const std::vector<Problem> problems = gather_problems(client, daemon, sessions);
+  if (arguments.json) {
+    return write_json(page, json::object{{"daemon", encode(daemon)},
+                                         {"sessions", encode(sessions)},
+                                         {"problems", encode(problems)}});
+  }
+  std::vector<SessionReport> recent;
+  recent.reserve(sessions.size());
+  for (const SessionInfo& session : sessions) recent.push_back(report_on(client, session));
+  show_status(page, daemon, recent, problems, current_time());
+}
+
+void sessions(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  ListSessions::Params params{.host = arguments.host};
+  if (arguments.here) params.directory = working_directory();
+  ListSessions::Result all;
+  do {
+    params.limit = arguments.limit - std::ssize(all.sessions);
+    ListSessions::Result part = client.call<ListSessions>(params);
+    std::ranges::move(part.sessions, std::back_inserter(all.sessions));
+    params.cursor = all.next_cursor = part.next_cursor;
+  } while (params.cursor && std::ssize(all.sessions) < arguments.limit);
+
+  if (arguments.json) return write_json(page, encode(all));
+  if (all.sessions.empty() && (arguments.host || arguments.here)) {
+    return page.line({"No such sessions. `reprise sessions` alone lists them all."});
+  }
+  show_sessions(page, all, current_time());
+}
+
+void show(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const SessionInfo session = chosen_session(client, arguments);
+  if (arguments.json) return write_json(page, encode(session));
+  show_session(page, report_on(client, session), current_time());
+}
+
+void history(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const SessionReport report = report_on(client, chosen_session(client, arguments));
+  if (arguments.json) return write_json(page, encode(report.history));
+  show_history(page, report.session, report.history, current_time());
+}
+
+void preview(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const Replay replay = client.call<PreviewReplay>({ref_of(chosen_session(client, arguments))});
+  if (arguments.json) return write_json(page, encode(replay));
+  show_replay(page, replay);
+}
+
+void skills(Page& page, const Arguments& arguments) {
+  const auto list = patient_client().call<ListSkills>(
+      {.directory = working_directory(), .query = arguments.query, .host = arguments.host});
+  if (arguments.json) return write_json(page, encode(list));
+  show_skills(page, list, arguments.query, arguments.warnings);
+}
+
+void unload(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const SessionInfo session = chosen_session(client, arguments);
+  const Receipt receipt = client.call<UnloadSkill>({ref_of(session), arguments.skill});
+  if (arguments.json) return write_json(page, encode(receipt));
+  page.line({fmt::format("{} will no longer be restored in {}.", arguments.skill, session.id)});
+}
+
+void forget(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const SessionInfo session = chosen_session(client, arguments);
+  const DeleteSession::Result result = client.call<DeleteSession>({ref_of(session)});
+  if (arguments.json) return write_json(page, encode(result));
+  const std::int64_t children = result.deleted - 1;
+  page.line({fmt::format("Forgot {}{}.", session.id,
+                         children > 0 ? " and its " + counted(children, "child session") : "")});
+}
+
+void connect(Page& page, const Arguments& arguments) { connect_hosts(page, arguments.hosts); }
+
+void disconnect(Page& page, const Arguments& arguments) { disconnect_hosts(page, arguments.hosts); }
+
+void call(Page& page, const Arguments& arguments) {
+  const json::value params = parse_json(
+      arguments.params == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
+                              : arguments.params);
+  try {
+    write_json(page, patient_client().call(arguments.method, params));
+  } catch (const RpcError& error) {
+    throw RpcError(error.code(),
+                   fmt::format("error {}: {}", static_cast<int>(error.code()), error.what()),
+                   error.suggestions());
+  }
+}
+
+void stop(Page& page, const Arguments& arguments) {
+  const bool stopped = patient_client().stop_daemon();
+  if (arguments.json) return write_json(page, json::object{{"stopped", stopped}});
+  page.line({stopped ? "Stopped the daemon." : "The daemon is not running."});
+}
+
+}  // namespace reprise::command

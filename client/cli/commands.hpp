@@ -1,0 +1,44 @@
+// One function for each command. They ask the daemon, and write a view or JSON to the page.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/cli/terminal.hpp"
+
+namespace reprise {
+
+/// The command line. Each command reads the members that it has options for.
+struct Arguments {
+  bool json = false;
+  std::optional<std::string> session;
+  std::optional<std::string> host;
+  std::optional<std::string> query;
+  std::int64_t limit = 50;
+  bool here = false;
+  bool warnings = false;
+  std::string skill;
+  std::string method;
+  std::string params = "{}";
+  std::vector<std::string> hosts;
+};
+
+namespace command {
+
+void status(Page& page, const Arguments& arguments);
+void sessions(Page& page, const Arguments& arguments);
+void show(Page& page, const Arguments& arguments);
+void history(Page& page, const Arguments& arguments);
+void preview(Page& page, const Arguments& arguments);
+void skills(Page& page, const Arguments& arguments);
+void unload(Page& page, const Arguments& arguments);
+void forget(Page& page, const Arguments& arguments);
+void connect(Page& page, const Arguments& arguments);
+void disconnect(Page& page, const Arguments& arguments);
+void call(Page& page, const Arguments& arguments);
+void stop(Page& page, const Arguments& arguments);
+
+}  // namespace command
+}  // namespace reprise

@@ -1,0 +1,53 @@
+#include "client/cli/format.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "proto/paths.hpp"
+
+namespace reprise {
+
+std::string grouped(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
+  return digits;
+}
+
+std::string counted(std::int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string duration(std::int64_t seconds) {
+  constexpr std::int64_t minute = 60;
+  constexpr std::int64_t hour = 60 * minute;
+  constexpr std::int64_t day = 24 * hour;
+  if (seconds < minute) return fmt::format("{}s", seconds);
+  if (seconds < hour) return fmt::format("{}m", seconds / minute);
+  if (seconds < day) return fmt::format("{}h", seconds / hour);
+  return fmt::format("{}d", seconds / day);
+}
+
+std::string ago(Timestamp then, Timestamp now) {
+  const std::int64_t seconds = (now - then) / 1000;
+  return seconds < 5 ? "just now" : duration(seconds) + " ago";
+}
+
+std::string short_path(const std::string& path) {
+  const std::string home = (home_folder() / "").string();
+  if (home == "/" || !(path + "/").starts_with(home)) return path;
+  return "~" + path.substr(home.size() - 1);
+}
+
+Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity) {
+  constexpr std::int64_t cells = 10;
+  if (!used || capacity <= 0) return {fmt::format("[{:-<{}}]    ?", "", cells), Tone::faint};
+  const std::int64_t percent = *used * 100 / capacity;
+  const std::string filled(static_cast<std::size_t>(std::min(cells, (percent + 5) / 10)), '#');
+  Tone tone = Tone::good;
+  if (percent >= 70) tone = Tone::warning;
+  if (percent >= 90) tone = Tone::bad;
+  return {fmt::format("[{:-<{}}] {:>3}%", filled, cells, percent), tone};
+}
+
+}  // namespace reprise

@@ -1,0 +1,32 @@
+// Figures, times and paths as people like to read them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client/cli/terminal.hpp"
+#include "proto/clock.hpp"
+
+namespace reprise {
+
+/// "41,200"
+std::string grouped(std::int64_t number);
+
+/// "1 skill", "2 skills"
+std::string counted(std::int64_t number, std::string_view noun);
+
+/// "45s", "3m", "2h", "5d"
+std::string duration(std::int64_t seconds);
+
+/// "just now", "3m ago"
+std::string ago(Timestamp then, Timestamp now);
+
+/// With `~` for the home folder.
+std::string short_path(const std::string& path);
+
+/// "[####------] 41%", in a tone that rises with the fill. "[----------]   ?" if it is unknown.
+Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity);
+
+}  // namespace reprise

@@ -1,0 +1,139 @@
+#include <clocale>
+#include <cstdio>
+#include <exception>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "client/cli/commands.hpp"
+#include "config/names.hpp"
+#include "proto/error.hpp"
+#include "proto/version.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_misused = 2;
+
+using Command = void (*)(Page&, const Arguments&);
+
+constexpr const char* id_help =
+    "Any unique prefix of a session's id (default: the latest session in this directory)";
+
+/// Parsing fills `arguments` and sets `chosen`.
+void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
+  const auto add = [&](const char* name, Command command, const char* summary) {
+    return app.add_subcommand(name, summary)->callback([&chosen, command] { chosen = command; });
+  };
+  const auto add_reporting = [&](const char* name, Command command, const char* summary) {
+    CLI::App* added = add(name, command, summary);
+    added->add_flag("--json", arguments.json, "Print JSON");
+    return added;
+  };
+  app.add_flag("--json", arguments.json, "Print JSON");
+
+  add_reporting("status", command::status, "The daemon, recent sessions and problems (default)");
+  CLI::App* sessions = add_reporting("sessions", command::sessions, "List sessions, latest first");
+  sessions->add_flag("--here", arguments.here, "Only those of this project");
+  sessions->add_option("--host", arguments.host, "Only those of this host");
+  sessions->add_option("--limit", arguments.limit, "How many at most (default: 50)")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  add_reporting("show", command::show, "One session in full")
+      ->add_option("ID", arguments.session, id_help);
+  add_reporting("history", command::history, "What each compaction replayed and left out, and why")
+      ->add_option("ID", arguments.session, id_help);
+  add_reporting("preview", command::preview, "What a compaction would replay now, word for word")
+      ->add_option("ID", arguments.session, id_help);
+
+  CLI::App* skills =
+      add_reporting("skills", command::skills, "The skills of this directory, and unusable files");
+  skills->add_option("QUERY", arguments.query, "Words in the name or description; * is anything");
+  skills->add_option("--host", arguments.host, "Apply this host's settings");
+  skills->add_flag("--warnings", arguments.warnings, "Say what is irregular in each file");
+  CLI::App* unload = add_reporting("unload", command::unload, "Stop restoring a skill in a session");
+  unload->add_option("SKILL", arguments.skill, "The skill's name")->required();
+  unload->add_option("--session", arguments.session, id_help);
+  add_reporting("forget", command::forget, "Delete all that is stored of a session and its children")
+      ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
+      ->required();
+
+  add("connect", command::connect, "Set a host up to use Reprise")
+      ->add_option("HOST", arguments.hosts, "opencode");
+  add("disconnect", command::disconnect, "Undo connect")
+      ->add_option("HOST", arguments.hosts, "Default: every host");
+  CLI::App* call = add_reporting("call", command::call, "Send one JSON-RPC call, print its result");
+  call->add_option("METHOD", arguments.method, "Such as daemon.info, which lists the others")
+      ->required();
+  call->add_option("JSON", arguments.params, "Its parameters, or - to read them from stdin");
+  add_reporting("stop", command::stop, "Stop the daemon; the next client starts it again");
+}
+
+void complain(const std::string& message) {
+  Page page(false, std::nullopt);
+  page.line({"reprise: ", message});
+  static_cast<void>(std::fputs(page.text().c_str(), stderr));
+}
+
+std::string with_suggestions(const std::string& message, const std::vector<std::string>& names) {
+  return names.empty() ? message : message + " (did you mean " + join(names) + "?)";
+}
+
+std::string misuse_message(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> extras = app.remaining();
+  if (!app.get_subcommands().empty() || extras.empty() || extras.front().starts_with('-')) {
+    return error.what();
+  }
+  std::vector<std::string> commands;
+  for (const CLI::App* each : app.get_subcommands({})) commands.push_back(each->get_name());
+  return with_suggestions("unknown command \"" + extras.front() + "\"",
+                          near_names(extras.front(), commands));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Reprise gives a coding agent its skills back after a compaction.", "reprise");
+  app.set_version_flag("--version", "reprise " + std::string(version()));
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  Command chosen = command::status;
+  declare_commands(app, arguments, chosen);
+  app.footer(
+      "To begin:  reprise connect opencode\n"
+      "Settings:  ~/.config/reprise/config.toml (optional)\n"
+      "`reprise COMMAND --help` shows a command's options.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    complain(misuse_message(app, error) + "; see `reprise --help`");
+    return exit_misused;
+  }
+
+  Page page = Page::for_stdout();
+  int status = 0;
+  try {
+    chosen(page, arguments);
+  } catch (const RpcError& error) {
+    complain(with_suggestions(error.what(), error.suggestions()));
+    status = exit_failed;
+  } catch (const std::runtime_error& error) {
+    complain(error.what());
+    status = exit_failed;
+  }
+  const bool written = std::fputs(page.text().c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
+  return written ? status : exit_failed;
+}
+
+}  // namespace
+}  // namespace reprise
+
+int main(int argc, char** argv) {
+  // Output is UTF-8 in any locale, and wcwidth must know that.
+  static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));  // NOLINT(concurrency-mt-unsafe)
+  try {
+    return reprise::run(argc, argv);
+  } catch (const std::exception& error) {
+    reprise::complain(error.what());
+    return reprise::exit_failed;
+  }
+}

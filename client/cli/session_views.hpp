@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "client/cli/terminal.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/session_queries.hpp"
+
+namespace reprise {
+
+struct SessionReport {
+  SessionInfo session;
+  GetHistory::Result history;
+};
+
+void show_status(Page& page, const GetDaemonInfo::Result& daemon,
+                 std::span<const SessionReport> recent, std::span<const Problem> problems,
+                 Timestamp now);
+
+void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now);
+
+void show_session(Page& page, const SessionReport& report, Timestamp now);
+
+}  // namespace reprise

@@ -1,0 +1,137 @@
+#include "client/cli/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cwchar>
+
+#include <fmt/core.h>
+
+#include "proto/paths.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t column_gap = 2;
+
+/// These can make a line read differently from what it holds.
+bool overrides_direction(char32_t value) {
+  return (value >= 0x202A && value <= 0x202E) || (value >= 0x2066 && value <= 0x2069);
+}
+
+std::string printable(std::string_view text, bool keep_layout) {
+  std::string safe;
+  for_each_code_point(text, [&](CodePoint point, std::string_view) {
+    const char32_t value = point.value;
+    if (value == '\n' || value == '\t') {
+      safe += keep_layout ? static_cast<char>(value) : ' ';
+    } else {
+      const bool unsafe = is_control(value) || overrides_direction(value);
+      append_utf8(safe, unsafe ? replacement_character : value);
+    }
+  });
+  return safe;
+}
+
+std::size_t columns_of(char32_t value) {
+  const int columns = ::wcwidth(static_cast<wchar_t>(value));
+  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
+}
+
+std::size_t columns_of(std::string_view text) {
+  std::size_t columns = 0;
+  for_each_code_point(text,
+                      [&](CodePoint point, std::string_view) { columns += columns_of(point.value); });
+  return columns;
+}
+
+std::string clipped(const std::string& text, std::size_t most) {
+  constexpr std::string_view ellipsis = "...";
+  if (columns_of(text) <= most) return text;
+  std::string start;
+  std::size_t columns = ellipsis.size();
+  for_each_code_point(text, [&](CodePoint point, std::string_view bytes) {
+    columns += columns_of(point.value);
+    if (columns <= most) start += bytes;
+  });
+  return start.append(ellipsis);
+}
+
+}  // namespace
+
+Page Page::for_stdout() {
+  if (::isatty(STDOUT_FILENO) == 0) return {false, std::nullopt};
+  winsize size{};
+  const bool sized = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return {!environment("NO_COLOR") && environment("TERM") != "dumb",
+          sized ? std::optional<std::size_t>(size.ws_col) : std::nullopt};
+}
+
+void Page::line(const Row& cells) {
+  for (const Cell& cell : cells) write(printable(cell.text, false), cell.tone);
+  text_ += '\n';
+}
+
+void Page::block(std::string_view text) {
+  text_ += printable(text, true);
+  if (!text.ends_with('\n')) text_ += '\n';
+}
+
+void Page::table(const std::vector<Row>& rows, std::size_t indent, bool clip) {
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) {
+      widths[i] = std::max(widths[i], columns_of(printable(row[i].text, false)));
+    }
+  }
+
+  constexpr std::size_t narrowest_clip = 12;
+  for (const Row& row : rows) {
+    std::size_t start = indent;  // Where the next cell begins.
+    std::size_t written = 0;
+    for (std::size_t i = 0; i < row.size(); start += widths[i++] + column_gap) {
+      std::string text = printable(row[i].text, false);
+      if (text.empty()) continue;
+      if (clip && width_ && i + 1 == row.size()) {
+        text = clipped(text, std::max(*width_, start + narrowest_clip) - start);
+      }
+      text_.append(start - written, ' ');
+      write(text, row[i].tone);
+      written = start + columns_of(text);
+    }
+    text_ += '\n';
+  }
+}
+
+void Page::write(std::string_view text, Tone tone) {
+  static constexpr std::array codes{0, 1, 2, 32, 33, 31};
+  if (colour_ && tone != Tone::plain) {
+    text_ += fmt::format("\x1B[{}m{}\x1B[0m", codes.at(static_cast<std::size_t>(tone)), text);
+  } else {
+    text_ += text;
+  }
+}
+
+Row headings(const std::vector<std::string>& names) {
+  Row row;
+  for (const std::string& name : names) row.emplace_back(name, Tone::faint);
+  return row;
+}
+
+std::string escape_controls_in_json(std::string_view json) {
+  std::string safe;
+  for_each_code_point(json, [&](CodePoint point, std::string_view bytes) {
+    if (is_control(point.value) || overrides_direction(point.value)) {
+      safe += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(point.value));
+    } else {
+      safe += bytes;
+    }
+  });
+  return safe;
+}
+
+}  // namespace reprise

@@ -1,0 +1,152 @@
+// The twin of client/lib/client.hpp.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ErrorCode, RpcError, Unavailable } from "./errors.js";
+import { exchange } from "./exchange.js";
+import { pathsFrom, recordedSocket } from "./paths.js";
+import { spoolFact } from "./spool.js";
+
+/** @import { Facts, Methods } from "./protocol.js" */
+
+/**
+ * @typedef {object} ClientOptions
+ * @property {NodeJS.ProcessEnv} [env] Where the paths come from, and what a started daemon gets.
+ * @property {boolean} [autostart] Unless set: true, but for `REPRISE_AUTOSTART=0`.
+ * @property {string} [daemon] The program to start. Without it, or if it is gone: PATH's `reprised`.
+ * @property {number} [timeout] Milliseconds for a whole call, with starting the daemon. 250.
+ * @property {number} [payloadTimeout] The same where a Replay is due or skills are read. 2000.
+ */
+
+const SLOW =
+  /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
+const QUERY = /^(daemon\..*|session\.(get|list|history|preview)|skills\.(list|get|read))$/;
+const POLL_MS = 3;
+
+export class Client {
+  /** Why the last `report` that had no result had none. */
+  lastFailure = "";
+  #env;
+  #paths;
+  #autostart;
+  #daemon;
+  #timeout;
+  #payloadTimeout;
+  /** @type {{ended: boolean} | undefined} */
+  #child;
+
+  /** @param {ClientOptions} [options] */
+  constructor({ env = process.env, autostart, daemon, timeout, payloadTimeout } = {}) {
+    this.#env = env;
+    this.#paths = pathsFrom(env);
+    this.#autostart = autostart ?? env.REPRISE_AUTOSTART !== "0";
+    this.#daemon = daemon;
+    this.#timeout = timeout ?? 250;
+    this.#payloadTimeout = payloadTimeout ?? 2000;
+  }
+
+  /**
+   * Rejects with RpcError if the daemon refuses, and with Unavailable if it does not answer.
+   * @template {keyof Methods} M
+   * @param {M} method
+   * @param {Methods[M]["params"]} [params]
+   * @param {{timeout?: number}} [options]
+   * @returns {Promise<Methods[M]["result"]>}
+   */
+  call(method, params, { timeout } = {}) {
+    return this.#send(method, QUERY.test(method) ? params : stamped(params), timeout);
+  }
+
+  /**
+   * For a host's hooks: it never rejects. A fact that the daemon could not take is spooled, and
+   * its payload comes with a later answer.
+   * @template {keyof Facts} M
+   * @param {M} method
+   * @param {Facts[M]["params"]} params
+   * @param {{timeout?: number}} [options]
+   * @returns {Promise<Facts[M]["result"] | undefined>}
+   */
+  async report(method, params, { timeout } = {}) {
+    const fact = stamped(params);
+    try {
+      return await this.#send(method, fact, timeout);
+    } catch (error) {
+      this.lastFailure = String(error);
+      if (error instanceof RpcError && error.code !== ErrorCode.storageFailed) return undefined;
+    }
+    try {
+      spoolFact(this.#paths.spool, method, fact);
+    } catch (error) {
+      this.lastFailure += `; not spooled: ${error}`;
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown} params
+   * @param {number} [timeout]
+   * @returns {Promise<any>} Whatever the method returns.
+   */
+  async #send(method, params, timeout) {
+    timeout ??= SLOW.test(method) ? this.#payloadTimeout : this.#timeout;
+    const line = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
+    const { result, error } = JSON.parse(await this.#reply(line, performance.now() + timeout));
+    if (error) throw new RpcError(error);
+    return result;
+  }
+
+  /**
+   * Sending again is safe: a query changes nothing, and a fact has its call id.
+   * @param {string} line
+   * @param {number} deadline
+   */
+  async #reply(line, deadline) {
+    /** @type {{ended: boolean} | undefined} */
+    let child;
+    for (let hangUps = 0; hangUps < 2; await sleep(POLL_MS)) {
+      // A child that lost the race to another client's ends, and leaves a daemon to connect to.
+      const ended = child?.ended;
+      const outcome = await this.#exchange(line, deadline);
+      if ("reply" in outcome) return outcome.reply;
+      if (outcome.failure === "hung up") hangUps += 1;
+      if (outcome.failure === "absent") child ??= this.#startDaemon();
+      if ((ended && outcome.failure === "absent") || performance.now() > deadline) break;
+    }
+    throw new Unavailable("the daemon did not start or did not answer; run `reprised` to see why");
+  }
+
+  /**
+   * @param {string} line
+   * @param {number} deadline
+   */
+  async #exchange(line, deadline) {
+    const outcome = await exchange(this.#paths.socket, line, deadline);
+    if (!("failure" in outcome) || outcome.failure !== "absent") return outcome;
+    // The daemon of this state folder may have been started with another XDG_RUNTIME_DIR.
+    const other = recordedSocket(this.#paths);
+    return other && other !== this.#paths.socket ? exchange(other, line, deadline) : outcome;
+  }
+
+  #startDaemon() {
+    if (!this.#autostart) throw new Unavailable(`no daemon is running at ${this.#paths.socket}`);
+    if (this.#child && !this.#child.ended) return this.#child;
+    const child = { ended: false };
+    this.#child = child;
+    const program = this.#daemon && existsSync(this.#daemon) ? this.#daemon : "reprised";
+    spawn(program, [], { env: this.#env, detached: true, stdio: "ignore" })
+      .on("error", () => (child.ended = true))
+      .on("exit", () => (child.ended = true))
+      .unref();
+    return child;
+  }
+}
+
+/**
+ * With the call id and the time that make a fact safe to send again, and late.
+ * @param {object | undefined} params
+ */
+function stamped(params) {
+  return { call: randomUUID(), at: Date.now(), ...params };
+}

@@ -1,0 +1,3 @@
+export { Client } from "./client.js";
+export { ErrorCode, RpcError, Unavailable } from "./errors.js";
+export { pathsFrom } from "./paths.js";

@@ -1,0 +1,197 @@
+// The wire contract as types. docs/protocol.md explains it.
+
+export interface SessionRef {
+  host: string;
+  id: string;
+  directory?: string;
+  parent?: string;
+  model?: unknown;
+  agent?: string;
+  context_window?: number;
+  superpowers?: boolean;
+  denied_skills?: string[];
+}
+
+/** Later versions may add kinds and reasons. */
+export type Kind = "bootstrap" | "catalog" | "skill" | "notice" | (string & {});
+export type Reason = "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | (string & {});
+
+export interface Injection {
+  id: number;
+  anchor?: string;
+  kind: Kind;
+  name?: string;
+  text: string;
+  tokens: number;
+  synthetic: boolean;
+  no_reply: boolean;
+}
+
+export interface Omission {
+  kind: Kind;
+  name?: string;
+  reason: Reason;
+  detail?: string;
+}
+
+export interface Receipt {
+  epoch: number;
+  repeat: boolean;
+}
+
+export interface Replay extends Receipt {
+  model?: unknown;
+  agent?: string;
+  injections: Injection[];
+  omitted: Omission[];
+}
+
+export type ContextItem = string | { name?: string; path?: string; kind?: Kind };
+
+export interface SessionInfo {
+  host: string;
+  id: string;
+  directory: string;
+  parent?: string;
+  model?: unknown;
+  agent?: string;
+  context_window?: number;
+  setup_complete: boolean;
+  epoch: number;
+  compactions: number;
+  compacting: boolean;
+  owed: number;
+  loaded_skills: string[];
+  absent_skills: string[];
+  usage: {
+    context_tokens: number | null;
+    input_tokens: number;
+    output_tokens: number;
+    cached_tokens: number;
+  };
+  limit: number;
+  created: number;
+  updated: number;
+  resumed?: number;
+}
+
+export interface Compaction {
+  epoch: number;
+  time: number;
+  tokens_before: number | null;
+  tokens_after: number | null;
+  replayed: { kind: Kind; name?: string; tokens: number; delivered: boolean }[];
+  omitted: Omission[];
+  inferred: boolean;
+  undone: boolean;
+  summary?: string;
+}
+
+export interface SkillInfo {
+  name: string;
+  description: string;
+  source: string;
+  path: string;
+  one_shot: boolean;
+  warnings: string[];
+}
+
+export interface Problem {
+  path: string;
+  reason: string;
+}
+
+export interface DaemonInfo {
+  version: string;
+  protocol: number;
+  pid: number;
+  uptime_s: number;
+  sessions: number;
+  socket: string;
+  database: string;
+  settings: string;
+  problems: Problem[];
+  methods: string[];
+}
+
+export type Invoker = "user" | "model";
+
+interface Method<Params, Result> {
+  params: Params;
+  result: Result;
+}
+
+type Fact<Params, Result> = Method<
+  Params & { session: SessionRef; key?: string; call?: string; deliver?: boolean; at?: number },
+  Result
+>;
+
+/** The methods that report something that happened, and can be spooled. */
+export interface Facts {
+  "session.message": Fact<{ text?: string }, Replay>;
+  "session.usage": Fact<
+    { input_tokens: number; output_tokens: number; cached_tokens?: number; auxiliary?: boolean },
+    { context_tokens: number | null; limit: number; action: string; repeat: boolean }
+  >;
+  "session.compacting": Fact<object, Receipt>;
+  "session.compaction_failed": Fact<{ reason: string }, Receipt>;
+  "session.compacted": Fact<{ kept?: ContextItem[] }, Replay>;
+  "session.summary": Fact<{ text: string }, Receipt>;
+  "session.resumed": Fact<object, Receipt>;
+  "session.sync": Fact<
+    { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[] },
+    Replay
+  >;
+  "session.pending": Fact<object, Replay>;
+  "session.context": Fact<object, Replay>;
+  "session.delete": Fact<object, { deleted: number }>;
+  "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
+  "skills.loaded": Fact<{ name: string; path?: string }, Receipt>;
+  "skills.unload": Fact<{ name: string }, Receipt>;
+}
+
+export interface Methods extends Facts {
+  "daemon.info": Method<object, DaemonInfo>;
+  "daemon.stop": Method<object, object>;
+  "session.get": Method<{ session: SessionRef }, SessionInfo>;
+  "session.list": Method<
+    {
+      limit?: number;
+      cursor?: string;
+      host?: string;
+      directory?: string;
+      id?: string;
+      id_prefix?: string;
+      children?: boolean;
+    },
+    { sessions: SessionInfo[]; next_cursor?: string }
+  >;
+  "session.history": Method<
+    { session: SessionRef },
+    { compactions: Compaction[]; failures: { time: number; reason: string }[] }
+  >;
+  "session.preview": Method<{ session: SessionRef }, Replay>;
+  "skills.list": Method<
+    {
+      directory: string;
+      query?: string;
+      host?: string;
+      invoker?: Invoker;
+      denied_skills?: string[];
+    },
+    {
+      skills: SkillInfo[];
+      problems: Problem[];
+      hidden: { name: string; source: string; path: string; reason: string }[];
+      searched: string[];
+    }
+  >;
+  "skills.get": Method<
+    { directory: string; name: string; host?: string; invoker?: Invoker },
+    { skill: SkillInfo; folder: string; scripts: string[]; files: string[] }
+  >;
+  "skills.read": Method<
+    { directory: string; name: string; file: string; host?: string },
+    { text: string }
+  >;
+}

@@ -1,0 +1,30 @@
+// Keeps a fact on disk for a daemon that could not take it, as client/lib/spool.cpp does.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const MOST_SPOOLED = 10_000;
+let sequence = 0;
+
+/**
+ * Synchronous, so that facts keep their order and survive a host that is exiting.
+ * @param {string} folder
+ * @param {string} method
+ * @param {Record<string, unknown>} params
+ */
+export function spoolFact(folder, method, params) {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (readdirSync(folder).length >= MOST_SPOOLED) throw new Error(`${folder}: the spool is full`);
+  /** @type {Record<string, unknown>} */
+  const kept = { ...params, deliver: false };
+  if (method === "session.message") delete kept.text;
+
+  const time = String(Date.now()).padStart(15, "0");
+  const name = `${time}-${String(sequence++).padStart(10, "0")}-${process.pid}`;
+  const draft = join(folder, `.${name}`);
+  try {
+    writeFileSync(draft, JSON.stringify({ method, params: kept }), { mode: 0o600 });
+    renameSync(draft, join(folder, `${name}.json`));
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,161 @@
+#include "client/lib/client.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/wait.h>
+
+#include <atomic>
+#include <thread>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "client/lib/platform.hpp"
+#include "client/lib/spool.hpp"
+#include "proto/file.hpp"
+
+namespace reprise {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+constexpr milliseconds poll_interval{1};
+
+json::value result_of(const std::string& text) {
+  json::value reply;
+  try {
+    reply = parse_json(text);
+  } catch (const RpcError& error) {
+    throw Unavailable(fmt::format("the daemon's reply is {}", error.what()));
+  }
+  if (const json::value& error = member(reply, "error"); !error.is_null()) {
+    const std::int64_t* code = member(error, "code").if_int64();
+    throw RpcError(code != nullptr ? static_cast<ErrorCode>(*code) : ErrorCode::internal_error,
+                   decode<std::string>(member(error, "message")),
+                   decode<std::optional<std::vector<std::string>>>(
+                       member(member(error, "data"), "suggestions"))
+                       .value_or(std::vector<std::string>()));
+  }
+  return member(reply, "result");
+}
+
+bool is_locked(const fs::path& lock) {
+  const UniqueFd file(::open(lock.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
+}
+
+}  // namespace
+
+Client::Client(ClientOptions options) : options_(std::move(options)) {}
+
+Client::~Client() { child_has_ended(); }
+
+json::value Client::call(std::string_view method, const json::value& params) {
+  return exchange(method, params, options_.payload_timeout, !member(params, "call").is_null());
+}
+
+bool Client::stop_daemon() {
+  const Deadline deadline = steady_clock::now() + options_.payload_timeout;
+  connection_ = find_daemon(deadline);
+  if (!connection_) return false;
+  const std::int64_t pid = call<GetDaemonInfo>().pid;
+  call(StopDaemon::method, json::object());
+  connection_.reset();
+
+  // Under systemd, another client may start the next daemon at once.
+  const fs::path lock = options_.paths.lock();
+  while (is_locked(lock) && LockRecord::read(lock).value_or(LockRecord{}).pid == pid) {
+    if (steady_clock::now() > deadline) throw Unavailable("the daemon did not stop in time");
+    std::this_thread::sleep_for(poll_interval);
+  }
+  return true;
+}
+
+void Client::stamp(json::object& params) {
+  static std::atomic<unsigned> sequence = 0;
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  params["call"] = fmt::format("{:x}-{:x}-{:x}", now.count(), ::getpid(), sequence++);
+  params["at"] = current_time();
+}
+
+json::value Client::exchange(std::string_view method, const json::value& params,
+                             milliseconds timeout, bool repeatable) {
+  const Deadline deadline = steady_clock::now() + timeout;
+  const json::object request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}};
+  const std::string line = serialize_json(request) + '\n';
+
+  // A connection is kept only after a whole exchange, so a late reply is never taken for another's.
+  // One that has died gets a second try, on a daemon that may first have to be started.
+  for (int tries = 2; tries > 0; --tries) {
+    std::optional<Connection> connection = std::exchange(connection_, std::nullopt);
+    try {
+      if (!connection) connection = find_daemon(deadline);
+      if (!connection) connection = start_daemon(deadline);
+    } catch (const FileError& error) {
+      throw Unavailable(error.what());
+    }
+    if (!connection->send(line, deadline)) continue;
+    if (const std::optional<std::string> reply = connection->receive(deadline)) {
+      connection_ = std::move(connection);
+      return result_of(*reply);
+    }
+    if (!repeatable) break;
+  }
+  throw Unavailable("the daemon hung up; run `reprised` to see why");
+}
+
+std::optional<json::value> Client::exchange_or_spool(std::string_view method, json::object params,
+                                                     milliseconds timeout) {
+  stamp(params);
+  try {
+    return exchange(method, params, timeout, true);
+  } catch (const RpcError& error) {
+    last_failure_ = error.what();
+    if (error.code() != ErrorCode::storage_failed) return std::nullopt;
+  } catch (const Unavailable& error) {
+    last_failure_ = error.what();
+  }
+  try {
+    spool_fact(options_.paths.spool(), method, std::move(params));
+  } catch (const std::runtime_error& error) {
+    last_failure_ += fmt::format("; not spooled: {}", error.what());
+  }
+  return std::nullopt;
+}
+
+std::optional<Connection> Client::find_daemon(Deadline deadline) const {
+  const Paths& paths = options_.paths;
+  if (auto connection = Connection::open(paths.socket, deadline)) return connection;
+  // The daemon of this state folder may have been started with another XDG_RUNTIME_DIR.
+  const std::optional<LockRecord> record = LockRecord::read(paths.lock());
+  if (!record || record->socket == paths.socket || !is_locked(paths.lock())) return std::nullopt;
+  return Connection::open(record->socket, deadline);
+}
+
+Connection Client::start_daemon(Deadline deadline) {
+  if (!options_.autostart) {
+    throw Unavailable(fmt::format("no daemon is running at {}; start `reprised`, or unset "
+                                  "REPRISE_AUTOSTART",
+                                  options_.paths.socket.string()));
+  }
+  if (child_has_ended()) {
+    child_ = spawn_detached(options_.daemon ? *options_.daemon : default_daemon());
+  }
+  for (;;) {
+    // A child that lost the race to another client's ends, and leaves a daemon to connect to.
+    const bool ended = child_has_ended();
+    if (std::optional<Connection> connection = find_daemon(deadline)) return std::move(*connection);
+    if (ended || steady_clock::now() > deadline) {
+      throw Unavailable("the daemon did not start; run `reprised` to see why");
+    }
+    std::this_thread::sleep_for(poll_interval);
+  }
+}
+
+bool Client::child_has_ended() {
+  if (child_ && ::waitpid(*child_, nullptr, WNOHANG) != 0) child_.reset();
+  return !child_;
+}
+
+}  // namespace reprise

@@ -1,0 +1,105 @@
+// The C++ client: blocking, typed, and never slower than its deadline. Use one from one thread.
+//
+//   Client client;
+//   Replay replay = client.call<LoadSkill>({session, "git-helper"});      // throws on failure
+//   auto maybe = client.report<ReportCompacted>({session, "summary-1"});  // spools on failure
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "client/lib/connection.hpp"
+#include "proto/codec.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/error.hpp"
+#include "proto/paths.hpp"
+#include "proto/session_facts.hpp"
+#include "proto/session_queries.hpp"
+#include "proto/skill_methods.hpp"
+
+namespace reprise {
+
+struct ClientOptions {
+  Paths paths = Paths::from_environment();
+  bool autostart = environment("REPRISE_AUTOSTART") != "0";
+  /// The program to start. Unless set: the `reprised` beside this program, else the one on PATH.
+  std::optional<fs::path> daemon;
+  /// For a whole call, with connecting and starting the daemon.
+  std::chrono::milliseconds timeout{250};
+  /// The same for a call that returns a Replay or reads the skill folders.
+  std::chrono::milliseconds payload_timeout{2000};
+};
+
+class Client {
+ public:
+  explicit Client(ClientOptions options = {});
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  Client(Client&&) = delete;
+  Client& operator=(Client&&) = delete;
+  ~Client();
+
+  /// Throws RpcError if the daemon refuses, and Unavailable if it does not answer.
+  template <class Method>
+  typename Method::Result call(const typename Method::Params& params = {}) {
+    json::object fields = encode(params).as_object();
+    if constexpr (ReportsFact<Method>) stamp(fields);
+    return decode<typename Method::Result>(
+        exchange(Method::method, fields, timeout_of<Method>(), true));
+  }
+
+  /// For a host's hooks: no failure of the daemon throws. A fact that it could not take is spooled,
+  /// and its payload comes with a later answer. `last_failure` says why there is no result.
+  template <ReportsFact Method>
+  std::optional<typename Method::Result> report(const typename Method::Params& params) {
+    const std::optional<json::value> result =
+        exchange_or_spool(Method::method, encode(params).as_object(), timeout_of<Method>());
+    try {
+      if (result) return decode<typename Method::Result>(*result);
+    } catch (const RpcError& error) {
+      last_failure_ = error.what();
+    }
+    return std::nullopt;
+  }
+
+  /// `call` for a method that is not known at compile time. The parameters go as they are.
+  json::value call(std::string_view method, const json::value& params);
+
+  /// Returns once the daemon has let go of its state, or false at once if none runs.
+  bool stop_daemon();
+
+  [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
+  [[nodiscard]] const ClientOptions& options() const { return options_; }
+
+ private:
+  template <class Method>
+  [[nodiscard]] std::chrono::milliseconds timeout_of() const {
+    const bool slow =
+        std::is_same_v<typename Method::Result, Replay> || Method::method.starts_with("skills.");
+    return slow && Method::method != ReportSkillLoaded::method ? options_.payload_timeout
+                                                               : options_.timeout;
+  }
+
+  /// Adds the call id and the time that make a fact safe to send again, and late.
+  static void stamp(json::object& params);
+
+  json::value exchange(std::string_view method, const json::value& params,
+                       std::chrono::milliseconds timeout, bool repeatable);
+  std::optional<json::value> exchange_or_spool(std::string_view method, json::object params,
+                                               std::chrono::milliseconds timeout);
+  [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
+  Connection start_daemon(Deadline deadline);
+  bool child_has_ended();
+
+  ClientOptions options_;
+  std::optional<Connection> connection_;
+  std::optional<pid_t> child_;
+  std::string last_failure_;
+};
+
+}  // namespace reprise

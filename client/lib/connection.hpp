@@ -1,0 +1,46 @@
+// One connection to the daemon. No operation outlasts its deadline.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "proto/framing.hpp"
+#include "proto/unique_fd.hpp"
+
+namespace reprise {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+/// The daemon did not answer. The call may or may not have taken effect.
+class Unavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class Connection {
+ public:
+  /// Nothing if no daemon listens at `socket`. Throws Unavailable if someone else's does.
+  static std::optional<Connection> open(const std::filesystem::path& socket, Deadline deadline);
+
+  /// False if the daemon has hung up.
+  bool send(std::string_view bytes, Deadline deadline);
+
+  /// The next message, or nothing if the daemon has hung up.
+  std::optional<std::string> receive(Deadline deadline);
+
+ private:
+  explicit Connection(UniqueFd socket) : socket_(std::move(socket)) {}
+
+  void wait_for(short event, Deadline deadline) const;
+
+  UniqueFd socket_;
+  /// The contract limits requests. A reply, such as a long history, may be larger.
+  Framer framer_{16 * max_message_size};
+};
+
+}  // namespace reprise

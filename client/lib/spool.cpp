@@ -1,0 +1,45 @@
+#include "client/lib/spool.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "proto/clock.hpp"
+#include "proto/file.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t most_spooled = 10'000;
+
+}  // namespace
+
+void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
+  create_private_folders(folder);
+  if (count_spooled(folder) >= most_spooled) {
+    throw FileError(folder, std::errc::no_space_on_device, "the spool is full");
+  }
+  if (method == ReportMessage::method) params.erase("text");
+  params["deliver"] = false;
+
+  static std::atomic<unsigned> sequence = 0;
+  const std::string name =
+      fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, ::getpid());
+  const json::object fact{{"method", method}, {"params", std::move(params)}};
+  replace_file(folder / name, serialize_json(fact), private_file);
+}
+
+std::size_t count_spooled(const fs::path& folder) {
+  std::size_t count = 0;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (entry.path().native().ends_with(".json")) ++count;
+  }
+  return count;
+}
+
+}  // namespace reprise
