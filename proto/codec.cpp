@@ -12,8 +12,8 @@ constexpr std::int64_t largest_exact_number = std::int64_t{1} << 53;
 std::string spell(const Path& path) {
   std::string text;
   for (const Path* step = &path; step->parent != nullptr; step = step->parent) {
-    text.insert(0, step->key.empty() ? fmt::format("[{}]", step->index)
-                                     : fmt::format(".{}", step->key));
+    text.insert(
+        0, step->key.empty() ? fmt::format("[{}]", step->index) : fmt::format(".{}", step->key));
   }
   if (text.starts_with('.')) text.erase(0, 1);
   return text.empty() ? "params" : text;
@@ -45,7 +45,9 @@ void read(const json::value& in, std::string& out, const Path& path) {
   out.assign(in.get_string().data(), in.get_string().size());
 }
 
-void read(const json::value& in, json::value& out, const Path& /*path*/) { out = in; }
+void read(const json::value& in, json::value& out, const Path& /*path*/) {
+  out = in;
+}
 
 void read(const json::value& in, std::int64_t& out, const Path& path) {
   boost::system::error_code error;

@@ -3,7 +3,8 @@
 // Decoding ignores unknown members, lets only optionals be missing or null, and fails in one place
 // with the path of the bad field. Two conventions extend it:
 //   - A struct with `static constexpr auto shorthand = &T::member` also decodes from a bare string.
-//   - An enum with an enumerator `other` decodes unknown names to it, so that a later daemon can add
+//   - An enum with an enumerator `other` decodes unknown names to it, so that a later daemon can
+//   add
 //     values without breaking this client.
 #pragma once
 

@@ -34,15 +34,15 @@ FileError::FileError(const fs::path& path)
     : FileError(path, static_cast<std::errc>(errno), std::generic_category().message(errno)) {}
 
 std::string read_file(const fs::path& path, std::size_t limit) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) != 0) throw FileError(path);
   if (!S_ISREG(status.st_mode)) {
     throw FileError(path, std::errc::invalid_argument, "not a regular file");
   }
   if (std::cmp_greater(status.st_size, limit)) {
-    throw FileError(path, std::errc::file_too_large,
-                    fmt::format("too large: {} bytes, over the limit of {} MiB", status.st_size,
-                                limit >> 20U));
+    throw FileError(
+        path, std::errc::file_too_large,
+        fmt::format("too large: {} bytes, over the limit of {} MiB", status.st_size, limit >> 20U));
   }
   // O_NONBLOCK, in case a FIFO has taken the file's place since.
   const UniqueFd fd(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));

@@ -112,6 +112,8 @@ std::optional<Frame> Framer::next_with_header() {
   return Frame{.text = std::string(bytes.substr(*header, *length))};
 }
 
-std::string_view Framer::unread() const { return std::string_view(buffer_).substr(consumed_); }
+std::string_view Framer::unread() const {
+  return std::string_view(buffer_).substr(consumed_);
+}
 
 }  // namespace reprise

@@ -55,7 +55,9 @@ json::value parse_json(std::string_view text) {
   return value;
 }
 
-std::string serialize_json(const json::value& value) { return repair_utf8(json::serialize(value)); }
+std::string serialize_json(const json::value& value) {
+  return repair_utf8(json::serialize(value));
+}
 
 const json::value& member(const json::value& value, std::string_view key) {
   static const json::value null;

@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 #include <cstdio>
-#include <memory>
 #include <cstdlib>
+#include <memory>
 
 #include <fmt/core.h>
 
@@ -61,7 +61,8 @@ Paths Paths::from_environment() {
   return {
       .socket = socket ? fs::absolute(*socket) : default_socket_folder() / "reprise.sock",
       .socket_is_explicit = socket.has_value(),
-      .state = folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
+      .state =
+          folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
       .settings = config_home() / "reprise/config.toml",
   };
 }
@@ -94,6 +95,8 @@ std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
   return record;
 }
 
-std::string LockRecord::text() const { return fmt::format("{}\n{}\n", pid, socket.string()); }
+std::string LockRecord::text() const {
+  return fmt::format("{}\n{}\n", pid, socket.string());
+}
 
 }  // namespace reprise

@@ -48,8 +48,8 @@ bool is_valid_utf8(std::string_view text) {
 std::string repair_utf8(std::string text) {
   if (is_valid_utf8(text)) return text;
   std::string repaired;
-  for_each_code_point(text,
-                      [&](CodePoint point, std::string_view) { append_utf8(repaired, point.value); });
+  for_each_code_point(
+      text, [&](CodePoint point, std::string_view) { append_utf8(repaired, point.value); });
   return repaired;
 }
 

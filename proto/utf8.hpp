@@ -35,11 +35,17 @@ bool is_valid_utf8(std::string_view text);
 /// Replaces each ill-formed byte with U+FFFD.
 std::string repair_utf8(std::string text);
 
-constexpr bool is_high_surrogate(char32_t value) { return value >= 0xD800 && value <= 0xDBFF; }
-constexpr bool is_low_surrogate(char32_t value) { return value >= 0xDC00 && value <= 0xDFFF; }
+constexpr bool is_high_surrogate(char32_t value) {
+  return value >= 0xD800 && value <= 0xDBFF;
+}
+constexpr bool is_low_surrogate(char32_t value) {
+  return value >= 0xDC00 && value <= 0xDFFF;
+}
 
 /// True for the C0 and C1 controls and DEL.
-constexpr bool is_control(char32_t value) { return value < 0x20 || (value >= 0x7F && value < 0xA0); }
+constexpr bool is_control(char32_t value) {
+  return value < 0x20 || (value >= 0x7F && value < 0xA0);
+}
 
 /// Puts `text` on one line: runs of blanks, controls and line separators become one space.
 std::string one_line(std::string_view text);

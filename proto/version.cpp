@@ -2,6 +2,8 @@
 
 namespace reprise {
 
-std::string_view version() { return REPRISE_VERSION; }
+std::string_view version() {
+  return REPRISE_VERSION;
+}
 
 }  // namespace reprise

@@ -27,7 +27,9 @@ Client patient_client() {
   return Client({.timeout = patience, .payload_timeout = patience});
 }
 
-std::string working_directory() { return fs::current_path(); }
+std::string working_directory() {
+  return fs::current_path();
+}
 
 void write_json(Page& page, const json::value& value) {
   page.block(escape_controls_in_json(serialize_json(value)));
@@ -47,7 +49,8 @@ GetDaemonInfo::Result daemon_info(Client& client) {
   } catch (const Unavailable& error) {
     const auto waiting = static_cast<std::int64_t>(count_spooled(client.options().paths.spool()));
     if (waiting == 0) throw;
-    throw Unavailable(fmt::format("{} ({} spooled for it)", error.what(), counted(waiting, "event")));
+    throw Unavailable(
+        fmt::format("{} ({} spooled for it)", error.what(), counted(waiting, "event")));
   }
 }
 
@@ -148,14 +151,18 @@ void forget(Page& page, const Arguments& arguments) {
                          children > 0 ? " and its " + counted(children, "child session") : "")});
 }
 
-void connect(Page& page, const Arguments& arguments) { connect_hosts(page, arguments.hosts); }
+void connect(Page& page, const Arguments& arguments) {
+  connect_hosts(page, arguments.hosts);
+}
 
-void disconnect(Page& page, const Arguments& arguments) { disconnect_hosts(page, arguments.hosts); }
+void disconnect(Page& page, const Arguments& arguments) {
+  disconnect_hosts(page, arguments.hosts);
+}
 
 void call(Page& page, const Arguments& arguments) {
-  const json::value params = parse_json(
-      arguments.params == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
-                              : arguments.params);
+  const json::value params =
+      parse_json(arguments.params == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
+                                         : arguments.params);
   try {
     write_json(page, patient_client().call(arguments.method, params));
   } catch (const RpcError& error) {

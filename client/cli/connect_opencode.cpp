@@ -22,7 +22,9 @@ fs::path config_folder() {
   return folder_from_environment("OPENCODE_CONFIG_DIR", config_home() / "opencode");
 }
 
-fs::path plugin_file() { return config_folder() / "plugins/reprise.js"; }
+fs::path plugin_file() {
+  return config_folder() / "plugins/reprise.js";
+}
 
 std::optional<std::string> text_if_present(const fs::path& file) {
   try {
@@ -47,7 +49,8 @@ void warn_of_old_plugin(Page& page) {
   for (const char* name : {"opencode.json", "opencode.jsonc", "config.json"}) {
     const fs::path file = config_folder() / name;
     std::error_code error;
-    if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > max_text_file_size) continue;
+    if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > max_text_file_size)
+      continue;
     if (text_if_present(file).value_or("").find("opencode-agent-skills") == std::string::npos) {
       continue;
     }

@@ -62,7 +62,8 @@ std::string outcome_of(const Compaction& compaction) {
     if (omission.reason == Reason::host_keeps) {
       kept.push_back(label_of(omission));
     } else {
-      left_out.push_back(fmt::format("{}{} ({})", omission.kind == Kind::catalog ? "some of the " : "",
+      left_out.push_back(fmt::format("{}{} ({})",
+                                     omission.kind == Kind::catalog ? "some of the " : "",
                                      label_of(omission), name_of(omission.reason)));
     }
   }
@@ -85,8 +86,8 @@ void show_history(Page& page, const SessionInfo& session, const GetHistory::Resu
   std::multimap<Timestamp, std::function<void()>> entries;
   for (const FailedCompaction& failure : history.failures) {
     entries.emplace(failure.time, [&] {
-      page.line({{"Failed", Tone::bad},
-                 fmt::format("  {}  {}", ago(failure.time, now), failure.reason)});
+      page.line(
+          {{"Failed", Tone::bad}, fmt::format("  {}  {}", ago(failure.time, now), failure.reason)});
     });
   }
   for (const Compaction& compaction : history.compactions) {
@@ -111,7 +112,8 @@ void show_replay(Page& page, const Replay& replay) {
     tokens += injection.tokens;
   }
   if (replay.injections.empty()) {
-    page.line({"A compaction now would replay nothing. `reprise skills` shows what can be loaded."});
+    page.line(
+        {"A compaction now would replay nothing. `reprise skills` shows what can be loaded."});
   } else {
     page.line({{fmt::format("A compaction now would replay about {}.", counted(tokens, "token")),
                 Tone::strong}});

@@ -51,10 +51,12 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
   skills->add_option("QUERY", arguments.query, "Words in the name or description; * is anything");
   skills->add_option("--host", arguments.host, "Apply this host's settings");
   skills->add_flag("--warnings", arguments.warnings, "Say what is irregular in each file");
-  CLI::App* unload = add_reporting("unload", command::unload, "Stop restoring a skill in a session");
+  CLI::App* unload =
+      add_reporting("unload", command::unload, "Stop restoring a skill in a session");
   unload->add_option("SKILL", arguments.skill, "The skill's name")->required();
   unload->add_option("--session", arguments.session, id_help);
-  add_reporting("forget", command::forget, "Delete all that is stored of a session and its children")
+  add_reporting("forget", command::forget,
+                "Delete all that is stored of a session and its children")
       ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
       ->required();
 

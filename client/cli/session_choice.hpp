@@ -12,6 +12,8 @@ namespace reprise {
 SessionInfo choose_session(Client& client, const std::optional<std::string>& id,
                            const std::string& directory);
 
-inline SessionRef ref_of(const SessionInfo& session) { return {session.host, session.id}; }
+inline SessionRef ref_of(const SessionInfo& session) {
+  return {session.host, session.id};
+}
 
 }  // namespace reprise

@@ -16,7 +16,9 @@ namespace {
 constexpr const char* no_sessions =
     "No sessions yet. Run `reprise connect opencode`, then send a message in OpenCode.";
 
-Cell label(const char* text) { return {text, Tone::faint}; }
+Cell label(const char* text) {
+  return {text, Tone::faint};
+}
 
 std::int64_t capacity_of(const SessionInfo& session) {
   return session.context_window.value_or(session.limit);
@@ -39,13 +41,15 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   const SessionInfo& session = report.session;
   Cell context = context_bar(session);
   if (const auto& tokens = session.usage.context_tokens) {
-    context.text += fmt::format("  {} of {} tokens", grouped(*tokens), grouped(capacity_of(session)));
+    context.text +=
+        fmt::format("  {} of {} tokens", grouped(*tokens), grouped(capacity_of(session)));
   } else {
     context.text += "  known after the next model request";
   }
   std::vector<Row> rows{
       {label("context"), context},
-      {label("skills"), session.loaded_skills.empty() ? "none loaded" : join(session.loaded_skills)},
+      {label("skills"),
+       session.loaded_skills.empty() ? "none loaded" : join(session.loaded_skills)},
   };
   if (!session.absent_skills.empty()) {
     rows.push_back({label("not restored"), {join(session.absent_skills), Tone::warning}});
@@ -64,14 +68,14 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   if (session.compacting) rows.push_back({"", {"one is under way", Tone::warning}});
   if (const auto& failures = report.history.failures;
       !failures.empty() && failures.back().time > last_success) {
-    rows.push_back({"",
-                    {fmt::format("one failed {}: {}", ago(failures.back().time, now),
-                                 failures.back().reason),
-                     Tone::bad}});
+    rows.push_back(
+        {"",
+         {fmt::format("one failed {}: {}", ago(failures.back().time, now), failures.back().reason),
+          Tone::bad}});
   }
   if (session.owed > 0) {
-    rows.push_back(
-        {label("owed"), {counted(session.owed, "injection") + ", at the next event", Tone::warning}});
+    rows.push_back({label("owed"),
+                    {counted(session.owed, "injection") + ", at the next event", Tone::warning}});
   }
   return rows;
 }
@@ -132,10 +136,10 @@ void show_session(Page& page, const SessionReport& report, Timestamp now) {
   rows.push_back({label("set-up"), session.setup_complete ? "complete" : "at the first message"});
   rows.push_back({label("epoch"), grouped(session.epoch)});
   for (Row& row : state_rows(report, now)) rows.push_back(std::move(row));
-  rows.push_back({label("usage"), fmt::format("{} tokens in ({} cached), {} out",
-                                              grouped(session.usage.input_tokens),
-                                              grouped(session.usage.cached_tokens),
-                                              grouped(session.usage.output_tokens))});
+  rows.push_back(
+      {label("usage"),
+       fmt::format("{} tokens in ({} cached), {} out", grouped(session.usage.input_tokens),
+                   grouped(session.usage.cached_tokens), grouped(session.usage.output_tokens))});
   rows.push_back({label("started"), ago(session.created, now)});
   if (session.resumed) rows.push_back({label("resumed"), ago(*session.resumed, now)});
   rows.push_back({label("active"), ago(session.updated, now)});

@@ -43,8 +43,8 @@ std::size_t columns_of(char32_t value) {
 
 std::size_t columns_of(std::string_view text) {
   std::size_t columns = 0;
-  for_each_code_point(text,
-                      [&](CodePoint point, std::string_view) { columns += columns_of(point.value); });
+  for_each_code_point(
+      text, [&](CodePoint point, std::string_view) { columns += columns_of(point.value); });
   return columns;
 }
 

@@ -19,8 +19,7 @@ import { spoolFact } from "./spool.js";
  * @property {number} [payloadTimeout] The same where a Replay is due or skills are read. 2000.
  */
 
-const SLOW =
-  /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
+const SLOW = /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
 const QUERY = /^(daemon\..*|session\.(get|list|history|preview)|skills\.(list|get|read))$/;
 const POLL_MS = 3;
 

@@ -14,7 +14,8 @@ export interface SessionRef {
 
 /** Later versions may add kinds and reasons. */
 export type Kind = "bootstrap" | "catalog" | "skill" | "notice" | (string & {});
-export type Reason = "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | (string & {});
+export type Reason =
+  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | (string & {});
 
 export interface Injection {
   id: number;

@@ -49,7 +49,9 @@ bool is_locked(const fs::path& lock) {
 
 Client::Client(ClientOptions options) : options_(std::move(options)) {}
 
-Client::~Client() { child_has_ended(); }
+Client::~Client() {
+  child_has_ended();
+}
 
 json::value Client::call(std::string_view method, const json::value& params) {
   return exchange(method, params, options_.payload_timeout, !member(params, "call").is_null());
@@ -135,9 +137,10 @@ std::optional<Connection> Client::find_daemon(Deadline deadline) const {
 
 Connection Client::start_daemon(Deadline deadline) {
   if (!options_.autostart) {
-    throw Unavailable(fmt::format("no daemon is running at {}; start `reprised`, or unset "
-                                  "REPRISE_AUTOSTART",
-                                  options_.paths.socket.string()));
+    throw Unavailable(
+        fmt::format("no daemon is running at {}; start `reprised`, or unset "
+                    "REPRISE_AUTOSTART",
+                    options_.paths.socket.string()));
   }
   if (child_has_ended()) {
     child_ = spawn_detached(options_.daemon ? *options_.daemon : default_daemon());

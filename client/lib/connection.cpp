@@ -25,7 +25,9 @@ milliseconds time_left(Deadline deadline) {
   return left;
 }
 
-bool should_retry() { return errno == EAGAIN || errno == EINTR; }
+bool should_retry() {
+  return errno == EAGAIN || errno == EINTR;
+}
 
 }  // namespace
 

@@ -1,4 +1,5 @@
-// What the codec cannot see in a parameter's type. Each check throws an RpcError that names `field`.
+// What the codec cannot see in a parameter's type. Each check throws an RpcError that names
+// `field`.
 #pragma once
 
 #include <optional>

@@ -52,7 +52,7 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .time = time,
             .key = entry.key,
             .call = entry.delivery.call,
-.deliver = deliver};
+            .deliver = deliver};
   std::optional<json::value> answer = earlier_answer(entry, fact.session);
   if (answer && deliver) return std::move(*answer);
 

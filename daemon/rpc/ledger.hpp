@@ -15,7 +15,8 @@
 
 namespace reprise {
 
-/// A fact being recorded. A handler changes `session` as it sees fit; if it throws, nothing is kept.
+/// A fact being recorded. A handler changes `session` as it sees fit; if it throws, nothing is
+/// kept.
 struct Fact {
   Session session;
   Timestamp time = 0;

@@ -23,7 +23,8 @@ std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
       std::optional<SkillCopy> copy = workspace.read(item);
       if (!copy) continue;
       skill = memory.find_by_path(copy->path);
-      if (skill == nullptr) skill = &memory.skills.emplace_back(RememberedSkill{std::move(*copy), SkillState::due});
+      if (skill == nullptr)
+        skill = &memory.skills.emplace_back(RememberedSkill{std::move(*copy), SkillState::due});
     }
     if (skill->state == SkillState::unloaded || skill->state == SkillState::loaded) continue;
     skill->state = SkillState::loaded;

@@ -29,7 +29,9 @@ std::string refusal(const json::value& id, const RpcError& error) {
   return reply(id, "error", std::move(details));
 }
 
-bool is_id(const json::value& id) { return id.is_null() || id.is_string() || id.is_number(); }
+bool is_id(const json::value& id) {
+  return id.is_null() || id.is_string() || id.is_number();
+}
 
 bool wants_reply(const json::value& request) {
   return request.is_object() && request.get_object().contains("id");

@@ -33,7 +33,8 @@ class Router {
   [[nodiscard]] std::optional<std::string> respond(const Frame& frame) const;
 
   /// Throws RpcError.
-  json::value call(std::string_view method, const json::value& params) const;  // NOLINT(*-nodiscard)
+  json::value call(std::string_view method,
+                   const json::value& params) const;  // NOLINT(*-nodiscard)
 
   [[nodiscard]] std::vector<std::string> methods() const;
 

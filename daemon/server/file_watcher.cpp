@@ -93,7 +93,9 @@ class FileWatcher::InotifyWatch final : public Watch {
 
 FileWatcher::FileWatcher() : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
-std::unique_ptr<Watch> FileWatcher::make_watch() { return std::make_unique<InotifyWatch>(*this); }
+std::unique_ptr<Watch> FileWatcher::make_watch() {
+  return std::make_unique<InotifyWatch>(*this);
+}
 
 void FileWatcher::read_events() {
   std::array<char, 4096> buffer;  // NOLINT(*-member-init): this runs before every request.

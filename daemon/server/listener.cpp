@@ -12,7 +12,7 @@ namespace reprise {
 namespace {
 
 std::optional<struct stat> link_status(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (::lstat(path.c_str(), &status) != 0) return std::nullopt;
   return status;
 }

@@ -1,5 +1,5 @@
-// A session's skills, and how much of what belongs in its context has been dealt with in this epoch.
-// The planner issues the rest.
+// A session's skills, and how much of what belongs in its context has been dealt with in this
+// epoch. The planner issues the rest.
 #pragma once
 
 #include <cstdint>

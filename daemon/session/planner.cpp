@@ -28,9 +28,10 @@ std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
     const bool left_to_host = mode != CatalogMode::full && surroundings.profile.lists(*skill);
     if (left_to_host && mode == CatalogMode::unlisted) continue;
     memory.listed.insert(skill->name());
-    listings.push_back({.name = skill->name(),
-                        .description = left_to_host ? std::string_view() : skill->header.description,
-                        .in_project = skill->in_project});
+    listings.push_back(
+        {.name = skill->name(),
+         .description = left_to_host ? std::string_view() : skill->header.description,
+         .in_project = skill->in_project});
   }
   return listings;
 }

@@ -28,7 +28,9 @@ bool answers_to(const Skill& skill, std::string_view wanted) {
 
 void Catalog::add(const Root& root, const Scan& scan, std::span<const std::string> exclude) {
   add_once(searched_, root.folder.string());
-  for (const Problem& problem : scan.problems) add(problem);
+  for (const auto& [place, problem] : scan.problems) {
+    if (problem_places_.insert(place).second) problems_.push_back(problem);
+  }
   for (const FoundSkill& found : scan.skills) {
     const auto [same_file, is_new] = by_real_path_.try_emplace(found.real_path, skills_.size());
     if (!is_new) {
@@ -53,7 +55,9 @@ void Catalog::add(const Root& root, const Scan& scan, std::span<const std::strin
   }
 }
 
-void Catalog::add(const Problem& problem) { add_once(problems_, problem); }
+void Catalog::add(const Problem& problem) {
+  add_once(problems_, problem);
+}
 
 std::vector<const Skill*> Catalog::available() const {
   std::vector<const Skill*> skills;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,7 @@ class Catalog {
   std::map<std::string, std::size_t, std::less<>> by_name_;
   std::map<std::string, std::size_t, std::less<>> by_real_path_;
   std::vector<Problem> problems_;
+  std::set<std::filesystem::path> problem_places_;
   std::vector<std::string> searched_;
 };
 

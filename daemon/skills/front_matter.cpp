@@ -72,7 +72,8 @@ std::optional<Sections> split_at_line(std::string_view text, const Predicate& en
 /// An indented rule may be part of a block of text, so it ends the header only as a last resort.
 Sections split_header(std::string_view text, std::vector<std::string>& warnings) {
   const auto closes = [](std::string_view line) {
-    return (line.starts_with('-') && is_rule(line)) || (line.starts_with('.') && trim(line) == "...");
+    return (line.starts_with('-') && is_rule(line)) ||
+           (line.starts_with('.') && trim(line) == "...");
   };
   if (const auto sections = split_at_line(text, closes)) return *sections;
   warnings.emplace_back("the front matter has no closing --- at the start of a line");
@@ -124,7 +125,8 @@ std::vector<Entry> split_entries(std::string_view header) {
     const std::size_t indent = line.find_first_not_of(" \t");
     if (indent == npos || (line[indent] == '#' && indent <= margin.value_or(indent))) continue;
     if (!margin) margin = indent;
-    std::optional<Entry> entry = indent <= *margin ? start_entry(line.substr(indent)) : std::nullopt;
+    std::optional<Entry> entry =
+        indent <= *margin ? start_entry(line.substr(indent)) : std::nullopt;
     if (entry) {
       entries.push_back(std::move(*entry));
     } else if (!entries.empty()) {

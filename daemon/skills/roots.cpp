@@ -44,7 +44,9 @@ UserFolders UserFolders::from_environment() {
           .lectic_data = folder_from_environment("LECTIC_DATA", data / "lectic")};
 }
 
-fs::path project_of(const fs::path& directory) { return up_to_git_root(directory, nullptr).back(); }
+fs::path project_of(const fs::path& directory) {
+  return up_to_git_root(directory, nullptr).back();
+}
 
 Roots find_roots(const fs::path& directory, std::span<const fs::path> configured,
                  const UserFolders& user, Watch& watch) {

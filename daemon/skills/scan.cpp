@@ -92,10 +92,10 @@ class Scanner {
   }
 
   void report(const fs::path& path, std::string reason) {
-    Problem problem{path.string(), std::move(reason)};
-    if (scan_.problems.empty() || scan_.problems.back() != problem) {
-      scan_.problems.push_back(std::move(problem));
-    }
+    std::error_code error;
+    const fs::path folder = fs::weakly_canonical(path.parent_path(), error);
+    scan_.problems.try_emplace(error ? path : folder / path.filename(),
+                               Problem{path.string(), std::move(reason)});
   }
 
   const Root& root_;
@@ -108,6 +108,8 @@ class Scanner {
 
 }  // namespace
 
-Scan scan_root(const Root& root, Watch& watch) { return Scanner(root, watch).run(); }
+Scan scan_root(const Root& root, Watch& watch) {
+  return Scanner(root, watch).run();
+}
 
 }  // namespace reprise

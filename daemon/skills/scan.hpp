@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct FoundSkill {
 
 struct Scan {
   std::vector<FoundSkill> skills;  ///< Shallowest first, then by path.
-  std::vector<Problem> problems;
+  /// By where the file really is, since symlinks may lead to it from several roots.
+  std::map<std::filesystem::path, Problem> problems;
 };
 
 Scan scan_root(const Root& root, Watch& watch);

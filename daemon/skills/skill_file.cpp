@@ -22,8 +22,8 @@ constexpr std::size_t longest_regular_name = 64;
 /// The specification's fields, then those that Claude Code adds.
 constexpr auto usual_fields = std::to_array<std::string_view>(
     {"name", "description", "license", "compatibility", "metadata", "allowed-tools", "agent",
-     "argument-hint", "arguments", "context", "disable-model-invocation", "effort", "hooks", "model",
-     "paths", "shell", "user-invocable", "when_to_use"});
+     "argument-hint", "arguments", "context", "disable-model-invocation", "effort", "hooks",
+     "model", "paths", "shell", "user-invocable", "when_to_use"});
 
 std::string text_of(const FrontMatter& front, std::string_view key) {
   const auto field = front.fields.find(key);
@@ -90,9 +90,9 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
   header.well_formed = warnings.empty() && bytes.find("description:") != std::string_view::npos;
 
   if (!is_regular_name(header.name)) {
-    warnings.push_back(fmt::format(
-        "irregular name: use up to {} lower-case letters, digits and single hyphens",
-        longest_regular_name));
+    warnings.push_back(
+        fmt::format("irregular name: use up to {} lower-case letters, digits and single hyphens",
+                    longest_regular_name));
   }
   if (decoded.guessed) warnings.emplace_back("the file is not UTF-8; read as Windows-1252");
   warn_of_odd_fields(*front, warnings);

@@ -26,9 +26,10 @@ void undo_compactions_after(Database& db, const Session& session, std::int64_t e
 }
 
 bool set_latest_summary(Database& db, const Session& session, std::string_view summary) {
-  return db.run("UPDATE compactions SET summary = ?2 WHERE session = ?1 AND epoch ="
-                " (SELECT max(epoch) FROM compactions WHERE session = ?1 AND NOT undone)",
-                session.row, intern(db, session, summary)) > 0;
+  return db.run(
+             "UPDATE compactions SET summary = ?2 WHERE session = ?1 AND epoch ="
+             " (SELECT max(epoch) FROM compactions WHERE session = ?1 AND NOT undone)",
+             session.row, intern(db, session, summary)) > 0;
 }
 
 std::vector<Omission> current_omissions(Database& db, const Session& session) {

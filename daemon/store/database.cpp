@@ -14,7 +14,9 @@ void check(int status, sqlite3* connection) {
       status == SQLITE_CORRUPT || status == SQLITE_NOTADB);
 }
 
-void check(int status, sqlite3_stmt* statement) { check(status, sqlite3_db_handle(statement)); }
+void check(int status, sqlite3_stmt* statement) {
+  check(status, sqlite3_db_handle(statement));
+}
 
 }  // namespace
 
@@ -55,9 +57,9 @@ void Rows::Reset::operator()(sqlite3_stmt* statement) const {
 
 Database::Database(const std::filesystem::path& file) {
   sqlite3* connection = nullptr;
-  const int status = sqlite3_open_v2(
-      file.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-      nullptr);
+  const int status =
+      sqlite3_open_v2(file.c_str(), &connection,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(connection);
   if (status != SQLITE_OK) {
     throw StorageError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)), false);
@@ -71,9 +73,13 @@ void Database::script(const std::string& statements) {
         connection_.get());
 }
 
-std::int64_t Database::last_row() const { return sqlite3_last_insert_rowid(connection_.get()); }
+std::int64_t Database::last_row() const {
+  return sqlite3_last_insert_rowid(connection_.get());
+}
 
-std::int64_t Database::changes() const { return sqlite3_changes64(connection_.get()); }
+std::int64_t Database::changes() const {
+  return sqlite3_changes64(connection_.get());
+}
 
 sqlite3_stmt* Database::prepared(Sql sql) {
   auto& cached = statements_[sql.text()];
@@ -87,8 +93,12 @@ sqlite3_stmt* Database::prepared(Sql sql) {
   return cached.get();
 }
 
-void Database::Close::operator()(sqlite3* connection) const { sqlite3_close_v2(connection); }
-void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+void Database::Close::operator()(sqlite3* connection) const {
+  sqlite3_close_v2(connection);
+}
+void Database::Close::operator()(sqlite3_stmt* statement) const {
+  sqlite3_finalize(statement);
+}
 
 Transaction::Transaction(Database& database) : database_(database) {
   database_.run("BEGIN IMMEDIATE");
@@ -101,6 +111,8 @@ Transaction::~Transaction() {
   }
 }
 
-void Transaction::commit() { database_.run("COMMIT"); }
+void Transaction::commit() {
+  database_.run("COMMIT");
+}
 
 }  // namespace reprise

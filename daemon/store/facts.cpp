@@ -14,8 +14,8 @@ bool claim_key(Database& db, const Session& session, std::string_view method,
 
 std::optional<AnsweredCall> find_call(Database& db, const Session& session, std::string_view call) {
   AnsweredCall answered;
-  Rows rows =
-      db.query("SELECT method, answer FROM calls WHERE session = ? AND call = ?", session.row, call);
+  Rows rows = db.query("SELECT method, answer FROM calls WHERE session = ? AND call = ?",
+                       session.row, call);
   if (!rows.next(answered.method, answered.answer)) return std::nullopt;
   return answered;
 }

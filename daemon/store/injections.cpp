@@ -16,9 +16,10 @@ std::int64_t add_injection(Database& db, const Session& session, const Injection
 
 Injection find_injection(Database& db, std::int64_t id) {
   Injection injection{.id = id};
-  db.query("SELECT anchor, kind, name, texts.text, tokens FROM injections"
-           " JOIN texts ON texts.row = injections.text WHERE injections.row = ?",
-           id)
+  db.query(
+        "SELECT anchor, kind, name, texts.text, tokens FROM injections"
+        " JOIN texts ON texts.row = injections.text WHERE injections.row = ?",
+        id)
       .next(injection.anchor, injection.kind, injection.name, injection.text, injection.tokens);
   return injection;
 }
@@ -42,9 +43,10 @@ std::int64_t count_owed(Database& db, const Session& session) {
 
 bool opening_is_owed(Database& db, const Session& session) {
   return db
-      .query("SELECT 1 FROM injections"
-             " WHERE session = ? AND epoch = ? AND state = 'owed' AND opening",
-             session.row, session.epoch)
+      .query(
+          "SELECT 1 FROM injections"
+          " WHERE session = ? AND epoch = ? AND state = 'owed' AND opening",
+          session.row, session.epoch)
       .next();
 }
 
@@ -55,15 +57,17 @@ void set_state(Database& db, const Injection& injection, InjectionState state,
 }
 
 void take_back(Database& db, const Session& session, const std::string& call) {
-  db.run("UPDATE injections SET state = 'owed', call = NULL"
-         " WHERE session = ? AND epoch = ? AND call = ?",
-         session.row, session.epoch, call);
+  db.run(
+      "UPDATE injections SET state = 'owed', call = NULL"
+      " WHERE session = ? AND epoch = ? AND call = ?",
+      session.row, session.epoch, call);
 }
 
 void drop_owed_skill(Database& db, const Session& session, const std::string& name) {
-  db.run("UPDATE injections SET state = 'dropped'"
-         " WHERE session = ? AND epoch = ? AND state = 'owed' AND kind = 'skill' AND name = ?",
-         session.row, session.epoch, name);
+  db.run(
+      "UPDATE injections SET state = 'dropped'"
+      " WHERE session = ? AND epoch = ? AND state = 'owed' AND kind = 'skill' AND name = ?",
+      session.row, session.epoch, name);
 }
 
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {

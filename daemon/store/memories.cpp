@@ -9,9 +9,10 @@ namespace reprise::store {
 Memory load_memory(Database& db, const Session& session) {
   Memory memory;
   std::string listed;
-  db.query("SELECT text, bootstrap_settled FROM memories JOIN texts ON row = listed"
-           " WHERE session = ?",
-           session.row)
+  db.query(
+        "SELECT text, bootstrap_settled FROM memories JOIN texts ON row = listed"
+        " WHERE session = ?",
+        session.row)
       .next(listed, memory.bootstrap_settled);
   for (std::size_t start = 0, end = 0; start < listed.size(); start = end + 1) {
     end = std::min(listed.size(), listed.find('\n', start));

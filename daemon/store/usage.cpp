@@ -5,9 +5,9 @@ namespace reprise::store {
 void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
                   Timestamp time) {
   Usage earlier;
-      db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?", session.row,
-               request.key)
-          .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
+  db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?", session.row,
+           request.key)
+      .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
 
   const std::int64_t cached = request.cached_tokens.value_or(0);
   db.run(

@@ -154,7 +154,8 @@ export class Follower {
       const replay = store
         ? await this.#reportCompaction(summary, context, true)
         : await this.#followCompaction(summary, context, history);
-      if (store && turn && replay?.injections.length) await this.#host.store(turn, replay.injections);
+      if (store && turn && replay?.injections.length)
+        await this.#host.store(turn, replay.injections);
 
       const text = summary.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
       if (text) await this.#report("session.summary", { key: summary.info.id, text });
@@ -235,7 +236,8 @@ export class Follower {
     if (key !== this.#summaryId) {
       this.#context = undefined;
       // No summary, or one that the daemon already knows, means a revert.
-      const replay = this.#synced && summary && (await this.#reportCompaction(summary, context, false));
+      const replay =
+        this.#synced && summary && (await this.#reportCompaction(summary, context, false));
       if (!summary || (replay && replay.repeat)) this.#synced = false;
       this.#summaryId = key;
     }

@@ -80,7 +80,9 @@ export class Host {
       agent,
       model,
       variant: "variant" in model ? model.variant : undefined,
-      parts: injections.map(({ text }) => /** @type {const} */ ({ type: "text", text, synthetic: true })),
+      parts: injections.map(
+        ({ text }) => /** @type {const} */ ({ type: "text", text, synthetic: true }),
+      ),
     };
     await this.#ask(() => this.#client.session.prompt({ path: { id: sessionID }, body }));
   }
@@ -90,7 +92,11 @@ export class Host {
    * @param {unknown} trouble
    */
   warn(trouble) {
-    const body = /** @type {const} */ ({ service: "reprise", level: "warn", message: `reprise: ${trouble}` });
+    const body = /** @type {const} */ ({
+      service: "reprise",
+      level: "warn",
+      message: `reprise: ${trouble}`,
+    });
     void this.#ask(() => this.#client.app.log({ body }));
   }
 

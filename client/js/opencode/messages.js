@@ -38,7 +38,9 @@ function newestUserMessage(messages, test) {
 
 /** @param {Part[]} parts */
 export function isPrompt(parts) {
-  return parts.some((part) => part.type !== "compaction" && !("synthetic" in part && part.synthetic));
+  return parts.some(
+    (part) => part.type !== "compaction" && !("synthetic" in part && part.synthetic),
+  );
 }
 
 /**
@@ -106,7 +108,8 @@ export function skillsIn(messages) {
   const skills = { loaded: [], present: [] };
   for (const { info, parts } of messages) {
     for (const part of parts) {
-      const done = part.type === "tool" && part.state.status === "completed" ? part.state : undefined;
+      const done =
+        part.type === "tool" && part.state.status === "completed" ? part.state : undefined;
       const skill =
         part.type === "tool"
           ? skillOfTool(part.tool, done?.metadata)

@@ -15,7 +15,9 @@ const MOST_FOLLOWED = 256;
 /** @type {Plugin} */
 export const ReprisePlugin = async (input) => {
   const host = new Host(input);
-  const daemon = new Client({ daemon: typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined });
+  const daemon = new Client({
+    daemon: typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined,
+  });
   /** @type {Map<string, Follower>} Least recently used first. */
   const followers = new Map();
   const tools = makeTools(daemon, host, followerOf);
@@ -138,7 +140,8 @@ export const ReprisePlugin = async (input) => {
 function harmless(hooks, host) {
   const guarded = Object.entries(hooks).map(([name, hook]) => [
     name,
-    (/** @type {unknown[]} */ ...args) => hook(...args).catch((/** @type {unknown} */ error) => host.warn(error)),
+    (/** @type {unknown[]} */ ...args) =>
+      hook(...args).catch((/** @type {unknown} */ error) => host.warn(error)),
   ]);
   return Object.fromEntries(guarded);
 }

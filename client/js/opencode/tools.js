@@ -31,7 +31,8 @@ const SKILL = text("The skill's name. A prefix such as project: or user: picks o
  */
 export function makeTools(daemon, host, followerOf) {
   /** @param {ToolContext} context */
-  const where = ({ directory }) => /** @type {const} */ ({ directory, host: "opencode", invoker: "model" });
+  const where = ({ directory }) =>
+    /** @type {const} */ ({ directory, host: "opencode", invoker: "model" });
 
   /**
    * The skill, once Reprise's settings and OpenCode's permissions allow it.
@@ -39,7 +40,10 @@ export function makeTools(daemon, host, followerOf) {
    * @param {ToolContext} context
    */
   async function permitted(args, context) {
-    const found = await daemon.call("skills.get", { ...where(context), name: string(args, "skill") });
+    const found = await daemon.call("skills.get", {
+      ...where(context),
+      name: string(args, "skill"),
+    });
     const patterns = [found.skill.name];
     await context.ask({ permission: "skill", patterns, always: patterns, metadata: {} });
     return found;
@@ -53,8 +57,14 @@ export function makeTools(daemon, host, followerOf) {
       async execute(args, context) {
         const query = args.query ? string(args, "query") : undefined;
         const denied_skills = await host.deniedSkills(context.agent);
-        const { skills } = await daemon.call("skills.list", { ...where(context), query, denied_skills });
-        const lines = skills.map((skill) => `- ${skill.name} (${skill.source}): ${skill.description}`);
+        const { skills } = await daemon.call("skills.list", {
+          ...where(context),
+          query,
+          denied_skills,
+        });
+        const lines = skills.map(
+          (skill) => `- ${skill.name} (${skill.source}): ${skill.description}`,
+        );
         if (lines.length > 0) return lines.join("\n");
         return query ? "No skill matches. Try fewer words, or no query." : "There are no skills.";
       },
@@ -109,7 +119,12 @@ export function makeTools(daemon, host, followerOf) {
         const file = join(folder, script);
         const command = [file, ...argv].map(quoted).join(" ");
         const always = [`${quoted(file)} *`];
-        await context.ask({ permission: "bash", patterns: [command], always, metadata: { command } });
+        await context.ask({
+          permission: "bash",
+          patterns: [command],
+          always,
+          metadata: { command },
+        });
         return { title: command, output: await runScript(file, argv, folder, context.abort) };
       },
     }),
@@ -143,7 +158,9 @@ function explained(tool) {
           throw new Error(`Reprise: ${cause.message}. Use the built-in tools instead.`, { cause });
         }
         if (cause instanceof RpcError && cause.suggestions.length > 0) {
-          throw new Error(`${cause.message}. Did you mean ${cause.suggestions.join(", ")}?`, { cause });
+          throw new Error(`${cause.message}. Did you mean ${cause.suggestions.join(", ")}?`, {
+            cause,
+          });
         }
         throw cause;
       }
