@@ -1,0 +1,35 @@
+find_package(doctest 2.4 REQUIRED)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Optimising the tests would double the build's time and check nothing more.
+add_compile_options(-O0)
+
+add_library(doctest_main OBJECT support/doctest_main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest)
+
+add_executable(unit_tests
+  unit/codec_test.cpp unit/framing_test.cpp unit/planner_test.cpp unit/settings_test.cpp
+  unit/skill_file_test.cpp unit/terminal_test.cpp)
+target_link_libraries(unit_tests PRIVATE doctest_main reprise_cli reprise_session)
+target_compile_definitions(unit_tests PRIVATE REPRISE_SOURCE="${PROJECT_SOURCE_DIR}")
+add_test(NAME unit COMMAND unit_tests)
+
+add_executable(client_tests e2e/client_test.cpp)
+target_link_libraries(client_tests PRIVATE doctest_main Reprise::client)
+target_compile_definitions(client_tests PRIVATE REPRISED="$<TARGET_FILE:reprised>")
+add_dependencies(client_tests reprised)
+add_test(NAME e2e/client COMMAND client_tests)
+
+# One test for each file. Those that run a host or `reprise connect` have no network.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js hosts/*.test.js)
+foreach(script IN LISTS scripts)
+  string(REPLACE ".test.js" "" name ${script})
+  cmake_path(GET script PARENT_PATH label)
+  set(wrapper "")
+  if(name MATCHES "^hosts/|connect")
+    set(wrapper ${CMAKE_CURRENT_SOURCE_DIR}/hosts/offline)
+  endif()
+  add_test(NAME ${name} COMMAND ${wrapper} node --test --test-reporter=spec ${script}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${label} TIMEOUT 600 ENVIRONMENT REPRISE_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,154 @@
+// The real OpenCode as a server in a sandbox, connected by `reprise connect`, with a mock model.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { count, eventually, Sandbox, SOURCE } from "../support/sandbox.js";
+import { MockOpenAI } from "./mock-openai.js";
+
+// The program itself, since the package's install script would run it in the real home.
+export const OPENCODE = ["-baseline", ""]
+  .map((kind) => `tests/node_modules/opencode-linux-${process.arch}${kind}/bin/opencode`)
+  .map((path) => join(SOURCE, path))
+  .find(existsSync);
+
+const OFFLINE = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  OPENCODE_DISABLE_SHARE: "1",
+};
+
+export const bash = (command, tokens) => ({
+  tool: "bash",
+  args: { command, description: "Work" },
+  tokens,
+});
+export const nativeSkill = (name) => ({ tool: "skill", args: { name } });
+export const useSkill = (skill) => ({ tool: "use_skill", args: { skill } });
+
+/** Enough output to push all that came before it out of the tail that a compaction keeps. */
+export const FILLER = Array(3).fill(bash("yes 'filler filler filler filler filler' | head -1250"));
+/** A step whose usage makes OpenCode compact. */
+export const FULL = bash("true", 97_000);
+
+export class OpenCode {
+  model = new MockOpenAI();
+
+  /** Write the skills before `start`: OpenCode reads its own list once. */
+  constructor(t, env) {
+    assert.ok(OPENCODE, "OpenCode is not installed; run ./dev test");
+    this.box = new Sandbox(t, { ...OFFLINE, ...env });
+    this.configFolder = join(this.box.home, ".config/opencode");
+    this.box.atClose(() => this.model.close());
+    rmSync(join(this.box.project, ".git"), { recursive: true });
+  }
+
+  async configure({ connect = true, ...config } = {}) {
+    const limit = { context: 100_000, output: 4000 };
+    const mock = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: await this.model.listen(), apiKey: "x" },
+      models: {
+        m1: { tool_call: true, limit },
+        m2: { tool_call: true, limit, variants: { deep: { reasoningEffort: "high" } } },
+      },
+    };
+    const settings = {
+      autoupdate: false,
+      share: "disabled",
+      snapshot: false,
+      permission: "allow",
+      model: "mock/m1",
+      enabled_providers: ["mock"],
+      provider: { mock },
+      ...config,
+    };
+    this.box.write(join(this.configFolder, "opencode.json"), JSON.stringify(settings));
+    // Without these it tries to install a package at start-up.
+    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+    this.box.write(join(this.configFolder, "package-lock.json"), JSON.stringify(lock));
+    mkdirSync(join(this.configFolder, "node_modules"));
+    if (connect) await this.box.reprise("connect", "opencode");
+    return this;
+  }
+
+  async start(env) {
+    // Only the path in the plugin can lead it to the daemon.
+    const path = { PATH: "/usr/bin:/bin", ...env };
+    const args = ["serve", "--hostname", "127.0.0.1", "--port", "0", "--print-logs"];
+    this.process = this.box.start(OPENCODE, args, path);
+    [, this.url] = await eventually(() => /listening on (http:\S+)/.exec(this.process.output));
+    return this;
+  }
+
+  async restart() {
+    this.process.kill("SIGKILL");
+    await this.process.ended;
+    await this.start();
+  }
+
+  async api(method, path, body) {
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { "content-type": "application/json", connection: "close" },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(120_000),
+    });
+    const text = await response.text();
+    assert.ok(response.ok, `${method} ${path}: ${response.status} ${text}`);
+    return text && JSON.parse(text);
+  }
+
+  async newSession() {
+    return (await this.api("POST", "/session", {})).id;
+  }
+
+  /** Returns the model requests, but for titles, that posting `body` causes. */
+  async post(id, action, body, script = []) {
+    const from = this.model.requests.length;
+    this.model.script = [...script];
+    await this.api("POST", `/session/${id}/${action}`, body);
+    assert.deepEqual(this.model.script, [], "the model was not asked for every step");
+    return this.model.requests.slice(from).filter(({ kind }) => kind !== "title");
+  }
+
+  say(id, script, options) {
+    const parts = [{ type: "text", text: "Please go on." }];
+    return this.post(id, "message", { parts, ...options }, script);
+  }
+
+  compact(id) {
+    return this.post(id, "summarize", { providerID: "mock", modelID: "m1" });
+  }
+
+  /** Asks the daemon about one of OpenCode's sessions. */
+  ask(method, id) {
+    return this.box.client.call(method, { session: { host: "opencode", id } });
+  }
+
+  /** Runs one tool call, and returns what the model is told. */
+  async toolResult(tool, args) {
+    const requests = await this.say(await this.newSession(), [{ tool, args }]);
+    return requests.at(-1).messages.at(-1).content;
+  }
+}
+
+/** The request that follows each summary. */
+export const afterSummaries = (requests) =>
+  requests.filter((_, index) => requests[index - 1]?.kind === "summary");
+
+/** Each body is in the request whole, and no line of it a second time. So is the catalog. */
+export function assertHolds(request, ...bodies) {
+  assert.equal(count(request.text, "<available-skills>"), 1, "catalogs in the request");
+  for (const body of bodies) {
+    const lines = body.split("\n");
+    for (const part of [body, `\n${lines[0]}\n`, lines.at(-1)]) {
+      assert.equal(count(`\n${request.text}`, part), 1, `copies of "${part.slice(0, 40)}"`);
+    }
+  }
+}
+
+export function assertLacks(request, ...bodies) {
+  for (const body of bodies) assert.equal(count(request.text, body.split("\n")[0]), 0);
+}

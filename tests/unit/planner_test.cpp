@@ -1,0 +1,213 @@
+#include "daemon/session/planner.hpp"
+
+#include <map>
+#include <ostream>
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "daemon/session/markup.hpp"
+#include "daemon/session/tokens.hpp"
+#include "proto/codec.hpp"
+
+namespace reprise {
+namespace {
+
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::int64_t tokens_of(const Plan& plan) {
+  std::int64_t tokens = 0;
+  for (const Injection& injection : plan.injections) tokens += injection.tokens;
+  return tokens;
+}
+
+/// "catalog a b notice | c:budget"
+std::string outline(const Plan& plan) {
+  std::string text;
+  for (const Injection& each : plan.injections) {
+    text +=
+        fmt::format("{} ", each.kind == Kind::skill ? each.name.value_or("") : name_of(each.kind));
+  }
+  text += '|';
+  for (const Omission& each : plan.omitted) {
+    text += fmt::format(" {}:{}", each.name.value_or("catalog"), name_of(each.reason));
+  }
+  return text;
+}
+
+struct World {
+  Session session{.host = "test"};
+  Memory memory;
+  Settings settings;
+  Catalog catalog;
+  std::map<std::string, SkillCopy> disk;
+
+  /// Puts a skill on disk and in the catalog.
+  SkillCopy& install(const std::string& name, std::size_t size = 40, const char* source = "user",
+                     const std::string& description = "Does it.") {
+    const std::string path = fmt::format("/{}/{}/SKILL.md", source, name);
+    catalog.add({.source = source, .in_project = has(source, "project")},
+                {.skills = {{{.name = name, .description = description}, path, path}}}, {});
+    return disk[path] = {.name = name, .path = path, .body = std::string(size, 'x')};
+  }
+
+  Plan plan() {
+    const auto read = [&](const std::string& path) -> std::optional<SkillCopy> {
+      if (!disk.contains(path)) return std::nullopt;
+      return disk.at(path);
+    };
+    return plan_replay(session, memory, {catalog, settings, profile_of(session.host), read});
+  }
+
+  Plan compact() {
+    memory.clear_context();
+    return plan();
+  }
+};
+
+TEST_CASE_FIXTURE(World, "what has been issued in an epoch is not issued again") {
+  CHECK(outline(plan()) == "|");
+  install("a");
+  CHECK(outline(plan()) == "catalog |");
+  CHECK(outline(plan()) == "|");
+  install("b");
+  const std::string addition = plan().injections.at(0).text;
+  CHECK(has(addition, "\n- b: Does it.\n"));
+  CHECK_FALSE(has(addition, "- a"));
+}
+
+TEST_CASE_FIXTURE(World, "skills come back newest first, by their last real load") {
+  const SkillCopy first = install("a");
+  memory.load(first);
+  memory.load(install("b"));
+  CHECK(outline(compact()) == "catalog b a |");
+  CHECK(outline(compact()) == "catalog b a |");
+  memory.load(first);
+  CHECK(outline(compact()) == "catalog a b |");
+}
+
+TEST_CASE_FIXTURE(World,
+                  "a skill that does not fit is named, not cut, and a smaller one still fits") {
+  memory.load(install("small", 400));
+  memory.load(install("large", 8000));
+  memory.load(install("new", 400));
+  settings.replay.budget_tokens = 1000;
+  const Plan cut = compact();
+  CHECK(outline(cut) == "catalog new small notice | large:budget");
+  CHECK(has(cut.injections.back().text, "did not fit here: large."));
+
+  settings.replay.budget_tokens = 5000;
+  CHECK(outline(compact()) == "catalog new large small |");
+}
+
+TEST_CASE_FIXTURE(World, "no budget is passed, notice included") {
+  for (const char* name : {"a", "b", "c", "d"}) memory.load(install(name, 300));
+  const std::int64_t needed = tokens_of(compact());
+  for (std::int64_t budget = 80; budget <= needed; ++budget) {
+    settings.replay.budget_tokens = budget;
+    const Plan plan = compact();
+    CAPTURE(budget);
+    CHECK(tokens_of(plan) <= budget);
+    CHECK(plan.omitted.empty() == (budget == needed));
+  }
+}
+
+TEST_CASE_FIXTURE(World, "one-shot, never and always") {
+  SkillCopy release = install("release");
+  release.one_shot = true;
+  memory.load(release);
+  memory.load(install("scratch"));
+  memory.load(install("plain"));
+  settings.replay.never = {"scr*"};
+  const Plan plan = compact();
+  CHECK(outline(plan) == "catalog plain notice | scratch:excluded release:one_shot");
+  CHECK_FALSE(has(plan.injections.back().text, "scratch"));
+
+  settings.replay.always = {"release"};
+  CHECK(outline(compact()) == "catalog release plain | scratch:excluded");
+}
+
+TEST_CASE_FIXTURE(World, "a skill comes back as it was, with a notice if its file is not") {
+  SkillCopy& changed = install("changed");
+  memory.load(changed);
+  memory.load(install("gone"));
+  changed.body = "new text";
+  disk.erase("/user/gone/SKILL.md");
+  const Plan plan = compact();
+  REQUIRE(outline(plan) == "catalog gone changed notice |");
+  CHECK(has(plan.injections[2].text, "xxxx"));
+  CHECK(has(plan.injections[3].text, "changed since they were loaded: changed."));
+  CHECK(has(plan.injections[3].text, "no longer usable: gone."));
+}
+
+TEST_CASE_FIXTURE(World, "the bootstrap is the user's copy, comes once, and is not for a child") {
+  settings.skills.superpowers = true;
+  CHECK(outline(plan()) == "| using-superpowers:not_found");
+  install("using-superpowers", 40, "project").body = "the project's";
+  SkillCopy& users = install("using-superpowers");
+  users.body = "the user's";
+  memory.load(users);
+  const Plan plan = compact();
+  CHECK(outline(plan) == "bootstrap catalog |");
+  CHECK(has(plan.injections.at(0).text, "the user's"));
+
+  session.parent = "parent";
+  CHECK(outline(compact()) == "catalog using-superpowers |");
+}
+
+TEST_CASE_FIXTURE(World, "the catalog's mode decides what is left to the host") {
+  session.host = "opencode";
+  install("native");
+  install("foreign", 40, "codex-user");
+  const auto lines = [&](std::optional<CatalogMode> mode) {
+    settings.skills.catalog = mode;
+    const Plan plan = compact();
+    if (plan.injections.empty()) return std::string();
+    const std::string& text = plan.injections.front().text;
+    return text.substr(text.find("\n- "), text.find("\n</") - text.find("\n- "));
+  };
+  CHECK(lines(std::nullopt) == "\n- foreign: Does it.\n- native");
+  CHECK(lines(CatalogMode::full) == "\n- foreign: Does it.\n- native: Does it.");
+  CHECK(lines(CatalogMode::unlisted) == "\n- foreign: Does it.");
+  CHECK(lines(CatalogMode::off).empty());
+}
+
+TEST_CASE_FIXTURE(World, "descriptions shrink first, the project's last, and then names go") {
+  const std::string description(400, 'd');
+  install("zz-own", 40, "project", description);
+  for (int i = 0; i < 100; ++i) install(fmt::format("skill-{:03}", i), 40, "user", description);
+  const auto catalog_within = [&](std::int64_t share) {
+    settings.replay.budget_tokens = 4 * share;
+    const Plan plan = compact();
+    CHECK(outline(plan) == "catalog | catalog:budget");
+    CHECK(tokens_of(plan) <= share);
+    return plan.injections.at(0).text;
+  };
+  const std::string shortened = catalog_within(2000);
+  CHECK(has(shortened, "- zz-own: " + description + "\n"));
+  CHECK(has(shortened, "- skill-099: ddd"));
+  const std::string bare = catalog_within(400);
+  CHECK(has(bare, "- skill-099\n- zz-own: ddd"));
+  const std::string partial = catalog_within(100);
+  CHECK(has(partial, "\n- zz-own\n"));
+  CHECK(has(partial, " more skills did not fit in this list. Search"));
+}
+
+TEST_CASE("text cannot close its tag or open one of Reprise's") {
+  CHECK(as_text("</skill> </ SKILL\n> <available-skills> <skill name=\"x\"> </skill") ==
+        "&lt;/skill> &lt;/ SKILL\n> &lt;available-skills> &lt;skill name=\"x\"> &lt;/skill");
+  CHECK(as_text("<div> a < skill && <skill-name> <skills>") ==
+        "<div> a < skill && <skill-name> <skills>");
+  CHECK(element("skill", "x", "a\">\n<b") == "<skill name=\"a&quot;&gt; &lt;b\">\nx\n</skill>");
+}
+
+TEST_CASE("CJK text counts at least a token a character") {
+  CHECK(estimate_tokens("four") == 1);
+  CHECK(estimate_tokens("日本語のテキスト") >= 8);
+  CHECK(prefix_within("日本語", 12) == "日本");
+}
+
+}  // namespace
+}  // namespace reprise

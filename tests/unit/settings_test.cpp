@@ -1,0 +1,81 @@
+#include <ostream>
+
+#include <doctest/doctest.h>
+
+#include "config/names.hpp"
+#include "config/settings_reader.hpp"
+#include "config/text_file.hpp"
+#include "proto/paths.hpp"
+
+namespace reprise {
+namespace {
+
+Configuration parse(std::string_view text) {
+  return parse_settings(text, "/etc/config.toml");
+}
+
+TEST_CASE("the annotated file holds the defaults") {
+  const fs::path file = REPRISE_SOURCE "/config/config.toml";
+  REQUIRE(fs::exists(file));
+  CHECK(read_settings(file).general == Settings{});
+}
+
+TEST_CASE("no file is needed") {
+  CHECK(read_settings("/no/such/file").general == Settings{});
+}
+
+TEST_CASE("a host's section overrides only what it sets, wherever it stands") {
+  const Configuration read = parse(
+      "[hosts.codex.replay]\nbudget_tokens = 5\n[replay]\nbudget_tokens = 9\nnever = ['x']\n");
+  CHECK(read.for_host("codex").replay.budget_tokens == 5);
+  CHECK(read.for_host("codex").replay.never == std::vector<std::string>{"x"});
+  CHECK(read.for_host("other").replay.budget_tokens == 9);
+}
+
+TEST_CASE("paths start at the home folder or at the file") {
+  CHECK(parse("skills.paths = ['~/a', 'b', '/c']").general.skills.paths ==
+        std::vector<fs::path>{home_folder() / "a", "/etc/b", "/c"});
+}
+
+TEST_CASE("letter case does not matter") {
+  CHECK(parse("[Skills]\nCatalog = 'BRIEF'").general.skills.catalog == CatalogMode::brief);
+}
+
+TEST_CASE("an error has the file, the line and the cause") {
+  CHECK_THROWS_WITH_AS(
+      parse("[compaction]\n\nlimit_token = 1"),
+      R"(/etc/config.toml:3: unknown key "limit_token" (did you mean "limit_tokens"?))",
+      SettingsError);
+  CHECK_THROWS_WITH(parse("[hosts.x.replay]\nbudget_tokens = '9'"),
+                    "/etc/config.toml:2: hosts.x.replay.budget_tokens must be a whole number from "
+                    "1 to 1000000000, without quotes");
+  CHECK_THROWS_WITH(parse("skills.exclude = ['a', 1]"),
+                    "/etc/config.toml:1: skills.exclude[1] must be text in quotes");
+  CHECK_THROWS_WITH(parse("replay = 1"), "/etc/config.toml:1: replay must be a section, [replay]");
+  CHECK_THROWS_WITH(parse("\n[skills"), doctest::Contains("/etc/config.toml:2: "));
+}
+
+TEST_CASE("text is decoded as its editor wrote it") {
+  using namespace std::string_view_literals;
+  CHECK(decode_text("\xEF\xBB\xBF"
+                    "a\r\nb\rc\n")
+            .text == "a\nb\nc\n");
+  CHECK(decode_text("\xFF\xFE"
+                    "a\0\x3D\xD8\x00\xDE"sv)
+            .text == "a😀");
+  CHECK(decode_text("\0a\0b\0\xE9"sv).text == "abé");
+  CHECK(decode_text("\xFF\xFE\0\0"
+                    "a\0\0\0"sv)
+            .text == "a");
+  CHECK(decode_text("caf\xE9 \x93x\x94 é").text == "café “x” é");
+}
+
+TEST_CASE("in a list of rules the last match wins") {
+  const std::vector<std::string> rules{"*", "!git-*", "git-push"};
+  CHECK(matches_rules(rules, "pdf"));
+  CHECK_FALSE(matches_rules(rules, "git-log"));
+  CHECK(matches_rules(rules, "git-push"));
+}
+
+}  // namespace
+}  // namespace reprise
