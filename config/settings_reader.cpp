@@ -102,7 +102,8 @@ class TableReader {
     const std::string text = node.value_or(std::string());
     if (text.empty()) expected(node, key, "a path in quotes");
     const bool from_home = text == "~" || text.starts_with("~/");
-    out = from_home ? fs::path(home_folder().string() + text.substr(1)) : file_.parent_path() / text;
+    out =
+        from_home ? fs::path(home_folder().string() + text.substr(1)) : file_.parent_path() / text;
   }
 
   void convert(const toml::node& node, std::string_view key, CatalogMode& out) const {

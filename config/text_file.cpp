@@ -56,8 +56,9 @@ std::string decode_wide(std::string_view bytes, WideEncoding encoding) {
 
 /// Keeps what is well-formed UTF-8, since a file may have been edited in both encodings.
 std::string decode_windows_1252(std::string_view bytes) {
-  static constexpr std::u32string_view from_0x80 = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD"
-                                                   U"\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+  static constexpr std::u32string_view from_0x80 =
+      U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD"
+      U"\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
   std::string text;
   for_each_code_point(bytes, [&](CodePoint point, std::string_view sequence) {
     const auto byte = static_cast<unsigned char>(sequence.front());
