@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -8,7 +9,7 @@
 namespace reprise {
 
 /// JSON-RPC's own codes, then Reprise's.
-enum class ErrorCode : int {
+enum class ErrorCode : std::int16_t {
   parse_error = -32700,
   invalid_request = -32600,
   method_not_found = -32601,

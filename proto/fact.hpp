@@ -30,10 +30,12 @@ struct SessionRef {
   std::optional<bool> superpowers;
   /// Globs for the skills that the host denies. The last match wins, and a leading `!` allows.
   std::optional<std::vector<std::string>> denied_skills;
+  /// The skills that the host describes to the model by itself, where the adapter can tell.
+  std::optional<std::vector<std::string>> listed_skills;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills))
+                       denied_skills, listed_skills))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

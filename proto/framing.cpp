@@ -1,7 +1,6 @@
 #include "proto/framing.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include <fmt/core.h>
@@ -20,12 +19,7 @@ std::optional<std::size_t> content_length(std::string_view header) {
   const std::size_t field = lowered.find("\n" + std::string(length_field));
   if (field == npos) return std::nullopt;
   const std::string_view rest = std::string_view(lowered).substr(field + 1 + length_field.size());
-  const std::string_view digits = trim(rest.substr(0, rest.find('\n')));
-  const char* const end = digits.data() + digits.size();
-  std::size_t length = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, length);
-  if (error != std::errc{} || stop != end) return std::nullopt;
-  return length;
+  return parse_count(trim(rest.substr(0, rest.find('\n'))));
 }
 
 /// The size of the header at the start of `bytes`, up to and with its blank line.

@@ -1,8 +1,5 @@
 #include "proto/json.hpp"
 
-#include <charconv>
-#include <cstdint>
-
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
@@ -18,10 +15,7 @@ constexpr std::size_t escape_size = 6;  // \uXXXX
 /// The code unit of the `\uXXXX` at `at`, or 0 when something else stands there.
 char32_t escaped_unit(std::string_view text, std::size_t at) {
   if (at + escape_size > text.size() || text.substr(at, 2) != "\\u") return 0;
-  const std::string_view digits = text.substr(at + 2, 4);
-  std::uint32_t unit = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16);
-  return unit;
+  return static_cast<char32_t>(parse_count(text.substr(at + 2, 4), 16).value_or(0));
 }
 
 std::string replace_lone_surrogates(std::string text) {

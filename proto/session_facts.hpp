@@ -67,10 +67,12 @@ struct ContextItem {
   std::optional<std::string> name;
   std::optional<std::string> path;  ///< A skill's file or folder; it wins over the name.
   std::optional<Kind> kind;         ///< `skill` unless given.
+  std::optional<std::string>
+      text;  ///< A skill's body as the host loaded it; it wins over the file's.
 
   static constexpr auto shorthand = &ContextItem::name;
 };
-BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind))
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text))
 
 struct ReportCompacted : FactMethod {
   static constexpr std::string_view method = "session.compacted";

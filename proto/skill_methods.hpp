@@ -103,10 +103,11 @@ struct ReportSkillLoaded : FactMethod {
     std::string name;
     std::optional<std::string> path;  ///< The skill's file or folder; it wins over the name.
     std::optional<std::string> key;
+    std::optional<std::string> text;  ///< Its body as the host loaded it; it wins over the file's.
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key))
+BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key, text))
 
 struct UnloadSkill : FactMethod {
   static constexpr std::string_view method = "skills.unload";

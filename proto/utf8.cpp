@@ -1,7 +1,9 @@
 #include "proto/utf8.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 
 namespace reprise {
 
@@ -76,6 +78,21 @@ std::string ascii_lower(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return lowered;
+}
+
+std::optional<std::int64_t> parse_count(std::string_view digits, int base) {
+  std::int64_t count = 0;
+  const auto [stop, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), count, base);
+  if (error != std::errc{} || stop != digits.data() + digits.size() || count < 0)
+    return std::nullopt;
+  return count;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
 }
 
 std::string_view trim(std::string_view text) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -52,6 +54,12 @@ std::string one_line(std::string_view text);
 
 /// Lowers A to Z, whatever the locale.
 std::string ascii_lower(std::string_view text);
+
+/// The value of `digits` if that is all that it holds, and it fits.
+std::optional<std::int64_t> parse_count(std::string_view digits, int base = 10);
+
+/// Removes the first line from `text`, and returns it without its line feed.
+std::string_view take_line(std::string_view& text);
 
 /// Removes ASCII white space from both ends.
 std::string_view trim(std::string_view text);

@@ -39,6 +39,7 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone by a revert)" : "", Tone::warning}});
   std::vector<Row> rows;
+  rows.reserve(compaction.replayed.size() + compaction.omitted.size());
   for (const ReplayedItem& item : compaction.replayed) {
     rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
                     label_of(item), counted(item.tokens, "token")});

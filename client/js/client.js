@@ -22,6 +22,7 @@ import { spoolFact } from "./spool.js";
 const SLOW = /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
 const QUERY = /^(daemon\..*|session\.(get|list|history|preview)|skills\.(list|get|read))$/;
 const POLL_MS = 3;
+const MOST_FAILURES = 3;
 
 export class Client {
   /** Why the last `report` that had no result had none. */
@@ -104,14 +105,17 @@ export class Client {
   async #reply(line, deadline) {
     /** @type {{ended: boolean} | undefined} */
     let child;
-    for (let hangUps = 0; hangUps < 2; await sleep(POLL_MS)) {
+    for (let failures = 0; failures < MOST_FAILURES; await sleep(POLL_MS)) {
       // A child that lost the race to another client's ends, and leaves a daemon to connect to.
+      // One that was killed a moment ago is seen to end only now, and gets a successor.
       const ended = child?.ended;
       const outcome = await this.#exchange(line, deadline);
       if ("reply" in outcome) return outcome.reply;
-      if (outcome.failure === "hung up") hangUps += 1;
-      if (outcome.failure === "absent") child ??= this.#startDaemon();
-      if ((ended && outcome.failure === "absent") || performance.now() > deadline) break;
+      if (outcome.failure === "hung up" || ended) failures += 1;
+      if (performance.now() > deadline) break;
+      if (outcome.failure === "absent" && (ended || !child) && failures < MOST_FAILURES) {
+        child = this.#startDaemon();
+      }
     }
     throw new Unavailable("the daemon did not start or did not answer; run `reprised` to see why");
   }

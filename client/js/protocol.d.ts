@@ -10,6 +10,7 @@ export interface SessionRef {
   context_window?: number;
   superpowers?: boolean;
   denied_skills?: string[];
+  listed_skills?: string[];
 }
 
 /** Later versions may add kinds and reasons. */
@@ -47,7 +48,7 @@ export interface Replay extends Receipt {
   omitted: Omission[];
 }
 
-export type ContextItem = string | { name?: string; path?: string; kind?: Kind };
+export type ContextItem = string | { name?: string; path?: string; kind?: Kind; text?: string };
 
 export interface SessionInfo {
   host: string;
@@ -147,7 +148,7 @@ export interface Facts {
   "session.context": Fact<object, Replay>;
   "session.delete": Fact<object, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
-  "skills.loaded": Fact<{ name: string; path?: string }, Receipt>;
+  "skills.loaded": Fact<{ name: string; path?: string; text?: string }, Receipt>;
   "skills.unload": Fact<{ name: string }, Receipt>;
 }
 

@@ -48,7 +48,7 @@ class Client {
   template <class Method>
   typename Method::Result call(const typename Method::Params& params = {}) {
     json::object fields = encode(params).as_object();
-    if constexpr (ReportsFact<Method>) stamp(fields);
+    if (ReportsFact<Method>) stamp(fields);
     return decode<typename Method::Result>(
         exchange(Method::method, fields, timeout_of<Method>(), true));
   }

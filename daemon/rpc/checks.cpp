@@ -32,7 +32,7 @@ void check_identifier(std::string_view field, const std::optional<std::string>& 
 
 std::string checked_directory(std::string_view field, const std::string& directory) {
   check_identifier(field, directory);
-  std::filesystem::path path = std::filesystem::path(directory).lexically_normal();
+  const std::filesystem::path path = std::filesystem::path(directory).lexically_normal();
   if (!path.is_absolute()) throw bad_field(field, "expected an absolute path");
   return path.has_filename() ? path : path.parent_path();
 }

@@ -41,11 +41,11 @@ class Ledger {
     using Params = typename Method::Params;
     router.add(Method::method, [this, &object, handler](const json::value& raw) {
       const auto params = decode<Params>(raw);
-      Entry entry{.method = Method::method,
-                  .ref = params.session,
-                  .delivery = decode<Delivery>(raw),
-                  .is_event = !std::is_same_v<Params, SessionParams>};
-      if constexpr (requires { params.key; }) entry.key = params.key;
+      const Entry entry{.method = Method::method,
+                        .ref = params.session,
+                        .delivery = decode<Delivery>(raw),
+                        .key = key_of(params),
+                        .is_event = !std::is_same_v<Params, SessionParams>};
       return record(entry, [&](Fact& fact) {
         const typename Method::Result result = std::invoke(handler, object, fact, params);
         return encode(result);
@@ -61,6 +61,12 @@ class Ledger {
     std::optional<std::string> key;
     bool is_event = true;  ///< False for a call that only collects what is owed.
   };
+
+  template <class Params>
+  static std::optional<std::string> key_of(const Params& params) {
+    if constexpr (requires { params.key; }) return params.key;
+    return std::nullopt;
+  }
 
   json::value record(const Entry& entry, const std::function<json::value(Fact&)>& apply);
   Session find_or_create(const Entry& entry, Timestamp time);

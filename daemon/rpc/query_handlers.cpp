@@ -1,7 +1,6 @@
 #include "daemon/rpc/query_handlers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "daemon/rpc/checks.hpp"
@@ -10,6 +9,7 @@
 #include "daemon/store/injections.hpp"
 #include "daemon/store/memories.hpp"
 #include "daemon/store/sessions.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -18,11 +18,9 @@ constexpr std::int64_t default_page = 50;
 constexpr std::int64_t largest_page = 1000;
 
 std::int64_t parse_cursor(std::string_view cursor) {
-  const char* const end = cursor.data() + cursor.size();
-  std::int64_t position = 0;
-  const auto [stop, error] = std::from_chars(cursor.data(), end, position);
-  if (error != std::errc{} || stop != end) throw bad_field("cursor", "expected a next_cursor");
-  return position;
+  const std::optional<std::int64_t> position = parse_count(cursor);
+  if (!position) throw bad_field("cursor", "expected a next_cursor");
+  return *position;
 }
 
 }  // namespace
@@ -90,8 +88,8 @@ SessionInfo QueryHandlers::describe(const Session& session) {
           .compactions = store::count_compactions(db_, session),
           .compacting = session.is_compacting(settings, current_time()),
           .owed = store::count_owed(db_, session),
-          .loaded_skills = store::skill_names(db_, session, SkillState::loaded),
-          .absent_skills = store::skill_names(db_, session, SkillState::left_out),
+          .loaded_skills = store::skill_names(db_, session, true),
+          .absent_skills = store::skill_names(db_, session, false),
           .usage = session.usage,
           .limit = session.context_limit(settings),
           .created = session.created,

@@ -1,6 +1,8 @@
 #include "daemon/rpc/replayer.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <utility>
 
 #include "daemon/store/compactions.hpp"
@@ -37,6 +39,33 @@ std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
 
 std::vector<Omission> Replayer::settle(Fact& fact, Memory& memory, const Workspace& workspace) {
   return plan(fact.session, fact.key, memory, workspace, false);
+}
+
+void Replayer::replan_if_outdated(Session& session, Memory& memory, const Workspace& workspace) {
+  using store::InjectionState;
+  if (!store::planned_for_other_conditions(db_, session) ||
+      !store::injections_in(db_, session, InjectionState::issued).empty()) {
+    return;
+  }
+  const Memory planned = memory;
+  memory.clear_context();
+  std::set<std::string> withdrawn;
+  for (const Injection& injection : store::injections_in(db_, session, InjectionState::owed)) {
+    if (injection.name) withdrawn.insert(*injection.name);
+    store::set_state(db_, injection, InjectionState::dropped);
+  }
+  // What the host kept, or has loaded since, is still there.
+  for (std::size_t i = 0; i < planned.skills.size(); ++i) {
+    const auto& [copy, state] = planned.skills[i];
+    if (state == SkillState::loaded && !withdrawn.contains(copy.name))
+      memory.skills[i].state = state;
+  }
+
+  std::vector<Omission> omitted = store::current_omissions(db_, session);
+  std::erase_if(omitted, [](const Omission& each) { return each.reason != Reason::host_keeps; });
+  std::ranges::move(plan(session, session.compaction_key, memory, workspace, true),
+                    std::back_inserter(omitted));
+  store::replace_omissions(db_, session, omitted);
 }
 
 std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::string>& key,

@@ -27,6 +27,10 @@ class Replayer {
   /// `memory`. Returns what was left out.
   std::vector<Omission> settle(Fact& fact, Memory& memory, const Workspace& workspace);
 
+  /// A compaction's replay may wait for the next prompt, which may come with a smaller model or
+  /// another agent. If none of it has gone out, it is planned again to suit them.
+  void replan_if_outdated(Session& session, Memory& memory, const Workspace& workspace);
+
   /// Begins an epoch with a compaction, settles it and records it. `memory` is that of the new
   /// context, and `record` has what is known so far.
   std::vector<Omission> compact(Fact& fact, const std::optional<std::string>& key, Memory& memory,

@@ -33,8 +33,7 @@ class Router {
   [[nodiscard]] std::optional<std::string> respond(const Frame& frame) const;
 
   /// Throws RpcError.
-  json::value call(std::string_view method,
-                   const json::value& params) const;  // NOLINT(*-nodiscard)
+  [[nodiscard]] json::value call(std::string_view method, const json::value& params) const;
 
   [[nodiscard]] std::vector<std::string> methods() const;
 

@@ -32,7 +32,9 @@ Replay SessionHandlers::message(Fact& fact, const ReportMessage::Params& /*param
   fact.session.moved_on = true;
   const Memory before = store::load_memory(db_, fact.session);
   Memory memory = before;
-  std::vector<Omission> omitted = replayer_.settle(fact, memory, workspaces_.of(fact.session));
+  const Workspace workspace = workspaces_.of(fact.session);
+  replayer_.replan_if_outdated(fact.session, memory, workspace);
+  std::vector<Omission> omitted = replayer_.settle(fact, memory, workspace);
   if (memory != before) store::save_memory(db_, fact.session, memory);
   return replayer_.hand_over(fact, std::move(omitted));
 }

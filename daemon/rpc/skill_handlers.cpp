@@ -98,7 +98,8 @@ Receipt SkillHandlers::loaded(Fact& fact, const ReportSkillLoaded::Params& param
   check_identifier("name", params.name);
   check_identifier("path", params.path);
   const Workspace workspace = workspaces_.of(fact.session);
-  std::optional<SkillCopy> skill = workspace.read({.name = params.name, .path = params.path});
+  std::optional<SkillCopy> skill =
+      workspace.read({.name = params.name, .path = params.path, .text = params.text});
   if (!skill) throw workspace.unknown_skill(params.name);
   remember(fact.session, std::move(*skill));
   return fact.receipt();

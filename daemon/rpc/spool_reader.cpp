@@ -22,7 +22,7 @@ void apply(const fs::path& file, const Router& router) {
     throw RpcError(ErrorCode::invalid_request, "not a fact about a session");
   }
   params.get_object()["deliver"] = false;
-  router.call(method.get_string(), params);
+  static_cast<void>(router.call(method.get_string(), params));
 }
 
 }  // namespace

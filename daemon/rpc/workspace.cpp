@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 
 #include "config/names.hpp"
+#include "config/text_file.hpp"
 #include "daemon/rpc/checks.hpp"
 #include "daemon/skills/skill_folder.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -56,11 +58,21 @@ SkillCopy Workspace::copy_of(const Skill& skill) {
 }
 
 std::optional<SkillCopy> Workspace::read(const ContextItem& item) const {
-  if (item.path) {
-    if (auto copy = copy_if_usable(fs::path(directory_) / *item.path)) return copy;
+  const fs::path place = fs::path(directory_) / item.path.value_or("");
+  std::optional<SkillCopy> copy = item.path ? copy_if_usable(place) : std::nullopt;
+  if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
+      !copy && skill != nullptr) {
+    copy = copy_if_usable(skill->path);
   }
-  const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
-  return skill != nullptr ? copy_if_usable(skill->path) : std::nullopt;
+  if (!item.text || item.text->size() > max_text_file_size) return copy;
+
+  if (!copy && item.name && item.path) {
+    const fs::path folder = place.filename() == "SKILL.md" ? place.parent_path() : place;
+    copy = {.name = one_line(*item.name), .path = folder / "SKILL.md", .folder = folder};
+  }
+  const std::string body = decode_text(*item.text).text;
+  if (copy && trim(copy->body) != trim(body)) copy->body = body;
+  return copy;
 }
 
 RememberedSkill* Workspace::recall(Memory& memory, const ContextItem& item) const {

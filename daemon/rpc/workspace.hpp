@@ -31,7 +31,7 @@ class Workspace {
   /// Throws `unknown_skill` if the file has just become unusable.
   static SkillCopy copy_of(const Skill& skill);
 
-  /// A skill that a host loaded by itself, as it is now. By its path, it may be in a folder that
+  /// A skill that a host loaded by itself. By its path, it may be in a folder that
   /// only the host searches.
   [[nodiscard]] std::optional<SkillCopy> read(const ContextItem& item) const;
 

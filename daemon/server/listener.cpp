@@ -47,7 +47,7 @@ bool is_listening(const fs::path& socket) {
   if (socket.empty()) return false;
   sockaddr_un address = socket_address(socket);
   const UniqueFd fd(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  return ::connect(fd.get(), as_sockaddr(address), sizeof address) == 0 || errno == EAGAIN;
+  return fd && (::connect(fd.get(), as_sockaddr(address), sizeof address) == 0 || errno == EAGAIN);
 }
 
 fs::path path_of_socket(const UniqueFd& fd) {

@@ -26,7 +26,7 @@ constexpr HostProfile generic{};
 }  // namespace
 
 bool HostProfile::lists(const Skill& skill) const {
-  return skill.header.well_formed &&
+  return skill.header.well_formed && skill.path.ends_with("/SKILL.md") &&
          std::ranges::find_first_of(skill.sources, listed_sources) != skill.sources.end();
 }
 

@@ -16,10 +16,11 @@ constexpr std::array own_tags{tag::bootstrap, tag::catalog, tag::skill, tag::not
 bool names_own_tag(std::string_view rest) {
   constexpr std::string_view blanks = " \t\n";
   const std::size_t start = std::min(rest.size(), rest.find_first_not_of(" \t\n/"));
-  // "a < skill" is a comparison, but a closing tag counts however it is spaced.
-  if (start > 0 && rest.substr(0, start).find('/') == std::string_view::npos) return false;
+  const bool closing = rest.substr(0, start).find('/') != std::string_view::npos;
+  if (start > 0 && !closing) return false;  // "a < b"
   rest.remove_prefix(start);
   return std::ranges::any_of(own_tags, [&](std::string_view own) {
+    if (own == tag::skill && !closing) return false;  // A common placeholder: "add <skill>".
     if (ascii_lower(rest.substr(0, own.size())) != own) return false;
     const char next = rest.size() > own.size() ? rest[own.size()] : '>';
     return next == '>' || next == '/' || blanks.find(next) != std::string_view::npos;

@@ -13,7 +13,8 @@ inline constexpr std::string_view skill = "skill";
 inline constexpr std::string_view notice = "reprise-notice";
 }  // namespace tag
 
-/// Writes `&lt;` for the `<` of anything that reads as one of the tags above. All else stays as it
+/// Writes `&lt;` for the `<` of anything that reads as one of the tags above, but for an opening
+/// `<skill>`. All else stays as it
 /// is, because skills are full of markup and code that must arrive unchanged.
 std::string as_text(std::string_view text);
 

@@ -16,6 +16,7 @@ void Memory::clear_context() {
   }
   listed.clear();
   bootstrap_settled = false;
+  spent = 0;
 }
 
 RememberedSkill* Memory::find_by_path(std::string_view real_path) {

@@ -15,7 +15,7 @@
 namespace reprise {
 
 enum class SkillState : std::uint8_t {
-  due,       ///< Not in the context, and the planner has yet to decide.
+  due,       ///< Not in the context, and the planner has yet to decide for good.
   loaded,    ///< In the context, or on its way there.
   left_out,  ///< The planner decided against it for this epoch.
   unloaded,  ///< Kept only so that a host's history cannot bring it back.
@@ -33,6 +33,7 @@ struct Memory {
   std::vector<RememberedSkill> skills;        ///< In the order of their last real load.
   std::set<std::string, std::less<>> listed;  ///< Names that this epoch's catalogs account for.
   bool bootstrap_settled = false;
+  std::int64_t spent = 0;  ///< Tokens of the budget that this epoch has used.
 
   bool operator==(const Memory&) const = default;
 

@@ -15,6 +15,12 @@ namespace {
 
 constexpr std::string_view bootstrap_skill = "using-superpowers";
 
+/// What the adapter saw, where it can see, and otherwise what the profile expects.
+bool host_lists(const Session& session, const HostProfile& profile, const Skill& skill) {
+  if (!session.listed_skills) return profile.lists(skill);
+  return std::ranges::find(*session.listed_skills, skill.name()) != session.listed_skills->end();
+}
+
 /// The skills that the catalog has yet to name. `memory` takes them as listed.
 std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
                                    const Surroundings& surroundings) {
@@ -25,7 +31,8 @@ std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
   for (const Skill* skill : surroundings.catalog.available()) {
     if (skill->header.one_shot || memory.listed.contains(skill->name())) continue;
     if (matches_rules(session.denied_skills, skill->name())) continue;
-    const bool left_to_host = mode != CatalogMode::full && surroundings.profile.lists(*skill);
+    const bool left_to_host =
+        mode != CatalogMode::full && host_lists(session, surroundings.profile, *skill);
     if (left_to_host && mode == CatalogMode::unlisted) continue;
     memory.listed.insert(skill->name());
     listings.push_back(
@@ -44,7 +51,7 @@ class Planner {
         surroundings_(surroundings),
         settings_(surroundings.settings),
         budget_(session.replay_budget(settings_.replay)),
-        room_(budget_) {}
+        room_(budget_ - memory.spent) {}
 
   Plan run() && {
     // The catalog's share is its own, so it is planned first though it comes second.
@@ -124,8 +131,13 @@ class Planner {
     std::vector<Candidate> candidates;
     for (RememberedSkill& skill : std::views::reverse(memory_.skills)) {
       if (skill.state != SkillState::due) continue;
-      skill.state = SkillState::left_out;
       const SkillCopy& copy = skill.copy;
+      if (matches_rules(session_.denied_skills, copy.name)) {
+        // It stays due, since the session may switch to an agent that allows it.
+        omit(Kind::skill, copy.name, Reason::excluded, "the host's permissions deny it");
+        continue;
+      }
+      skill.state = SkillState::left_out;
       if (const std::optional<std::string> cause = exclusion(copy.name)) {
         omit(Kind::skill, copy.name, Reason::excluded, *cause);
       } else if (copy.one_shot && !always(copy.name)) {
@@ -177,7 +189,6 @@ class Planner {
     if (!settings_.replay.restore_skills) return "replay.restore_skills is false";
     if (matches_any(settings_.replay.never, name)) return "it is in replay.never";
     if (matches_any(settings_.skills.exclude, name)) return "it is in skills.exclude";
-    if (matches_rules(session_.denied_skills, name)) return "the host's permissions deny it";
     return std::nullopt;
   }
 
@@ -187,6 +198,7 @@ class Planner {
 
   void issue(Injection injection) {
     room_ -= injection.tokens;
+    memory_.spent += injection.tokens;
     plan_.injections.push_back(std::move(injection));
   }
 

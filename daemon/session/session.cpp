@@ -13,6 +13,7 @@ void Session::update_from(const SessionRef& ref) {
   if (context_window == 0) context_window.reset();
   if (ref.superpowers) superpowers = ref.superpowers;
   if (ref.denied_skills) denied_skills = *ref.denied_skills;
+  if (ref.listed_skills) listed_skills = ref.listed_skills;
 }
 
 void Session::begin_epoch(std::optional<std::string> key) {

@@ -24,6 +24,7 @@ struct Session {
   std::optional<std::int64_t> context_window;
   std::optional<bool> superpowers;  ///< Unset: the settings decide.
   std::vector<std::string> denied_skills;
+  std::optional<std::vector<std::string>> listed_skills;
 
   bool setup_complete = false;
   std::int64_t epoch = 0;

@@ -19,12 +19,6 @@ using Fields = decltype(FrontMatter::fields);
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view no_break_space = "\u00A0";
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
-  return line;
-}
-
 /// Also removes the no-break spaces that text copied from a web page has.
 std::string_view trim_blanks(std::string_view text) {
   for (text = trim(text); text.starts_with(no_break_space); text = trim(text)) {
@@ -37,7 +31,7 @@ std::string_view trim_blanks(std::string_view text) {
 }
 
 bool is_rule(std::string_view line) {
-  line = trim_blanks(line);
+  line = trim_blanks(line.substr(0, line.find(" #")));
   return line.size() >= 3 && line.find_first_not_of('-') == npos;
 }
 
@@ -67,19 +61,6 @@ std::optional<Sections> split_at_line(std::string_view text, const Predicate& en
     if (ends_header(take_line(rest))) return Sections{text.substr(0, start), rest};
   }
   return std::nullopt;
-}
-
-/// An indented rule may be part of a block of text, so it ends the header only as a last resort.
-Sections split_header(std::string_view text, std::vector<std::string>& warnings) {
-  const auto closes = [](std::string_view line) {
-    return (line.starts_with('-') && is_rule(line)) ||
-           (line.starts_with('.') && trim(line) == "...");
-  };
-  if (const auto sections = split_at_line(text, closes)) return *sections;
-  warnings.emplace_back("the front matter has no closing --- at the start of a line");
-  if (const auto sections = split_at_line(text, is_rule)) return *sections;
-  const auto blank = [](std::string_view line) { return trim(line).empty(); };
-  return split_at_line(text, blank).value_or(Sections{.header = text});
 }
 
 /// Without colour codes and other controls, at some of which yaml-cpp stops reading.
@@ -134,6 +115,42 @@ std::vector<Entry> split_entries(std::string_view header) {
     }
   }
   return entries;
+}
+
+/// Neither a field nor a part of one, in YAML.
+bool is_prose(std::string_view line) {
+  return !trim(line).empty() && line.find_first_of(" \t#-") != 0 && !start_entry(line);
+}
+
+/// Where a Markdown heading begins that has prose under it. In YAML that would be a comment.
+std::optional<std::size_t> first_section(std::string_view header) {
+  const std::size_t blank = header.find("\n\n#");
+  if (blank == npos) return std::nullopt;
+  for (std::string_view rest = header.substr(blank + 2); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (start_entry(line)) break;
+    if (is_prose(line)) return blank + 1;
+  }
+  return std::nullopt;
+}
+
+/// A rule that is indented may be part of a block of text, and one after a section is the body's.
+Sections split_header(std::string_view text, std::vector<std::string>& warnings) {
+  const auto closes = [](std::string_view line) {
+    return (line.starts_with('-') && is_rule(line)) ||
+           (line.starts_with('.') && trim(line) == "...");
+  };
+  std::optional<Sections> sections = split_at_line(text, closes);
+  if (sections && !first_section(sections->header)) return *sections;
+  warnings.emplace_back("the front matter has no closing --- at the start of a line");
+  if (!sections) sections = split_at_line(text, is_rule);
+  if (sections && !first_section(sections->header)) return *sections;
+
+  const auto begins_body = [](std::string_view line) {
+    return trim(line).empty() || line.starts_with('#') || is_prose(line);
+  };
+  const std::string_view header = split_at_line(text, begins_body).value_or(Sections{text}).header;
+  return {header, text.substr(header.size())};
 }
 
 /// The text of a value that is not YAML: without a block's marker, or quotes around the whole.
@@ -199,6 +216,22 @@ Field read_alone(const Entry& entry) {
   return {.text = plain_text(entry.value)};
 }
 
+/// What yaml-cpp accepted, though it cannot be what the author meant.
+std::optional<std::string> misreading(const Fields& fields, const std::vector<Entry>& entries,
+                                      std::string_view header) {
+  for (const char* key : {"name", "description", "disable-model-invocation"}) {
+    if (!fields.contains(key) && !written_value(entries, key).empty()) {
+      return fmt::format("{} needs a colon and a space", key);
+    }
+  }
+  // It takes a last line of prose for a key without a value.
+  const std::string_view lines = trim(header);
+  const std::string_view last = lines.substr(lines.rfind('\n') + 1);
+  if (fields.size() > 1 && fields.contains(ascii_lower(one_line(last))))
+    return "a wrapped line needs indenting";
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<FrontMatter> read_front_matter(std::string_view text) {
@@ -220,9 +253,11 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
     const auto first_line = 2 + std::ranges::count(preamble, '\n');
     not_yaml = fmt::format("line {}: {}", first_line + error.mark.line, one_line(error.msg));
   }
-  if (!not_yaml && !result.fields.contains("description") &&
-      !written_value(entries, "description").empty()) {
-    not_yaml = "a key needs a colon and a space";
+  if (!not_yaml) not_yaml = misreading(result.fields, entries, header);
+  if (const std::string_view written = written_value(entries, "description");
+      written.find_first_of("\"'|>") != 0 && written.find(" #") != npos && !not_yaml) {
+    result.warnings.emplace_back(
+        "YAML ends the description at \" #\"; put it in quotes to keep the rest");
   }
   if (not_yaml) {
     result.warnings.push_back(

@@ -74,7 +74,8 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
 
   SkillHeader header{.name = text_of(*front, "name"),
                      .description = text_of(*front, "description"),
-                     .one_shot = is_true(text_of(*front, "disable-model-invocation")),
+                     .one_shot = is_true(text_of(*front, "disable-model-invocation")) ||
+                                 is_true(text_of(*front, "disable_model_invocation")),
                      .warnings = front->warnings};
   if (header.description.empty()) throw UnusableSkill("the front matter has no description");
 

@@ -5,13 +5,33 @@
 #include "daemon/store/usage.hpp"
 
 namespace reprise::store {
+namespace {
+
+json::value conditions_of(const Session& session) {
+  return json::array{encode(session.context_window), encode(session.denied_skills)};
+}
+
+}  // namespace
 
 void add_compaction(Database& db, const Session& session, const Compaction& compaction) {
   db.run(
-      "INSERT INTO compactions (session, epoch, key, time, tokens_before, omitted, inferred)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO compactions (session, epoch, key, time, tokens_before, omitted, inferred,"
+      " planned_for)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       session.row, session.epoch, session.compaction_key, compaction.time, compaction.tokens_before,
-      compaction.omitted, compaction.inferred);
+      compaction.omitted, compaction.inferred, conditions_of(session));
+}
+
+bool planned_for_other_conditions(Database& db, const Session& session) {
+  return db
+      .query("SELECT 1 FROM compactions WHERE session = ? AND epoch = ? AND planned_for <> ?",
+             session.row, session.epoch, conditions_of(session))
+      .next();
+}
+
+void replace_omissions(Database& db, const Session& session, const std::vector<Omission>& omitted) {
+  db.run("UPDATE compactions SET omitted = ?, planned_for = ? WHERE session = ? AND epoch = ?",
+         omitted, conditions_of(session), session.row, session.epoch);
 }
 
 std::optional<std::int64_t> find_compaction(Database& db, const Session& session,

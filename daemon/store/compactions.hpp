@@ -15,6 +15,12 @@ namespace reprise::store {
 /// Records the compaction that began the session's current epoch.
 void add_compaction(Database& db, const Session& session, const Compaction& compaction);
 
+/// Whether the window or the permissions have changed since this epoch's replay was planned.
+bool planned_for_other_conditions(Database& db, const Session& session);
+
+/// For a replay that has been planned again.
+void replace_omissions(Database& db, const Session& session, const std::vector<Omission>& omitted);
+
 /// The epoch that the compaction with this key began.
 std::optional<std::int64_t> find_compaction(Database& db, const Session& session,
                                             std::string_view key);

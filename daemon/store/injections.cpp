@@ -73,7 +73,7 @@ void drop_owed_skill(Database& db, const Session& session, const std::string& na
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {
   Rows rows = db.query(
       "SELECT kind, name, tokens, state = 'issued' FROM injections"
-      " WHERE session = ? AND epoch = ? AND opening ORDER BY row",
+      " WHERE session = ? AND epoch = ? AND opening AND state <> 'dropped' ORDER BY row",
       session.row, epoch);
   std::vector<ReplayedItem> items;
   for (ReplayedItem item; rows.next(item.kind, item.name, item.tokens, item.delivered);) {

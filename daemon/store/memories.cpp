@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "daemon/store/texts.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise::store {
 
@@ -10,13 +11,12 @@ Memory load_memory(Database& db, const Session& session) {
   Memory memory;
   std::string listed;
   db.query(
-        "SELECT text, bootstrap_settled FROM memories JOIN texts ON row = listed"
+        "SELECT text, bootstrap_settled, spent FROM memories JOIN texts ON row = listed"
         " WHERE session = ?",
         session.row)
-      .next(listed, memory.bootstrap_settled);
-  for (std::size_t start = 0, end = 0; start < listed.size(); start = end + 1) {
-    end = std::min(listed.size(), listed.find('\n', start));
-    memory.listed.emplace_hint(memory.listed.end(), listed, start, end - start);
+      .next(listed, memory.bootstrap_settled, memory.spent);
+  for (std::string_view names = listed; !names.empty();) {
+    memory.listed.emplace_hint(memory.listed.end(), take_line(names));
   }
 
   Rows rows = db.query(
@@ -36,8 +36,8 @@ Memory load_memory(Database& db, const Session& session) {
 void save_memory(Database& db, const Session& session, const Memory& memory) {
   std::string listed;
   for (const std::string& name : memory.listed) listed.append(name).append("\n");
-  db.run("REPLACE INTO memories VALUES (?, ?, ?)", session.row, intern(db, session, listed),
-         memory.bootstrap_settled);
+  db.run("REPLACE INTO memories VALUES (?, ?, ?, ?)", session.row, intern(db, session, listed),
+         memory.bootstrap_settled, memory.spent);
 
   db.run("DELETE FROM skills WHERE session = ?", session.row);
   std::int64_t position = 0;
@@ -48,9 +48,11 @@ void save_memory(Database& db, const Session& session, const Memory& memory) {
   }
 }
 
-std::vector<std::string> skill_names(Database& db, const Session& session, SkillState state) {
-  Rows rows = db.query("SELECT name FROM skills WHERE session = ? AND state = ? ORDER BY position",
-                       session.row, state);
+std::vector<std::string> skill_names(Database& db, const Session& session, bool loaded) {
+  Rows rows = db.query(
+      "SELECT name FROM skills WHERE session = ? AND state <> 'unloaded'"
+      " AND (state = 'loaded') = ? ORDER BY position",
+      session.row, loaded);
   std::vector<std::string> names;
   for (std::string name; rows.next(name);) names.push_back(name);
   return names;

@@ -12,7 +12,8 @@ namespace reprise::store {
 Memory load_memory(Database& db, const Session& session);
 void save_memory(Database& db, const Session& session, const Memory& memory);
 
-/// Oldest load first, without reading any body.
-std::vector<std::string> skill_names(Database& db, const Session& session, SkillState state);
+/// The remembered skills that are or are not in the context, oldest load first, without reading any
+/// body.
+std::vector<std::string> skill_names(Database& db, const Session& session, bool loaded);
 
 }  // namespace reprise::store

@@ -25,6 +25,7 @@ CREATE TABLE sessions (
   context_window   INTEGER,
   superpowers      INTEGER,
   denied_skills    TEXT NOT NULL DEFAULT '[]', -- JSON
+  listed_skills    TEXT,                       -- JSON
   setup_complete   INTEGER NOT NULL DEFAULT 0,
   epoch            INTEGER NOT NULL DEFAULT 0,
   compaction_key   TEXT,
@@ -63,7 +64,8 @@ BEGIN DELETE FROM texts WHERE row = OLD.text; END;
 CREATE TABLE memories (
   session           INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
   listed            INTEGER NOT NULL,          -- texts: one name a line
-  bootstrap_settled INTEGER NOT NULL
+  bootstrap_settled INTEGER NOT NULL,
+  spent             INTEGER NOT NULL
 ) STRICT;
 CREATE TABLE skills (
   session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -131,6 +133,7 @@ CREATE TABLE compactions (
   time          INTEGER NOT NULL,
   tokens_before INTEGER,
   omitted       TEXT NOT NULL,                 -- JSON
+  planned_for   TEXT NOT NULL,                 -- The window and permissions that its replay suits.
   inferred      INTEGER NOT NULL,
   undone        INTEGER NOT NULL DEFAULT 0,
   summary       INTEGER,                       -- texts

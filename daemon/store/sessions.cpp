@@ -18,14 +18,16 @@ Session load_session(Database& db, std::int64_t row) {
   Session s{.row = row};
   db.query(
         "SELECT host, id, directory, project, parent, model, agent, context_window, superpowers,"
-        " denied_skills, setup_complete, epoch, compaction_key, compacting_since, moved_on,"
+        " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since, "
+        "moved_on,"
         " context_tokens, input_tokens, output_tokens, cached_tokens, created, updated, resumed"
         " FROM sessions WHERE row = ?",
         row)
       .next(s.host, s.id, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
-            s.superpowers, s.denied_skills, s.setup_complete, s.epoch, s.compaction_key,
-            s.compacting_since, s.moved_on, s.usage.context_tokens, s.usage.input_tokens,
-            s.usage.output_tokens, s.usage.cached_tokens, s.created, s.updated, s.resumed);
+            s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
+            s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
+            s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
+            s.updated, s.resumed);
   return s;
 }
 
@@ -50,11 +52,12 @@ void save_session(Database& db, const Session& session) {
   const Session& s = session;
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
-      " superpowers = ?, denied_skills = ?, setup_complete = ?, epoch = ?, compaction_key = ?,"
+      " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?, "
+      "compaction_key = ?,"
       " compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
       " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
-      s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
+      s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
       s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens,
       s.updated, s.resumed, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.

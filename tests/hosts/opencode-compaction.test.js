@@ -78,6 +78,32 @@ describe("OpenCode with Reprise", () => {
     assert.equal((await oc.ask("session.get", id)).epoch, 3);
   });
 
+  test("compactions so close that one's kept tail holds the other's summary", async () => {
+    const id = await sessionWithSkills();
+    for (let i = 0; i < 2; i++) {
+      await oc.say(id);
+      await oc.compact(id);
+    }
+    const [first] = await oc.say(id);
+    assert.equal(count(first.text, SUMMARY), 2);
+    assertHolds(first, audit, deploy);
+    const { compactions } = await oc.ask("session.history", id);
+    assert.deepEqual(
+      compactions.map(({ undone }) => undone),
+      [false, false],
+    );
+  });
+
+  test("a switch to a small model after a compaction gets a replay that suits it", async () => {
+    const id = await sessionWithSkills();
+    await oc.compact(id);
+    await eventually(async () => (await oc.ask("session.get", id)).owed);
+    const [first] = await oc.say(id, [], { model: { providerID: "mock", modelID: "small" } });
+    assertHolds(first, audit);
+    assertLacks(first, deploy);
+    assert.match(await oc.box.reprise("history", id), /left out +deploy +budget: .* of 6400/);
+  });
+
   test("compaction after the provider refuses a request as too long", async () => {
     const error = { code: "context_length_exceeded", message: "maximum context length is 100000" };
     const requests = await oc.say(await sessionWithSkills(), [{ status: 400, error }]);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync, renameSync } from "node:fs";
+import { copyFileSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { count, eventually } from "../support/sandbox.js";
@@ -17,10 +17,11 @@ import {
 } from "./opencode.js";
 
 describe("children, forks, reverts and deletes in Superpowers mode", () => {
-  let oc, alpha, beta, bootstrap;
+  let oc, alpha, beta, bootstrap, edited;
   before(async () => {
     oc = new OpenCode(undefined, { OPENCODE_AGENT_SKILLS_SUPERPOWERS_MODE: "true" });
     [alpha, beta, bootstrap] = ["alpha", "beta", "using-superpowers"].map((it) => oc.box.skill(it));
+    edited = oc.box.skill("edited");
     await (await oc.configure({ compaction: { prune: true } })).start();
   });
   after(() => oc.box.close());
@@ -122,6 +123,19 @@ describe("children, forks, reverts and deletes in Superpowers mode", () => {
     assertHolds((await oc.say(id))[0], alpha, bootstrap);
   });
 
+  test("a skill comes back as OpenCode loaded it, whatever its file holds, in a fork too", async () => {
+    const id = await oc.newSession();
+    oc.box.skill("edited", { body: "Text that OpenCode has not read." });
+    const first = (await oc.say(id, [nativeSkill("edited"), ...FILLER, FULL])).at(-1);
+    assertHolds(first, edited);
+    assert.match(first.text, /changed since they were loaded: edited\./);
+
+    rmSync(join(oc.box.project, ".agents/skills/edited"), { recursive: true });
+    const [forked] = await oc.say((await oc.api("POST", `/session/${id}/fork`, {})).id);
+    assertHolds(forked, edited);
+    assert.match(forked.text, /no longer usable: edited\./);
+  });
+
   test("a session that the daemon has forgotten is rebuilt from its history", async () => {
     const id = await oc.newSession();
     await oc.say(id, [useSkill("alpha"), ...FILLER, FULL]);
@@ -132,7 +146,7 @@ describe("children, forks, reverts and deletes in Superpowers mode", () => {
   test("a skill that is added mid-session is announced once, and moves nothing", async () => {
     const id = await oc.newSession();
     const [earlier] = await oc.say(id);
-    oc.box.skill("newcomer", { root: ".gemini/skills" });
+    oc.box.skill("newcomer");
     await oc.say(id);
     const [later] = await oc.say(id);
     assert.equal(count(later.text, "- newcomer: Does the newcomer job."), 1);

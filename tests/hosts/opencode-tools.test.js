@@ -79,8 +79,12 @@ describe("the tools of opencode-agent-skills", () => {
 
   test("a skill that is longer than OpenCode's limit on tool output arrives whole", async () => {
     assertHolds((await oc.say(await oc.newSession(), [useSkill("huge")])).at(-1), huge);
-    const script = [nativeSkill("huge"), ...FILLER, FULL];
-    assertHolds((await oc.say(await oc.newSession(), script)).at(-1), huge);
+    for (const script of [
+      [nativeSkill("huge"), ...FILLER, FULL],
+      [...FILLER, nativeSkill("huge"), FULL],
+    ]) {
+      assertHolds((await oc.say(await oc.newSession(), script)).at(-1), huge);
+    }
   });
 
   test("use_skill refuses what the model may not load, and says why", async () => {

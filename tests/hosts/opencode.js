@@ -51,6 +51,7 @@ export class OpenCode {
       options: { baseURL: await this.model.listen(), apiKey: "x" },
       models: {
         m1: { tool_call: true, limit },
+        small: { tool_call: true, limit: { context: 32_000, output: 4000 } },
         m2: { tool_call: true, limit, variants: { deep: { reasoningEffort: "high" } } },
       },
     };

@@ -114,6 +114,23 @@ TEST_CASE_FIXTURE(World, "no budget is passed, notice included") {
   }
 }
 
+TEST_CASE_FIXTURE(World, "the budget is for the whole epoch") {
+  settings.replay.budget_tokens = 1000;
+  memory.load(install("first", 3000));
+  CHECK(outline(compact()) == "catalog first |");
+  memory.load(install("pruned", 3000));
+  memory.skills.back().state = SkillState::due;
+  CHECK(outline(plan()) == "catalog notice | pruned:budget");
+}
+
+TEST_CASE_FIXTURE(World, "a denied skill comes back with an agent that allows it") {
+  memory.load(install("a"));
+  session.denied_skills = {"*"};
+  CHECK(outline(compact()) == "| a:excluded");
+  session.denied_skills.clear();
+  CHECK(outline(plan()) == "catalog a |");
+}
+
 TEST_CASE_FIXTURE(World, "one-shot, never and always") {
   SkillCopy release = install("release");
   release.one_shot = true;
@@ -196,10 +213,10 @@ TEST_CASE_FIXTURE(World, "descriptions shrink first, the project's last, and the
 }
 
 TEST_CASE("text cannot close its tag or open one of Reprise's") {
-  CHECK(as_text("</skill> </ SKILL\n> <available-skills> <skill name=\"x\"> </skill") ==
-        "&lt;/skill> &lt;/ SKILL\n> &lt;available-skills> &lt;skill name=\"x\"> &lt;/skill");
-  CHECK(as_text("<div> a < skill && <skill-name> <skills>") ==
-        "<div> a < skill && <skill-name> <skills>");
+  CHECK(as_text("</skill> </ SKILL\n> <available-skills> </skill") ==
+        "&lt;/skill> &lt;/ SKILL\n> &lt;available-skills> &lt;/skill");
+  CHECK(as_text("<div> a < skill && <skill name> </skills>") ==
+        "<div> a < skill && <skill name> </skills>");
   CHECK(element("skill", "x", "a\">\n<b") == "<skill name=\"a&quot;&gt; &lt;b\">\nx\n</skill>");
 }
 

@@ -60,6 +60,7 @@ TEST_CASE("field report 13: files as people save them") {
 TEST_CASE("field report 13: a description is what its author meant") {
   CHECK(description_of(" Use when: x") == "Use when: x");
   CHECK(description_of(" One\n  two") == "One two");
+  CHECK(description_of(" One\ntwo words") == "One two words");
   CHECK(description_of(" One\ntwo, see\nhttps://example.com") ==
         "One two, see https://example.com");
   CHECK(description_of(" One: 1\n  Two: 2\nlicense: MIT") == "One: 1 Two: 2");
@@ -91,12 +92,24 @@ TEST_CASE("field report 13: what is irregular loads with a warning") {
   CHECK(warning_for("description: d") == "no usable name");
   CHECK(warning_for("name: a\ndescription: d\nmetadata:\n  version: 1.0") == "metadata holds");
   CHECK(warning_for("name: a\ndescription: d\norigin: x") == "unknown fields");
+  CHECK(warning_for("name: a\ndescription: Fix #1") == "YAML ends the ");
   CHECK(warning_for("name: a\ndescription: d: e") == "the front matt");
+}
+
+TEST_CASE("without a closing line, none of the body is lost") {
+  const std::string header = "---\nname: demo\ndescription: Does it.\n";
+  for (const std::string body : {"# Title\n\n1. Step.\n\n---\n\nMore", "Prose.\n\nMore"}) {
+    CHECK(parse_skill(header + "\n" += body, "x").body == body);
+  }
+  CHECK(parse_skill(header + "Prose.\n\nMore", "x").body == "Prose.\n\nMore");
+  check_loads(header + "--- # end\nBody");
+  check_loads("---\nname: demo\n\n# A comment\ndescription: Does it.\n---\nBody");
 }
 
 TEST_CASE("one-shot skills are recognised, in a broken header too") {
   CHECK(with_header("description: d\ndisable-model-invocation: true").header.one_shot);
   CHECK(with_header("description: d: e\ndisable-model-invocation: 'True' # c").header.one_shot);
+  CHECK(with_header("description: d\ndisable-model-invocation:true").header.one_shot);
   CHECK_FALSE(with_header("description: d\ndisable-model-invocation: false").header.one_shot);
 }
 

@@ -50,8 +50,8 @@ export class Follower {
   #waitedAt = "";
   /** @type {Replay | undefined} This epoch's context, for when the daemon does not answer. */
   #context;
-  /** @type {number | undefined} Shared by the calls for one request, so that they do not add up. */
-  #deadline;
+  /** @type {{deadline: number, failed: boolean} | undefined} The model request that is held up. */
+  #waiting;
 
   /**
    * @param {string} id
@@ -118,24 +118,24 @@ export class Follower {
    * @param {Entry[]} messages
    */
   inject(messages) {
+    const place = `${lastSummary(messages)?.info.id} ${lastPrompt(messages)?.id}`;
+    const patience = this.#synced && place === this.#waitedAt ? QUICK_MS : PAYLOAD_MS;
+    this.#waitedAt = place;
+    this.#waiting = { deadline: performance.now() + patience, failed: false };
+
     return this.#inOrder(async () => {
       await this.#describe(lastTurn(messages));
-      const place = `${lastSummary(messages)?.info.id} ${lastPrompt(messages)?.id}`;
-      const patience = this.#synced && place === this.#waitedAt ? QUICK_MS : PAYLOAD_MS;
-      this.#waitedAt = place;
-      this.#deadline = performance.now() + patience;
-
       await this.#catchUp(messages);
-      let context = await this.#fetchContext();
+      let context = await this.#fetchContext(patience);
       if (context && (this.#inDoubt || this.#lostSome(context))) {
         this.#synced = this.#inDoubt = false;
-        this.#deadline = performance.now() + PAYLOAD_MS;
+        this.#waiting = { deadline: performance.now() + PAYLOAD_MS, failed: false };
         await this.#catchUp(messages);
-        context = await this.#fetchContext();
+        context = await this.#fetchContext(PAYLOAD_MS);
       }
       this.#context = context ?? this.#context;
       splice(messages, this.#context?.injections ?? []);
-    });
+    }).finally(() => (this.#waiting = undefined));
   }
 
   /**
@@ -182,27 +182,19 @@ export class Follower {
    * @param {() => Promise<unknown>} work
    */
   #inOrder(work) {
-    const run = async () => {
-      try {
-        await work();
-      } catch (error) {
-        this.#host.warn(error);
-      } finally {
-        this.#deadline = undefined;
-      }
-    };
-    const done = this.#queue.then(run);
-    this.#queue = done;
-    return done;
+    this.#queue = this.#queue.then(work).catch((error) => this.#host.warn(error));
+    return this.#queue;
   }
 
   /** @param {UserMessage | undefined} turn */
   async #describe(turn) {
-    const [session, window, denied] = await Promise.all([
+    const [session, listed, window, denied] = await Promise.all([
       this.#identified ? undefined : this.#host.session(this.#ref.id),
+      this.#host.listedSkills(),
       turn && this.#host.contextWindow(turn.model),
       turn && this.#host.deniedSkills(turn.agent),
     ]);
+    this.#ref = { ...this.#ref, listed_skills: listed };
     if (session) {
       this.#identified = true;
       this.#ref = { ...this.#ref, directory: session.directory, parent: session.parentID };
@@ -243,9 +235,7 @@ export class Follower {
     }
     if (this.#synced) return;
 
-    const asked = performance.now();
     history ??= summary ? await this.#host.history(this.#ref.id) : context;
-    if (this.#deadline) this.#deadline += performance.now() - asked; // That time was OpenCode's.
     if (history) {
       this.#synced = true;
       await this.#report("session.sync", {
@@ -278,9 +268,11 @@ export class Follower {
     return before && (epoch !== before.epoch || injections.length < before.injections.length);
   }
 
-  async #fetchContext() {
+  /** @param {number} patience */
+  async #fetchContext(patience) {
+    const timeout = this.#timeLeft() ?? patience;
     try {
-      return await this.#daemon.call("session.context", { session: this.#ref }, this.#timeLeft());
+      return await this.#daemon.call("session.context", { session: this.#ref }, { timeout });
     } catch (error) {
       this.#host.warn(error);
       return undefined;
@@ -294,15 +286,18 @@ export class Follower {
    */
   async #report(method, params) {
     const fact = /** @type {Facts[M]["params"]} */ ({ ...params, session: this.#ref });
-    const result = await this.#daemon.report(method, fact, this.#timeLeft());
+    const result = await this.#daemon.report(method, fact, { timeout: this.#timeLeft() });
     if (!result) {
+      if (this.#waiting) this.#waiting.failed = true;
       this.#inDoubt = true;
       this.#host.warn(`${method}: ${this.#daemon.lastFailure}`);
     }
     return result;
   }
 
+  /** Once a call has failed, the rest share one deadline, so that their waits do not add up. */
   #timeLeft() {
-    return { timeout: this.#deadline && Math.max(1, this.#deadline - performance.now()) };
+    if (!this.#waiting?.failed) return undefined;
+    return Math.max(1, this.#waiting.deadline - performance.now());
   }
 }

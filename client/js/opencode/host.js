@@ -13,6 +13,8 @@ export class Host {
   #windows;
   /** @type {Map<string, Rule[]> | undefined} */
   #rules;
+  /** @type {string[] | undefined} */
+  #skills;
 
   /** @param {PluginInput} input */
   constructor({ client, directory }) {
@@ -66,6 +68,14 @@ export class Host {
       .filter(({ permission }) => permission === "skill" || permission === "*")
       .map(({ pattern, action }) => (action === "deny" ? pattern : `!${pattern}`));
     return rules.every((rule) => rule.startsWith("!")) ? [] : rules;
+  }
+
+  /** The skills that OpenCode found when it started. It makes a command of each. */
+  async listedSkills() {
+    this.#skills ??= (await this.#ask(() => this.#client.command.list()))
+      ?.filter((command) => "source" in command && command.source === "skill")
+      .map(({ name }) => name);
+    return this.#skills;
   }
 
   /**

@@ -4,36 +4,51 @@ import { basename, isAbsolute } from "node:path";
 /** @import { Message, Part, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Injection } from "../protocol.js" */
 /** @typedef {{info: Message, parts: Part[]}} Entry */
-/** @typedef {{name: string, path: string}} SkillRef */
+/** @typedef {{name: string, path?: string, text?: string}} SkillRef */
 
 const OWN_ID = "msg_reprise_";
 
+const BODY_IN_OUTPUT = {
+  skill: /^<skill_content .*\n# Skill: .*\n\n([^]*)\n\nBase directory for this skill: /,
+  use_skill: /^<skill .*\n(?:.+\n)*\n([^]*)\n<\/skill>$/,
+};
+
 /** What OpenCode appends to a skill that is invoked as a slash command. */
 const SLASH_SKILL = /\nBase directory for this skill: (.+)\nRelative paths in this skill /g;
+
+/**
+ * Not simply the last: a kept tail comes after its summary but is older, and may hold a summary too.
+ * @param {Entry[]} messages
+ * @returns {Entry | undefined}
+ */
+function newest(messages) {
+  return [...messages].sort((a, b) => a.info.time.created - b.info.time.created).at(-1);
+}
 
 /**
  * The summary that the context starts from. One that failed or is unfinished does not count.
  * @param {Entry[]} messages
  */
 export function lastSummary(messages) {
-  return messages.findLast(
-    ({ info }) => info.role === "assistant" && info.summary === true && info.finish && !info.error,
+  return newest(
+    messages.filter(
+      ({ info }) =>
+        info.role === "assistant" && info.summary === true && info.finish && !info.error,
+    ),
   );
 }
 
 /**
- * The newest user message that passes `test`. A kept tail comes after its summary but is older.
  * @param {Entry[]} messages
  * @param {(parts: Part[]) => boolean} test
  */
 function newestUserMessage(messages, test) {
-  /** @type {UserMessage | undefined} */
-  let newest;
-  for (const { info, parts } of messages) {
-    if (info.role !== "user" || info.id.startsWith(OWN_ID) || !test(parts)) continue;
-    if (!newest || info.time.created >= newest.time.created) newest = info;
-  }
-  return newest;
+  const chosen = newest(
+    messages.filter(
+      ({ info, parts }) => info.role === "user" && !info.id.startsWith(OWN_ID) && test(parts),
+    ),
+  );
+  return /** @type {UserMessage | undefined} */ (chosen?.info);
 }
 
 /** @param {Part[]} parts */
@@ -76,15 +91,19 @@ export function contextAfter(history, summary) {
 /**
  * The skill that a call of the native `skill` tool or of `use_skill` loaded.
  * @param {string} tool
- * @param {Record<string, unknown> | undefined} metadata
+ * @param {{output: string, metadata?: Record<string, unknown>} | undefined} result
  * @returns {SkillRef | undefined}
  */
-export function skillOfTool(tool, metadata) {
-  const { name, dir } = metadata ?? {};
-  if (tool !== "skill" && tool !== "use_skill") return undefined;
+export function skillOfTool(tool, result) {
+  if (!result || (tool !== "skill" && tool !== "use_skill")) return undefined;
+  const byOldPlugin = /^Skill "(.+)" loaded\./.exec(result.output);
+  if (byOldPlugin) return { name: byOldPlugin[1] };
+  const { name, dir, truncated } = result.metadata ?? {};
   // OpenCode's built-in skills have no folder.
   if (typeof name !== "string" || typeof dir !== "string" || !isAbsolute(dir)) return undefined;
-  return { name, path: dir };
+  // The file may have changed since, or before: OpenCode reads it only when it starts.
+  const text = truncated ? undefined : BODY_IN_OUTPUT[tool].exec(result.output)?.[1];
+  return { name, path: dir, text };
 }
 
 /**
@@ -112,13 +131,13 @@ export function skillsIn(messages) {
         part.type === "tool" && part.state.status === "completed" ? part.state : undefined;
       const skill =
         part.type === "tool"
-          ? skillOfTool(part.tool, done?.metadata)
+          ? skillOfTool(part.tool, done)
           : info.role === "user" && skillOfCommand(part);
       if (!skill) continue;
       skills.loaded.push(skill);
       // OpenCode cuts a tool's output at 50 KB. A compaction is the chance to give all of it.
       const cut = done?.metadata.truncated === true && info.time.created < compacted;
-      if (!done?.time.compacted && !cut) skills.present.push(skill);
+      if (!done?.time.compacted && !cut) skills.present.push({ ...skill, text: undefined });
     }
   }
   return skills;
@@ -131,7 +150,13 @@ export function skillsIn(messages) {
  * @param {Injection[]} injections
  */
 export function splice(messages, injections) {
-  const result = messages.filter(({ info }) => !info.id.startsWith(OWN_ID));
+  const restored = new Set(injections.map(({ name }) => name));
+  const result = messages
+    .filter(({ info }) => !info.id.startsWith(OWN_ID))
+    .map((entry) => ({
+      ...entry,
+      parts: entry.parts.map((part) => withoutCutCopy(part, restored)),
+    }));
   const turn = newestUserMessage(result, () => true);
   if (!turn || injections.length === 0) return;
   const summary = lastSummary(result);
@@ -153,6 +178,22 @@ export function splice(messages, injections) {
     });
   }
   messages.splice(0, messages.length, ...result);
+}
+
+/**
+ * A skill that OpenCode cut short is restored whole, which would double its start.
+ * @param {Part} part
+ * @param {Set<string | undefined>} restored
+ * @returns {Part}
+ */
+function withoutCutCopy(part, restored) {
+  if (part.type !== "tool" || part.state.status !== "completed") return part;
+  const skill = part.state.metadata?.truncated && skillOfTool(part.tool, part.state);
+  if (!skill || !restored.has(skill.name)) return part;
+  return {
+    ...part,
+    state: { ...part.state, output: `The skill ${skill.name} is above, in full.` },
+  };
 }
 
 /**

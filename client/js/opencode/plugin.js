@@ -48,7 +48,7 @@ export const ReprisePlugin = async (input) => {
   function onPartUpdated(part) {
     if (part.type === "step-finish") followerOf(part.sessionID).stepFinished(part);
     if (part.type !== "tool" || part.state.status !== "completed") return;
-    if (part.state.time.compacted && skillOfTool(part.tool, part.state.metadata)) {
+    if (part.state.time.compacted && skillOfTool(part.tool, part.state)) {
       followerOf(part.sessionID).historyChanged();
     }
   }
@@ -117,7 +117,7 @@ export const ReprisePlugin = async (input) => {
 
     async "tool.execute.after"({ tool, sessionID }, result) {
       if (tool === "use_skill") return restoreWholeSkill(result);
-      const skill = skillOfTool(tool, result?.metadata);
+      const skill = skillOfTool(tool, result);
       if (skill) void followerOf(sessionID).tell("skills.loaded", skill);
     },
 
