@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { count, eventually, labels } from "../support/sandbox.js";
-import { SUMMARY } from "./mock-openai.js";
+import { SUMMARY } from "./mock-model.js";
 import {
   afterSummaries,
   assertHolds,
