@@ -1,0 +1,47 @@
+// A scripted model behind Anthropic's messages API.
+import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "./mock-model.js";
+
+export class MockAnthropic extends MockModel {
+  async answer(body, response, url) {
+    if (url.includes("count_tokens")) return sendJson(response, { input_tokens: 1000 });
+    const { model, system, tools, messages = [] } = body;
+    const summary = stringsOf(messages.slice(-2)).includes("TEXT ONLY");
+    const kind = summary ? "summary" : tools?.length ? "turn" : "other";
+    const record = { kind, model, tools, messages, text: stringsOf([system, tools, messages]) };
+    const step = await this.accept(record, response);
+    if (!step) return;
+
+    const usage = (record.usage = {
+      input_tokens: step.tokens - 700,
+      cache_creation_input_tokens: 200,
+      cache_read_input_tokens: 500,
+      output_tokens: 50,
+    });
+    record.tokens = { input: step.tokens, output: 50 };
+    const text = summary ? `<summary>${SUMMARY}</summary>` : "Done.";
+    const [block, delta] = step.tool
+      ? [
+          { type: "tool_use", id: step.id, name: step.tool, input: {} },
+          { type: "input_json_delta", partial_json: JSON.stringify(step.args) },
+        ]
+      : [
+          { type: "text", text: "" },
+          { type: "text_delta", text },
+        ];
+    const message = {
+      id: `msg_${step.id}`,
+      type: "message",
+      role: "assistant",
+      model,
+      content: [],
+    };
+    sendEvents(response, [
+      { type: "message_start", message: { ...message, usage: { ...usage, output_tokens: 1 } } },
+      { type: "content_block_start", index: 0, content_block: block },
+      { type: "content_block_delta", index: 0, delta },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: step.tool ? "tool_use" : "end_turn" }, usage },
+      { type: "message_stop" },
+    ]);
+  }
+}

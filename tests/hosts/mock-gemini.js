@@ -1,0 +1,39 @@
+// A scripted model behind the Gemini API.
+import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "./mock-model.js";
+
+export class MockGemini extends MockModel {
+  async answer({ systemInstruction, tools, contents }, response, url) {
+    if (url.includes(":countTokens")) return sendJson(response, { totalTokens: 1000 });
+    const summary = stringsOf(systemInstruction).includes("state_snapshot");
+    const kind = summary ? "summary" : tools?.[0]?.functionDeclarations?.length ? "turn" : "other";
+    const record = {
+      kind,
+      tools,
+      messages: contents,
+      text: stringsOf([systemInstruction, tools, contents]),
+    };
+    const step = await this.accept(record, response);
+    if (!step) return;
+
+    record.usage = {
+      promptTokenCount: step.tokens,
+      cachedContentTokenCount: 700,
+      candidatesTokenCount: 50,
+      totalTokenCount: step.tokens + 50,
+    };
+    record.tokens = { input: step.tokens, output: 50 };
+    // The other requests, such as the check for loops, ask for JSON.
+    const text = {
+      turn: "Done.",
+      summary: `<state_snapshot>${SUMMARY}</state_snapshot>`,
+      other: "{}",
+    }[kind];
+    const part = step.tool ? { functionCall: { name: step.tool, args: step.args } } : { text };
+    const reply = {
+      candidates: [{ index: 0, content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+      usageMetadata: record.usage,
+    };
+    if (url.includes(":streamGenerateContent")) sendEvents(response, [reply]);
+    else sendJson(response, reply);
+  }
+}
