@@ -16,6 +16,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
+
+# Debian has the static libraries that a static reprise-hook needs. Elsewhere it may be dynamic.
+find_library(REPRISE_STATIC_JSON libboost_json.a)
+find_library(REPRISE_STATIC_YAML libyaml-cpp.a)
+find_library(REPRISE_STATIC_LIBC libc.a)
+if(REPRISE_STATIC_JSON AND REPRISE_STATIC_YAML AND REPRISE_STATIC_LIBC AND NOT REPRISE_SANITIZE)
+  set(REPRISE_STATIC_HOOK ON)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
+
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -23,6 +33,13 @@ find_package(SQLite3 3.40 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
+if(REPRISE_STATIC_HOOK)
+  set(REPRISE_YAML ${REPRISE_STATIC_YAML})
+elseif(TARGET yaml-cpp::yaml-cpp)  # Since 0.8.
+  set(REPRISE_YAML yaml-cpp::yaml-cpp)
+else()
+  set(REPRISE_YAML yaml-cpp)
+endif()
 
 if(REPRISE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
@@ -40,6 +57,9 @@ function(reprise_warnings target)
   endif()
 endfunction()
 
+# Debian has no static fmt, so what goes into reprise-hook uses it header-only. The rest links it,
+# which compiles faster.
+#
 # One folder, one library. Headers are included by their path from the top of the tree.
 function(reprise_library name)
   add_library(${name} STATIC ${ARGN})

@@ -1,3 +1,5 @@
 add_subdirectory(lib)
 add_subdirectory(js)
+add_subdirectory(hook)
+add_subdirectory(connect)
 add_subdirectory(cli)

@@ -35,6 +35,7 @@ struct ReplaySettings {
 
 struct CompactionSettings {
   std::int64_t limit_tokens = 200'000;
+  std::map<std::string, std::int64_t> models;  ///< The limit for the models that a glob matches.
   std::vector<std::string> summarizer{"lectic", "--format", "clean"};
   std::int64_t timeout_s = 120;
   std::optional<std::filesystem::path> prompt_file;

@@ -32,6 +32,14 @@ class TableReader {
     if (const toml::node* node = take(key)) convert(*node, key, out);
   }
 
+  void read_command(const std::string& key, std::vector<std::string>& out) {
+    const toml::node* node = take(key);
+    if (node == nullptr) return;
+    convert(*node, key, out);
+    if (out.empty() || out.front().empty()) expected(*node, key, "a program and its arguments");
+    if (out.front().starts_with("~/")) out.front().replace(0, 1, home_folder());
+  }
+
   /// Calls `read_table` for the table at `key`, if there is one, and refuses what it left unread.
   template <class Function>
   void section(const std::string& key, const Function& read_table) {
@@ -159,7 +167,11 @@ void read_sections(TableReader& reader, Settings& settings) {
   });
   reader.section("compaction", [&](TableReader& table) {
     table.read("limit_tokens", settings.compaction.limit_tokens);
-    table.read("summarizer", settings.compaction.summarizer);
+    table.section("models", [&](TableReader& models) {
+      for (const std::string& glob : models.keys())
+        models.read(glob, settings.compaction.models[glob]);
+    });
+    table.read_command("summarizer", settings.compaction.summarizer);
     table.read("timeout_s", settings.compaction.timeout_s);
     table.read("prompt_file", settings.compaction.prompt_file);
   });

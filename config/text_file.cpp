@@ -68,18 +68,6 @@ std::string decode_windows_1252(std::string_view bytes) {
   return text;
 }
 
-std::string with_line_feeds(std::string text) {
-  if (text.find('\r') == std::string::npos) return text;
-  std::string converted;
-  converted.reserve(text.size());
-  char previous = '\0';
-  for (const char letter : text) {
-    if (letter != '\n' || previous != '\r') converted += letter == '\r' ? '\n' : letter;
-    previous = letter;
-  }
-  return converted;
-}
-
 }  // namespace
 
 DecodedText decode_text(std::string_view bytes) {

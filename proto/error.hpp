@@ -18,6 +18,7 @@ enum class ErrorCode : std::int16_t {
   unknown_session = -32001,
   unknown_skill = -32002,
   over_limit = -32003,
+  handoff_refused = -32004,
   storage_failed = -32005,
 };
 

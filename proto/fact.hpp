@@ -32,10 +32,12 @@ struct SessionRef {
   std::optional<std::vector<std::string>> denied_skills;
   /// The skills that the host describes to the model by itself, where the adapter can tell.
   std::optional<std::vector<std::string>> listed_skills;
+  /// The adapter's own notes, such as how far it has read a transcript. `session.get` has them.
+  std::optional<boost::json::value> bookmark;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills, listed_skills))
+                       denied_skills, listed_skills, bookmark))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

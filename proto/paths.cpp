@@ -47,6 +47,16 @@ fs::path folder_from_environment(const char* name, const fs::path& fallback) {
   return folder.is_absolute() ? folder : fallback;
 }
 
+std::vector<fs::path> search_path(const char* name) {
+  const std::string list = environment(name).value_or("");
+  std::vector<fs::path> folders;
+  for (std::size_t start = 0, end = 0; start < list.size(); start = end + 1) {
+    end = std::min(list.size(), list.find(':', start));
+    if (end > start) folders.emplace_back(list.substr(start, end - start));
+  }
+  return folders;
+}
+
 fs::path home_folder() {
   const fs::path home = folder_from_environment("HOME", {});
   return home.empty() ? home_from_password_file().value_or("/") : home;
@@ -54,6 +64,10 @@ fs::path home_folder() {
 
 fs::path config_home() {
   return folder_from_environment("XDG_CONFIG_HOME", home_folder() / ".config");
+}
+
+fs::path data_home() {
+  return folder_from_environment("XDG_DATA_HOME", home_folder() / ".local/share");
 }
 
 Paths Paths::from_environment() {

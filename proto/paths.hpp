@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace reprise {
 
@@ -18,10 +19,16 @@ std::optional<std::string> environment(const char* name);
 /// The variable's value if it is an absolute path, else `fallback`, as the XDG rules ask.
 fs::path folder_from_environment(const char* name, const fs::path& fallback);
 
+/// The folders in a variable such as PATH.
+std::vector<fs::path> search_path(const char* name);
+
 fs::path home_folder();
 
 /// `$XDG_CONFIG_HOME` or its default.
 fs::path config_home();
+
+/// `$XDG_DATA_HOME` or its default.
+fs::path data_home();
 
 struct Paths {
   fs::path socket;

@@ -13,8 +13,8 @@
 namespace reprise {
 
 /// In the order that injections come. `other` stands for a kind from a later version.
-enum class Kind : std::uint8_t { bootstrap, catalog, skill, notice, other };
-BOOST_DESCRIBE_ENUM(Kind, bootstrap, catalog, skill, notice, other)
+enum class Kind : std::uint8_t { handoff, bootstrap, catalog, skill, notice, other };
+BOOST_DESCRIBE_ENUM(Kind, handoff, bootstrap, catalog, skill, notice, other)
 
 enum class Reason : std::uint8_t { budget, one_shot, excluded, host_keeps, not_found, other };
 BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, other)

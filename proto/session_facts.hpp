@@ -6,6 +6,7 @@
 #include "proto/fact.hpp"
 #include "proto/nullable.hpp"
 #include "proto/replay.hpp"
+#include "proto/summarizer.hpp"
 
 namespace reprise {
 
@@ -20,8 +21,8 @@ struct ReportMessage : FactMethod {
 };
 BOOST_DESCRIBE_STRUCT(ReportMessage::Params, (), (session, text, key))
 
-enum class Action : std::uint8_t { none, other };
-BOOST_DESCRIBE_ENUM(Action, none, other)
+enum class Action : std::uint8_t { none, compact, other };
+BOOST_DESCRIBE_ENUM(Action, none, compact, other)
 
 struct ReportUsage : FactMethod {
   static constexpr std::string_view method = "session.usage";
@@ -32,18 +33,23 @@ struct ReportUsage : FactMethod {
     std::optional<std::int64_t> cached_tokens;
     /// A request beside the conversation, such as a summarizer's: it counts in the totals only.
     std::optional<bool> auxiliary;
+    std::optional<bool> estimated;  ///< The provider gave no figures.
+    /// The model has more to do in this turn. Left out by a host that compacts by itself.
+    std::optional<bool> more_work;
     std::optional<std::string> key;
   };
   struct Result {
     Nullable<std::int64_t> context_tokens;
     std::int64_t limit = 0;
     Action action = Action::none;
+    std::optional<Summarizer> summarizer;  ///< With `compact`.
     bool repeat = false;
   };
 };
 BOOST_DESCRIBE_STRUCT(ReportUsage::Params, (),
-                      (session, input_tokens, output_tokens, cached_tokens, auxiliary, key))
-BOOST_DESCRIBE_STRUCT(ReportUsage::Result, (), (context_tokens, limit, action, repeat))
+                      (session, input_tokens, output_tokens, cached_tokens, auxiliary, estimated,
+                       more_work, key))
+BOOST_DESCRIBE_STRUCT(ReportUsage::Result, (), (context_tokens, limit, action, summarizer, repeat))
 
 struct ReportCompacting : FactMethod {
   static constexpr std::string_view method = "session.compacting";
@@ -57,10 +63,12 @@ struct ReportCompactionFailed : FactMethod {
     SessionRef session;
     std::string reason;
     std::optional<std::string> key;
+    /// The key of a `session.compacted` that the host did not act on, whether or not it arrived.
+    std::optional<std::string> compaction_key;
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ReportCompactionFailed::Params, (), (session, reason, key))
+BOOST_DESCRIBE_STRUCT(ReportCompactionFailed::Params, (), (session, reason, key, compaction_key))
 
 /// Something in a host's history or context. A bare string is its name.
 struct ContextItem {
@@ -80,10 +88,11 @@ struct ReportCompacted : FactMethod {
     SessionRef session;
     std::optional<std::string> key;
     std::optional<std::vector<ContextItem>> kept;
+    std::optional<std::string> handoff;  ///< A summary for the new context to begin with.
   };
   using Result = Replay;
 };
-BOOST_DESCRIBE_STRUCT(ReportCompacted::Params, (), (session, key, kept))
+BOOST_DESCRIBE_STRUCT(ReportCompacted::Params, (), (session, key, kept, handoff))
 
 struct ReportSummary : FactMethod {
   static constexpr std::string_view method = "session.summary";

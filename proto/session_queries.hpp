@@ -15,8 +15,16 @@ struct Usage {
   std::int64_t input_tokens = 0;
   std::int64_t output_tokens = 0;
   std::int64_t cached_tokens = 0;
+  std::optional<bool> estimated;  ///< True if the newest figures are an estimate.
 };
-BOOST_DESCRIBE_STRUCT(Usage, (), (context_tokens, input_tokens, output_tokens, cached_tokens))
+BOOST_DESCRIBE_STRUCT(Usage, (),
+                      (context_tokens, input_tokens, output_tokens, cached_tokens, estimated))
+
+struct FailedCompaction {
+  Timestamp time = 0;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(FailedCompaction, (), (time, reason))
 
 struct SessionInfo {
   std::string host;
@@ -38,11 +46,16 @@ struct SessionInfo {
   Timestamp created = 0;
   Timestamp updated = 0;
   std::optional<Timestamp> resumed;
+  std::optional<std::string> compaction_key;  ///< Of the compaction that the context starts from.
+  std::optional<FailedCompaction> failure;    ///< The last one, if no compaction has followed it.
+  std::optional<std::string> waiting;         ///< Why it does not compact, though at its limit.
+  std::optional<boost::json::value> bookmark;
 };
 BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                       (host, id, directory, parent, model, agent, context_window, setup_complete,
                        epoch, compactions, compacting, owed, loaded_skills, absent_skills, usage,
-                       limit, created, updated, resumed))
+                       limit, created, updated, resumed, compaction_key, failure, waiting,
+                       bookmark))
 
 struct GetSession {
   static constexpr std::string_view method = "session.get";
@@ -93,12 +106,6 @@ BOOST_DESCRIBE_STRUCT(Compaction, (),
                       (epoch, time, tokens_before, tokens_after, replayed, omitted, inferred,
                        undone, summary))
 
-struct FailedCompaction {
-  Timestamp time = 0;
-  std::string reason;
-};
-BOOST_DESCRIBE_STRUCT(FailedCompaction, (), (time, reason))
-
 struct GetHistory {
   static constexpr std::string_view method = "session.history";
   using Params = SessionParams;
@@ -108,6 +115,22 @@ struct GetHistory {
   };
 };
 BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures))
+
+struct ContextSize {
+  Timestamp time = 0;
+  std::int64_t epoch = 0;
+  std::int64_t tokens = 0;
+};
+BOOST_DESCRIBE_STRUCT(ContextSize, (), (time, epoch, tokens))
+
+struct GetTimeline {
+  static constexpr std::string_view method = "session.timeline";
+  using Params = SessionParams;
+  struct Result {
+    std::vector<ContextSize> requests;  ///< The latest 1,000, oldest first.
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetTimeline::Result, (), (requests))
 
 struct PreviewReplay {
   static constexpr std::string_view method = "session.preview";

@@ -72,6 +72,28 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+std::string with_line_feeds(std::string text) {
+  if (text.find('\r') == std::string::npos) return text;
+  std::string converted;
+  converted.reserve(text.size());
+  char previous = '\0';
+  for (const char letter : text) {
+    if (letter != '\n' || previous != '\r') converted += letter == '\r' ? '\n' : letter;
+    previous = letter;
+  }
+  return converted;
+}
+
+bool is_blank(std::string_view text) {
+  static constexpr std::u32string_view invisible = U" \u00A0\u200B\u2028\u2029\u3000\uFEFF";
+  bool blank = true;
+  for_each_code_point(text, [&](CodePoint point, std::string_view) {
+    blank = blank &&
+            (is_control(point.value) || invisible.find(point.value) != std::u32string_view::npos);
+  });
+  return blank;
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string lowered(text);
   for (char& letter : lowered) {

@@ -52,6 +52,12 @@ constexpr bool is_control(char32_t value) {
 /// Puts `text` on one line: runs of blanks, controls and line separators become one space.
 std::string one_line(std::string_view text);
 
+/// Turns each CRLF and each bare carriage return into a line feed.
+std::string with_line_feeds(std::string text);
+
+/// Whether `text` has nothing to read.
+bool is_blank(std::string_view text);
+
 /// Lowers A to Z, whatever the locale.
 std::string ascii_lower(std::string_view text);
 

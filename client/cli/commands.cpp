@@ -7,14 +7,15 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/connect.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
 #include "client/lib/client.hpp"
+#include "client/lib/handoff.hpp"
 #include "client/lib/spool.hpp"
+#include "proto/tokens.hpp"
 
 namespace reprise::command {
 namespace {
@@ -29,6 +30,10 @@ Client patient_client() {
 
 std::string working_directory() {
   return fs::current_path();
+}
+
+std::string standard_input() {
+  return {std::istreambuf_iterator<char>(std::cin), {}};
 }
 
 void write_json(Page& page, const json::value& value) {
@@ -109,12 +114,28 @@ void show(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   const SessionInfo session = chosen_session(client, arguments);
   if (arguments.json) return write_json(page, encode(session));
-  show_session(page, report_on(client, session), current_time());
+  show_session(page, report_on(client, session),
+               client.call<GetTimeline>({ref_of(session)}).requests, current_time());
 }
 
 void history(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  const SessionReport report = report_on(client, chosen_session(client, arguments));
+  SessionReport report = report_on(client, chosen_session(client, arguments));
+  std::vector<Compaction>& compactions = report.history.compactions;
+  if (arguments.epoch) {
+    std::erase_if(compactions,
+                  [&](const Compaction& each) { return each.epoch != arguments.epoch; });
+    report.history.failures.clear();
+    if (compactions.empty())
+      throw std::runtime_error(fmt::format("no compaction began epoch {}", *arguments.epoch));
+  }
+  if (arguments.summary) {
+    std::erase_if(compactions, [](const Compaction& each) { return !each.summary; });
+    if (compactions.empty())
+      throw std::runtime_error("no summary is stored; see `reprise history`");
+    const std::string summary = compactions.back().summary.value_or("");
+    return arguments.json ? write_json(page, json::value(summary)) : page.block(summary);
+  }
   if (arguments.json) return write_json(page, encode(report.history));
   show_history(page, report.session, report.history, current_time());
 }
@@ -124,6 +145,21 @@ void preview(Page& page, const Arguments& arguments) {
   const Replay replay = client.call<PreviewReplay>({ref_of(chosen_session(client, arguments))});
   if (arguments.json) return write_json(page, encode(replay));
   show_replay(page, replay);
+}
+
+void compact(Page& page, const Arguments& arguments) {
+  if (inside_summarizer()) throw std::runtime_error("COMPACTION_UNDERWAY is set");
+  Client client = patient_client();
+  const SessionInfo session = chosen_session(client, arguments);
+  const std::string text = standard_input();
+  client.call<ReportCompacting>({ref_of(session)});
+  Handoff handoff(client, ref_of(session),
+                  fmt::format("asked-{}-{}", session.epoch, current_time()));
+  const Replay replay = handoff.by_summarizer(
+      client.call<GetSummarizer>({session.host}),
+      {.text = text, .tokens = session.usage.context_tokens.value_or(estimate_tokens(text))});
+  if (arguments.json) return write_json(page, encode(replay));
+  for (const Injection& injection : replay.injections) page.block(injection.text + "\n\n");
 }
 
 void skills(Page& page, const Arguments& arguments) {
@@ -152,17 +188,16 @@ void forget(Page& page, const Arguments& arguments) {
 }
 
 void connect(Page& page, const Arguments& arguments) {
-  connect_hosts(page, arguments.hosts);
+  connect_hosts(page, arguments.connect);
 }
 
 void disconnect(Page& page, const Arguments& arguments) {
-  disconnect_hosts(page, arguments.hosts);
+  disconnect_hosts(page, arguments.connect);
 }
 
 void call(Page& page, const Arguments& arguments) {
   const json::value params =
-      parse_json(arguments.params == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
-                                         : arguments.params);
+      parse_json(arguments.params == "-" ? standard_input() : arguments.params);
   try {
     write_json(page, patient_client().call(arguments.method, params));
   } catch (const RpcError& error) {

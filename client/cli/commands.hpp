@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "client/cli/connect.hpp"
 #include "client/cli/terminal.hpp"
 
 namespace reprise {
@@ -17,12 +17,14 @@ struct Arguments {
   std::optional<std::string> host;
   std::optional<std::string> query;
   std::int64_t limit = 50;
+  std::optional<std::int64_t> epoch;
+  bool summary = false;
   bool here = false;
   bool warnings = false;
   std::string skill;
   std::string method;
   std::string params = "{}";
-  std::vector<std::string> hosts;
+  ConnectOptions connect;
 };
 
 namespace command {
@@ -32,6 +34,7 @@ void sessions(Page& page, const Arguments& arguments);
 void show(Page& page, const Arguments& arguments);
 void history(Page& page, const Arguments& arguments);
 void preview(Page& page, const Arguments& arguments);
+void compact(Page& page, const Arguments& arguments);
 void skills(Page& page, const Arguments& arguments);
 void unload(Page& page, const Arguments& arguments);
 void forget(Page& page, const Arguments& arguments);

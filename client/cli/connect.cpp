@@ -1,57 +1,124 @@
 #include "client/cli/connect.hpp"
 
 #include <algorithm>
-#include <array>
+#include <iostream>
+#include <iterator>
+#include <set>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
-#include "client/cli/connect_opencode.hpp"
-#include "config/names.hpp"
+#include "client/cli/format.hpp"
+#include "client/connect/connectors.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
 
-struct Connector {
-  std::string_view host;
-  void (*connect)(Page&);
-  void (*disconnect)(Page&);
+struct Step {
+  const Connector* connector = nullptr;
+  Edit edit;
 };
 
-constexpr std::array connectors{Connector{"opencode", connect_opencode, disconnect_opencode}};
-
-std::string known_hosts() {
-  std::vector<std::string> hosts;
-  hosts.reserve(connectors.size());
-  for (const Connector& connector : connectors) hosts.emplace_back(connector.host);
-  return join(hosts);
+std::vector<const Connector*> named_connectors(const std::vector<std::string>& hosts) {
+  std::vector<const Connector*> connectors;
+  for (const std::string& host : hosts) {
+    const Connector* connector = &connector_of(host);
+    if (std::ranges::find(connectors, connector) == connectors.end())
+      connectors.push_back(connector);
+  }
+  return connectors;
 }
 
-std::vector<Connector> connectors_of(const std::vector<std::string>& hosts) {
-  std::vector<Connector> chosen;
-  for (const std::string& host : hosts) {
-    const auto* connector = std::ranges::find(connectors, ascii_lower(host), &Connector::host);
-    if (connector == connectors.end()) {
-      throw std::runtime_error(
-          fmt::format("unknown host \"{}\"; the hosts are: {}", host, known_hosts()));
+/// The lines of `text` that `other` does not have.
+void show_lines(Page& page, const char* sign, Tone tone, std::string_view text,
+                std::string_view other) {
+  std::multiset<std::string_view> known;
+  while (!other.empty()) known.insert(take_line(other));
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (const auto same = known.find(line); same != known.end()) {
+      known.erase(same);
+    } else {
+      page.line({{fmt::format("  {} {}", sign, trim(line)), tone}});
     }
-    chosen.push_back(*connector);
   }
-  return chosen;
+}
+
+void show_step(Page& page, const Step& step, const char* if_unchanged) {
+  const Edit& edit = step.edit;
+  const std::string title(step.connector->title);
+  if (!edit.changes()) return page.line({{title, Tone::strong}, if_unchanged});
+  const char* verb = edit.before ? "change" : "create";
+  page.line({{title, Tone::strong},
+             fmt::format(": {} {}", edit.after ? verb : "remove", short_path(edit.file))});
+  if (!edit.users_own) return;
+  show_lines(page, "-", Tone::bad, edit.before.value_or(""), edit.after.value_or(""));
+  show_lines(page, "+", Tone::good, edit.after.value_or(""), edit.before.value_or(""));
+}
+
+bool user_agrees(Page& page) {
+  page.flush();
+  std::cout << "Make these changes? [y/N] " << std::flush;
+  std::string answer;
+  if (!std::getline(std::cin, answer)) {
+    std::cout << '\n';
+    throw std::runtime_error("no answer, so nothing was changed; --yes agrees without asking");
+  }
+  answer = ascii_lower(trim(answer));
+  return answer == "y" || answer == "yes";
 }
 
 }  // namespace
 
-void connect_hosts(Page& page, const std::vector<std::string>& hosts) {
-  if (hosts.empty()) throw std::runtime_error("name a host to connect: " + known_hosts());
-  for (const Connector& connector : connectors_of(hosts)) connector.connect(page);
+void connect_hosts(Page& page, const ConnectOptions& options) {
+  std::vector<const Connector*> connectors = named_connectors(options.hosts);
+  if (connectors.empty())
+    std::ranges::copy_if(all_connectors(), std::back_inserter(connectors),
+                         &Connector::is_installed);
+  if (connectors.empty()) {
+    throw std::runtime_error(
+        "found no agent on PATH and no agent's settings; name one, as in `reprise connect "
+        "opencode`");
+  }
+  std::vector<Step> steps;
+  steps.reserve(connectors.size());
+  for (const Connector* connector : connectors) steps.push_back({connector, connector->connect()});
+
+  const bool changes = std::ranges::any_of(steps, &Edit::changes, &Step::edit);
+  if (options.dry_run || (options.hosts.empty() && changes)) {
+    for (const Step& step : steps) show_step(page, step, " is already connected.");
+    if (options.dry_run || (!options.yes && !user_agrees(page)))
+      return page.line({"Nothing was changed."});
+  }
+  for (const auto& [connector, edit] : steps) {
+    apply(edit);
+    page.line({edit.changes() ? fmt::format("Connected {}, in {}. It applies from the next start.",
+                                            connector->title, short_path(edit.file))
+                              : fmt::format("{} is already connected, in {}.", connector->title,
+                                            short_path(edit.file))});
+    for (const std::string& advice : connector->advice())
+      page.line({"  ", {advice, Tone::warning}});
+  }
 }
 
-void disconnect_hosts(Page& page, const std::vector<std::string>& hosts) {
-  const std::vector<Connector> chosen =
-      hosts.empty() ? std::vector(connectors.begin(), connectors.end()) : connectors_of(hosts);
-  for (const Connector& connector : chosen) connector.disconnect(page);
+void disconnect_hosts(Page& page, const ConnectOptions& options) {
+  std::vector<const Connector*> connectors = named_connectors(options.hosts);
+  if (connectors.empty()) connectors.assign(all_connectors().begin(), all_connectors().end());
+  std::vector<Step> steps;
+  steps.reserve(connectors.size());
+  for (const Connector* connector : connectors)
+    steps.push_back({connector, connector->disconnect()});
+
+  for (const Step& step : steps) {
+    if (options.dry_run || !step.edit.changes()) {
+      show_step(page, step, " is not connected.");
+    } else {
+      apply(step.edit);
+      page.line({fmt::format("Disconnected {}, in {}.", step.connector->title,
+                             short_path(step.edit.file))});
+    }
+  }
 }
 
 }  // namespace reprise

@@ -1,4 +1,5 @@
-// Puts Reprise into a host's configuration, and takes it out again.
+// `reprise connect` and `disconnect`. Nothing is written unless every named host's edit is
+// possible.
 #pragma once
 
 #include <string>
@@ -8,10 +9,16 @@
 
 namespace reprise {
 
-/// Both throw for a host that they do not know, before they change anything.
-void connect_hosts(Page& page, const std::vector<std::string>& hosts);
+struct ConnectOptions {
+  std::vector<std::string> hosts;
+  bool yes = false;
+  bool dry_run = false;
+};
+
+/// With no host named: those that are installed, after showing the changes and asking.
+void connect_hosts(Page& page, const ConnectOptions& options);
 
 /// With no host named, from all.
-void disconnect_hosts(Page& page, const std::vector<std::string>& hosts);
+void disconnect_hosts(Page& page, const ConnectOptions& options);
 
 }  // namespace reprise

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "proto/paths.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 
@@ -48,6 +49,26 @@ Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity) {
   if (percent >= 70) tone = Tone::warning;
   if (percent >= 90) tone = Tone::bad;
   return {fmt::format("[{:-<{}}] {:>3}%", filled, cells, percent), tone};
+}
+
+std::string sparkline(std::span<const ContextSize> sizes) {
+  constexpr std::int64_t most_bars = 50;
+  constexpr char32_t lowest_bar = U'▁';  // The next seven code points rise from it.
+  std::int64_t peak = 1;
+  for (const ContextSize& size : sizes) peak = std::max(peak, size.tokens);
+  const std::int64_t per_bar = (std::ssize(sizes) + most_bars - 1) / most_bars;
+
+  std::string line;
+  for (auto size = sizes.begin(); size != sizes.end();) {
+    if (size != sizes.begin() && size->epoch != std::prev(size)->epoch) line += '|';
+    const auto first = size;
+    std::int64_t largest = 0;
+    for (; size != sizes.end() && size->epoch == first->epoch && size - first < per_bar; ++size) {
+      largest = std::max(largest, size->tokens);
+    }
+    append_utf8(line, lowest_bar + static_cast<char32_t>(largest * 7 / peak));
+  }
+  return line;
 }
 
 }  // namespace reprise

@@ -3,11 +3,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "client/cli/terminal.hpp"
-#include "proto/clock.hpp"
+#include "proto/session_queries.hpp"
 
 namespace reprise {
 
@@ -28,5 +29,8 @@ std::string short_path(const std::string& path);
 
 /// "[####------] 41%", in a tone that rises with the fill. "[----------]   ?" if it is unknown.
 Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity);
+
+/// "▁▃▆█|▁▂", with a `|` at each compaction. Where there are many, a bar is the largest of several.
+std::string sparkline(std::span<const ContextSize> sizes);
 
 }  // namespace reprise

@@ -37,14 +37,19 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
                          tokens_or_unknown(compaction.tokens_before),
                          tokens_or_unknown(compaction.tokens_after)),
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
-             {compaction.undone ? "  (undone by a revert)" : "", Tone::warning}});
+             {compaction.undone ? "  (undone)" : "", Tone::warning}});
   std::vector<Row> rows;
-  rows.reserve(compaction.replayed.size() + compaction.omitted.size());
+  rows.reserve(compaction.replayed.size() + compaction.omitted.size() + 1);
   for (const ReplayedItem& item : compaction.replayed) {
     rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
                     label_of(item), counted(item.tokens, "token")});
   }
   for (const Omission& omission : compaction.omitted) rows.push_back(omission_row(omission));
+  if (compaction.summary) {
+    rows.push_back({{"stored", Tone::faint},
+                    "summary",
+                    fmt::format("print it with --summary --epoch {}", compaction.epoch)});
+  }
   if (rows.empty()) rows.push_back({"There was nothing to replay."});
   page.table(rows, 2);
 }

@@ -41,10 +41,18 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
       ->check(CLI::Range(1, 1'000'000).description(""));
   add_reporting("show", command::show, "One session in full")
       ->add_option("ID", arguments.session, id_help);
-  add_reporting("history", command::history, "What each compaction replayed and left out, and why")
-      ->add_option("ID", arguments.session, id_help);
+  CLI::App* history = add_reporting("history", command::history,
+                                    "What each compaction replayed and left out, and why");
+  history->add_option("ID", arguments.session, id_help);
+  history->add_flag("--summary", arguments.summary, "Print the latest stored summary");
+  history->add_option("--epoch", arguments.epoch, "Only the compaction that began this epoch");
   add_reporting("preview", command::preview, "What a compaction would replay now, word for word")
       ->add_option("ID", arguments.session, id_help);
+
+  add_reporting("compact", command::compact,
+                "For integrations: summarize stdin, print the new context")
+      ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
+      ->required();
 
   CLI::App* skills =
       add_reporting("skills", command::skills, "The skills of this directory, and unusable files");
@@ -60,10 +68,15 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
       ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
       ->required();
 
-  add("connect", command::connect, "Set a host up to use Reprise")
-      ->add_option("HOST", arguments.hosts, "opencode");
-  add("disconnect", command::disconnect, "Undo connect")
-      ->add_option("HOST", arguments.hosts, "Default: every host");
+  CLI::App* connect = add("connect", command::connect, "Set agents up to use Reprise");
+  connect->add_option("HOST", arguments.connect.hosts,
+                      "opencode or lectic (default: those installed, after asking)");
+  connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
+  CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
+  disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
+  for (CLI::App* each : {connect, disconnect}) {
+    each->add_flag("--dry-run", arguments.connect.dry_run, "Only show what would change");
+  }
   CLI::App* call = add_reporting("call", command::call, "Send one JSON-RPC call, print its result");
   call->add_option("METHOD", arguments.method, "Such as daemon.info, which lists the others")
       ->required();
@@ -100,7 +113,7 @@ int run(int argc, char** argv) {
   Command chosen = command::status;
   declare_commands(app, arguments, chosen);
   app.footer(
-      "To begin:  reprise connect opencode\n"
+      "To begin:  reprise connect\n"
       "Settings:  ~/.config/reprise/config.toml (optional)\n"
       "`reprise COMMAND --help` shows a command's options.");
   try {
@@ -122,8 +135,7 @@ int run(int argc, char** argv) {
     complain(error.what());
     status = exit_failed;
   }
-  const bool written = std::fputs(page.text().c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
-  return written ? status : exit_failed;
+  return page.flush() ? status : exit_failed;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "client/cli/session_views.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -14,7 +15,7 @@ namespace reprise {
 namespace {
 
 constexpr const char* no_sessions =
-    "No sessions yet. Run `reprise connect opencode`, then send a message in OpenCode.";
+    "No sessions yet. Run `reprise connect`, then send your agent a message.";
 
 Cell label(const char* text) {
   return {text, Tone::faint};
@@ -42,7 +43,8 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   Cell context = context_bar(session);
   if (const auto& tokens = session.usage.context_tokens) {
     context.text +=
-        fmt::format("  {} of {} tokens", grouped(*tokens), grouped(capacity_of(session)));
+        fmt::format("  {} of {} tokens{}", grouped(*tokens), grouped(capacity_of(session)),
+                    session.usage.estimated ? " (estimate)" : "");
   } else {
     context.text += "  known after the next model request";
   }
@@ -56,23 +58,21 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   }
 
   std::string compactions = "none";
-  Timestamp last_success = 0;
   for (const Compaction& last : std::views::reverse(report.history.compactions)) {
     if (last.undone) continue;
     compactions = fmt::format("{}, the last {}: {}", session.compactions, ago(last.time, now),
                               outcome_of(last));
-    last_success = last.time;
     break;
   }
   rows.push_back({label("compactions"), compactions});
   if (session.compacting) rows.push_back({"", {"one is under way", Tone::warning}});
-  if (const auto& failures = report.history.failures;
-      !failures.empty() && failures.back().time > last_success) {
+  if (const auto& failure = session.failure) {
     rows.push_back(
         {"",
-         {fmt::format("one failed {}: {}", ago(failures.back().time, now), failures.back().reason),
-          Tone::bad}});
+         {fmt::format("one failed {}: {}", ago(failure->time, now), failure->reason), Tone::bad}});
   }
+  if (session.waiting && !session.compacting)
+    rows.push_back({"", {*session.waiting, Tone::warning}});
   if (session.owed > 0) {
     rows.push_back({label("owed"),
                     {counted(session.owed, "injection") + ", at the next event", Tone::warning}});
@@ -126,7 +126,8 @@ void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now) 
   if (list.next_cursor) page.line({"There are more; raise --limit to see them."});
 }
 
-void show_session(Page& page, const SessionReport& report, Timestamp now) {
+void show_session(Page& page, const SessionReport& report, std::span<const ContextSize> timeline,
+                  Timestamp now) {
   const SessionInfo& session = report.session;
   std::vector<Row> rows{{label("host"), session.host},
                         {label("directory"), short_path(session.directory)}};
@@ -136,10 +137,22 @@ void show_session(Page& page, const SessionReport& report, Timestamp now) {
   rows.push_back({label("set-up"), session.setup_complete ? "complete" : "at the first message"});
   rows.push_back({label("epoch"), grouped(session.epoch)});
   for (Row& row : state_rows(report, now)) rows.push_back(std::move(row));
+  const Usage& usage = session.usage;
   rows.push_back(
       {label("usage"),
-       fmt::format("{} tokens in ({} cached), {} out", grouped(session.usage.input_tokens),
-                   grouped(session.usage.cached_tokens), grouped(session.usage.output_tokens))});
+       fmt::format("{} tokens in ({} cached, {}%), {} out{}", grouped(usage.input_tokens),
+                   grouped(usage.cached_tokens),
+                   usage.cached_tokens * 100 / std::max<std::int64_t>(1, usage.input_tokens),
+                   grouped(usage.output_tokens), usage.estimated ? " (estimate)" : "")});
+  if (!timeline.empty()) {
+    rows.push_back({label("over time"), sparkline(timeline)});
+    rows.push_back(
+        {"",
+         {fmt::format("{} since {}, at most {} tokens; | is a compaction",
+                      counted(std::ssize(timeline), "request"), ago(timeline.front().time, now),
+                      grouped(std::ranges::max(timeline, {}, &ContextSize::tokens).tokens)),
+          Tone::faint}});
+  }
   rows.push_back({label("started"), ago(session.created, now)});
   if (session.resumed) rows.push_back({label("resumed"), ago(*session.resumed, now)});
   rows.push_back({label("active"), ago(session.updated, now)});

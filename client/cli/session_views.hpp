@@ -21,6 +21,7 @@ void show_status(Page& page, const GetDaemonInfo::Result& daemon,
 
 void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now);
 
-void show_session(Page& page, const SessionReport& report, Timestamp now);
+void show_session(Page& page, const SessionReport& report, std::span<const ContextSize> timeline,
+                  Timestamp now);
 
 }  // namespace reprise

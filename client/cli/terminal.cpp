@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cwchar>
 
 #include <fmt/core.h>
@@ -105,6 +106,11 @@ void Page::table(const std::vector<Row>& rows, std::size_t indent, bool clip) {
     }
     text_ += '\n';
   }
+}
+
+bool Page::flush() {
+  const std::string text = std::exchange(text_, {});
+  return std::fputs(text.c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
 }
 
 void Page::write(std::string_view text, Tone tone) {

@@ -42,6 +42,9 @@ class Page {
   /// Aligned columns. With `clip`, the last one is cut at the terminal's edge.
   void table(const std::vector<Row>& rows, std::size_t indent = 0, bool clip = false);
 
+  /// Prints the page so far, and empties it. False if that failed.
+  bool flush();
+
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

@@ -20,7 +20,8 @@ import { spoolFact } from "./spool.js";
  */
 
 const SLOW = /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
-const QUERY = /^(daemon\..*|session\.(get|list|history|preview)|skills\.(list|get|read))$/;
+const QUERY =
+  /^(daemon\..*|compaction\.summarizer|session\.(get|list|history|timeline|preview)|skills\.(list|get|read))$/;
 const POLL_MS = 3;
 const MOST_FAILURES = 3;
 

@@ -7,6 +7,7 @@ export const ErrorCode = Object.freeze({
   unknownSession: -32001,
   unknownSkill: -32002,
   overLimit: -32003,
+  handoffRefused: -32004,
   storageFailed: -32005,
 });
 

@@ -11,10 +11,11 @@ export interface SessionRef {
   superpowers?: boolean;
   denied_skills?: string[];
   listed_skills?: string[];
+  bookmark?: unknown;
 }
 
 /** Later versions may add kinds and reasons. */
-export type Kind = "bootstrap" | "catalog" | "skill" | "notice" | (string & {});
+export type Kind = "handoff" | "bootstrap" | "catalog" | "skill" | "notice" | (string & {});
 export type Reason =
   "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | (string & {});
 
@@ -70,11 +71,27 @@ export interface SessionInfo {
     input_tokens: number;
     output_tokens: number;
     cached_tokens: number;
+    estimated?: true;
   };
   limit: number;
   created: number;
   updated: number;
   resumed?: number;
+  compaction_key?: string;
+  failure?: FailedCompaction;
+  waiting?: string;
+  bookmark?: unknown;
+}
+
+export interface FailedCompaction {
+  time: number;
+  reason: string;
+}
+
+export interface Summarizer {
+  command: string[];
+  prompt: string;
+  timeout_s: number;
 }
 
 export interface Compaction {
@@ -132,12 +149,25 @@ type Fact<Params, Result> = Method<
 export interface Facts {
   "session.message": Fact<{ text?: string }, Replay>;
   "session.usage": Fact<
-    { input_tokens: number; output_tokens: number; cached_tokens?: number; auxiliary?: boolean },
-    { context_tokens: number | null; limit: number; action: string; repeat: boolean }
+    {
+      input_tokens: number;
+      output_tokens: number;
+      cached_tokens?: number;
+      auxiliary?: boolean;
+      estimated?: boolean;
+      more_work?: boolean;
+    },
+    {
+      context_tokens: number | null;
+      limit: number;
+      action: string;
+      summarizer?: Summarizer;
+      repeat: boolean;
+    }
   >;
   "session.compacting": Fact<object, Receipt>;
-  "session.compaction_failed": Fact<{ reason: string }, Receipt>;
-  "session.compacted": Fact<{ kept?: ContextItem[] }, Replay>;
+  "session.compaction_failed": Fact<{ reason: string; compaction_key?: string }, Receipt>;
+  "session.compacted": Fact<{ kept?: ContextItem[]; handoff?: string }, Replay>;
   "session.summary": Fact<{ text: string }, Receipt>;
   "session.resumed": Fact<object, Receipt>;
   "session.sync": Fact<
@@ -170,8 +200,13 @@ export interface Methods extends Facts {
   >;
   "session.history": Method<
     { session: SessionRef },
-    { compactions: Compaction[]; failures: { time: number; reason: string }[] }
+    { compactions: Compaction[]; failures: FailedCompaction[] }
   >;
+  "session.timeline": Method<
+    { session: SessionRef },
+    { requests: { time: number; epoch: number; tokens: number }[] }
+  >;
+  "compaction.summarizer": Method<{ host?: string }, Summarizer>;
   "session.preview": Method<{ session: SessionRef }, Replay>;
   "skills.list": Method<
     {

@@ -17,6 +17,12 @@ export function spoolFact(folder, method, params) {
   /** @type {Record<string, unknown>} */
   const kept = { ...params, deliver: false };
   if (method === "session.message") delete kept.text;
+  if (kept.handoff !== undefined) {
+    // No answer came, so the host kept its conversation.
+    method = "session.compaction_failed";
+    const reason = "the daemon did not answer the hand-off";
+    Object.assign(kept, { reason, compaction_key: kept.key, handoff: undefined, call: undefined });
+  }
 
   const time = String(Date.now()).padStart(15, "0");
   const name = `${time}-${String(sequence++).padStart(10, "0")}-${process.pid}`;

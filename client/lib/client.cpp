@@ -142,14 +142,15 @@ Connection Client::start_daemon(Deadline deadline) {
                     "REPRISE_AUTOSTART",
                     options_.paths.socket.string()));
   }
-  if (child_has_ended()) {
-    child_ = spawn_detached(options_.daemon ? *options_.daemon : default_daemon());
-  }
-  for (;;) {
+  // An earlier child may be starting still, or dying. Only a new one's end is a failure to start.
+  for (bool started = false;;) {
+    if (child_has_ended() && !std::exchange(started, true)) {
+      child_ = spawn({options_.daemon ? *options_.daemon : sibling_program("reprised")});
+    }
     // A child that lost the race to another client's ends, and leaves a daemon to connect to.
     const bool ended = child_has_ended();
     if (std::optional<Connection> connection = find_daemon(deadline)) return std::move(*connection);
-    if (ended || steady_clock::now() > deadline) {
+    if ((ended && started) || steady_clock::now() > deadline) {
       throw Unavailable("the daemon did not start; run `reprised` to see why");
     }
     std::this_thread::sleep_for(poll_interval);

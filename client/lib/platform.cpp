@@ -4,8 +4,7 @@
 #include <spawn.h>
 #include <sys/socket.h>
 
-#include <array>
-#include <cerrno>
+#include <algorithm>
 #include <csignal>
 #include <memory>
 #include <string>
@@ -13,6 +12,15 @@
 #include "proto/file.hpp"
 
 namespace reprise {
+namespace {
+
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& each) { return each.data(); });
+  return pointers;
+}
+
+}  // namespace
 
 UniqueFd make_socket() {
   return UniqueFd(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
@@ -25,19 +33,30 @@ std::optional<uid_t> peer_user(const UniqueFd& socket) {
   return peer.uid;
 }
 
-fs::path default_daemon() {
-  std::error_code error;
-  const fs::path beside = fs::read_symlink("/proc/self/exe", error).replace_filename("reprised");
-  return !error && fs::exists(beside, error) ? beside : "reprised";
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw FileError("pipe");
+  return {UniqueFd(ends[0]), UniqueFd(ends[1])};
 }
 
-pid_t spawn_detached(const fs::path& program) {
+fs::path sibling_program(const char* name) {
+  std::error_code error;
+  const fs::path beside = fs::read_symlink("/proc/self/exe", error).replace_filename(name);
+  return !error && fs::exists(beside, error) ? beside : name;
+}
+
+pid_t spawn(std::vector<std::string> command, std::vector<std::string> environment,
+            std::array<int, 3> stdio) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)>
       actions_owner(&actions, ::posix_spawn_file_actions_destroy);
-  for (const int stdio : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    ::posix_spawn_file_actions_addopen(&actions, stdio, "/dev/null", O_RDWR, 0);
+  for (int target = 0; const int source : stdio) {
+    if (source == null_device) {
+      ::posix_spawn_file_actions_addopen(&actions, target++, "/dev/null", O_RDWR, 0);
+    } else {
+      ::posix_spawn_file_actions_adddup2(&actions, source, target++);
+    }
   }
   ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
 
@@ -53,11 +72,22 @@ pid_t spawn_detached(const fs::path& program) {
   ::posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  std::string name = program.string();
-  const std::array<char*, 2> arguments{name.data(), nullptr};
+  for (char* const* inherited = environ; inherited != nullptr && *inherited != nullptr;
+       ++inherited) {
+    const std::string_view entry = *inherited;
+    const auto replaces_it = [&](const std::string& own) {
+      return own.starts_with(entry.substr(0, entry.find('=') + 1));
+    };
+    if (std::ranges::none_of(environment, replaces_it)) environment.emplace_back(entry);
+  }
   pid_t pid = 0;
-  errno = ::posix_spawnp(&pid, name.c_str(), &actions, &attributes, arguments.data(), environ);
-  if (errno != 0) throw FileError(program);
+  const int failure =
+      ::posix_spawnp(&pid, command.at(0).c_str(), &actions, &attributes,
+                     null_terminated(command).data(), null_terminated(environment).data());
+  if (failure != 0) {
+    throw FileError(command.front(), static_cast<std::errc>(failure),
+                    std::generic_category().message(failure));
+  }
   return pid;
 }
 

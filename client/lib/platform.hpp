@@ -3,8 +3,11 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "proto/unique_fd.hpp"
 
@@ -15,11 +18,23 @@ UniqueFd make_socket();
 
 std::optional<uid_t> peer_user(const UniqueFd& socket);
 
-/// The `reprised` beside this program if there is one, else its bare name for PATH.
-std::filesystem::path default_daemon();
+struct Pipe {
+  UniqueFd reading;
+  UniqueFd writing;
+};
 
-/// Starts `program` in a process session of its own, with stdio on /dev/null and nothing else open:
-/// a child that kept a hook's stdout would block the host. Throws FileError.
-pid_t spawn_detached(const std::filesystem::path& program);
+/// No child inherits it. Throws FileError.
+Pipe make_pipe();
+
+/// The program `name` beside this one if it is there, else the bare name for PATH.
+std::filesystem::path sibling_program(const char* name);
+
+inline constexpr int null_device = -1;
+
+/// Starts `command` in a process session of its own, with `stdio` and nothing else open: a child
+/// that kept a hook's stdout would block the host. `environment` is added to the caller's. Throws
+/// FileError.
+pid_t spawn(std::vector<std::string> command, std::vector<std::string> environment = {},
+            std::array<int, 3> stdio = {null_device, null_device, null_device});
 
 }  // namespace reprise

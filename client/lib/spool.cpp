@@ -24,6 +24,14 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
     throw FileError(folder, std::errc::no_space_on_device, "the spool is full");
   }
   if (method == ReportMessage::method) params.erase("text");
+  if (params.erase("handoff") > 0) {
+    // No answer came, so the host kept its conversation.
+    method = ReportCompactionFailed::method;
+    params["reason"] = "the daemon did not answer the hand-off";
+    json::value key = params["key"];
+    params["compaction_key"] = std::move(key);
+    params.erase("call");
+  }
   params["deliver"] = false;
 
   static std::atomic<unsigned> sequence = 0;

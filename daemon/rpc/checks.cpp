@@ -4,11 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "proto/json.hpp"
+
 namespace reprise {
 namespace {
 
 /// Some hosts' ids are paths.
 constexpr std::size_t longest_identifier = 4096;
+constexpr std::size_t largest_bookmark = std::size_t{64} << 10U;
 
 }  // namespace
 
@@ -41,6 +44,9 @@ void check_session(const SessionRef& ref) {
   check_identifier("session.host", ref.host);
   check_identifier("session.id", ref.id);
   check_identifier("session.parent", ref.parent);
+  if (ref.bookmark && serialize_json(*ref.bookmark).size() > largest_bookmark) {
+    throw RpcError(ErrorCode::over_limit, "session.bookmark: larger than 64 KiB");
+  }
   if (ref.parent == ref.id) throw bad_field("session.parent", "must not be the session's own id");
 }
 

@@ -8,6 +8,7 @@
 #include "config/settings.hpp"
 #include "daemon/skills/watch.hpp"
 #include "proto/problem.hpp"
+#include "proto/summarizer.hpp"
 
 namespace reprise {
 
@@ -23,7 +24,11 @@ class LiveSettings {
     return configuration_.for_host(host);
   }
 
-  [[nodiscard]] const std::optional<Problem>& problem() const { return problem_; }
+  /// With the user's prompt as its file is now, or the built-in one if that is unusable.
+  [[nodiscard]] Summarizer summarizer(std::string_view host) const;
+
+  /// An error in the file, a prompt that is unusable, and a host's name that looks misspelt.
+  [[nodiscard]] std::vector<Problem> problems() const;
 
  private:
   std::filesystem::path file_;

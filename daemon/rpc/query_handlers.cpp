@@ -9,6 +9,7 @@
 #include "daemon/store/injections.hpp"
 #include "daemon/store/memories.hpp"
 #include "daemon/store/sessions.hpp"
+#include "daemon/store/usage.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -53,6 +54,10 @@ GetHistory::Result QueryHandlers::history(const SessionParams& params) {
   return store::history(db_, require(params.session));
 }
 
+GetTimeline::Result QueryHandlers::timeline(const SessionParams& params) {
+  return {store::timeline(db_, require(params.session))};
+}
+
 Replay QueryHandlers::preview(const SessionParams& params) {
   Session session = updated_session(require(params.session), params.session);
   Memory memory = store::load_memory(db_, session);
@@ -76,25 +81,33 @@ Session QueryHandlers::require(const SessionRef& ref) {
 
 SessionInfo QueryHandlers::describe(const Session& session) {
   const CompactionSettings& settings = settings_.for_host(session.host).compaction;
-  return {.host = session.host,
-          .id = session.id,
-          .directory = session.directory,
-          .parent = session.parent,
-          .model = session.model,
-          .agent = session.agent,
-          .context_window = session.context_window,
-          .setup_complete = session.setup_complete,
-          .epoch = session.epoch,
-          .compactions = store::count_compactions(db_, session),
-          .compacting = session.is_compacting(settings, current_time()),
-          .owed = store::count_owed(db_, session),
-          .loaded_skills = store::skill_names(db_, session, true),
-          .absent_skills = store::skill_names(db_, session, false),
-          .usage = session.usage,
-          .limit = session.context_limit(settings),
-          .created = session.created,
-          .updated = session.updated,
-          .resumed = session.resumed};
+  const Timestamp now = current_time();
+  return {
+      .host = session.host,
+      .id = session.id,
+      .directory = session.directory,
+      .parent = session.parent,
+      .model = session.model,
+      .agent = session.agent,
+      .context_window = session.context_window,
+      .setup_complete = session.setup_complete,
+      .epoch = session.epoch,
+      .compactions = store::count_compactions(db_, session),
+      .compacting = is_compacting(session, settings, now),
+      .owed = store::count_owed(db_, session),
+      .loaded_skills = store::skill_names(db_, session, true),
+      .absent_skills = store::skill_names(db_, session, false),
+      .usage = session.usage,
+      .limit = context_limit(session, settings),
+      .created = session.created,
+      .updated = session.updated,
+      .resumed = session.resumed,
+      .compaction_key = session.compaction_key,
+      .failure = session.failure,
+      .waiting = is_at_limit(session, settings)
+                     ? reason_to_wait(session, settings, store::since_compaction(db_, session), now)
+                     : std::nullopt,
+      .bookmark = session.bookmark};
 }
 
 }  // namespace reprise

@@ -15,6 +15,7 @@ class QueryHandlers {
   SessionInfo get(const SessionParams& params);
   ListSessions::Result list(const ListSessions::Params& params);
   GetHistory::Result history(const SessionParams& params);
+  GetTimeline::Result timeline(const SessionParams& params);
   Replay preview(const SessionParams& params);
 
  private:

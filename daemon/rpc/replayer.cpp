@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "daemon/session/payload.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
 
@@ -51,6 +52,10 @@ void Replayer::replan_if_outdated(Session& session, Memory& memory, const Worksp
   memory.clear_context();
   std::set<std::string> withdrawn;
   for (const Injection& injection : store::injections_in(db_, session, InjectionState::owed)) {
+    if (injection.kind == Kind::handoff) {
+      memory.spent += injection.tokens;
+      continue;
+    }
     if (injection.name) withdrawn.insert(*injection.name);
     store::set_state(db_, injection, InjectionState::dropped);
   }
@@ -73,11 +78,19 @@ std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::str
                                         Compaction record) {
   record.time = fact.time;
   record.tokens_before = fact.session.usage.context_tokens;
+  const Usage replaced = fact.session.usage;
   fact.session.begin_epoch(key);
+  if (record.summary) {
+    Injection opening = handoff(*record.summary, replaced);
+    opening.anchor = key;
+    memory.spent += opening.tokens;
+    store::add_injection(db_, fact.session, opening, true);
+  }
   for (Omission& omission : plan(fact.session, key, memory, workspace, true)) {
     record.omitted.push_back(std::move(omission));
   }
   store::add_compaction(db_, fact.session, record);
+  if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
   return std::move(record.omitted);
 }
 

@@ -30,20 +30,24 @@ void Service::bind_methods() {
   router_.bind<StopDaemon>(*this, &Service::stop);
 
   ledger_.bind<ReportMessage>(router_, sessions_, &SessionHandlers::message);
-  ledger_.bind<ReportUsage>(router_, sessions_, &SessionHandlers::usage);
-  ledger_.bind<ReportCompacting>(router_, sessions_, &SessionHandlers::compacting);
-  ledger_.bind<ReportCompactionFailed>(router_, sessions_, &SessionHandlers::compaction_failed);
-  ledger_.bind<ReportCompacted>(router_, sessions_, &SessionHandlers::compacted);
-  ledger_.bind<ReportSummary>(router_, sessions_, &SessionHandlers::summary);
   ledger_.bind<ReportResumed>(router_, sessions_, &SessionHandlers::resumed);
   ledger_.bind<TakePending>(router_, sessions_, &SessionHandlers::pending);
   ledger_.bind<TakeContext>(router_, sessions_, &SessionHandlers::context);
   ledger_.bind<SyncSession>(router_, sync_, &SyncHandler::sync);
   router_.bind<DeleteSession>(sessions_, &SessionHandlers::remove);
 
+  ledger_.bind<ReportUsage>(router_, compactions_, &CompactionHandlers::usage);
+  ledger_.bind<ReportCompacting>(router_, compactions_, &CompactionHandlers::compacting);
+  ledger_.bind<ReportCompactionFailed>(router_, compactions_,
+                                       &CompactionHandlers::compaction_failed);
+  ledger_.bind<ReportCompacted>(router_, compactions_, &CompactionHandlers::compacted);
+  ledger_.bind<ReportSummary>(router_, compactions_, &CompactionHandlers::summary);
+  router_.bind<GetSummarizer>(compactions_, &CompactionHandlers::summarizer);
+
   router_.bind<GetSession>(queries_, &QueryHandlers::get);
   router_.bind<ListSessions>(queries_, &QueryHandlers::list);
   router_.bind<GetHistory>(queries_, &QueryHandlers::history);
+  router_.bind<GetTimeline>(queries_, &QueryHandlers::timeline);
   router_.bind<PreviewReplay>(queries_, &QueryHandlers::preview);
 
   router_.bind<ListSkills>(skills_, &SkillHandlers::list);
@@ -61,7 +65,7 @@ void Service::catch_up() {
 
 GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
   std::vector<Problem> problems = store::moved_aside(paths_.database());
-  if (const std::optional<Problem>& problem = settings_.problem()) problems.push_back(*problem);
+  for (Problem& problem : settings_.problems()) problems.push_back(std::move(problem));
   for (Problem& problem : spool_.problems()) problems.push_back(std::move(problem));
   const auto uptime = std::chrono::steady_clock::now() - started_;
   return {.version = std::string(version()),

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "daemon/rpc/compaction_handlers.hpp"
 #include "daemon/rpc/ledger.hpp"
 #include "daemon/rpc/query_handlers.hpp"
 #include "daemon/rpc/session_handlers.hpp"
@@ -48,7 +49,8 @@ class Service {
   Workspaces workspaces_{library_, settings_};
 
   Ledger ledger_{db_};
-  SessionHandlers sessions_{db_, workspaces_, settings_};
+  SessionHandlers sessions_{db_, workspaces_};
+  CompactionHandlers compactions_{db_, workspaces_, settings_};
   SyncHandler sync_{db_, workspaces_};
   QueryHandlers queries_{db_, workspaces_, settings_};
   SkillHandlers skills_{db_, workspaces_};

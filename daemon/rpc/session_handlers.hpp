@@ -5,18 +5,13 @@
 
 namespace reprise {
 
-/// The facts of a session's life.
+/// A session's messages, what it is owed, and its end.
 class SessionHandlers {
  public:
-  SessionHandlers(Database& db, const Workspaces& workspaces, const LiveSettings& settings)
-      : db_(db), workspaces_(workspaces), settings_(settings), replayer_(db) {}
+  SessionHandlers(Database& db, const Workspaces& workspaces)
+      : db_(db), workspaces_(workspaces), replayer_(db) {}
 
   Replay message(Fact& fact, const ReportMessage::Params& params);
-  ReportUsage::Result usage(Fact& fact, const ReportUsage::Params& params);
-  Receipt compacting(Fact& fact, const EventParams& params);
-  Receipt compaction_failed(Fact& fact, const ReportCompactionFailed::Params& params);
-  Replay compacted(Fact& fact, const ReportCompacted::Params& params);
-  Receipt summary(Fact& fact, const ReportSummary::Params& params);
   Receipt resumed(Fact& fact, const EventParams& params);
   Replay pending(Fact& fact, const SessionParams& params);
   Replay context(Fact& fact, const SessionParams& params);
@@ -27,7 +22,6 @@ class SessionHandlers {
  private:
   Database& db_;
   const Workspaces& workspaces_;
-  const LiveSettings& settings_;
   Replayer replayer_;
 };
 

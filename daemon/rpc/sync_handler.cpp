@@ -112,8 +112,8 @@ void SyncHandler::reconcile_injections(const Session& session, Memory& memory,
     injections.push_back(std::move(owed));
   }
   for (const Injection& injection : injections) {
-    // A notice is about the past, and an adapter is not asked to look for it.
-    if (injection.kind == Kind::notice) continue;
+    // These are about the past, and an adapter is not asked to look for them.
+    if (injection.kind == Kind::notice || injection.kind == Kind::handoff) continue;
     bool is_present = present.kinds.contains(injection.kind);
     RememberedSkill* skill = injection.name ? memory.find_by_name(*injection.name) : nullptr;
     if (injection.kind == Kind::skill) {

@@ -1,2 +1,2 @@
 reprise_library(reprise_server file_watcher.cpp listener.cpp lock.cpp server.cpp systemd.cpp)
-target_link_libraries(reprise_server PUBLIC reprise_proto PRIVATE Boost::headers Threads::Threads)
+target_link_libraries(reprise_server PUBLIC reprise_proto PRIVATE Boost::headers fmt::fmt Threads::Threads)

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
-#include "daemon/session/tokens.hpp"
+#include "proto/tokens.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {

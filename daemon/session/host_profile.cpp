@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace reprise {
 namespace {
@@ -21,7 +22,19 @@ constexpr HostProfile opencode{
         "its scripts.",
 };
 
+constexpr HostProfile lectic{
+    .how_to_load =
+        "To load one, end your message with <use-skill>NAME</use-skill> on a line of its own. Its "
+        "text will follow.",
+    .how_to_search = "The user can list them with `reprise skills`.",
+};
+
 constexpr HostProfile generic{};
+
+constexpr auto profiles = std::to_array<std::pair<std::string_view, const HostProfile*>>({
+    {"opencode", &opencode},
+    {"lectic", &lectic},
+});
 
 }  // namespace
 
@@ -31,7 +44,17 @@ bool HostProfile::lists(const Skill& skill) const {
 }
 
 const HostProfile& profile_of(std::string_view host) {
-  return host == "opencode" ? opencode : generic;
+  for (const auto& [name, profile] : profiles) {
+    if (name == host) return *profile;
+  }
+  return generic;
+}
+
+std::vector<std::string> known_hosts() {
+  std::vector<std::string> names;
+  names.reserve(profiles.size());
+  for (const auto& [name, profile] : profiles) names.emplace_back(name);
+  return names;
 }
 
 }  // namespace reprise

@@ -24,4 +24,7 @@ struct HostProfile {
 /// A generic profile for a host that has none.
 const HostProfile& profile_of(std::string_view host);
 
+/// Those that have a profile.
+std::vector<std::string> known_hosts();
+
 }  // namespace reprise

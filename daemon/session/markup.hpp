@@ -11,12 +11,14 @@ inline constexpr std::string_view bootstrap = "superpowers-bootstrap";
 inline constexpr std::string_view catalog = "available-skills";
 inline constexpr std::string_view skill = "skill";
 inline constexpr std::string_view notice = "reprise-notice";
+inline constexpr std::string_view summary = "summary";
 }  // namespace tag
 
-/// Writes `&lt;` for the `<` of anything that reads as one of the tags above, but for an opening
-/// `<skill>`. All else stays as it
+/// For the content of `within`, writes `&lt;` for the `<` of anything that reads as one of the tags
+/// above, but for an opening
+/// `<skill>`, and for HTML's `<summary>` outside a summary. All else stays as it
 /// is, because skills are full of markup and code that must arrive unchanged.
-std::string as_text(std::string_view text);
+std::string as_text(std::string_view text, std::string_view within = {});
 
 /// `content` as text between the tags, each on a line of its own. An empty `name` is left out.
 std::string element(std::string_view tag, std::string_view content, std::string_view name = {});

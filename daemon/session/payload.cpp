@@ -8,7 +8,7 @@
 
 #include "config/names.hpp"
 #include "daemon/session/markup.hpp"
-#include "daemon/session/tokens.hpp"
+#include "proto/tokens.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -62,6 +62,19 @@ Injection bootstrap(const SkillCopy& skill, const HostProfile& profile) {
       "full, so there is no need to load it.\n",
       skill, profile);
   return make_injection(Kind::bootstrap, element(tag::bootstrap, content), skill.name);
+}
+
+Injection handoff(std::string_view summary, const Usage& usage) {
+  const std::string size =
+      usage.context_tokens
+          ? fmt::format(" at {}{} tokens", usage.estimated ? "about " : "", *usage.context_tokens)
+          : "";
+  return make_injection(
+      Kind::handoff,
+      fmt::format("**Context compacted{}.**\n"
+                  "The conversation before this point was replaced by this summary of it.\n{}\n"
+                  "Continue from where the summary leaves off.",
+                  size, element(tag::summary, with_line_feeds(std::string(trim(summary))))));
 }
 
 std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) {

@@ -8,7 +8,7 @@
 
 #include "daemon/session/host_profile.hpp"
 #include "daemon/skills/skill_copy.hpp"
-#include "proto/replay.hpp"
+#include "proto/session_queries.hpp"
 
 namespace reprise {
 
@@ -21,6 +21,9 @@ Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile);
 Injection restored_skill(const SkillCopy& skill, const HostProfile& profile);
 
 Injection bootstrap(const SkillCopy& skill, const HostProfile& profile);
+
+/// `usage` is that of the context which `summary` replaces.
+Injection handoff(std::string_view summary, const Usage& usage);
 
 /// The names of the skills that the model must be told about.
 struct Notes {

@@ -14,23 +14,25 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.superpowers) superpowers = ref.superpowers;
   if (ref.denied_skills) denied_skills = *ref.denied_skills;
   if (ref.listed_skills) listed_skills = ref.listed_skills;
+  if (ref.bookmark) bookmark = ref.bookmark;
 }
 
 void Session::begin_epoch(std::optional<std::string> key) {
   ++epoch;
   compaction_key = std::move(key);
   compacting_since.reset();
+  asked_to_compact = false;
+  failure.reset();
+  failures_in_a_row = 0;
   moved_on = false;
   usage.context_tokens.reset();
 }
 
-bool Session::is_compacting(const CompactionSettings& settings, Timestamp now) const {
-  return compacting_since && now < *compacting_since + settings.timeout_s * 1000;
-}
-
-std::int64_t Session::context_limit(const CompactionSettings& settings) const {
-  if (!context_window) return settings.limit_tokens;
-  return std::min(settings.limit_tokens, *context_window * 4 / 5);
+void Session::fail_compaction(FailedCompaction why) {
+  compacting_since.reset();
+  asked_to_compact = false;
+  failure = std::move(why);
+  ++failures_in_a_row;
 }
 
 std::int64_t Session::replay_budget(const ReplaySettings& settings) const {

@@ -25,11 +25,15 @@ struct Session {
   std::optional<bool> superpowers;  ///< Unset: the settings decide.
   std::vector<std::string> denied_skills;
   std::optional<std::vector<std::string>> listed_skills;
+  std::optional<boost::json::value> bookmark;
 
   bool setup_complete = false;
   std::int64_t epoch = 0;
   std::optional<std::string> compaction_key;  ///< Of the compaction that the context starts from.
   std::optional<Timestamp> compacting_since;
+  bool asked_to_compact = false;  ///< The attempt under way is one that the daemon asked for.
+  std::optional<FailedCompaction> failure;  ///< The last one, until a compaction succeeds.
+  std::int64_t failures_in_a_row = 0;
   /// Something has happened since the last compaction, so another without a key is no repeat.
   bool moved_on = true;
   Usage usage;
@@ -43,10 +47,7 @@ struct Session {
 
   void begin_epoch(std::optional<std::string> key);
 
-  [[nodiscard]] bool is_compacting(const CompactionSettings& settings, Timestamp now) const;
-
-  /// The context size that calls for a compaction. It leaves room for the request that makes one.
-  [[nodiscard]] std::int64_t context_limit(const CompactionSettings& settings) const;
+  void fail_compaction(FailedCompaction why);
 
   /// The most that one replay may take. It is small enough not to cause the next compaction.
   [[nodiscard]] std::int64_t replay_budget(const ReplaySettings& settings) const;

@@ -36,12 +36,11 @@ std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
 
 UserFolders UserFolders::from_environment() {
   const fs::path home = home_folder();
-  const fs::path data = folder_from_environment("XDG_DATA_HOME", home / ".local/share");
   return {.home = home,
           .config = config_home(),
           .claude = folder_from_environment("CLAUDE_CONFIG_DIR", home / ".claude"),
           .codex = folder_from_environment("CODEX_HOME", home / ".codex"),
-          .lectic_data = folder_from_environment("LECTIC_DATA", data / "lectic")};
+          .lectic_data = folder_from_environment("LECTIC_DATA", data_home() / "lectic")};
 }
 
 fs::path project_of(const fs::path& directory) {

@@ -41,8 +41,7 @@ std::optional<std::int64_t> find_compaction(Database& db, const Session& session
 }
 
 void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch) {
-  db.run("UPDATE compactions SET undone = (epoch > ?2) WHERE session = ?1 AND epoch >= ?2",
-         session.row, epoch);
+  db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND epoch > ?", session.row, epoch);
 }
 
 bool set_latest_summary(Database& db, const Session& session, std::string_view summary) {

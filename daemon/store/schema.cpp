@@ -26,12 +26,17 @@ CREATE TABLE sessions (
   superpowers      INTEGER,
   denied_skills    TEXT NOT NULL DEFAULT '[]', -- JSON
   listed_skills    TEXT,                       -- JSON
+  bookmark         TEXT,                       -- JSON
   setup_complete   INTEGER NOT NULL DEFAULT 0,
   epoch            INTEGER NOT NULL DEFAULT 0,
   compaction_key   TEXT,
   compacting_since INTEGER,
+  asked_to_compact INTEGER NOT NULL DEFAULT 0,
+  failure          TEXT,                       -- JSON
+  failures_in_a_row INTEGER NOT NULL DEFAULT 0,
   moved_on         INTEGER NOT NULL DEFAULT 1,
   context_tokens   INTEGER,
+  estimated        INTEGER,
   input_tokens     INTEGER NOT NULL DEFAULT 0, -- These three are the sums of its usage rows.
   output_tokens    INTEGER NOT NULL DEFAULT 0,
   cached_tokens    INTEGER NOT NULL DEFAULT 0,

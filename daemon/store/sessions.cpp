@@ -20,14 +20,16 @@ Session load_session(Database& db, std::int64_t row) {
         "SELECT host, id, directory, project, parent, model, agent, context_window, superpowers,"
         " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since, "
         "moved_on,"
-        " context_tokens, input_tokens, output_tokens, cached_tokens, created, updated, resumed"
+        " context_tokens, input_tokens, output_tokens, cached_tokens, created, updated, resumed,"
+        " bookmark, asked_to_compact, failure, failures_in_a_row, estimated"
         " FROM sessions WHERE row = ?",
         row)
       .next(s.host, s.id, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
             s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
             s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
             s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
-            s.updated, s.resumed);
+            s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
+            s.usage.estimated);
   return s;
 }
 
@@ -55,11 +57,13 @@ void save_session(Database& db, const Session& session) {
       " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?, "
       "compaction_key = ?,"
       " compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
-      " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ? WHERE row = ?",
+      " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?, bookmark = ?,"
+      " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
       s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
       s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens,
-      s.updated, s.resumed, s.row);
+      s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
+      s.usage.estimated, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
   db.run(
       "UPDATE sessions SET project = ?1, parent = ?2,"

@@ -1,5 +1,7 @@
 #include "daemon/store/usage.hpp"
 
+#include <algorithm>
+
 namespace reprise::store {
 
 void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
@@ -21,6 +23,9 @@ void record_usage(Database& db, Session& session, const ReportUsage::Params& req
   usage.input_tokens += request.input_tokens - earlier.input_tokens;
   usage.output_tokens += request.output_tokens - earlier.output_tokens;
   usage.cached_tokens += cached - earlier.cached_tokens;
+  if (request.auxiliary != true) {
+    usage.estimated = request.estimated == true ? request.estimated : std::nullopt;
+  }
   usage.context_tokens = db.find<std::int64_t>(
       "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
       " ORDER BY row DESC LIMIT 1",
@@ -33,6 +38,28 @@ std::optional<std::int64_t> first_context(Database& db, const Session& session,
       "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
       " ORDER BY row LIMIT 1",
       session.row, epoch);
+}
+
+std::optional<SinceCompaction> since_compaction(Database& db, const Session& session) {
+  std::optional<std::int64_t> least;
+  db.query(
+        "SELECT min(input + output) FROM usage JOIN compactions USING (session, epoch)"
+        " WHERE session = ? AND epoch = ? AND auxiliary = 0 AND NOT undone",
+        session.row, session.epoch)
+      .next(least);
+  if (!least) return std::nullopt;
+  return SinceCompaction{first_context(db, session, session.epoch).value_or(*least), *least};
+}
+
+std::vector<ContextSize> timeline(Database& db, const Session& session) {
+  Rows rows = db.query(
+      "SELECT time, epoch, input + output FROM usage"
+      " WHERE session = ? AND auxiliary = 0 ORDER BY row DESC LIMIT 1000",
+      session.row);
+  std::vector<ContextSize> sizes;
+  for (ContextSize size; rows.next(size.time, size.epoch, size.tokens);) sizes.push_back(size);
+  std::ranges::reverse(sizes);
+  return sizes;
 }
 
 }  // namespace reprise::store

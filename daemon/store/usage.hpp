@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "daemon/session/session.hpp"
+#include "daemon/session/compaction_policy.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/session_facts.hpp"
 
@@ -17,5 +18,10 @@ void record_usage(Database& db, Session& session, const ReportUsage::Params& req
 
 /// The context size at the first request of `epoch`.
 std::optional<std::int64_t> first_context(Database& db, const Session& session, std::int64_t epoch);
+
+/// Nothing unless a compaction began this epoch and a request has followed it.
+std::optional<SinceCompaction> since_compaction(Database& db, const Session& session);
+
+std::vector<ContextSize> timeline(Database& db, const Session& session);
 
 }  // namespace reprise::store

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
-#include "daemon/session/tokens.hpp"
 #include "proto/codec.hpp"
+#include "proto/tokens.hpp"
 
 namespace reprise {
 namespace {

@@ -14,6 +14,7 @@ const MOST_FOLLOWED = 256;
 
 /** @type {Plugin} */
 export const ReprisePlugin = async (input) => {
+  if (process.env.COMPACTION_UNDERWAY) return {}; // This OpenCode is someone's summarizer.
   const host = new Host(input);
   const daemon = new Client({
     daemon: typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined,

@@ -1,4 +1,4 @@
-#include "daemon/session/tokens.hpp"
+#include "proto/tokens.hpp"
 
 namespace reprise {
 namespace {

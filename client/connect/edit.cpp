@@ -1,0 +1,88 @@
+#include "client/connect/edit.hpp"
+
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "proto/file.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t largest_settings = std::size_t{16} << 20U;
+
+/// Runs `rewrite`, with the file's name before any complaint, which begins with a line or a space.
+std::string rewritten(const fs::path& file, const std::function<std::string()>& rewrite) {
+  try {
+    return rewrite();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        fmt::format("{}:{}; it was left as it is", file.string(), error.what()));
+  }
+}
+
+/// Where a symlink leads, even to a file that is not there yet.
+fs::path target_of(fs::path file) {
+  for (int links = 0; links < 40 && fs::is_symlink(file); ++links) {
+    file = file.parent_path() / fs::read_symlink(file);
+  }
+  return file;
+}
+
+}  // namespace
+
+std::optional<std::string> read_if_present(const fs::path& file) {
+  try {
+    return read_file(file, largest_settings);
+  } catch (const FileError& error) {
+    if (error.missing()) return std::nullopt;
+    throw;
+  }
+}
+
+Edit adding(const fs::path& file, const Rewriter& rewriter) {
+  Edit edit{.file = file, .before = read_if_present(file)};
+  edit.after = rewritten(file, [&] { return rewriter.add(edit.before.value_or(rewriter.empty)); });
+  edit.is_original = edit.before && rewriter.remove(*edit.before) == *edit.before;
+  return edit;
+}
+
+Edit removing(const fs::path& file, const Rewriter& rewriter) {
+  Edit edit{.file = file, .before = read_if_present(file)};
+  if (!edit.before) return edit;
+  edit.after = rewritten(file, [&] { return rewriter.remove(*edit.before); });
+  if (!edit.changes()) return edit;
+
+  // Removing cannot tell an empty list that the user had from one that was added. The original can.
+  const std::optional<std::string> original = read_if_present(backup_of(file));
+  try {
+    if (rewriter.remove(rewriter.add(original.value_or(rewriter.empty))) == edit.after)
+      edit.after = original;
+  } catch (
+      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a spoilt backup is no help.
+  }
+  return edit;
+}
+
+void apply(const Edit& edit) {
+  if (!edit.changes()) return;
+  const fs::path target = target_of(edit.file);
+  const fs::path backup = backup_of(edit.file);
+  if (!edit.after) {
+    fs::remove(target);
+    if (!edit.users_own) ::rmdir(target.parent_path().c_str());  // Only if nothing else is in it.
+    return;
+  }
+  fs::create_directories(target.parent_path());
+  if (edit.is_original && edit.before) replace_file(backup, *edit.before, private_file);
+  replace_file(target, *edit.after, edit.before ? fs::status(target).permissions() : private_file);
+  if (read_if_present(backup) == edit.after) fs::remove(backup);
+}
+
+fs::path backup_of(const fs::path& file) {
+  return file.string() + ".before-reprise";
+}
+
+}  // namespace reprise

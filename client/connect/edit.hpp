@@ -1,0 +1,43 @@
+// A change to one of a host's files. It is worked out first, so that it can be shown, or refused,
+// before anything is written.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace reprise {
+
+struct Edit {
+  std::filesystem::path file;
+  std::optional<std::string> before;  ///< Nothing: there is no such file.
+  std::optional<std::string> after;
+  bool users_own = true;     ///< False for a file that is wholly Reprise's.
+  bool is_original = false;  ///< `before` is the user's file without Reprise's entries.
+
+  [[nodiscard]] bool changes() const { return before != after; }
+};
+
+/// The file's bytes, or nothing if it does not exist. Throws FileError.
+std::optional<std::string> read_if_present(const std::filesystem::path& file);
+
+/// How to put Reprise's entries into a file's text and take them out. Both throw if they cannot.
+struct Rewriter {
+  std::function<std::string(const std::string&)> add;
+  std::function<std::string(const std::string&)> remove;
+  std::string empty;  ///< What a file that does not exist stands for.
+};
+
+Edit adding(const std::filesystem::path& file, const Rewriter& rewriter);
+
+/// Gives back the original bytes if nothing else has changed since the entries were added.
+Edit removing(const std::filesystem::path& file, const Rewriter& rewriter);
+
+/// Writes in one step, through a symlink, and keeps the file's permissions. An original is kept as
+/// a backup, until the file is the same again.
+void apply(const Edit& edit);
+
+std::filesystem::path backup_of(const std::filesystem::path& file);
+
+}  // namespace reprise

@@ -1,0 +1,57 @@
+// OpenCode loads each file in its `plugins` folder, so connecting is one file and no setting.
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "client/connect/connectors.hpp"
+#include "client/js/plugin_source.hpp"
+#include "client/lib/platform.hpp"
+#include "proto/json.hpp"
+#include "proto/paths.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::string_view own_mark = "// Written by `reprise connect opencode`";
+
+fs::path opencode_folder() {
+  return folder_from_environment("OPENCODE_CONFIG_DIR", config_home() / "opencode");
+}
+
+Edit remove_plugin() {
+  const fs::path file = opencode_folder() / "plugins/reprise.js";
+  Edit edit{.file = file, .before = read_if_present(file), .users_own = false};
+  if (edit.before && !edit.before->starts_with(own_mark)) {
+    throw std::runtime_error(
+        fmt::format("{} was not written by Reprise, so it stays; move it away", file.string()));
+  }
+  return edit;
+}
+
+Edit write_plugin() {
+  Edit edit = remove_plugin();
+  edit.after = fmt::format(
+      "{}; `reprise disconnect opencode` removes it.\nconst REPRISE_DAEMON = {};\n{}", own_mark,
+      serialize_json(json::value(sibling_program("reprised").string())), opencode_plugin_source());
+  return edit;
+}
+
+std::vector<std::string> opencode_advice() {
+  std::vector<std::string> advice;
+  for (const char* name : {"opencode.json", "opencode.jsonc", "config.json"}) {
+    const fs::path file = opencode_folder() / name;
+    if (read_if_present(file).value_or("").find("opencode-agent-skills") == std::string::npos)
+      continue;
+    advice.push_back(fmt::format(
+        "Remove opencode-agent-skills from \"plugin\" in {}: Reprise has the same tools.",
+        file.string()));
+  }
+  return advice;
+}
+
+}  // namespace
+
+const Connector opencode_connector{"opencode",   "OpenCode",    "opencode",     opencode_folder,
+                                   write_plugin, remove_plugin, opencode_advice};
+
+}  // namespace reprise

@@ -1,0 +1,27 @@
+// Lectic as a summarizer. Given a conversation as it is, it would run that conversation's `:cmd[]`
+// directives again and offer the model its tools. So it gets a new document instead.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+/// Where a conversation's provider, model and account are configured, besides Lectic's own file.
+struct LecticOrigin {
+  std::string_view header;       ///< Its YAML header, if it is a Lectic conversation.
+  std::string interlocutor;      ///< Empty for the default one.
+  std::filesystem::path folder;  ///< Of its file. Empty for the working directory.
+};
+
+/// A document with one interlocutor, who has the origin's provider, model and account but no tools.
+/// The conversation is in a code block, where nothing is a directive or a link. Throws
+/// std::runtime_error if a configuration is not YAML.
+std::string lectic_document(const LecticOrigin& origin, std::string_view conversation,
+                            std::string_view request);
+
+/// `$LECTIC_CONFIG` or its default.
+std::filesystem::path lectic_config_folder();
+
+}  // namespace reprise
