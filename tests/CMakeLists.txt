@@ -19,6 +19,10 @@ target_compile_definitions(client_tests PRIVATE REPRISED="$<TARGET_FILE:reprised
 add_dependencies(client_tests reprised)
 add_test(NAME e2e/client COMMAND client_tests)
 
+if(NOT REPRISE_STATIC_HOOK)
+  set(dynamic_hook 1)
+endif()
+
 # One test for each file. Those that run a host or `reprise connect` have no network.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js hosts/*.test.js)
 foreach(script IN LISTS scripts)
@@ -31,5 +35,6 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${wrapper} node --test --test-reporter=spec ${script}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES
-    LABELS ${label} TIMEOUT 600 ENVIRONMENT REPRISE_BUILD=${PROJECT_BINARY_DIR})
+    LABELS ${label} TIMEOUT 600
+    ENVIRONMENT "REPRISE_BUILD=${PROJECT_BINARY_DIR};REPRISE_DYNAMIC_HOOK=${dynamic_hook}")
 endforeach()

@@ -54,7 +54,10 @@ test("the views show a session as it is", async (t) => {
 
   const [head, row] = (await box.reprise("sessions")).split("\n");
   assert.equal(head.indexOf("DIRECTORY"), row.indexOf("~/project"));
-  assert.match(await box.reprise("show", "ses_a"), /model +m1\n[^]*131,000 tokens in/);
+  assert.match(
+    await box.reprise("show", "ses_a"),
+    /model +m1\n[^]*131,000 tokens in \(0 cached, 0%\).*\n +over time +█\|▄\n/,
+  );
   const history = await box.reprise("history");
   assert.match(history, /90,500 -> 41,200 tokens/);
   assert.match(

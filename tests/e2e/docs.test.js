@@ -23,6 +23,7 @@ test("the manual has every command", async (t) => {
 
 test("every example of settings is accepted", async (t) => {
   const box = new Sandbox(t);
+  box.write("../.config/reprise/my-prompt.txt", "Be brief.");
   const examples = PAGES.flatMap((page) => captures(read(page), /^```toml\n([^]*?)^```/gm));
   assert.ok(examples.length > 0);
   for (const example of examples) {

@@ -2,11 +2,16 @@
 import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "./mock-model.js";
 
 export class MockAnthropic extends MockModel {
+  /** By Claude Code's requests. */
+  kindOf({ messages = [], tools }) {
+    if (stringsOf(messages.slice(-2)).includes("TEXT ONLY")) return "summary";
+    return tools?.length ? "turn" : "other";
+  }
+
   async answer(body, response, url) {
     if (url.includes("count_tokens")) return sendJson(response, { input_tokens: 1000 });
     const { model, system, tools, messages = [] } = body;
-    const summary = stringsOf(messages.slice(-2)).includes("TEXT ONLY");
-    const kind = summary ? "summary" : tools?.length ? "turn" : "other";
+    const kind = this.kindOf(body);
     const record = { kind, model, tools, messages, text: stringsOf([system, tools, messages]) };
     const step = await this.accept(record, response);
     if (!step) return;
@@ -18,7 +23,7 @@ export class MockAnthropic extends MockModel {
       output_tokens: 50,
     });
     record.tokens = { input: step.tokens, output: 50 };
-    const text = summary ? `<summary>${SUMMARY}</summary>` : "Done.";
+    const text = kind === "summary" ? `<summary>${SUMMARY}</summary>` : (step.text ?? "Done.");
     const [block, delta] = step.tool
       ? [
           { type: "tool_use", id: step.id, name: step.tool, input: {} },

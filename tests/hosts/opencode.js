@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { count, eventually, Sandbox, SOURCE } from "../support/sandbox.js";
+import { eventually, Sandbox, SOURCE } from "../support/sandbox.js";
 import { MockOpenAI } from "./mock-openai.js";
 
 // The program itself, since the package's install script would run it in the real home.
@@ -133,23 +133,4 @@ export class OpenCode {
     const requests = await this.say(await this.newSession(), [{ tool, args }]);
     return requests.at(-1).messages.at(-1).content;
   }
-}
-
-/** The request that follows each summary. */
-export const afterSummaries = (requests) =>
-  requests.filter((_, index) => requests[index - 1]?.kind === "summary");
-
-/** Each body is in the request whole, and no line of it a second time. So is the catalog. */
-export function assertHolds(request, ...bodies) {
-  assert.equal(count(request.text, "<available-skills>"), 1, "catalogs in the request");
-  for (const body of bodies) {
-    const lines = body.split("\n");
-    for (const part of [body, `\n${lines[0]}\n`, lines.at(-1)]) {
-      assert.equal(count(`\n${request.text}`, part), 1, `copies of "${part.slice(0, 40)}"`);
-    }
-  }
-}
-
-export function assertLacks(request, ...bodies) {
-  for (const body of bodies) assert.equal(count(request.text, body.split("\n")[0]), 0);
 }
