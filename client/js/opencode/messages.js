@@ -188,7 +188,7 @@ export function splice(messages, injections) {
  */
 function withoutCutCopy(part, restored) {
   if (part.type !== "tool" || part.state.status !== "completed") return part;
-  const skill = part.state.metadata?.truncated && skillOfTool(part.tool, part.state);
+  const skill = part.state.metadata?.truncated === true && skillOfTool(part.tool, part.state);
   if (!skill || !restored.has(skill.name)) return part;
   return {
     ...part,

@@ -78,7 +78,7 @@ export const ReprisePlugin = async (input) => {
 
   /** @type {Hooks} */
   const hooks = {
-    event: ({ event }) => onEvent(event),
+    event: async ({ event }) => void (await onEvent(event)),
 
     async "chat.message"({ sessionID }, { message, parts }) {
       const follower = followerOf(sessionID);
