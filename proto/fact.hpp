@@ -32,12 +32,14 @@ struct SessionRef {
   std::optional<std::vector<std::string>> denied_skills;
   /// The skills that the host describes to the model by itself, where the adapter can tell.
   std::optional<std::vector<std::string>> listed_skills;
+  /// False if the host does not trust the directory. Its skills are then not offered.
+  std::optional<bool> trusted;
   /// The adapter's own notes, such as how far it has read a transcript. `session.get` has them.
   std::optional<boost::json::value> bookmark;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills, listed_skills, bookmark))
+                       denied_skills, listed_skills, trusted, bookmark))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.
@@ -46,8 +48,12 @@ struct Delivery {
   std::optional<bool> deliver;
   /// When the fact happened, for one that may arrive late.
   std::optional<Timestamp> at;
+  /// Where a host caps one injection: take only this part, counted from 1.
+  std::optional<std::int64_t> part;
+  /// Or only the first part that is still owed.
+  std::optional<bool> next_part;
 };
-BOOST_DESCRIBE_STRUCT(Delivery, (), (call, deliver, at))
+BOOST_DESCRIBE_STRUCT(Delivery, (), (call, deliver, at, part, next_part))
 
 struct FactMethod {};
 

@@ -49,6 +49,15 @@ json::value parse_json(std::string_view text) {
   return value;
 }
 
+std::string_view text_of(const json::value& value) {
+  return value.is_string() ? std::string_view(value.get_string()) : std::string_view();
+}
+
+std::span<const json::value> elements_of(const json::value& value) {
+  if (!value.is_array()) return {};
+  return {value.get_array().data(), value.get_array().size()};
+}
+
 std::string serialize_json(const json::value& value) {
   return repair_utf8(json::serialize(value));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,10 +18,23 @@ inline constexpr std::size_t max_nesting = 128;
 /// U+FFFD. Throws RpcError: `over_limit` past `max_nesting`, else `parse_error`.
 json::value parse_json(std::string_view text);
 
+/// The string, or an empty one if `value` is anything else.
+std::string_view text_of(const json::value& value);
+
+/// The elements, or none if `value` is no array.
+std::span<const json::value> elements_of(const json::value& value);
+
 /// One line of JSON.
 std::string serialize_json(const json::value& value);
 
 /// The member `key` of `value`, or null when there is none or `value` is no object.
 const json::value& member(const json::value& value, std::string_view key);
+
+/// A member of a member.
+template <class... Keys>
+const json::value& member(const json::value& value, std::string_view key, std::string_view next,
+                          Keys... rest) {
+  return member(member(value, key), next, rest...);
+}
 
 }  // namespace reprise

@@ -28,8 +28,10 @@ struct Injection {
   std::int64_t tokens = 0;
   bool synthetic = true;
   bool no_reply = true;
+  std::optional<std::int64_t> part;  ///< For a host that caps one injection.
 };
-BOOST_DESCRIBE_STRUCT(Injection, (), (id, anchor, kind, name, text, tokens, synthetic, no_reply))
+BOOST_DESCRIBE_STRUCT(Injection, (),
+                      (id, anchor, kind, name, text, tokens, synthetic, no_reply, part))
 
 struct Omission {
   Kind kind = Kind::skill;

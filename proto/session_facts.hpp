@@ -77,10 +77,14 @@ struct ContextItem {
   std::optional<Kind> kind;         ///< `skill` unless given.
   std::optional<std::string>
       text;  ///< A skill's body as the host loaded it; it wins over the file's.
+  /// The host has only the start of this skill: so many characters.
+  std::optional<std::int64_t> cut_at;
+  /// In `loaded`: the host restored this skill at its last compaction, and will again.
+  std::optional<bool> host_restores;
 
   static constexpr auto shorthand = &ContextItem::name;
 };
-BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text))
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, host_restores))
 
 struct ReportCompacted : FactMethod {
   static constexpr std::string_view method = "session.compacted";
@@ -93,6 +97,19 @@ struct ReportCompacted : FactMethod {
   using Result = Replay;
 };
 BOOST_DESCRIBE_STRUCT(ReportCompacted::Params, (), (session, key, kept, handoff))
+
+/// What the host's transcript shows of the first request after the latest compaction.
+struct ConfirmReplay : FactMethod {
+  static constexpr std::string_view method = "session.confirm";
+  struct Params {
+    SessionRef session;
+    std::vector<std::string> injected;  ///< The texts that hooks added.
+    std::vector<ContextItem> present;   ///< The skills that the host kept or restored.
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ConfirmReplay::Params, (), (session, injected, present, key))
 
 struct ReportSummary : FactMethod {
   static constexpr std::string_view method = "session.summary";

@@ -101,10 +101,13 @@ struct Compaction {
   bool inferred = false;  ///< Found in the host's history, not seen as it happened.
   bool undone = false;    ///< The session was reverted to before it.
   std::optional<std::string> summary;
+  /// Whether all of it was found in the host's context. Unset if that has not been looked at.
+  std::optional<bool> confirmed;
+  std::vector<std::string> missing;  ///< What was not found, and so was owed again.
 };
 BOOST_DESCRIBE_STRUCT(Compaction, (),
                       (epoch, time, tokens_before, tokens_after, replayed, omitted, inferred,
-                       undone, summary))
+                       undone, summary, confirmed, missing))
 
 struct GetHistory {
   static constexpr std::string_view method = "session.history";

@@ -104,10 +104,12 @@ struct ReportSkillLoaded : FactMethod {
     std::optional<std::string> path;  ///< The skill's file or folder; it wins over the name.
     std::optional<std::string> key;
     std::optional<std::string> text;  ///< Its body as the host loaded it; it wins over the file's.
+    /// The model only read the file. That counts for a skill which it was offered, and no other.
+    std::optional<bool> by_reading;
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key, text))
+BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key, text, by_reading))
 
 struct UnloadSkill : FactMethod {
   static constexpr std::string_view method = "skills.unload";

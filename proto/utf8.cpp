@@ -47,6 +47,15 @@ bool is_valid_utf8(std::string_view text) {
   return true;
 }
 
+std::int64_t utf16_length(std::string_view text) {
+  std::int64_t length = 0;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if ((byte & 0xC0U) != 0x80) length += byte < 0xF0 ? 1 : 2;
+  }
+  return length;
+}
+
 std::string repair_utf8(std::string text) {
   if (is_valid_utf8(text)) return text;
   std::string repaired;

@@ -34,6 +34,9 @@ void append_utf8(std::string& out, char32_t value);
 
 bool is_valid_utf8(std::string_view text);
 
+/// The length that JavaScript would give, which is how hosts written in it count characters.
+std::int64_t utf16_length(std::string_view text);
+
 /// Replaces each ill-formed byte with U+FFFD.
 std::string repair_utf8(std::string text);
 

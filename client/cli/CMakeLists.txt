@@ -1,6 +1,6 @@
 reprise_library(reprise_cli
-  commands.cpp connect.cpp format.cpp history_view.cpp session_choice.cpp session_views.cpp
-  skills_view.cpp terminal.cpp)
+  commands.cpp connect.cpp doctor.cpp format.cpp history_view.cpp session_choice.cpp
+  session_views.cpp skills_view.cpp terminal.cpp)
 target_link_libraries(reprise_cli PUBLIC reprise_client PRIVATE reprise_config reprise_connect)
 
 add_executable(reprise main.cpp)

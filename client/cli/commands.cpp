@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
 #include "client/cli/session_choice.hpp"
@@ -193,6 +194,19 @@ void connect(Page& page, const Arguments& arguments) {
 
 void disconnect(Page& page, const Arguments& arguments) {
   disconnect_hosts(page, arguments.connect);
+}
+
+void doctor(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const std::vector<Finding> findings = examine(client);
+  const auto problems = std::ranges::count(findings, Verdict::problem, &Finding::verdict);
+  if (arguments.json) {
+    write_json(page, json::object{{"ok", problems == 0}, {"findings", encode(findings)}});
+  } else {
+    show_findings(page, findings);
+  }
+  page.flush();
+  if (problems > 0) throw std::runtime_error(counted(problems, "problem") + " found");
 }
 
 void call(Page& page, const Arguments& arguments) {

@@ -40,6 +40,8 @@ void unload(Page& page, const Arguments& arguments);
 void forget(Page& page, const Arguments& arguments);
 void connect(Page& page, const Arguments& arguments);
 void disconnect(Page& page, const Arguments& arguments);
+/// Throws after writing its page if it found a problem.
+void doctor(Page& page, const Arguments& arguments);
 void call(Page& page, const Arguments& arguments);
 void stop(Page& page, const Arguments& arguments);
 

@@ -97,8 +97,9 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
                                             connector->title, short_path(edit.file))
                               : fmt::format("{} is already connected, in {}.", connector->title,
                                             short_path(edit.file))});
-    for (const std::string& advice : connector->advice())
-      page.line({"  ", {advice, Tone::warning}});
+    for (const auto& [what, remedy] : connector->obstacles()) {
+      page.line({{fmt::format("  But {}. {}", what, remedy), Tone::warning}});
+    }
   }
 }
 

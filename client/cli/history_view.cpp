@@ -39,12 +39,19 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone)" : "", Tone::warning}});
   std::vector<Row> rows;
-  rows.reserve(compaction.replayed.size() + compaction.omitted.size() + 1);
+  rows.reserve(compaction.replayed.size() + compaction.omitted.size() + 2);
   for (const ReplayedItem& item : compaction.replayed) {
     rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
                     label_of(item), counted(item.tokens, "token")});
   }
   for (const Omission& omission : compaction.omitted) rows.push_back(omission_row(omission));
+  if (compaction.confirmed) {
+    rows.push_back(*compaction.confirmed
+                       ? Row{{"confirmed", Tone::good}, "all", "found in the host's transcript"}
+                       : Row{{"missing", Tone::bad},
+                             join(compaction.missing),
+                             "not in the host's transcript, so owed again"});
+  }
   if (compaction.summary) {
     rows.push_back({{"stored", Tone::faint},
                     "summary",
@@ -82,6 +89,7 @@ std::string outcome_of(const Compaction& compaction) {
   add("has not yet taken", not_taken);
   add("the host kept", kept);
   add("left out", left_out);
+  add("missed at first", compaction.missing);
   return outcome.empty() ? "nothing to replay" : outcome;
 }
 

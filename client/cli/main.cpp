@@ -69,14 +69,16 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
       ->required();
 
   CLI::App* connect = add("connect", command::connect, "Set agents up to use Reprise");
-  connect->add_option("HOST", arguments.connect.hosts,
-                      "opencode or lectic (default: those installed, after asking)");
+  connect->add_option(
+      "HOST", arguments.connect.hosts,
+      "claude-code, codex, gemini-cli, opencode or lectic (default: those installed)");
   connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
   disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
   for (CLI::App* each : {connect, disconnect}) {
     each->add_flag("--dry-run", arguments.connect.dry_run, "Only show what would change");
   }
+  add_reporting("doctor", command::doctor, "Check all that a replay depends on, with remedies");
   CLI::App* call = add_reporting("call", command::call, "Send one JSON-RPC call, print its result");
   call->add_option("METHOD", arguments.method, "Such as daemon.info, which lists the others")
       ->required();

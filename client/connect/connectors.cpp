@@ -31,7 +31,9 @@ bool is_runnable(const std::string& program) {
 }
 
 std::span<const Connector* const> all_connectors() {
-  static constexpr std::array connectors{&opencode_connector, &lectic_connector};
+  static constexpr std::array connectors{&claude_code_connector, &codex_connector,
+                                         &gemini_cli_connector, &opencode_connector,
+                                         &lectic_connector};
   return connectors;
 }
 

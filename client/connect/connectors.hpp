@@ -11,6 +11,12 @@
 
 namespace reprise {
 
+/// Something that keeps Reprise from working in a host, and that only the user may change.
+struct Obstacle {
+  std::string what;
+  std::string remedy;
+};
+
 struct Connector {
   std::string_view host;
   std::string_view title;
@@ -19,13 +25,15 @@ struct Connector {
   /// Both throw if the host's file cannot be changed safely.
   Edit (*connect)();
   Edit (*disconnect)();
-  /// What the user has still to do, once connected.
-  std::vector<std::string> (*advice)();
+  std::vector<Obstacle> (*obstacles)();
 
   /// Its command is on PATH, or it has a folder of settings.
   [[nodiscard]] bool is_installed() const;
 };
 
+extern const Connector claude_code_connector;
+extern const Connector codex_connector;
+extern const Connector gemini_cli_connector;
 extern const Connector opencode_connector;
 extern const Connector lectic_connector;
 

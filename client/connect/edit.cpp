@@ -58,10 +58,10 @@ Edit removing(const fs::path& file, const Rewriter& rewriter) {
   // Removing cannot tell an empty list that the user had from one that was added. The original can.
   const std::optional<std::string> original = read_if_present(backup_of(file));
   try {
-    if (rewriter.remove(rewriter.add(original.value_or(rewriter.empty))) == edit.after)
-      edit.after = original;
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a spoilt backup is no help.
+    const std::string round_trip = rewriter.remove(rewriter.add(original.value_or(rewriter.empty)));
+    if (round_trip == edit.after) edit.after = original;
+  } catch (const std::runtime_error&) {
+    return edit;  // A spoilt backup is no help.
   }
   return edit;
 }

@@ -45,20 +45,21 @@ Rewriter lectic_rewriter() {
   return {with_lectic_entries, without_yaml_entries};
 }
 
-std::vector<std::string> lectic_advice() {
+std::vector<Obstacle> lectic_obstacles() {
   const std::string users = without_yaml_entries(read_if_present(lectic_file()).value_or(""));
-  std::vector<std::string> advice;
+  std::vector<Obstacle> obstacles;
   if (users.find("COMPACTION_UNDERWAY") != std::string::npos) {
-    advice.push_back(
-        fmt::format("Remove the compaction recipe's hook from {}: Reprise replaces it.",
-                    lectic_file().string()));
+    obstacles.push_back(
+        {"the recipe would compact too",
+         fmt::format("Remove the compaction recipe's hook from {}.", lectic_file().string())});
   }
   if (users.find("name: compact\n") != std::string::npos ||
       users.find("name: compact\r") != std::string::npos) {
-    advice.push_back(fmt::format("Remove your own compact macro from {}: it hides Reprise's.",
-                                 lectic_file().string()));
+    obstacles.push_back(
+        {"another macro hides Reprise's",
+         fmt::format("Remove your own compact macro from {}.", lectic_file().string())});
   }
-  return advice;
+  return obstacles;
 }
 
 }  // namespace
@@ -69,6 +70,6 @@ const Connector lectic_connector{"lectic",
                                  lectic_config_folder,
                                  [] { return adding(lectic_file(), lectic_rewriter()); },
                                  [] { return removing(lectic_file(), lectic_rewriter()); },
-                                 lectic_advice};
+                                 lectic_obstacles};
 
 }  // namespace reprise

@@ -36,22 +36,22 @@ Edit write_plugin() {
   return edit;
 }
 
-std::vector<std::string> opencode_advice() {
-  std::vector<std::string> advice;
+std::vector<Obstacle> opencode_obstacles() {
+  std::vector<Obstacle> obstacles;
   for (const char* name : {"opencode.json", "opencode.jsonc", "config.json"}) {
     const fs::path file = opencode_folder() / name;
     if (read_if_present(file).value_or("").find("opencode-agent-skills") == std::string::npos)
       continue;
-    advice.push_back(fmt::format(
-        "Remove opencode-agent-skills from \"plugin\" in {}: Reprise has the same tools.",
-        file.string()));
+    obstacles.push_back(
+        {"another plugin has the same tools",
+         fmt::format("Remove opencode-agent-skills from \"plugin\" in {}.", file.string())});
   }
-  return advice;
+  return obstacles;
 }
 
 }  // namespace
 
-const Connector opencode_connector{"opencode",   "OpenCode",    "opencode",     opencode_folder,
-                                   write_plugin, remove_plugin, opencode_advice};
+const Connector opencode_connector{"opencode",   "OpenCode",    "opencode",        opencode_folder,
+                                   write_plugin, remove_plugin, opencode_obstacles};
 
 }  // namespace reprise

@@ -116,12 +116,13 @@ std::string removed(std::string text) {
 /// `after`, if the user's part of it is that of `before`.
 std::string checked(const std::string& before, std::string after, std::string_view remedy) {
   const std::string expected = users_part(parse_yaml(before));
+  const std::string refusal = fmt::format(" its layout cannot be edited safely; {}", remedy);
   try {
     if (users_part(parse_yaml(after)) == expected) return after;
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the same complaint follows.
+  } catch (const std::runtime_error&) {
+    throw std::runtime_error(refusal);
   }
-  throw std::runtime_error(fmt::format(" its layout cannot be edited safely; {}", remedy));
+  throw std::runtime_error(refusal);
 }
 
 }  // namespace

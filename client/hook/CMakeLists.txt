@@ -1,5 +1,10 @@
-reprise_library(reprise_adapters lectic.cpp lectic_conversation.cpp stdio.cpp)
-target_link_libraries(reprise_adapters PUBLIC reprise_client PRIVATE fmt::fmt-header-only)
+reprise_library(reprise_adapters
+  claude_code.cpp codex.cpp gemini_cli.cpp hook_session.cpp host_settings.cpp lectic.cpp
+  lectic_conversation.cpp skill_reads.cpp stdio.cpp transcript.cpp)
+target_link_libraries(reprise_adapters PUBLIC reprise_client PRIVATE reprise_text fmt::fmt-header-only)
+# Its headers alone, as Debian has no static toml++ either.
+target_include_directories(reprise_adapters SYSTEM PRIVATE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
 add_executable(reprise-hook main.cpp)
 target_link_libraries(reprise-hook PRIVATE reprise_adapters)

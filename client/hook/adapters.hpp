@@ -2,13 +2,24 @@
 // It may throw: the hook then prints no more, and still exits with 0.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "client/lib/client.hpp"
 
 namespace reprise::hook {
 
-void lectic(Client& client, std::string_view event);
+struct Invocation {
+  std::string_view event;  ///< Empty for a host that names it in its input.
+  /// Where one event runs several hooks, to get around a cap on each: which of them this is.
+  std::optional<std::int64_t> part;
+};
+
+void claude_code(Client& client, const Invocation& invocation);
+void codex(Client& client, const Invocation& invocation);
+void gemini_cli(Client& client, const Invocation& invocation);
+void lectic(Client& client, const Invocation& invocation);
 
 /// A line of its own in what the `:compact[]` macro expands to.
 inline constexpr std::string_view lectic_compact_marker = "<reprise-compact/>";

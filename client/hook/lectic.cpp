@@ -299,7 +299,7 @@ void on_tool_use_post(Client& client) {
       variable("TOOL_CALL_RESULTS").find("<exitCode>0</exitCode>") == std::string::npos) {
     return;
   }
-  const auto* verb = std::find(argv->begin(), argv->end(), "activate");
+  const auto* verb = std::ranges::find(*argv, "activate", text_of);
   if (verb == argv->end() || std::next(verb) == argv->end()) return;
   const auto name = decode<std::string>(*std::next(verb));
 
@@ -314,7 +314,8 @@ void on_tool_use_post(Client& client) {
 
 }  // namespace
 
-void lectic(Client& client, std::string_view event) {
+void lectic(Client& client, const Invocation& invocation) {
+  const std::string_view event = invocation.event;
   if (event == "user_message" || event == "user_first") return on_user_message(client);
   if (event.starts_with("assistant_")) return on_assistant_message(client);
   if (event == "tool_use_post") return on_tool_use_post(client);

@@ -76,7 +76,7 @@ class ConversationReader {
     const std::string_view words = trim(line);
     if (words.empty()) return;
     // A reset takes effect once its message is no longer the last. The answer to it stays.
-    if (after_reset_) result_.context = *std::exchange(after_reset_, std::nullopt);
+    result_.context = std::exchange(after_reset_, std::nullopt).value_or(result_.context);
     result_.answer = {};
     result_.summary_requested = false;
 

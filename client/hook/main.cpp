@@ -16,13 +16,16 @@ namespace {
 
 struct Adapter {
   std::string_view host;
-  void (*run)(Client&, std::string_view event);
+  void (*run)(Client&, const hook::Invocation&);
 };
 
-constexpr std::array adapters{Adapter{"lectic", hook::lectic}};
+constexpr std::array adapters{
+    Adapter{"claude-code", hook::claude_code}, Adapter{"codex", hook::codex},
+    Adapter{"gemini-cli", hook::gemini_cli}, Adapter{"lectic", hook::lectic}};
 
 std::string usage() {
-  std::string text = "usage: reprise-hook HOST [EVENT], as `reprise connect` sets it up. Hosts:";
+  std::string text =
+      "usage: reprise-hook HOST [EVENT] [--part N], as `reprise connect` sets it up. Hosts:";
   for (const Adapter& adapter : adapters) text.append(" ").append(adapter.host);
   return text;
 }
@@ -36,8 +39,16 @@ void run(std::span<char*> arguments) {
   const auto* adapter = std::ranges::find(adapters, host, &Adapter::host);
   if (adapter == adapters.end()) throw std::runtime_error(usage());
   if (inside_summarizer()) return;
-  Client client;
-  adapter->run(client, arguments.size() > 1 ? arguments[1] : "");
+  hook::Invocation invocation;
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    if (std::string_view(arguments[i]) == "--part" && i + 1 < arguments.size()) {
+      invocation.part = parse_count(arguments[++i]);
+    } else {
+      invocation.event = arguments[i];
+    }
+  }
+  Client client({.one_event = true});
+  adapter->run(client, invocation);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ export interface SessionRef {
   superpowers?: boolean;
   denied_skills?: string[];
   listed_skills?: string[];
+  trusted?: boolean;
   bookmark?: unknown;
 }
 
@@ -28,6 +29,7 @@ export interface Injection {
   tokens: number;
   synthetic: boolean;
   no_reply: boolean;
+  part?: number;
 }
 
 export interface Omission {
@@ -49,7 +51,16 @@ export interface Replay extends Receipt {
   omitted: Omission[];
 }
 
-export type ContextItem = string | { name?: string; path?: string; kind?: Kind; text?: string };
+export type ContextItem =
+  | string
+  | {
+      name?: string;
+      path?: string;
+      kind?: Kind;
+      text?: string;
+      cut_at?: number;
+      host_restores?: boolean;
+    };
 
 export interface SessionInfo {
   host: string;
@@ -104,6 +115,8 @@ export interface Compaction {
   inferred: boolean;
   undone: boolean;
   summary?: string;
+  confirmed?: boolean;
+  missing: string[];
 }
 
 export interface SkillInfo {
@@ -141,7 +154,15 @@ interface Method<Params, Result> {
 }
 
 type Fact<Params, Result> = Method<
-  Params & { session: SessionRef; key?: string; call?: string; deliver?: boolean; at?: number },
+  Params & {
+    session: SessionRef;
+    key?: string;
+    call?: string;
+    deliver?: boolean;
+    at?: number;
+    part?: number;
+    next_part?: boolean;
+  },
   Result
 >;
 
@@ -168,6 +189,7 @@ export interface Facts {
   "session.compacting": Fact<object, Receipt>;
   "session.compaction_failed": Fact<{ reason: string; compaction_key?: string }, Receipt>;
   "session.compacted": Fact<{ kept?: ContextItem[]; handoff?: string }, Replay>;
+  "session.confirm": Fact<{ injected: string[]; present: ContextItem[] }, Receipt>;
   "session.summary": Fact<{ text: string }, Receipt>;
   "session.resumed": Fact<object, Receipt>;
   "session.sync": Fact<
@@ -178,7 +200,10 @@ export interface Facts {
   "session.context": Fact<object, Replay>;
   "session.delete": Fact<object, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
-  "skills.loaded": Fact<{ name: string; path?: string; text?: string }, Receipt>;
+  "skills.loaded": Fact<
+    { name: string; path?: string; text?: string; by_reading?: boolean },
+    Receipt
+  >;
   "skills.unload": Fact<{ name: string }, Receipt>;
 }
 

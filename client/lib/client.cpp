@@ -83,7 +83,7 @@ void Client::stamp(json::object& params) {
 
 json::value Client::exchange(std::string_view method, const json::value& params,
                              milliseconds timeout, bool repeatable) {
-  const Deadline deadline = steady_clock::now() + timeout;
+  const Deadline deadline = deadline_for(timeout);
   const json::object request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}};
   const std::string line = serialize_json(request) + '\n';
 
@@ -100,6 +100,7 @@ json::value Client::exchange(std::string_view method, const json::value& params,
     if (!connection->send(line, deadline)) continue;
     if (const std::optional<std::string> reply = connection->receive(deadline)) {
       connection_ = std::move(connection);
+      unanswered_since_.reset();
       return result_of(*reply);
     }
     if (!repeatable) break;
@@ -108,8 +109,11 @@ json::value Client::exchange(std::string_view method, const json::value& params,
 }
 
 std::optional<json::value> Client::exchange_or_spool(std::string_view method, json::object params,
+                                                     const Delivery& delivery,
                                                      milliseconds timeout) {
   stamp(params);
+  const json::value fields = encode(delivery);
+  for (const auto& field : fields.as_object()) params[field.key()] = field.value();
   try {
     return exchange(method, params, timeout, true);
   } catch (const RpcError& error) {
@@ -124,6 +128,16 @@ std::optional<json::value> Client::exchange_or_spool(std::string_view method, js
     last_failure_ += fmt::format("; not spooled: {}", error.what());
   }
   return std::nullopt;
+}
+
+/// A call counts as unanswered from its start, until it is answered.
+Deadline Client::deadline_for(milliseconds timeout) {
+  const Deadline now = steady_clock::now();
+  if (!options_.one_event || !unanswered_since_) {
+    unanswered_since_ = now;
+    return now + timeout;
+  }
+  return *unanswered_since_ + timeout;
 }
 
 std::optional<Connection> Client::find_daemon(Deadline deadline) const {

@@ -33,6 +33,9 @@ struct ClientOptions {
   std::chrono::milliseconds timeout{250};
   /// The same for a call that returns a Replay or reads the skill folders.
   std::chrono::milliseconds payload_timeout{2000};
+  /// For a client that lives for one hook: once a call has gone unanswered, the waits of the rest
+  /// do not add up to more than `payload_timeout`.
+  bool one_event = false;
 };
 
 class Client {
@@ -56,9 +59,10 @@ class Client {
   /// For a host's hooks: no failure of the daemon throws. A fact that it could not take is spooled,
   /// and its payload comes with a later answer. `last_failure` says why there is no result.
   template <ReportsFact Method>
-  std::optional<typename Method::Result> report(const typename Method::Params& params) {
-    const std::optional<json::value> result =
-        exchange_or_spool(Method::method, encode(params).as_object(), timeout_of<Method>());
+  std::optional<typename Method::Result> report(const typename Method::Params& params,
+                                                const Delivery& delivery = {}) {
+    const std::optional<json::value> result = exchange_or_spool(
+        Method::method, encode(params).as_object(), delivery, timeout_of<Method>());
     try {
       if (result) return decode<typename Method::Result>(*result);
     } catch (const RpcError& error) {
@@ -91,7 +95,9 @@ class Client {
   json::value exchange(std::string_view method, const json::value& params,
                        std::chrono::milliseconds timeout, bool repeatable);
   std::optional<json::value> exchange_or_spool(std::string_view method, json::object params,
+                                               const Delivery& delivery,
                                                std::chrono::milliseconds timeout);
+  Deadline deadline_for(std::chrono::milliseconds timeout);
   [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
   Connection start_daemon(Deadline deadline);
   bool child_has_ended();
@@ -99,6 +105,7 @@ class Client {
   ClientOptions options_;
   std::optional<Connection> connection_;
   std::optional<pid_t> child_;
+  std::optional<Deadline> unanswered_since_;
   std::string last_failure_;
 };
 

@@ -1,11 +1,15 @@
 #include "daemon/rpc/compaction_handlers.hpp"
 
+#include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "daemon/rpc/checks.hpp"
 #include "daemon/session/compaction_policy.hpp"
+#include "daemon/session/host_restores.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/injections.hpp"
@@ -100,6 +104,43 @@ Replay CompactionHandlers::compacted(Fact& fact, const ReportCompacted::Params& 
       replayer_.compact(fact, fact.key, memory, workspace, std::move(record));
   store::save_memory(db_, fact.session, memory);
   return replayer_.hand_over(fact, std::move(omitted));
+}
+
+Receipt CompactionHandlers::confirm(Fact& fact, const ConfirmReplay::Params& params) {
+  if (fact.repeat) return fact.receipt();
+  std::set<std::string> missing;
+  for (const Injection& issued :
+       store::injections_in(db_, fact.session, store::InjectionState::issued)) {
+    const auto holds_it = [&](const std::string& text) {
+      return text.find(issued.text) != std::string::npos;
+    };
+    if (!store::is_opening(db_, issued) || std::ranges::any_of(params.injected, holds_it)) continue;
+    store::set_state(db_, issued, store::InjectionState::owed);
+    missing.insert(issued.name.value_or(std::string(name_of(issued.kind))));
+  }
+
+  const Workspace workspace = workspaces_.of(fact.session);
+  Memory memory = store::load_memory(db_, fact.session);
+  std::map<const RememberedSkill*, std::size_t> found;
+  for (const ContextItem& item : params.present) {
+    const RememberedSkill* skill = workspace.recall(memory, item);
+    if (skill == nullptr) continue;
+    found[skill] = std::max(found[skill], item.cut_at ? surely_within(skill->copy, *item.cut_at)
+                                                      : skill->copy.body.size());
+  }
+  for (RememberedSkill& skill : memory.skills) {
+    if (skill.state != SkillState::loaded || found[&skill] >= skill.from_host) continue;
+    skill.from_host = found[&skill];
+    skill.state = SkillState::due;
+    if (skill.from_host == 0) skill.host_copy = HostCopy::none;
+    missing.insert(skill.copy.name);
+  }
+  if (!missing.empty()) {
+    replayer_.settle(fact, memory, workspace);
+    store::save_memory(db_, fact.session, memory);
+  }
+  store::set_confirmed(db_, fact.session, {missing.begin(), missing.end()});
+  return fact.receipt();
 }
 
 Receipt CompactionHandlers::summary(Fact& fact, const ReportSummary::Params& params) {

@@ -15,6 +15,7 @@ class CompactionHandlers {
   Receipt compacting(Fact& fact, const EventParams& params);
   Receipt compaction_failed(Fact& fact, const ReportCompactionFailed::Params& params);
   Replay compacted(Fact& fact, const ReportCompacted::Params& params);
+  Receipt confirm(Fact& fact, const ConfirmReplay::Params& params);
   Receipt summary(Fact& fact, const ReportSummary::Params& params);
 
   [[nodiscard]] Summarizer summarizer(const GetSummarizer::Params& params) const;

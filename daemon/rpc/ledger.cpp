@@ -43,6 +43,7 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   check_session(entry.ref);
   check_identifier("key", entry.key);
   check_identifier("call", entry.delivery.call);
+  if (entry.delivery.part == 0) throw bad_field("part", "parts are counted from 1");
   const Timestamp now = current_time();
   const Timestamp time = std::min(now, entry.delivery.at.value_or(now));
   const bool deliver = entry.delivery.deliver.value_or(true);
@@ -52,7 +53,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .time = time,
             .key = entry.key,
             .call = entry.delivery.call,
-            .deliver = deliver};
+            .deliver = deliver,
+            .part = entry.delivery.part,
+            .next_part = entry.delivery.next_part.value_or(false)};
   std::optional<json::value> answer = earlier_answer(entry, fact.session);
   if (answer && deliver) return std::move(*answer);
 

@@ -23,6 +23,8 @@ struct Fact {
   std::optional<std::string> key;
   std::optional<std::string> call;
   bool deliver = true;
+  std::optional<std::int64_t> part;
+  bool next_part = false;
   bool repeat = false;
 
   [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }

@@ -1,10 +1,12 @@
 #include "daemon/rpc/query_handlers.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "daemon/rpc/checks.hpp"
 #include "daemon/rpc/replayer.hpp"
+#include "daemon/session/host_restores.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/memories.hpp"
@@ -64,11 +66,13 @@ Replay QueryHandlers::preview(const SessionParams& params) {
   memory.clear_context();
   session.begin_epoch(std::nullopt);
   const Workspace workspace = workspaces_.fresh(session);
+  std::vector<Omission> omitted = foresee_host_restores(memory, workspace.profile());
   Plan plan = plan_replay(session, memory, workspace.surroundings());
 
   Replay replay = empty_replay(session, false);
   replay.injections = std::move(plan.injections);
-  replay.omitted = std::move(plan.omitted);
+  std::ranges::move(plan.omitted, std::back_inserter(omitted));
+  replay.omitted = std::move(omitted);
   return replay;
 }
 

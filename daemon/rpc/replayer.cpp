@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "daemon/session/host_restores.hpp"
+#include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
@@ -31,6 +33,7 @@ std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
     }
     if (skill->state == SkillState::unloaded || skill->state == SkillState::loaded) continue;
     skill->state = SkillState::loaded;
+    skill->from_host = skill->copy.body.size();
     omitted.push_back({.name = skill->copy.name,
                        .reason = Reason::host_keeps,
                        .detail = "it is still in the host's context"});
@@ -61,9 +64,11 @@ void Replayer::replan_if_outdated(Session& session, Memory& memory, const Worksp
   }
   // What the host kept, or has loaded since, is still there.
   for (std::size_t i = 0; i < planned.skills.size(); ++i) {
-    const auto& [copy, state] = planned.skills[i];
-    if (state == SkillState::loaded && !withdrawn.contains(copy.name))
-      memory.skills[i].state = state;
+    const RememberedSkill& was = planned.skills[i];
+    memory.skills[i].from_host = was.from_host;
+    if (was.state == SkillState::loaded && !withdrawn.contains(was.copy.name)) {
+      memory.skills[i].state = was.state;
+    }
   }
 
   std::vector<Omission> omitted = store::current_omissions(db_, session);
@@ -86,9 +91,9 @@ std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::str
     memory.spent += opening.tokens;
     store::add_injection(db_, fact.session, opening, true);
   }
-  for (Omission& omission : plan(fact.session, key, memory, workspace, true)) {
-    record.omitted.push_back(std::move(omission));
-  }
+  const auto omitted = std::back_inserter(record.omitted);
+  std::ranges::move(foresee_host_restores(memory, workspace.profile()), omitted);
+  std::ranges::move(plan(fact.session, key, memory, workspace, true), omitted);
   store::add_compaction(db_, fact.session, record);
   if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
   return std::move(record.omitted);
@@ -102,6 +107,12 @@ Replay Replayer::hand_over(const Fact& fact, std::vector<Omission> omitted) {
     replay.omitted = store::current_omissions(db_, fact.session);
   }
   replay.injections = store::injections_in(db_, fact.session, store::InjectionState::owed);
+  if ((fact.part || fact.next_part) && !replay.injections.empty()) {
+    const auto part_of = [](const Injection& injection) { return injection.part.value_or(1); };
+    const std::int64_t wanted = fact.part.value_or(part_of(replay.injections.front()));
+    std::erase_if(replay.injections,
+                  [&](const Injection& each) { return part_of(each) != wanted; });
+  }
   std::ranges::stable_sort(replay.injections, {}, &Injection::kind);
   for (Injection& injection : replay.injections) {
     if (fact.key && fact.deliver) injection.anchor = fact.key;
@@ -113,6 +124,10 @@ Replay Replayer::hand_over(const Fact& fact, std::vector<Omission> omitted) {
 std::vector<Omission> Replayer::plan(Session& session, const std::optional<std::string>& anchor,
                                      Memory& memory, const Workspace& workspace, bool opening) {
   Plan plan = plan_replay(session, memory, workspace.surroundings());
+  if (const std::optional<Cap>& cap = workspace.profile().cap; cap && !plan.injections.empty()) {
+    plan.injections =
+        split_into_parts(plan.injections, cap->characters, store::next_part_number(db_, session));
+  }
   for (Injection& injection : plan.injections) {
     injection.anchor = anchor;
     store::add_injection(db_, session, injection, opening);

@@ -36,7 +36,8 @@ class Replayer {
   std::vector<Omission> compact(Fact& fact, const std::optional<std::string>& key, Memory& memory,
                                 const Workspace& workspace, Compaction record);
 
-  /// All that is owed, which from now on counts as issued.
+  /// All that is owed, or the part of it that the fact asks for, which from now on counts as
+  /// issued.
   Replay hand_over(const Fact& fact, std::vector<Omission> omitted = {});
 
  private:

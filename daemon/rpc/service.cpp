@@ -41,6 +41,7 @@ void Service::bind_methods() {
   ledger_.bind<ReportCompactionFailed>(router_, compactions_,
                                        &CompactionHandlers::compaction_failed);
   ledger_.bind<ReportCompacted>(router_, compactions_, &CompactionHandlers::compacted);
+  ledger_.bind<ConfirmReplay>(router_, compactions_, &CompactionHandlers::confirm);
   ledger_.bind<ReportSummary>(router_, compactions_, &CompactionHandlers::summary);
   router_.bind<GetSummarizer>(compactions_, &CompactionHandlers::summarizer);
 

@@ -23,11 +23,13 @@ Replay SessionHandlers::message(Fact& fact, const ReportMessage::Params& /*param
   return replayer_.hand_over(fact, std::move(omitted));
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): bound like the others.
 Receipt SessionHandlers::resumed(Fact& fact, const EventParams& /*params*/) {
   if (!fact.repeat) {
     fact.session.resumed = fact.time;
     fact.session.compacting_since.reset();
+    Memory memory = store::load_memory(db_, fact.session);
+    memory.host_restarted();
+    store::save_memory(db_, fact.session, memory);
   }
   return fact.receipt();
 }

@@ -1,5 +1,6 @@
 #include "daemon/rpc/skill_handlers.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -83,7 +84,7 @@ Replay SkillHandlers::load(Fact& fact, const LoadSkill::Params& params) {
   }
 
   Injection injection = loaded_skill(skill, workspace.profile());
-  remember(session, std::move(skill));
+  remember(session, std::move(skill), HostCopy::none);
   injection.anchor = fact.key;
   injection.id = store::add_injection(db_, session, injection, false);
   store::set_state(db_, injection, store::InjectionState::answered, fact.call);
@@ -101,7 +102,15 @@ Receipt SkillHandlers::loaded(Fact& fact, const ReportSkillLoaded::Params& param
   std::optional<SkillCopy> skill =
       workspace.read({.name = params.name, .path = params.path, .text = params.text});
   if (!skill) throw workspace.unknown_skill(params.name);
-  remember(fact.session, std::move(*skill));
+  const bool by_reading = params.by_reading.value_or(false);
+  if (by_reading) {
+    const std::vector<Skill>& known = workspace.catalog().all();
+    if (skill->one_shot ||
+        std::ranges::find(known, skill->path, &Skill::real_path) == known.end()) {
+      throw workspace.unknown_skill(params.name);
+    }
+  }
+  remember(fact.session, std::move(*skill), by_reading ? HostCopy::none : HostCopy::in_memory);
   return fact.receipt();
 }
 
@@ -129,12 +138,12 @@ Receipt SkillHandlers::unload(Fact& fact, const UnloadSkill::Params& params) {
   return fact.receipt();
 }
 
-void SkillHandlers::remember(Session& session, SkillCopy skill) {
+void SkillHandlers::remember(Session& session, SkillCopy skill, HostCopy host_copy) {
   session.moved_on = true;
   // The model has it now, so a copy that is still on its way would be a second one.
   store::drop_owed_skill(db_, session, skill.name);
   Memory memory = store::load_memory(db_, session);
-  memory.load(std::move(skill));
+  memory.load(std::move(skill), host_copy);
   store::save_memory(db_, session, memory);
 }
 

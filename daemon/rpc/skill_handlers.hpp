@@ -19,7 +19,7 @@ class SkillHandlers {
   Receipt unload(Fact& fact, const UnloadSkill::Params& params);
 
  private:
-  void remember(Session& session, SkillCopy skill);
+  void remember(Session& session, SkillCopy skill, HostCopy host_copy);
 
   Database& db_;
   const Workspaces& workspaces_;

@@ -52,7 +52,8 @@ std::vector<Omission> replace_skills(Memory& memory, const Workspace& workspace,
                            .detail = "the host loaded it, but no usable file was found"});
       continue;
     }
-    replaced.load(*copy);
+    const HostCopy had = known != nullptr ? known->host_copy : HostCopy::none;
+    replaced.load(*copy, item.host_restores == true ? HostCopy::restored : had);
     const bool decided = known != nullptr && known->state != SkillState::loaded;
     replaced.skills.back().state = decided ? known->state : SkillState::due;
   }
@@ -111,6 +112,7 @@ void SyncHandler::reconcile_injections(const Session& session, Memory& memory,
   for (Injection& owed : store::injections_in(db_, session, InjectionState::owed)) {
     injections.push_back(std::move(owed));
   }
+  std::vector<RememberedSkill*> on_their_way;  // Marked last, as one may come in several pieces.
   for (const Injection& injection : injections) {
     // These are about the past, and an adapter is not asked to look for them.
     if (injection.kind == Kind::notice || injection.kind == Kind::handoff) continue;
@@ -123,9 +125,10 @@ void SyncHandler::reconcile_injections(const Session& session, Memory& memory,
       }
       is_present = skill->state != SkillState::due;
     }
-    if (skill != nullptr && skill->state == SkillState::due) skill->state = SkillState::loaded;
+    if (skill != nullptr && skill->state == SkillState::due) on_their_way.push_back(skill);
     store::set_state(db_, injection, is_present ? InjectionState::issued : InjectionState::owed);
   }
+  for (RememberedSkill* skill : on_their_way) skill->state = SkillState::loaded;
 }
 
 }  // namespace reprise

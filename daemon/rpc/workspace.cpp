@@ -62,7 +62,8 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item) const {
   std::optional<SkillCopy> copy = item.path ? copy_if_usable(place) : std::nullopt;
   if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
       !copy && skill != nullptr) {
-    copy = copy_if_usable(skill->path);
+    const Skill* own = profile_.own_copy(*catalog_, *skill);
+    copy = copy_if_usable((own != nullptr ? own : skill)->path);
   }
   if (!item.text || item.text->size() > max_text_file_size) return copy;
 

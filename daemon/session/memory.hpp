@@ -22,9 +22,19 @@ enum class SkillState : std::uint8_t {
 };
 BOOST_DESCRIBE_ENUM(SkillState, due, loaded, left_out, unloaded)
 
+/// Whether a host that restores skills by itself has this one.
+enum class HostCopy : std::uint8_t {
+  none,
+  in_memory,  ///< Until the host is restarted.
+  restored,   ///< By the last compaction, which put it in the transcript that a restart reads.
+};
+BOOST_DESCRIBE_ENUM(HostCopy, none, in_memory, restored)
+
 struct RememberedSkill {
   SkillCopy copy;
   SkillState state = SkillState::loaded;
+  HostCopy host_copy = HostCopy::none;
+  std::size_t from_host = 0;  ///< Bytes of its body that the host is to bring into this epoch.
 
   bool operator==(const RememberedSkill&) const = default;
 };
@@ -38,7 +48,9 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 
   /// A real load: the skill becomes the newest, as it is now.
-  void load(SkillCopy copy);
+  void load(SkillCopy copy, HostCopy host_copy = HostCopy::none);
+
+  void host_restarted();
 
   /// The context is gone: everything is due again.
   void clear_context();

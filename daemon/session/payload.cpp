@@ -49,11 +49,20 @@ Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile) {
   return skill_injection("", skill, profile);
 }
 
-Injection restored_skill(const SkillCopy& skill, const HostProfile& profile) {
-  return skill_injection(
+Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std::size_t from) {
+  const std::string introduction = fmt::format(
       "This skill was loaded earlier in the conversation, and its instructions still apply. It is "
-      "not a new request: do not repeat work that is done.\n",
-      skill, profile);
+      "not a new request: do not repeat work that is done.\n{}{}",
+      from > 0 ? "Its start has been restored already, and this is the rest.\n" : "",
+      profile.restore_note);
+  SkillCopy rest = skill;
+  rest.body.erase(0, from);
+  return skill_injection(introduction, rest, profile);
+}
+
+std::string loadable_name(const SkillCopy& skill, const HostProfile& profile) {
+  if (!profile.loads_by_file) return skill.name;
+  return fmt::format("{} (file: {})", skill.name, one_line(skill.path));
 }
 
 Injection bootstrap(const SkillCopy& skill, const HostProfile& profile) {

@@ -17,13 +17,17 @@ Injection make_injection(Kind kind, std::string text, std::optional<std::string>
 /// The answer to a load.
 Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile);
 
-/// The same skill, introduced as instructions from before.
-Injection restored_skill(const SkillCopy& skill, const HostProfile& profile);
+/// The same skill, introduced as instructions from before. It starts at byte `from` of the body,
+/// where the host's own copy ends.
+Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std::size_t from);
 
 Injection bootstrap(const SkillCopy& skill, const HostProfile& profile);
 
 /// `usage` is that of the context which `summary` replaces.
 Injection handoff(std::string_view summary, const Usage& usage);
+
+/// The name, with the file if the model needs that to load it.
+std::string loadable_name(const SkillCopy& skill, const HostProfile& profile);
 
 /// The names of the skills that the model must be told about.
 struct Notes {

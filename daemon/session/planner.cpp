@@ -15,9 +15,23 @@ namespace {
 
 constexpr std::string_view bootstrap_skill = "using-superpowers";
 
+bool may_be_offered(const Session& session, const Skill& skill) {
+  return (session.trusted || !skill.in_project) &&
+         !matches_rules(session.denied_skills, skill.name());
+}
+
+std::int64_t budget_of(const Session& session, const Surroundings& surroundings) {
+  const std::int64_t budget = session.replay_budget(surroundings.settings.replay);
+  const std::optional<Cap>& cap = surroundings.profile.cap;
+  return cap ? std::min(budget, cap->tokens_in_all) : budget;
+}
+
 /// What the adapter saw, where it can see, and otherwise what the profile expects.
-bool host_lists(const Session& session, const HostProfile& profile, const Skill& skill) {
-  if (!session.listed_skills) return profile.lists(skill);
+bool host_lists(const Session& session, const Surroundings& surroundings, const Skill& skill) {
+  if (!session.listed_skills) {
+    const Skill* own = surroundings.profile.own_copy(surroundings.catalog, skill);
+    return own != nullptr && own->header.well_formed && own->path.ends_with("/SKILL.md");
+  }
   return std::ranges::find(*session.listed_skills, skill.name()) != session.listed_skills->end();
 }
 
@@ -30,14 +44,16 @@ std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
   if (mode == CatalogMode::off) return listings;
   for (const Skill* skill : surroundings.catalog.available()) {
     if (skill->header.one_shot || memory.listed.contains(skill->name())) continue;
-    if (matches_rules(session.denied_skills, skill->name())) continue;
+    if (!may_be_offered(session, *skill)) continue;
     const bool left_to_host =
-        mode != CatalogMode::full && host_lists(session, surroundings.profile, *skill);
+        mode != CatalogMode::full && host_lists(session, surroundings, *skill);
     if (left_to_host && mode == CatalogMode::unlisted) continue;
     memory.listed.insert(skill->name());
     listings.push_back(
         {.name = skill->name(),
          .description = left_to_host ? std::string_view() : skill->header.description,
+         .file = surroundings.profile.loads_by_file ? std::string_view(skill->path)
+                                                    : std::string_view(),
          .in_project = skill->in_project});
   }
   return listings;
@@ -50,7 +66,7 @@ class Planner {
         memory_(memory),
         surroundings_(surroundings),
         settings_(surroundings.settings),
-        budget_(session.replay_budget(settings_.replay)),
+        budget_(budget_of(session, surroundings)),
         room_(budget_ - memory.spent) {}
 
   Plan run() && {
@@ -90,7 +106,7 @@ class Planner {
     const bool wanted = session_.superpowers.value_or(settings_.skills.superpowers);
     if (!wanted || session_.parent || memory_.bootstrap_settled) return;
     const Skill* skill = surroundings_.catalog.find_preferring_user(bootstrap_skill);
-    if (skill != nullptr && matches_rules(session_.denied_skills, skill->name())) return;
+    if (skill != nullptr && !may_be_offered(session_, *skill)) return;
     const std::optional<SkillCopy> copy =
         skill != nullptr ? surroundings_.read_skill(skill->path) : std::nullopt;
     if (!copy) {
@@ -104,7 +120,7 @@ class Planner {
     if (same != nullptr && same->state == SkillState::loaded) return;
     Injection injection = bootstrap(*copy, surroundings_.profile);
     if (injection.tokens > room_) {
-      notes_.over_budget.push_back(copy->name);
+      notes_.over_budget.push_back(loadable_name(*copy, surroundings_.profile));
       return omit_for_budget(injection);
     }
     issue(std::move(injection));
@@ -144,9 +160,10 @@ class Planner {
         notes_.one_shot.push_back(copy.name);
         omit(Kind::skill, copy.name, Reason::one_shot, "it has disable-model-invocation: true");
       } else {
-        candidates.push_back({.skill = &skill,
-                              .injection = restored_skill(copy, surroundings_.profile),
-                              .on_disk = surroundings_.read_skill(copy.path)});
+        candidates.push_back(
+            {.skill = &skill,
+             .injection = restored_skill(copy, surroundings_.profile, skill.from_host),
+             .on_disk = surroundings_.read_skill(copy.path)});
       }
     }
     std::ranges::stable_partition(
@@ -175,7 +192,7 @@ class Planner {
     for (const Candidate& candidate : candidates) {
       const SkillCopy& copy = candidate.skill->copy;
       if (!candidate.fits) {
-        notes.over_budget.push_back(copy.name);
+        notes.over_budget.push_back(loadable_name(copy, surroundings_.profile));
       } else if (!candidate.on_disk) {
         notes.gone.push_back(copy.name);
       } else if (candidate.on_disk->body != copy.body) {

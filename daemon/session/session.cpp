@@ -14,6 +14,7 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.superpowers) superpowers = ref.superpowers;
   if (ref.denied_skills) denied_skills = *ref.denied_skills;
   if (ref.listed_skills) listed_skills = ref.listed_skills;
+  trusted = ref.trusted.value_or(trusted);
   if (ref.bookmark) bookmark = ref.bookmark;
 }
 

@@ -25,6 +25,7 @@ struct Session {
   std::optional<bool> superpowers;  ///< Unset: the settings decide.
   std::vector<std::string> denied_skills;
   std::optional<std::vector<std::string>> listed_skills;
+  bool trusted = true;
   std::optional<boost::json::value> bookmark;
 
   bool setup_complete = false;

@@ -49,6 +49,7 @@ void Catalog::add(const Root& root, const Scan& scan, std::span<const std::strin
     if (const auto [first, wins] = by_name_.try_emplace(skill.name(), skills_.size()); !wins) {
       Skill& winner = skills_[first->second];
       skill.shadowed_by = winner.path;
+      winner.shadows.push_back(skills_.size());
       winner.header.warnings.push_back("shadows " + skill.path);
     }
     skills_.push_back(std::move(skill));
@@ -76,6 +77,12 @@ const Skill* Catalog::find(std::string_view name) const {
   const auto skill =
       std::ranges::find_if(skills_, [&](const Skill& each) { return answers_to(each, wanted); });
   return skill != skills_.end() ? &*skill : nullptr;
+}
+
+std::vector<const Skill*> Catalog::namesakes(const Skill& skill) const {
+  std::vector<const Skill*> skills{&skill};
+  for (const std::size_t place : skill.shadows) skills.push_back(&skills_[place]);
+  return skills;
 }
 
 const Skill* Catalog::find_preferring_user(std::string_view name) const {

@@ -21,7 +21,8 @@ struct Skill {
   std::vector<std::string> sources;
   std::string plugin;
   bool in_project = false;
-  std::string shadowed_by;  ///< The path of the skill that won its name, if another did.
+  std::string shadowed_by;           ///< The path of the skill that won its name, if another did.
+  std::vector<std::size_t> shadows;  ///< Those that it won against, as places in `all()`.
   bool excluded = false;
 
   [[nodiscard]] const std::string& name() const { return header.name; }
@@ -45,6 +46,9 @@ class Catalog {
   /// By `name`, `source:name` or `plugin:name`; in another letter case if need be. May be null, and
   /// may be excluded.
   [[nodiscard]] const Skill* find(std::string_view name) const;
+
+  /// `skill`, then those that it shadows.
+  [[nodiscard]] std::vector<const Skill*> namesakes(const Skill& skill) const;
 
   /// The user's skill of this name, else the project's. May be null; is never excluded.
   [[nodiscard]] const Skill* find_preferring_user(std::string_view name) const;

@@ -12,13 +12,9 @@
 namespace reprise {
 namespace {
 
-std::string text_of(const json::value& value) {
-  return value.is_string() ? std::string(value.get_string()) : std::string();
-}
-
 /// Several fields hold either one value or a list of them.
 std::span<const json::value> one_or_many(const json::value& value) {
-  if (value.is_array()) return {value.get_array().data(), value.get_array().size()};
+  if (value.is_array()) return elements_of(value);
   return {&value, value.is_null() ? 0U : 1U};
 }
 
@@ -81,7 +77,7 @@ class PluginFinder {
   }
 
   [[nodiscard]] bool in_scope(const json::value& installation) const {
-    const std::string scope = text_of(member(installation, "scope"));
+    const std::string_view scope = text_of(member(installation, "scope"));
     if (scope != "project" && scope != "local") return true;
     const fs::path owner = text_of(member(installation, "projectPath"));
     std::error_code error;

@@ -181,9 +181,8 @@ bool is_text(const YAML::Node& node) {
 Field to_field(const YAML::Node& node, std::string_view written) {
   if (node.IsNull()) return {};
   if (node.IsScalar()) return {.text = repair_utf8(node.Scalar())};
-  const bool text_map = node.IsMap() && std::all_of(node.begin(), node.end(), [](const auto& pair) {
-                          return is_text(pair.second);
-                        });
+  bool text_map = node.IsMap();
+  for (const auto& pair : node) text_map = text_map && is_text(pair.second);
   return {.shape = text_map ? Field::Shape::text_map : Field::Shape::other,
           .text = plain_text(written)};
 }

@@ -25,7 +25,7 @@ constexpr auto usual_fields = std::to_array<std::string_view>(
      "argument-hint", "arguments", "context", "disable-model-invocation", "effort", "hooks",
      "model", "paths", "shell", "user-invocable", "when_to_use"});
 
-std::string text_of(const FrontMatter& front, std::string_view key) {
+std::string field_text(const FrontMatter& front, std::string_view key) {
   const auto field = front.fields.find(key);
   return field != front.fields.end() ? one_line(field->second.text) : std::string();
 }
@@ -72,10 +72,10 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
         "no front matter: begin the file with a name and a description between two --- lines");
   }
 
-  SkillHeader header{.name = text_of(*front, "name"),
-                     .description = text_of(*front, "description"),
-                     .one_shot = is_true(text_of(*front, "disable-model-invocation")) ||
-                                 is_true(text_of(*front, "disable_model_invocation")),
+  SkillHeader header{.name = field_text(*front, "name"),
+                     .description = field_text(*front, "description"),
+                     .one_shot = is_true(field_text(*front, "disable-model-invocation")) ||
+                                 is_true(field_text(*front, "disable_model_invocation")),
                      .warnings = front->warnings};
   if (header.description.empty()) throw UnusableSkill("the front matter has no description");
 
@@ -97,7 +97,9 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
   }
   if (decoded.guessed) warnings.emplace_back("the file is not UTF-8; read as Windows-1252");
   warn_of_odd_fields(*front, warnings);
-  return {.header = std::move(header), .body = std::string(trim_lines(front->body))};
+  return {.header = std::move(header),
+          .body = std::string(trim_lines(front->body)),
+          .crlf = bytes.find("\r\n") != std::string_view::npos};
 }
 
 SkillFile read_skill(const fs::path& path) {

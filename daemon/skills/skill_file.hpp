@@ -27,6 +27,7 @@ struct SkillHeader {
 struct SkillFile {
   SkillHeader header;
   std::string body;
+  bool crlf = false;
 };
 
 /// Throws UnusableSkill when there is no description. `folder_name` stands in for a missing name.

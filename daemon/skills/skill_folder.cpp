@@ -63,7 +63,7 @@ std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t
     if (name != ".git" && name != "node_modules") entries.push_back(*entry);
   }
   if (error) throw FileError(folder, static_cast<std::errc>(error.value()), error.message());
-  std::sort(entries.begin(), entries.end());
+  std::ranges::sort(entries);
   return entries;
 }
 
@@ -90,7 +90,8 @@ SkillCopy copy_skill(const fs::path& path) {
                   .path = fs::canonical(*file, error).string(),
                   .folder = fs::canonical(file->parent_path(), error).string(),
                   .body = std::move(read.body),
-                  .one_shot = read.header.one_shot};
+                  .one_shot = read.header.one_shot,
+                  .crlf = read.crlf};
   if (skill.path.empty() || skill.folder.empty()) throw UnusableSkill("it was removed just now");
   list_resources(skill);
   return skill;

@@ -44,6 +44,11 @@ void undo_compactions_after(Database& db, const Session& session, std::int64_t e
   db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND epoch > ?", session.row, epoch);
 }
 
+void set_confirmed(Database& db, const Session& session, const std::vector<std::string>& missing) {
+  db.run("UPDATE compactions SET confirmed = ?, missing = ? WHERE session = ? AND epoch = ?",
+         missing.empty(), missing, session.row, session.epoch);
+}
+
 bool set_latest_summary(Database& db, const Session& session, std::string_view summary) {
   return db.run(
              "UPDATE compactions SET summary = ?2 WHERE session = ?1 AND epoch ="
@@ -73,11 +78,13 @@ void add_failure(Database& db, const Session& session, const FailedCompaction& f
 GetHistory::Result history(Database& db, const Session& session) {
   GetHistory::Result result;
   Rows compactions = db.query(
-      "SELECT epoch, time, tokens_before, omitted, inferred, undone, text FROM compactions"
+      "SELECT epoch, time, tokens_before, omitted, inferred, undone, text, confirmed, missing"
+      " FROM compactions"
       " LEFT JOIN texts ON row = summary WHERE session = ? ORDER BY epoch",
       session.row);
-  for (Compaction each; compactions.next(each.epoch, each.time, each.tokens_before, each.omitted,
-                                         each.inferred, each.undone, each.summary);) {
+  for (Compaction each;
+       compactions.next(each.epoch, each.time, each.tokens_before, each.omitted, each.inferred,
+                        each.undone, each.summary, each.confirmed, each.missing);) {
     each.tokens_after = first_context(db, session, each.epoch);
     each.replayed = opening_of(db, session, each.epoch);
     result.compactions.push_back(each);

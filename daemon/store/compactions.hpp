@@ -28,6 +28,9 @@ std::optional<std::int64_t> find_compaction(Database& db, const Session& session
 /// The session is back at the compaction that began `epoch`, or before any for 0.
 void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch);
 
+/// For the compaction that began this epoch: it is confirmed if nothing is `missing`.
+void set_confirmed(Database& db, const Session& session, const std::vector<std::string>& missing);
+
 /// False if there is no compaction to put it with.
 bool set_latest_summary(Database& db, const Session& session, std::string_view summary);
 

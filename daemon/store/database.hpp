@@ -38,7 +38,7 @@ class Rows {
 
   template <class... Values>
   void bind_all(const Values&... values) {
-    [[maybe_unused]] int index = 0;
+    [[maybe_unused]] int index = 0;  // NOLINT(misc-const-correctness): so only with no values.
     (bind(++index, values), ...);
   }
 
@@ -46,7 +46,7 @@ class Rows {
   template <class... Columns>
   bool next(Columns&... columns) {
     if (!step()) return false;
-    [[maybe_unused]] int index = 0;
+    [[maybe_unused]] int index = 0;  // NOLINT(misc-const-correctness): so only with no values.
     (read(index++, columns), ...);
     return true;
   }
@@ -57,7 +57,7 @@ class Rows {
     if constexpr (codec::Optional<T>) {
       if (value) bind(index, *value);
     } else if constexpr (std::is_integral_v<T>) {
-      bind_integer(index, value);
+      bind_integer(index, static_cast<std::int64_t>(value));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       bind_text(index, value);
     } else if constexpr (codec::Enum<T>) {

@@ -7,20 +7,22 @@ namespace reprise::store {
 std::int64_t add_injection(Database& db, const Session& session, const Injection& injection,
                            bool opening) {
   db.run(
-      "INSERT INTO injections (session, epoch, anchor, kind, name, text, tokens, opening, state)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'owed')",
+      "INSERT INTO injections (session, epoch, anchor, kind, name, text, tokens, part, opening, "
+      "state)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'owed')",
       session.row, session.epoch, injection.anchor, injection.kind, injection.name,
-      intern(db, session, injection.text), injection.tokens, opening);
+      intern(db, session, injection.text), injection.tokens, injection.part, opening);
   return db.last_row();
 }
 
 Injection find_injection(Database& db, std::int64_t id) {
   Injection injection{.id = id};
   db.query(
-        "SELECT anchor, kind, name, texts.text, tokens FROM injections"
+        "SELECT anchor, kind, name, texts.text, tokens, part FROM injections"
         " JOIN texts ON texts.row = injections.text WHERE injections.row = ?",
         id)
-      .next(injection.anchor, injection.kind, injection.name, injection.text, injection.tokens);
+      .next(injection.anchor, injection.kind, injection.name, injection.text, injection.tokens,
+            injection.part);
   return injection;
 }
 
@@ -31,6 +33,18 @@ std::vector<Injection> injections_in(Database& db, const Session& session, Injec
   std::vector<Injection> injections;
   for (std::int64_t id = 0; rows.next(id);) injections.push_back(find_injection(db, id));
   return injections;
+}
+
+std::int64_t next_part_number(Database& db, const Session& session) {
+  return 1 + db.find<std::int64_t>(
+                   "SELECT max(part) FROM injections WHERE session = ? AND epoch = ? AND state <> "
+                   "'dropped'",
+                   session.row, session.epoch)
+                 .value_or(0);
+}
+
+bool is_opening(Database& db, const Injection& injection) {
+  return db.query("SELECT 1 FROM injections WHERE row = ? AND opening", injection.id).next();
 }
 
 std::int64_t count_owed(Database& db, const Session& session) {
@@ -72,8 +86,9 @@ void drop_owed_skill(Database& db, const Session& session, const std::string& na
 
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {
   Rows rows = db.query(
-      "SELECT kind, name, tokens, state = 'issued' FROM injections"
-      " WHERE session = ? AND epoch = ? AND opening AND state <> 'dropped' ORDER BY row",
+      "SELECT kind, name, sum(tokens), min(state = 'issued') FROM injections"
+      " WHERE session = ? AND epoch = ? AND opening AND state <> 'dropped'"
+      " GROUP BY kind, name ORDER BY min(row)",
       session.row, epoch);
   std::vector<ReplayedItem> items;
   for (ReplayedItem item; rows.next(item.kind, item.name, item.tokens, item.delivered);) {

@@ -30,6 +30,10 @@ Injection find_injection(Database& db, std::int64_t id);
 /// Oldest first.
 std::vector<Injection> injections_in(Database& db, const Session& session, InjectionState state);
 
+std::int64_t next_part_number(Database& db, const Session& session);
+
+bool is_opening(Database& db, const Injection& injection);
+
 std::int64_t count_owed(Database& db, const Session& session);
 
 /// Whether some of the replay that began this epoch is still owed.
@@ -44,6 +48,7 @@ void take_back(Database& db, const Session& session, const std::string& call);
 
 void drop_owed_skill(Database& db, const Session& session, const std::string& name);
 
+/// The pieces of one text count as one item.
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch);
 
 }  // namespace reprise::store

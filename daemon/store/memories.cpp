@@ -20,13 +20,13 @@ Memory load_memory(Database& db, const Session& session) {
   }
 
   Rows rows = db.query(
-      "SELECT name, path, folder, text, scripts, files, one_shot, state"
+      "SELECT name, path, folder, text, scripts, files, one_shot, crlf, state, host_copy, from_host"
       " FROM skills JOIN texts ON row = body WHERE session = ? ORDER BY position",
       session.row);
   for (RememberedSkill skill;;) {
     SkillCopy& copy = skill.copy;
     if (!rows.next(copy.name, copy.path, copy.folder, copy.body, copy.scripts, copy.files,
-                   copy.one_shot, skill.state)) {
+                   copy.one_shot, copy.crlf, skill.state, skill.host_copy, skill.from_host)) {
       return memory;
     }
     memory.skills.push_back(std::exchange(skill, {}));
@@ -41,10 +41,10 @@ void save_memory(Database& db, const Session& session, const Memory& memory) {
 
   db.run("DELETE FROM skills WHERE session = ?", session.row);
   std::int64_t position = 0;
-  for (const auto& [copy, state] : memory.skills) {
-    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row, position++,
-           copy.name, copy.path, copy.folder, intern(db, session, copy.body), copy.scripts,
-           copy.files, copy.one_shot, state);
+  for (const auto& [copy, state, host_copy, from_host] : memory.skills) {
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row,
+           position++, copy.name, copy.path, copy.folder, intern(db, session, copy.body),
+           copy.scripts, copy.files, copy.one_shot, copy.crlf, state, host_copy, from_host);
   }
 }
 

@@ -26,6 +26,7 @@ CREATE TABLE sessions (
   superpowers      INTEGER,
   denied_skills    TEXT NOT NULL DEFAULT '[]', -- JSON
   listed_skills    TEXT,                       -- JSON
+  trusted          INTEGER NOT NULL DEFAULT 1,
   bookmark         TEXT,                       -- JSON
   setup_complete   INTEGER NOT NULL DEFAULT 0,
   epoch            INTEGER NOT NULL DEFAULT 0,
@@ -82,7 +83,10 @@ CREATE TABLE skills (
   scripts  TEXT NOT NULL,                      -- JSON
   files    TEXT NOT NULL,                      -- JSON
   one_shot INTEGER NOT NULL,
+  crlf     INTEGER NOT NULL,
   state    TEXT NOT NULL,
+  host_copy TEXT NOT NULL,
+  from_host INTEGER NOT NULL,
   PRIMARY KEY (session, position)
 ) STRICT;
 
@@ -95,6 +99,7 @@ CREATE TABLE injections (
   name    TEXT,
   text    INTEGER NOT NULL,                    -- texts
   tokens  INTEGER NOT NULL,
+  part    INTEGER,
   opening INTEGER NOT NULL,                    -- Part of the replay that began its epoch.
   state   TEXT NOT NULL,
   call    TEXT                                 -- The call whose answer carried it.
@@ -141,6 +146,8 @@ CREATE TABLE compactions (
   planned_for   TEXT NOT NULL,                 -- The window and permissions that its replay suits.
   inferred      INTEGER NOT NULL,
   undone        INTEGER NOT NULL DEFAULT 0,
+  confirmed     INTEGER,
+  missing       TEXT NOT NULL DEFAULT '[]',    -- JSON
   summary       INTEGER,                       -- texts
   PRIMARY KEY (session, epoch)
 ) STRICT;

@@ -21,7 +21,7 @@ Session load_session(Database& db, std::int64_t row) {
         " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since, "
         "moved_on,"
         " context_tokens, input_tokens, output_tokens, cached_tokens, created, updated, resumed,"
-        " bookmark, asked_to_compact, failure, failures_in_a_row, estimated"
+        " bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
         " FROM sessions WHERE row = ?",
         row)
       .next(s.host, s.id, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
@@ -29,7 +29,7 @@ Session load_session(Database& db, std::int64_t row) {
             s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
             s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
             s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
-            s.usage.estimated);
+            s.usage.estimated, s.trusted);
   return s;
 }
 
@@ -58,12 +58,13 @@ void save_session(Database& db, const Session& session) {
       "compaction_key = ?,"
       " compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
       " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?, bookmark = ?,"
-      " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ? WHERE row = ?",
+      " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
+      " trusted = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
       s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
       s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens,
       s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
-      s.usage.estimated, s.row);
+      s.usage.estimated, s.trusted, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
   db.run(
       "UPDATE sessions SET project = ?1, parent = ?2,"

@@ -1,0 +1,217 @@
+#include "client/cli/doctor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "client/cli/format.hpp"
+#include "client/connect/connectors.hpp"
+#include "client/lib/subprocess.hpp"
+#include "config/settings_reader.hpp"
+#include "proto/utf8.hpp"
+#include "proto/version.hpp"
+
+namespace reprise {
+namespace {
+
+/// The path of the program `name` as a host's file has it, in quotes or not.
+std::optional<std::string> program_in(std::string_view text, std::string_view name) {
+  const std::size_t at = text.find(fmt::format("/{}", name));
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::size_t end = at + 1 + name.size();
+  const std::string_view after = text.substr(end, 1);
+  const std::size_t start = text.find_last_of(after == " " ? " \"" : after, at) + 1;
+  return std::string(text.substr(start, end - start));
+}
+
+class Doctor {
+ public:
+  explicit Doctor(Client& client) : client_(client) {}
+
+  std::vector<Finding> run() && {
+    check_daemon();
+    check_settings();
+    if (daemon_) check_skills();
+    for (const Connector* connector : all_connectors()) check_host(*connector);
+    check_summarizer();
+    if (connected_.empty()) note("hosts", "none is connected", "Run `reprise connect`.");
+    return std::move(findings_);
+  }
+
+ private:
+  void check_daemon() {
+    try {
+      daemon_ = client_.call<GetDaemonInfo>();
+    } catch (const std::runtime_error& error) {
+      const std::optional<LockRecord> holder = LockRecord::read(client_.options().paths.lock());
+      return problem(
+          "daemon", error.what(),
+          fmt::format("Run `reprised` in a terminal to see why{}.",
+                      holder ? fmt::format("; if it says that pid {} is running, end that process",
+                                           holder->pid)
+                             : ""));
+    }
+    const GetDaemonInfo::Result& daemon = *daemon_;
+    if (daemon.version == version()) {
+      ok("daemon", fmt::format("version {}, pid {}, up {}", daemon.version, daemon.pid,
+                               duration(daemon.uptime_s)));
+    } else {
+      problem("daemon",
+              fmt::format("it is version {}, and this program {}", daemon.version, version()),
+              "Run `reprise stop`; the next client starts this version.");
+    }
+
+    std::error_code error;
+    const fs::perms others = fs::status(daemon.socket, error).permissions() & ~fs::perms::owner_all;
+    if (others == fs::perms::none) {
+      ok("socket", short_path(daemon.socket));
+    } else {
+      problem("socket", short_path(daemon.socket) + " is open to other users",
+              "Run `reprise stop`; the next daemon makes a private one.");
+    }
+
+    const auto is_stored = [&](const Problem& each) {
+      return each.path.starts_with(fs::path(daemon.database).parent_path().native());
+    };
+    if (std::ranges::none_of(daemon.problems, is_stored)) {
+      ok("database",
+         fmt::format("{}, {}", short_path(daemon.database), counted(daemon.sessions, "session")));
+    }
+    for (const Problem& each : daemon.problems) {
+      problem(is_stored(each) ? "database" : "settings",
+              fmt::format("{}: {}", short_path(each.path), each.reason),
+              is_stored(each) ? "Delete that file." : "Correct that; it applies at once.");
+    }
+  }
+
+  /// Read here too, for when the daemon does not run.
+  void check_settings() {
+    const fs::path& file = client_.options().paths.settings;
+    if (std::ranges::find(findings_, "settings", &Finding::subject) != findings_.end()) return;
+    try {
+      configuration_ = read_settings(file);
+      ok("settings", short_path(file) + (fs::exists(file) ? "" : " (none; the defaults apply)"));
+    } catch (const SettingsError& error) {
+      problem("settings", error.what(), "Correct that; it applies at once.");
+    }
+  }
+
+  void check_skills() {
+    const ListSkills::Result list = client_.call<ListSkills>({fs::current_path()});
+    for (const Problem& each : list.problems) {
+      problem("skills", fmt::format("{}: {}", short_path(each.path), each.reason),
+              "Mend or remove that file.");
+    }
+    if (!list.skills.empty()) {
+      ok("skills", counted(std::ssize(list.skills), "skill") + " in this directory");
+    } else {
+      note("skills", "none in this directory",
+           "`reprise skills` names the folders that are searched.");
+    }
+  }
+
+  void check_host(const Connector& connector) {
+    const std::string host(connector.host);
+    const std::string connect = fmt::format("Run `reprise connect {}`.", host);
+    try {
+      const Edit removal = connector.disconnect();
+      if (!removal.changes()) {
+        if (connector.is_installed()) note(host, "installed, but not connected", connect);
+        return;
+      }
+      connected_.push_back(&connector);
+      const std::size_t before = findings_.size();
+      check_program(host, removal.before.value_or(""), connect);
+      if (findings_.size() == before && connector.connect().changes()) {
+        problem(host, short_path(removal.file) + " is not as this Reprise would write it", connect);
+      }
+      for (const Obstacle& obstacle : connector.obstacles())
+        problem(host, obstacle.what, obstacle.remedy);
+      if (findings_.size() == before)
+        ok(host, "connected in " + short_path(removal.file) + ", and its hook runs");
+      if (daemon_) check_heard_from(connector);
+    } catch (const std::runtime_error& error) {
+      problem(host, error.what(), "Mend that, and run `reprise doctor` again.");
+    }
+  }
+
+  void check_program(const std::string& host, std::string_view text, const std::string& remedy) {
+    std::optional<std::string> program = program_in(text, "reprise-hook");
+    if (!program) program = program_in(text, "reprised");
+    if (!program) return;
+    try {
+      const Filter ask{.command = {*program, "--version"},
+                       .time_limit = std::chrono::seconds(5),
+                       .most_output = 1024};
+      const std::string said(trim(run_filter(ask, "")));
+      if (!said.ends_with(fmt::format(" {}", version())))
+        problem(host, fmt::format("{} is another version: {}", *program, said), remedy);
+    } catch (const FilterFailed& error) {
+      problem(host, fmt::format("its hook program {} {}", *program, error.what()), remedy);
+    }
+  }
+
+  void check_heard_from(const Connector& connector) {
+    const std::string host(connector.host);
+    const auto latest = client_.call<ListSessions>({.limit = 1, .host = host}).sessions;
+    if (latest.empty())
+      return note(host, "never heard from",
+                  fmt::format("Start {} anew, and send it a message.", connector.title));
+    ok(host, "last heard from " + ago(latest.front().updated, current_time()));
+    if (const auto& failure = latest.front().failure) {
+      note(host, "its last compaction failed: " + failure->reason, "See `reprise history`.");
+    }
+  }
+
+  /// Only Lectic needs one.
+  void check_summarizer() {
+    const std::string& program = configuration_.for_host("lectic").compaction.summarizer.front();
+    if (is_runnable(program)) return ok("summarizer", program);
+    if (std::ranges::find(connected_, &lectic_connector) == connected_.end()) {
+      return ok("summarizer",
+                fmt::format("{} is not on PATH, and no connected host needs it", program));
+    }
+    problem("summarizer", program + " cannot be run", "Install it, or set compaction.summarizer.");
+  }
+
+  void ok(std::string subject, std::string detail) {
+    findings_.push_back({std::move(subject), Verdict::ok, std::move(detail)});
+  }
+
+  void note(std::string subject, std::string detail, std::string remedy) {
+    findings_.push_back({std::move(subject), Verdict::note, std::move(detail), std::move(remedy)});
+  }
+
+  void problem(std::string subject, std::string detail, std::string remedy) {
+    findings_.push_back(
+        {std::move(subject), Verdict::problem, std::move(detail), std::move(remedy)});
+  }
+
+  Client& client_;
+  std::optional<GetDaemonInfo::Result> daemon_;
+  Configuration configuration_;
+  std::vector<const Connector*> connected_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> examine(Client& client) {
+  return Doctor(client).run();
+}
+
+void show_findings(Page& page, const std::vector<Finding>& findings) {
+  static constexpr std::array tones{Tone::good, Tone::warning, Tone::bad};
+  std::vector<Row> rows;
+  for (const Finding& finding : findings) {
+    rows.push_back({{std::string(name_of(finding.verdict)),
+                     tones.at(static_cast<std::size_t>(finding.verdict))},
+                    finding.subject,
+                    finding.detail});
+    if (finding.remedy) rows.push_back({"", "", {*finding.remedy, Tone::strong}});
+  }
+  page.table(rows);
+}
+
+}  // namespace reprise

@@ -1,0 +1,104 @@
+// Codex runs a hook only once the user has approved its exact definition. So these hold no version,
+// and must not change from one release to the next.
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "client/connect/connectors.hpp"
+#include "client/connect/json_hooks.hpp"
+#include "client/hook/host_settings.hpp"
+#include "client/lib/subprocess.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr int codex_timeout_s = 10;
+
+fs::path codex_file() {
+  return codex_folder() / "hooks.json";
+}
+
+json::object codex_groups() {
+  json::object groups;
+  json::object handler = hook_handler("codex", codex_timeout_s);
+  for (const char* event : {"PreCompact", "PostCompact", "Stop", "SubagentStop"}) {
+    groups[event] = json::object{{"hooks", json::array(1, handler)}};
+  }
+  handler["additionalContextLimit"] =
+      0;  // Or the model gets a preview of anything over 10,000 bytes.
+  for (const char* event : {"SessionStart", "UserPromptSubmit", "PostToolUse"}) {
+    groups[event] = json::object{{"hooks", json::array(1, handler)}};
+  }
+  return groups;
+}
+
+std::string snake_case(std::string_view event) {
+  std::string name;
+  for (const char letter : event) {
+    if (letter >= 'A' && letter <= 'Z' && !name.empty()) name += '_';
+    name += letter;
+  }
+  return ascii_lower(name);
+}
+
+/// What Codex stores when a hook is approved: a digest of its definition, with sorted keys.
+std::string approval_of(const std::string& event, const json::value& handler) {
+  json::object sorted;
+  for (const char* key : {"additionalContextLimit", "async", "command", "timeout", "type"}) {
+    if (!member(handler, key).is_null()) sorted[key] = member(handler, key);
+    if (std::string_view(key) == "async" && !sorted.contains(key)) sorted[key] = false;
+  }
+  const json::object definition{{"event_name", event}, {"hooks", json::array(1, sorted)}};
+  const Filter sha256{
+      .command = {"sha256sum"}, .time_limit = std::chrono::seconds(5), .most_output = 1024};
+  return "sha256:" + run_filter(sha256, serialize_json(definition)).substr(0, 64);
+}
+
+bool is_approved(const json::value& states, const std::string& event, std::size_t place,
+                 const json::value& group) {
+  const std::string approval = approval_of(event, member(group, "hooks").at(0));
+  std::error_code error;
+  return std::ranges::any_of(
+      std::array{codex_file(), fs::canonical(codex_folder(), error) / "hooks.json"},
+      [&](const fs::path& file) {
+        const json::value& state =
+            member(states, fmt::format("{}:{}:{}:0", file.string(), event, place));
+        return text_of(member(state, "trusted_hash")) == approval &&
+               member(state, "enabled") != false;
+      });
+}
+
+std::vector<Obstacle> codex_obstacles() {
+  const json::value settings = read_host_settings(codex_folder() / "config.toml");
+  const json::value hooks = member(read_host_settings(codex_file()), "hooks");
+  if (member(settings, "features", "hooks") == false)
+    return {{"hooks are turned off", "Remove features.hooks from Codex's config.toml."}};
+  if (!hooks.is_object()) return {};
+  int untrusted = 0;
+  for (const auto& event : hooks.get_object()) {
+    for (std::size_t place = 0; const json::value& group : elements_of(event.value())) {
+      if (is_own_group(group) &&
+          !is_approved(member(settings, "hooks", "state"), snake_case(event.key()), place, group))
+        ++untrusted;
+      ++place;
+    }
+  }
+  if (untrusted == 0) return {};
+  return {{fmt::format("{} of Reprise's hooks are not trusted, and Codex skips those", untrusted),
+           "Start Codex, run /hooks, and approve them."}};
+}
+
+}  // namespace
+
+const Connector codex_connector{
+    "codex",
+    "Codex",
+    "codex",
+    codex_folder,
+    [] { return adding(codex_file(), json_hooks_rewriter(codex_groups)); },
+    [] { return removing(codex_file(), json_hooks_rewriter(codex_groups)); },
+    codex_obstacles};
+
+}  // namespace reprise

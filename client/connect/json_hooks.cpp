@@ -1,0 +1,105 @@
+#include "client/connect/json_hooks.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "client/connect/connectors.hpp"
+#include "client/connect/json_text.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  const auto plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("/._-+").find(letter) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word)
+    quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  return quoted + "'";
+}
+
+/// Throws unless `span` opens with `bracket`.
+void expect(std::string_view text, const JsonSpan& span, char bracket) {
+  if (text[span.start] == bracket) return;
+  throw std::runtime_error(fmt::format("{}: expected {}",
+                                       1 + std::ranges::count(text.substr(0, span.start), '\n'),
+                                       bracket == '{' ? "an object" : "a list"));
+}
+
+/// Removes one of Reprise's groups that is not among `wanted`, with what that leaves empty.
+bool remove_one(std::string& text, const json::object& wanted) {
+  const JsonSpan root = locate_json(text);
+  const JsonSpan* hooks = root.find("hooks");
+  if (hooks == nullptr) return false;
+  for (const JsonSpan& event : hooks->children) {
+    for (const JsonSpan& group : event.children) {
+      const json::value value = value_at(text, group);
+      if (!is_own_group(value) || (wanted.contains(event.key) && wanted.at(event.key) == value))
+        continue;
+      if (event.children.size() > 1) {
+        text = without_item(text, event, group);
+      } else {
+        text = hooks->children.size() > 1 ? without_item(text, *hooks, event)
+                                          : without_item(text, root, *hooks);
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string without_groups(std::string text, const json::object& but = {}) {
+  if (trim(text).empty()) return text;
+  while (remove_one(text, but)) {
+  }
+  return text;
+}
+
+std::string with_group(const std::string& text, std::string_view event, const json::value& group) {
+  const JsonSpan root = locate_json(text);
+  expect(text, root, '{');
+  const JsonSpan* hooks = root.find("hooks");
+  if (hooks == nullptr)
+    return with_group(with_item(text, root, "hooks", json::object()), event, group);
+  expect(text, *hooks, '{');
+  const JsonSpan* groups = hooks->find(event);
+  if (groups == nullptr) return with_item(text, *hooks, event, json::array(1, group));
+  expect(text, *groups, '[');
+  const auto is_it = [&](const JsonSpan& each) { return value_at(text, each) == group; };
+  return std::ranges::any_of(groups->children, is_it) ? text : with_item(text, *groups, "", group);
+}
+
+}  // namespace
+
+json::object hook_handler(std::string_view arguments, int timeout) {
+  return {
+      {"type", "command"},
+      {"command", fmt::format("{} {} 2>/dev/null || true", shell_word(hook_program()), arguments)},
+      {"timeout", timeout}};
+}
+
+bool is_own_group(const json::value& group) {
+  const auto handlers = elements_of(member(group, "hooks"));
+  return !handlers.empty() && std::ranges::all_of(handlers, [](const json::value& handler) {
+    const std::string_view command = text_of(member(handler, "command"));
+    return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
+  });
+}
+
+Rewriter json_hooks_rewriter(json::object (*groups)()) {
+  const auto add = [groups](const std::string& original) {
+    const json::object wanted = groups();
+    std::string text = without_groups(trim(original).empty() ? "{}\n" : original, wanted);
+    for (const auto& each : wanted) text = with_group(text, each.key(), each.value());
+    return text;
+  };
+  return {add, [](const std::string& text) { return without_groups(text); }, "{}\n"};
+}
+
+}  // namespace reprise

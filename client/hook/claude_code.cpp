@@ -1,0 +1,240 @@
+// The adapter for Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
+#include <algorithm>
+
+#include <fmt/chrono.h>
+
+#include "client/hook/adapters.hpp"
+#include "client/hook/hook_session.hpp"
+#include "client/hook/skill_reads.hpp"
+#include "client/hook/stdio.hpp"
+#include "client/hook/transcript.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise::hook {
+namespace {
+
+constexpr std::size_t load_rows_kept = 16;
+
+/// The folder that a skill's text begins by naming.
+std::optional<std::string> base_directory(std::string_view text) {
+  constexpr std::string_view lead = "Base directory for this skill: ";
+  if (!text.starts_with(lead)) return std::nullopt;
+  return std::string(take_line(text).substr(lead.size()));
+}
+
+/// Now, as a transcript writes it, which sorts as text.
+std::string transcript_time() {
+  const Timestamp now = current_time();
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(now / 1000), now % 1000);
+}
+
+void read_claude_usage(const json::value& row, const Bookmark& mark, Findings& findings) {
+  const json::value& usage = member(row, "message", "usage");
+  if (mark.forked_at && text_of(member(row, "timestamp")) < *mark.forked_at) return;
+  const std::int64_t cached = count_of(member(usage, "cache_read_input_tokens"));
+  findings.add_usage({.input_tokens = count_of(member(usage, "input_tokens")) + cached +
+                                      count_of(member(usage, "cache_creation_input_tokens")),
+                      .output_tokens = count_of(member(usage, "output_tokens")),
+                      .cached_tokens = cached,
+                      .key = optional_text(member(row, "message", "id"))});
+}
+
+void read_claude_boundary(const json::value& row, std::int64_t start, const Bookmark& mark,
+                          Findings& findings) {
+  findings.add_boundary(std::string(text_of(member(row, "uuid"))), start);
+  if (!mark.load_rows || !findings.boundary) return;
+  const auto kept = elements_of(member(row, "compactMetadata", "preservedMessages", "uuids"));
+  for (const LoadRow& load : *mark.load_rows) {
+    if (std::ranges::find(kept, load.row, text_of) != kept.end())
+      findings.boundary->restored.push_back({.path = load.folder});
+  }
+}
+
+void read_claude_attachment(const json::value& attachment, Findings& findings) {
+  const std::string_view type = text_of(member(attachment, "type"));
+  if (type == "hook_additional_context") {
+    for (const json::value& text : elements_of(member(attachment, "content")))
+      findings.add_injected(text_of(text));
+  }
+  if (type != "invoked_skills" || !findings.boundary) return;
+  for (const json::value& skill : elements_of(member(attachment, "skills"))) {
+    const std::string_view text = text_of(member(skill, "content"));
+    ContextItem item{.name = optional_text(member(skill, "name")),
+                     .path = base_directory(text),
+                     .kind = Kind::skill,
+                     .host_restores = true};
+    if (text.ends_with("full text]")) item.cut_at = utf16_length(text);
+    findings.boundary->restored.push_back(item);
+    findings.add_load(item);
+  }
+}
+
+void read_claude_row(const json::value& row, std::int64_t start, Bookmark& mark,
+                     Findings& findings) {
+  const std::string_view type = text_of(member(row, "type"));
+  if (type == "assistant") read_claude_usage(row, mark, findings);
+  if (type == "attachment") read_claude_attachment(member(row, "attachment"), findings);
+  if (member(row, "subtype") == "compact_boundary")
+    read_claude_boundary(row, start, mark, findings);
+  if (type != "user" || member(row, "isMeta") != true) return;
+  for (const json::value& block : elements_of(member(row, "message", "content"))) {
+    const std::optional<std::string> folder = base_directory(text_of(member(block, "text")));
+    if (!folder) continue;
+    findings.add_load({.path = folder});
+    std::vector<LoadRow>& rows = mark.load_rows ? *mark.load_rows : mark.load_rows.emplace();
+    if (rows.size() == load_rows_kept) rows.erase(rows.begin());
+    rows.push_back({*folder, std::string(text_of(member(row, "uuid")))});
+  }
+}
+
+class ClaudeHook {
+ public:
+  ClaudeHook(Client& client, const json::value& input, const Invocation& invocation)
+      : input_(input),
+        event_(optional_text(member(input, "hook_event_name"))
+                   .value_or(std::string(invocation.event))),
+        part_(invocation.part),
+        session_(client, "claude-code", input, field("agent_id")) {}
+
+  void run() {
+    if (event_ == "SessionStart") return session_start();
+    if (event_ == "UserPromptSubmit" || event_ == "SubagentStart") return message();
+    if (event_ == "UserPromptExpansion") return user_load();
+    if (event_ == "PostToolUse") return tool_used();
+    if (event_ == "PostToolBatch") return turn_done();
+    if (event_ == "PreCompact") return compacting();
+    if (event_ == "PostCompact") return summary();
+    if (event_ == "Stop" || event_ == "SubagentStop" || event_ == "SessionEnd") return stopped();
+  }
+
+ private:
+  [[nodiscard]] std::string_view field(const char* key) const {
+    return text_of(member(input_, key));
+  }
+
+  /// Twelve of these run at once, and each takes one part. The first does all else.
+  void session_start() {
+    const std::string_view source = field("source");
+    session_.look_up(true);
+    session_.apply(claude_policy(session_.ref.directory.value_or("/")));
+    if (source == "compact") {
+      ReportCompacted::Params params;
+      for (const std::string& name :
+           session_.mark.just_loaded.value_or(std::vector<std::string>())) {
+        (params.kept ? *params.kept : params.kept.emplace()).push_back({.name = name});
+      }
+      return print(session_.report<ReportCompacted>(params, {.part = part_, .next_part = !part_}));
+    }
+    if (source != "resume" && source != "fork")
+      return print(session_.report<ReportMessage>({.key = "start"}, one_part));
+    if (part_ > 1) return;
+    // A fork's context is a copy, and its transcript does not exist yet.
+    if (source == "fork") session_.mark.forked_at = transcript_time();
+    catch_up();
+    session_.report<ReportResumed>();
+  }
+
+  void message() {
+    session_.look_up(true);
+    session_.apply(claude_policy(session_.ref.directory.value_or("/")));
+    catch_up();
+    session_.mark.just_loaded.reset();
+    if (session_.mark.forked_at && !session_.mark.transcript) return;
+    print(session_.report<ReportMessage>({}, one_part));
+  }
+
+  void user_load() {
+    session_.look_up(false);
+    session_.report<ReportSkillLoaded>({.name = std::string(field("command_name"))});
+  }
+
+  /// These run in parallel, so they leave the bookmark alone.
+  void tool_used() {
+    const json::value& arguments = member(input_, "tool_input");
+    const json::value& response = member(input_, "tool_response");
+    const bool is_load = field("tool_name") == "Skill";
+    if (!is_load && skill_files_read(field("tool_name"), arguments, "/").empty()) return;
+    if (member(response, "success") == false || member(response, "status") == "forked") return;
+    session_.look_up(false);
+    if (is_load) {
+      session_.report<ReportSkillLoaded>({.name = std::string(text_of(member(arguments, "skill"))),
+                                          .key = optional_text(member(input_, "tool_use_id"))});
+    } else {
+      session_.report_reads(field("tool_name"), arguments, field("cwd"));
+    }
+  }
+
+  void turn_done() {
+    session_.look_up(false);
+    catch_up();
+    // A compaction keeps the last turn. Loading a skill that is there already adds no text to it.
+    std::vector<std::string>& just_loaded = session_.mark.just_loaded.emplace();
+    for (const json::value& call : elements_of(member(input_, "tool_calls"))) {
+      if (member(call, "tool_name") != "Skill" ||
+          !text_of(member(call, "tool_response")).starts_with("Launching"))
+        continue;
+      just_loaded.emplace_back(text_of(member(call, "tool_input", "skill")));
+    }
+    print(session_.report<TakePending>({}, one_part));
+  }
+
+  /// What this printed would go to the summarizer.
+  void compacting() {
+    session_.look_up(true);
+    catch_up();
+    session_.report<ReportCompacting>();
+  }
+
+  void summary() {
+    session_.look_up(false);
+    if (const auto text = optional_text(member(input_, "compact_summary")))
+      session_.report<ReportSummary>({.text = *text});
+  }
+
+  void stopped() {
+    session_.look_up(false);
+    if (!session_.known) return;  // The summarizer stops like a subagent, without having started.
+    catch_up();
+    session_.mark.just_loaded.reset();
+    session_.save();
+  }
+
+  void catch_up() {
+    fs::path transcript = field("transcript_path");
+    if (const std::string_view agent = field("agent_id"); !agent.empty()) {
+      transcript =
+          transcript.replace_extension() / "subagents" / fmt::format("agent-{}.jsonl", agent);
+    }
+    const auto findings =
+        session_.read(transcript, [&](const json::value& row, std::int64_t start, Findings& found) {
+          if (session_.ref.parent || member(row, "isSidechain") != true)
+            read_claude_row(row, start, session_.mark, found);
+        });
+    if (!findings) return;
+    const bool set_up = session_.known && session_.known->setup_complete;
+    if (session_.first_reading && !set_up && (findings->boundary || !findings->present.empty())) {
+      session_.adopt(*findings);
+    } else {
+      session_.confirm(*findings);
+    }
+    session_.report_usage(*findings);
+  }
+
+  void print(const std::optional<Replay>& replay) const { print_context(event_, joined(replay)); }
+
+  static inline const Delivery one_part{.next_part = true};
+
+  const json::value& input_;
+  std::string event_;
+  std::optional<std::int64_t> part_;
+  HookSession session_;
+};
+
+}  // namespace
+
+void claude_code(Client& client, const Invocation& invocation) {
+  const json::value input = parse_json(read_input());
+  ClaudeHook(client, input, invocation).run();
+}
+
+}  // namespace reprise::hook

@@ -1,0 +1,164 @@
+#include "client/hook/hook_session.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "client/hook/skill_reads.hpp"
+#include "client/hook/stdio.hpp"
+#include "client/hook/transcript.hpp"
+#include "proto/utf8.hpp"
+
+namespace reprise::hook {
+
+void Findings::add_usage(ReportUsage::Params request) {
+  if (request.input_tokens + request.output_tokens == 0) return;
+  if (!usage.empty() && usage.back().key == request.key) usage.pop_back();
+  usage.push_back(std::move(request));
+  if (boundary) boundary->answered = true;
+}
+
+void Findings::add_boundary(std::string key, std::int64_t offset) {
+  // The daemon may be in the new epoch already, where these say nothing of the context's size.
+  for (ReportUsage::Params& earlier : usage) earlier.auxiliary = true;
+  present.clear();
+  boundary = {.key = std::move(key), .offset = offset};
+}
+
+void Findings::add_load(const ContextItem& skill) {
+  loaded.push_back(skill);
+  present.push_back(skill);
+}
+
+void Findings::add_injected(std::string_view text) {
+  if (boundary && !boundary->answered) boundary->injected.emplace_back(text);
+  constexpr std::string_view skill_tag = "<skill name=\"";
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    if (line.starts_with("<available-skills")) present.push_back({.kind = Kind::catalog});
+    if (line.starts_with("<superpowers-bootstrap")) present.push_back({.kind = Kind::bootstrap});
+    if (!line.starts_with(skill_tag)) continue;
+    line.remove_prefix(skill_tag.size());
+    const ContextItem skill{.name = std::string(line.substr(0, line.find('"'))),
+                            .kind = Kind::skill};
+    loaded.insert(loaded.begin(), skill);  // What the host says of it counts for more.
+    present.push_back(skill);
+  }
+}
+
+HookSession::HookSession(Client& client, std::string host, const json::value& input,
+                         std::string_view agent)
+    : ref{.host = std::move(host), .id = std::string(text_of(member(input, "session_id")))},
+      client_(client) {
+  if (ref.id.empty()) throw std::runtime_error("the input has no session_id");
+  if (!agent.empty()) ref.parent = std::exchange(ref.id, fmt::format("{}/{}", ref.id, agent));
+  ref.directory = fs::absolute(optional_text(member(input, "cwd")).value_or("."));
+  ref.agent = optional_text(member(input, "agent_type"));
+  if (const json::value& model = member(input, "model"); model.is_string()) ref.model = model;
+  if (const std::int64_t window =
+          count_of(member(input, "context_window", "context_window_size"))) {
+    ref.context_window = window;
+  }
+}
+
+void HookSession::look_up(bool patient) {
+  try {
+    known = patient
+                ? decode<SessionInfo>(client_.call(GetSession::method, encode(SessionParams{ref})))
+                : client_.call<GetSession>({ref});
+    // The working directory follows the model's `cd`, but the session's skills must not.
+    ref.directory = known->directory;
+    has_mark_ = true;
+    if (known->bookmark) mark = decode<Bookmark>(*known->bookmark);
+  } catch (const RpcError& error) {
+    has_mark_ = has_mark_ || error.code() == ErrorCode::unknown_session;
+  } catch (const Unavailable&) {
+    has_mark_ = false;
+  }
+}
+
+void HookSession::apply(const SkillPolicy& policy) {
+  ref.denied_skills = policy.disabled;
+  ref.trusted = policy.trusted;
+}
+
+std::optional<Findings> HookSession::read(
+    const fs::path& transcript,
+    const std::function<void(const json::value& row, std::int64_t start, Findings&)>& read_row) {
+  if (!has_mark_) return std::nullopt;
+  Findings findings;
+  const std::int64_t from = mark.transcript == transcript ? mark.offset.value_or(0) : 0;
+  const auto end = read_rows(transcript, from, [&](const json::value& row, std::int64_t start) {
+    read_row(row, start, findings);
+  });
+  if (!end) return std::nullopt;
+  first_reading = !mark.transcript;
+  mark.transcript = transcript;
+  mark.offset = end;
+  return findings;
+}
+
+void HookSession::report_usage(const Findings& findings) {
+  // Without the bookmark, which must not pass rows that a killed hook never reported.
+  for (ReportUsage::Params request : findings.usage) {
+    request.session = ref;
+    client_.report<ReportUsage>(request);
+  }
+}
+
+void HookSession::confirm(const Findings& findings) {
+  const std::optional<Findings::Boundary>& boundary = findings.boundary;
+  if (!boundary) return;
+  if (boundary->answered) {
+    report<ConfirmReplay>(
+        {.injected = boundary->injected, .present = boundary->restored, .key = boundary->key});
+  } else {
+    mark.offset = boundary->offset;
+  }
+}
+
+void HookSession::adopt(const Findings& findings) {
+  SyncSession::Params params{.loaded = findings.loaded, .present = findings.present};
+  if (findings.boundary) params.compaction_key = findings.boundary->key;
+  // Their rows may not be on disk yet.
+  for (const std::string& name : known ? known->loaded_skills : std::vector<std::string>()) {
+    params.loaded.push_back({.name = name});
+    params.present.push_back({.name = name, .kind = Kind::skill});
+  }
+  report<SyncSession>(std::move(params), {.deliver = false});
+}
+
+void HookSession::report_reads(std::string_view tool, const json::value& arguments,
+                               std::string_view directory) {
+  for (const fs::path& file :
+       skill_files_read(tool, arguments, directory.empty() ? fs::current_path() : directory)) {
+    if (std::error_code error; !fs::exists(file, error)) continue;
+    // Codex's own folder also has the skills of its plugins, which only it searches.
+    const bool own = ref.host == "codex" && file.native().starts_with(codex_folder().native());
+    report<ReportSkillLoaded>(
+        {.name = file.parent_path().filename(), .path = file, .by_reading = !own});
+  }
+}
+
+std::string joined(const std::optional<Replay>& replay) {
+  std::string text;
+  if (!replay) return text;
+  for (const Injection& injection : replay->injections)
+    text.append(text.empty() ? "" : "\n\n").append(injection.text);
+  return text;
+}
+
+void print_context(std::string_view event, const std::string& text) {
+  if (text.empty()) return;
+  // Codex discards an output that has any other key at the top.
+  const json::object specific{{"hookEventName", event}, {"additionalContext", text}};
+  write_output(serialize_json(json::object{{"hookSpecificOutput", specific}}) + '\n');
+}
+
+std::optional<std::string> optional_text(const json::value& value) {
+  if (text_of(value).empty()) return std::nullopt;
+  return std::string(text_of(value));
+}
+
+}  // namespace reprise::hook

@@ -1,0 +1,23 @@
+// Foresees what a host restores by itself, which shows in its transcript only after the replay is
+// due.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "daemon/session/host_profile.hpp"
+#include "daemon/session/memory.hpp"
+#include "proto/replay.hpp"
+
+namespace reprise {
+
+/// At a compaction: notes in `memory` how much of each skill the host will bring back. Returns an
+/// omission for each that then needs nothing from Reprise.
+std::vector<Omission> foresee_host_restores(Memory& memory, const HostProfile& profile);
+
+/// The bytes of the skill's body that are sure to be in a copy which the host cut to `characters`.
+/// They end at a line's end, unless that is far back.
+std::size_t surely_within(const SkillCopy& skill, std::int64_t characters);
+
+}  // namespace reprise
