@@ -1,0 +1,56 @@
+-- Where the daemon listens, by the rules of proto/paths.cpp.
+local uv = vim.uv or vim.loop
+
+local M = {}
+
+local LOCK_BYTES = 4096
+
+---@param name string
+---@return string? folder Nil unless the variable holds an absolute path.
+local function folder(name)
+  return (os.getenv(name) or ""):match("^/.*")
+end
+
+---@return string
+function M.socket()
+  local chosen = os.getenv("REPRISE_SOCKET")
+  if chosen and chosen ~= "" then
+    return folder("REPRISE_SOCKET") or ((uv.cwd() or ".") .. "/" .. chosen)
+  end
+  local runtime = folder("XDG_RUNTIME_DIR")
+  if runtime then
+    return runtime .. "/reprise/reprise.sock"
+  end
+  return ("%s/reprise-%d/reprise.sock"):format(folder("TMPDIR") or "/tmp", uv.getuid())
+end
+
+---@return string?
+local function state_home()
+  local chosen = folder("XDG_STATE_HOME")
+  if chosen then
+    return chosen
+  end
+  local home = folder("HOME") or (uv.os_get_passwd() or {}).homedir
+  return home and home .. "/.local/state"
+end
+
+---Finds the socket that the last daemon of this state folder listened on.
+---@param done fun(socket: string?) May run in a libuv callback.
+function M.recorded_socket(done)
+  local states = state_home()
+  if not states then
+    return done(nil)
+  end
+  uv.fs_open(states .. "/reprise/daemon.lock", "r", 0, function(_, file)
+    if not file then
+      return done(nil)
+    end
+    uv.fs_read(file, LOCK_BYTES, 0, function(_, text)
+      uv.fs_close(file, function()
+        done(text and text:match("^%d+\n(.+)\n$"))
+      end)
+    end)
+  end)
+end
+
+return M
