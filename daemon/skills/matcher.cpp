@@ -35,6 +35,15 @@ constexpr double usual_request_weight = 12;
 constexpr double least_shared_weight = 1.5;
 constexpr std::size_t most_holders_of_a_name = 2;
 
+/// In a large catalog, some skill has two words of almost any request. Between these sizes
+/// the demands rise to the two that follow, which give up recall for silence.
+constexpr double uncrowded_documents = 70;
+constexpr double crowded_documents = 100;
+constexpr double crowded_shared_weight = 2.5;
+constexpr double crowded_cut_off = 0.85;
+/// A short request cannot meet them. It is spared if a skill has this share of it, partly by name.
+constexpr double nearly_all_of_a_request = 0.7;
+
 std::vector<Term> terms_at_ends(std::string_view text) {
   if (text.size() <= 2 * bytes_read_at_each_end) return terms_of(text);
   std::vector<Term> terms = terms_of(text.substr(0, bytes_read_at_each_end));
@@ -70,6 +79,13 @@ double rarity(std::size_t holders, std::size_t documents) {
 /// to catalogs of 5, 68 and 439 skills, and is not carried far past them.
 double suggestion_cut_off(std::size_t documents) {
   return 0.545 + 0.00014 * std::min(static_cast<double>(documents), 500.0);
+}
+
+/// From 0 to 1: how far the demands of a crowded catalog apply.
+double crowding_of(std::size_t documents) {
+  const double size =
+      std::clamp(static_cast<double>(documents), uncrowded_documents, crowded_documents);
+  return std::log(size / uncrowded_documents) / std::log(crowded_documents / uncrowded_documents);
 }
 
 bool is_better_match(const Match& a, const Match& b) {
@@ -128,6 +144,7 @@ std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
       each.shared += term.weight;
       if (term.weight <= everyday_weight) continue;
       each.topical = true;
+      each.in_name = each.in_name || posting.in_name;
       if (posting.in_name && found->second.size() <= most_holders_of_a_name) each.named = true;
     }
     return true;
@@ -148,6 +165,8 @@ std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
   for (Evidence& each : evidence) {
     const double discount = each.named ? discount_when_named : strongest_term_discount;
     each.score = (each.score - discount * each.strongest) * scale;
+    each.covered = each.shared / total;
+    each.familiar = known / total;
   }
   return evidence;
 }
@@ -165,13 +184,18 @@ std::vector<Match> Matcher::rank(std::string_view text) const {
 std::vector<Match> Matcher::suggest(std::string_view text) const {
   const std::vector<Evidence> evidence = weigh(text);
   const double cut_off = suggestion_cut_off(size_);
+  const double crowding = crowding_of(size_);
   std::vector<Match> matches;
   for (std::size_t i = 0; i < size_; ++i) {
     const Evidence& each = evidence[i];
     const bool grounded = each.named || (each.topical && each.shared >= least_shared_weight);
-    if (grounded && each.score >= cut_off) {
-      matches.push_back({.document = i, .score = each.score});
-    }
+    if (!grounded || each.score < cut_off) continue;
+    const bool asked_for = each.in_name && each.covered >= nearly_all_of_a_request;
+    // The larger the catalog, the more it means that no skill has some word of the request.
+    const bool stands_out = each.shared >= crowding * crowded_shared_weight &&
+                            each.score * std::pow(each.familiar, crowding) >=
+                                std::lerp(cut_off, crowded_cut_off, crowding);
+    if (asked_for || stands_out) matches.push_back({.document = i, .score = each.score});
   }
   std::ranges::sort(matches, is_better_match);
   if (matches.size() > most_suggestions) matches.resize(most_suggestions);

@@ -44,7 +44,10 @@ class Matcher {
     double strongest = 0;  ///< What the best single term added.
     double shared = 0;     ///< The weight of the shared terms.
     bool topical = false;  ///< Whether any of them is more than an everyday word.
-    bool named = false;    ///< Whether any is a word of the name that few others use.
+    bool in_name = false;  ///< Whether such a word is in the name.
+    bool named = false;    ///< Whether it is, and few others use it.
+    double covered = 0;    ///< The share of the request that this document has.
+    double familiar = 0;   ///< The share of the request that the whole catalog has.
   };
 
   void index_document(std::size_t number, const MatchDocument& document);

@@ -81,6 +81,23 @@ TEST_CASE("everyday talk and a chance word get no suggestion") {
   }
 }
 
+TEST_CASE("a large catalog takes more than two shared words, unless they are the request") {
+  std::vector<MatchDocument> documents(match_documents.begin(), match_documents.end());
+  documents.resize(400, {.name = "filler", .description = "Paints the kitchen walls"});
+  const Matcher large(documents);
+
+  CHECK(suggested_for("the bread oven") == "sourdough ");
+  CHECK(large.suggest("the bread oven").empty());
+  CHECK(matched_names(large.rank("the bread oven")) == "sourdough ");
+  CHECK(large.suggest("the sourdough kitchen").empty());
+
+  CHECK(matched_names(large.suggest("sourdough")) == "sourdough ");
+  CHECK(matched_names(large.suggest("write release notes")) == "release-notes ");
+  CHECK(matched_names(large.suggest("extract the table from this scanned invoice")) ==
+        "pdf-forms ");
+  CHECK(matched_names(large.suggest("请帮我写一份产品需求文档")) == "zh ");
+}
+
 TEST_CASE("ranking has no cut-off, and puts the best first") {
   const Matcher matcher(match_documents);
   CHECK(matched_names(matcher.rank("oven")) == "sourdough ");
