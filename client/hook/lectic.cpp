@@ -130,7 +130,7 @@ class LecticSession {
         out.add(sync(items_in_file(*file), cut));
       }
     }
-    out.add(client_.report<ReportMessage>({ref_}));
+    out.add(client_.report<ReportMessage>({ref_, variable("USER_MESSAGE")}));
     if (wants_summary) client_.report<ReportCompacting>({ref_});
   }
 
@@ -162,15 +162,20 @@ class LecticSession {
 
     Handoff handoff(client_, ref_, pass);
     try {
-      if (is_summary) return reset(handoff, handoff.with_summary(answer), out);
-      if (verdict && verdict->summarizer) {
+      // After a tool call, the last words may be no more than "I wrote it to the file".
+      if (is_summary && conversation.answer.find("\n<tool-call ") == std::string_view::npos) {
+        return reset(handoff, handoff.with_summary(answer), out);
+      }
+      if (verdict && (is_summary || verdict->summarizer)) {
+        const Summarizer summarizer =
+            verdict->summarizer ? *verdict->summarizer : client_.call<GetSummarizer>({lectic_host});
         const std::string text = unescaped(conversation.context);
         const LecticOrigin origin{conversation.header, variable("LECTIC_INTERLOCUTOR"),
                                   file.value_or("").parent_path()};
-        return reset(handoff,
-                     handoff.by_summarizer(*verdict->summarizer,
-                                           {text, verdict->context_tokens.value_or(0), origin}),
-                     out);
+        return reset(
+            handoff,
+            handoff.by_summarizer(summarizer, {text, verdict->context_tokens.value_or(0), origin}),
+            out);
       }
     } catch (const CompactionFailed&) {  // NOLINT(bugprone-empty-catch)
       // It is in the session's history, and the conversation goes on as it is.

@@ -23,15 +23,14 @@ std::optional<std::string_view> between(std::string_view text, std::string_view 
   return text.substr(0, end);
 }
 
-/// Outside inline code.
+/// Only where it is beyond doubt: a reset that is imagined would keep all before it out of a
+/// summary.
 bool has_reset_directive(std::string_view line) {
-  const std::string lowered = ascii_lower(line);
-  bool in_code = false;
-  for (std::size_t at = 0; at < lowered.size(); ++at) {
-    if (lowered[at] == '`') in_code = !in_code;
-    if (!in_code && lowered.compare(at, 7, ":reset[") == 0) return true;
-  }
-  return false;
+  if (line.starts_with("    ") || line.find_first_of("\t<>") != npos) return false;
+  const std::string lowered = " " + ascii_lower(line);
+  const std::size_t at = lowered.rfind(" :reset[]");
+  // Code or brackets would have to close after it.
+  return at != npos && lowered.find_first_of("`]", at + 9) == npos;
 }
 
 class ConversationReader {
@@ -81,7 +80,9 @@ class ConversationReader {
     result_.summary_requested = false;
 
     if (!fence_.empty()) {
-      if (words.starts_with(fence_)) fence_ = {};
+      if (fence_ == "-->" ? words.find(fence_) != npos : words.starts_with(fence_)) fence_ = {};
+    } else if (words.starts_with("<!--") && words.find("-->") == npos) {
+      fence_ = "-->";
     } else if (words.starts_with("```") || words.starts_with("~~~")) {
       fence_ = words.substr(0, words.find_first_not_of(words.front()));
     } else if (words.starts_with(":::") && words.find_first_not_of(':') != npos) {
@@ -142,6 +143,7 @@ std::vector<ContextItem> items_in(std::string_view part) {
     const std::string_view line = take_line(part);
     if (line == "┆<│available-skills>") items.push_back({.kind = Kind::catalog});
     if (line == "┆<│superpowers-bootstrap>") items.push_back({.kind = Kind::bootstrap});
+    if (line.starts_with("┆<│pin ")) items.push_back({.kind = Kind::pins});
     if (!line.starts_with("┆<│skill name=\"")) continue;
     items.push_back(
         {.name = std::string(between(line, "\"", "\"").value_or("")), .kind = Kind::skill});

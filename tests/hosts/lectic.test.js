@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
-import { Sandbox } from "../support/sandbox.js";
+import { count, Sandbox } from "../support/sandbox.js";
 import { MockAnthropic } from "./mock-anthropic.js";
 import { stringsOf, SUMMARY } from "./mock-model.js";
 import { assertHolds, assertLacks } from "./requests.js";
@@ -67,6 +67,7 @@ for (const piped of [false, true]) {
   describe(piped ? "piped" : "in a file", { skip: !FOLDER && "there is no lectic on PATH" }, () => {
     test("at the limit, the summary and both skills are in the next request", async (t) => {
       const { box, bodies, say } = await setUp(t, piped);
+      await box.reprise("pin", "Never push.");
       const requests = await say("OLD-GOAL :cmd[echo ran >> ran.log]", [
         ...LOADS,
         echo(199_949),
@@ -83,6 +84,7 @@ for (const piped of [false, true]) {
 
       for (const request of [first, ...(await say("Go on."))]) {
         assertHolds(request, ...bodies);
+        assert.equal(count(request.text, "Never push."), 1);
         assert.ok(request.text.includes(SUMMARY) && !request.text.includes("OLD-GOAL"));
       }
     });
