@@ -1,5 +1,5 @@
 # Apart from the settings, so that a hook does not link the TOML parser.
-reprise_library(reprise_text names.cpp text_file.cpp)
+reprise_library(reprise_text text_file.cpp)
 target_link_libraries(reprise_text PUBLIC reprise_proto)
 
 file(READ summary-prompt.txt prompt)

@@ -18,7 +18,7 @@ struct SkillSettings {
   std::vector<std::filesystem::path> paths;
   std::vector<std::string> exclude;
   std::optional<CatalogMode> catalog;  ///< Unset: the host's profile decides.
-  std::optional<bool> suggest;
+  std::optional<bool> suggest;         ///< The same.
   bool superpowers = false;
 
   bool operator==(const SkillSettings&) const = default;
@@ -26,6 +26,7 @@ struct SkillSettings {
 
 struct ReplaySettings {
   bool restore_skills = true;
+  bool task_state = true;
   std::int64_t budget_tokens = 32'000;
   std::vector<std::string> always;
   std::vector<std::string> never;
@@ -43,6 +44,12 @@ struct CompactionSettings {
   bool operator==(const CompactionSettings&) const = default;
 };
 
+struct PinSettings {
+  std::int64_t total_tokens = 8'000;
+
+  bool operator==(const PinSettings&) const = default;
+};
+
 struct RetentionSettings {
   std::int64_t idle_days = 90;
 
@@ -54,6 +61,7 @@ struct Settings {
   SkillSettings skills;
   ReplaySettings replay;
   CompactionSettings compaction;
+  PinSettings pins;
   RetentionSettings retention;
 
   bool operator==(const Settings&) const = default;

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include "config/names.hpp"
 #include "config/text_file.hpp"
 #include "proto/file.hpp"
+#include "proto/names.hpp"
 #include "proto/paths.hpp"
 #include "proto/utf8.hpp"
 
@@ -161,6 +161,7 @@ void read_sections(TableReader& reader, Settings& settings) {
   });
   reader.section("replay", [&](TableReader& table) {
     table.read("restore_skills", settings.replay.restore_skills);
+    table.read("task_state", settings.replay.task_state);
     table.read("budget_tokens", settings.replay.budget_tokens);
     table.read("always", settings.replay.always);
     table.read("never", settings.replay.never);
@@ -175,6 +176,8 @@ void read_sections(TableReader& reader, Settings& settings) {
     table.read("timeout_s", settings.compaction.timeout_s);
     table.read("prompt_file", settings.compaction.prompt_file);
   });
+  reader.section(
+      "pins", [&](TableReader& table) { table.read("total_tokens", settings.pins.total_tokens); });
   reader.section("retention", [&](TableReader& table) {
     table.read("idle_days", settings.retention.idle_days);
   });

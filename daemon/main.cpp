@@ -45,7 +45,7 @@ void run() {
   log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
   serve(listener.take_socket(), [&](const Frame& frame) {
     watcher.read_events();
-    return Response{.reply = service.respond(frame), .stop = service.stop_requested()};
+    return service.respond(frame);
   });
 }
 

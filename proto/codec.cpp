@@ -49,6 +49,11 @@ void read(const json::value& in, json::value& out, const Path& /*path*/) {
   out = in;
 }
 
+void read(const json::value& in, double& out, const Path& path) {
+  if (!in.is_number()) mismatch(path, "a number", in);
+  out = in.to_number<double>();
+}
+
 void read(const json::value& in, std::int64_t& out, const Path& path) {
   boost::system::error_code error;
   out = in.to_number<std::int64_t>(error);

@@ -39,8 +39,10 @@ struct Path {
 void read(const json::value& in, bool& out, const Path& path);
 void read(const json::value& in, std::string& out, const Path& path);
 void read(const json::value& in, json::value& out, const Path& path);
+void read(const json::value& in, double& out, const Path& path);
 
-/// Every number in the contract is a count or a time: whole, not negative, exact in a double.
+/// But for a score, every number in the contract is a count or a time: whole, not negative, exact
+/// in a double.
 void read(const json::value& in, std::int64_t& out, const Path& path);
 
 template <class T>

@@ -1,4 +1,4 @@
-// The `daemon.*` methods.
+// The `daemon.*` and `events.*` methods.
 #pragma once
 
 #include <string_view>
@@ -27,6 +27,22 @@ struct GetDaemonInfo {
 BOOST_DESCRIBE_STRUCT(GetDaemonInfo::Result, (),
                       (version, protocol, pid, uptime_s, sessions, socket, database, settings,
                        problems, methods))
+
+/// The parameters of an `event` notification. A project's pin has no session.
+struct Event {
+  std::string method;
+  std::optional<std::string> host;
+  std::optional<std::string> id;
+  std::optional<std::string> directory;
+  std::optional<std::int64_t> epoch;
+};
+BOOST_DESCRIBE_STRUCT(Event, (), (method, host, id, directory, epoch))
+
+struct Subscribe {
+  static constexpr std::string_view method = "events.subscribe";
+  using Params = Nothing;
+  using Result = Nothing;
+};
 
 struct StopDaemon {
   static constexpr std::string_view method = "daemon.stop";

@@ -13,11 +13,29 @@
 namespace reprise {
 
 /// In the order that injections come. `other` stands for a kind from a later version.
-enum class Kind : std::uint8_t { handoff, bootstrap, catalog, skill, notice, other };
-BOOST_DESCRIBE_ENUM(Kind, handoff, bootstrap, catalog, skill, notice, other)
+enum class Kind : std::uint8_t {
+  handoff,
+  pins,
+  bootstrap,
+  catalog,
+  skill,
+  task,
+  suggestion,
+  notice,
+  other
+};
+BOOST_DESCRIBE_ENUM(Kind, handoff, pins, bootstrap, catalog, skill, task, suggestion, notice, other)
 
-enum class Reason : std::uint8_t { budget, one_shot, excluded, host_keeps, not_found, other };
-BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, other)
+enum class Reason : std::uint8_t {
+  budget,
+  one_shot,
+  excluded,
+  host_keeps,
+  not_found,
+  unusable,
+  other
+};
+BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable, other)
 
 struct Injection {
   std::int64_t id = 0;

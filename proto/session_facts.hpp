@@ -33,6 +33,8 @@ struct ReportUsage : FactMethod {
     std::optional<std::int64_t> cached_tokens;
     /// A request beside the conversation, such as a summarizer's: it counts in the totals only.
     std::optional<bool> auxiliary;
+    /// Reported late: it was made before the latest compaction.
+    std::optional<bool> before_compaction;
     std::optional<bool> estimated;  ///< The provider gave no figures.
     /// The model has more to do in this turn. Left out by a host that compacts by itself.
     std::optional<bool> more_work;
@@ -47,8 +49,8 @@ struct ReportUsage : FactMethod {
   };
 };
 BOOST_DESCRIBE_STRUCT(ReportUsage::Params, (),
-                      (session, input_tokens, output_tokens, cached_tokens, auxiliary, estimated,
-                       more_work, key))
+                      (session, input_tokens, output_tokens, cached_tokens, auxiliary,
+                       before_compaction, estimated, more_work, key))
 BOOST_DESCRIBE_STRUCT(ReportUsage::Result, (), (context_tokens, limit, action, summarizer, repeat))
 
 struct ReportCompacting : FactMethod {
@@ -79,12 +81,13 @@ struct ContextItem {
       text;  ///< A skill's body as the host loaded it; it wins over the file's.
   /// The host has only the start of this skill: so many characters.
   std::optional<std::int64_t> cut_at;
+  std::optional<std::string> cut_after;  ///< The last words of that start, which say more exactly.
   /// In `loaded`: the host restored this skill at its last compaction, and will again.
   std::optional<bool> host_restores;
 
   static constexpr auto shorthand = &ContextItem::name;
 };
-BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, host_restores))
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, cut_after, host_restores))
 
 struct ReportCompacted : FactMethod {
   static constexpr std::string_view method = "session.compacted";
@@ -105,11 +108,12 @@ struct ConfirmReplay : FactMethod {
     SessionRef session;
     std::vector<std::string> injected;  ///< The texts that hooks added.
     std::vector<ContextItem> present;   ///< The skills that the host kept or restored.
+    std::optional<Timestamp> until;     ///< When that request was answered.
     std::optional<std::string> key;
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ConfirmReplay::Params, (), (session, injected, present, key))
+BOOST_DESCRIBE_STRUCT(ConfirmReplay::Params, (), (session, injected, present, until, key))
 
 struct ReportSummary : FactMethod {
   static constexpr std::string_view method = "session.summary";

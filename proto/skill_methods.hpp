@@ -51,6 +51,26 @@ struct ListSkills {
 BOOST_DESCRIBE_STRUCT(ListSkills::Params, (), (directory, query, host, invoker, denied_skills))
 BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched))
 
+struct SkillMatch {
+  std::string name;
+  double score = 0;
+};
+BOOST_DESCRIBE_STRUCT(SkillMatch, (), (name, score))
+
+struct MatchSkills {
+  static constexpr std::string_view method = "skills.match";
+  struct Params {
+    std::string directory;
+    std::string text;
+    std::optional<std::string> host;
+  };
+  struct Result {
+    std::vector<SkillMatch> matches;  ///< At most five, the best first.
+  };
+};
+BOOST_DESCRIBE_STRUCT(MatchSkills::Params, (), (directory, text, host))
+BOOST_DESCRIBE_STRUCT(MatchSkills::Result, (), (matches))
+
 struct GetSkill {
   static constexpr std::string_view method = "skills.get";
   struct Params {
@@ -106,10 +126,13 @@ struct ReportSkillLoaded : FactMethod {
     std::optional<std::string> text;  ///< Its body as the host loaded it; it wins over the file's.
     /// The model only read the file. That counts for a skill which it was offered, and no other.
     std::optional<bool> by_reading;
+    /// The user may only have written its name. That counts for one that the host lists.
+    std::optional<bool> by_mention;
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (), (session, name, path, key, text, by_reading))
+BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (),
+                      (session, name, path, key, text, by_reading, by_mention))
 
 struct UnloadSkill : FactMethod {
   static constexpr std::string_view method = "skills.unload";

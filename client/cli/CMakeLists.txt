@@ -1,7 +1,7 @@
 reprise_library(reprise_cli
-  commands.cpp connect.cpp doctor.cpp format.cpp history_view.cpp session_choice.cpp
-  session_views.cpp skills_view.cpp terminal.cpp)
-target_link_libraries(reprise_cli PUBLIC reprise_client PRIVATE reprise_config reprise_connect)
+  commands.cpp connect.cpp doctor.cpp format.cpp history_view.cpp pins_view.cpp screen.cpp
+  session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
+target_link_libraries(reprise_cli PUBLIC reprise_client PRIVATE reprise_config reprise_connect reprise_mcp)
 
 add_executable(reprise main.cpp)
 target_link_libraries(reprise PRIVATE reprise_cli CLI11::CLI11)

@@ -10,12 +10,16 @@
 #include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
+#include "client/cli/pins_view.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
+#include "client/cli/watch.hpp"
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
 #include "client/lib/spool.hpp"
+#include "client/mcp/server.hpp"
+#include "config/text_file.hpp"
 #include "proto/tokens.hpp"
 
 namespace reprise::command {
@@ -45,6 +49,13 @@ SessionInfo chosen_session(Client& client, const Arguments& arguments) {
   return choose_session(client, arguments.session, working_directory());
 }
 
+/// Parameters for the session that was named, else for this project.
+template <class Method>
+typename Method::Params pin_place(Client& client, const Arguments& arguments) {
+  if (!arguments.session) return {.directory = working_directory()};
+  return {.session = ref_of(chosen_session(client, arguments))};
+}
+
 SessionReport report_on(Client& client, const SessionInfo& session) {
   return {session, client.call<GetHistory>({ref_of(session)})};
 }
@@ -60,14 +71,19 @@ GetDaemonInfo::Result daemon_info(Client& client) {
   }
 }
 
-/// The daemon's own, and those with the skills of this directory and of the sessions shown.
+/// The daemon's own, and those with the skills and pins of this directory and of the sessions
+/// shown.
 std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result& daemon,
                                      const std::vector<SessionInfo>& sessions) {
   std::set<std::string> directories{working_directory()};
   for (const SessionInfo& session : sessions) directories.insert(session.directory);
   std::vector<Problem> problems = daemon.problems;
   for (const std::string& directory : directories) {
-    for (const Problem& problem : client.call<ListSkills>({directory}).problems) {
+    std::vector<Problem> found = client.call<ListSkills>({directory}).problems;
+    for (const PinInfo& pin : client.call<ListPins>({.directory = directory}).pins) {
+      if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
+    }
+    for (const Problem& problem : found) {
       if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
     }
   }
@@ -176,6 +192,45 @@ void unload(Page& page, const Arguments& arguments) {
   const Receipt receipt = client.call<UnloadSkill>({ref_of(session), arguments.skill});
   if (arguments.json) return write_json(page, encode(receipt));
   page.line({fmt::format("{} will no longer be restored in {}.", arguments.skill, session.id)});
+}
+
+void pin(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  auto params = pin_place<SetPin>(client, arguments);
+  params.name = arguments.name;
+  params.text = arguments.text == "-" ? decode_text(standard_input()).text : arguments.text;
+  if (arguments.file) params.file = fs::absolute(*arguments.file);
+  const SetPin::Result result = client.call<SetPin>(params);
+  if (arguments.json) return write_json(page, encode(result));
+  page.line(
+      {fmt::format("Pinned {} for this {} ({}). It arrives with the next message.", result.pin.name,
+                   name_of(result.pin.scope), counted(result.pin.tokens, "token"))});
+}
+
+void pins(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  const ListPins::Result list = client.call<ListPins>(pin_place<ListPins>(client, arguments));
+  if (arguments.json) return write_json(page, encode(list));
+  show_pins(page, list);
+}
+
+void unpin(Page& page, const Arguments& arguments) {
+  Client client = patient_client();
+  auto params = pin_place<RemovePin>(client, arguments);
+  params.name = arguments.name.value_or("");
+  const Nothing result = client.call<RemovePin>(params);
+  if (arguments.json) return write_json(page, encode(result));
+  page.line({fmt::format("Unpinned {}. It stays in a running session until its next compaction.",
+                         params.name)});
+}
+
+void watch(Page& /*page*/, const Arguments& /*arguments*/) {
+  watch_sessions();
+}
+
+void mcp(Page& /*page*/, const Arguments& /*arguments*/) {
+  Client client = patient_client();
+  serve_mcp(client);
 }
 
 void forget(Page& page, const Arguments& arguments) {

@@ -118,6 +118,10 @@ void disconnect_hosts(Page& page, const ConnectOptions& options) {
       apply(step.edit);
       page.line({fmt::format("Disconnected {}, in {}.", step.connector->title,
                              short_path(step.edit.file))});
+      if (!step.connector->parting_note.empty() &&
+          step.edit.after.value_or("").find("\"command\"") != std::string::npos) {
+        page.line({"  ", {std::string(step.connector->parting_note), Tone::warning}});
+      }
     }
   }
 }

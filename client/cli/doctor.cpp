@@ -15,16 +15,6 @@
 namespace reprise {
 namespace {
 
-/// The path of the program `name` as a host's file has it, in quotes or not.
-std::optional<std::string> program_in(std::string_view text, std::string_view name) {
-  const std::size_t at = text.find(fmt::format("/{}", name));
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::size_t end = at + 1 + name.size();
-  const std::string_view after = text.substr(end, 1);
-  const std::size_t start = text.find_last_of(after == " " ? " \"" : after, at) + 1;
-  return std::string(text.substr(start, end - start));
-}
-
 class Doctor {
  public:
   explicit Doctor(Client& client) : client_(client) {}
@@ -122,7 +112,7 @@ class Doctor {
       }
       connected_.push_back(&connector);
       const std::size_t before = findings_.size();
-      check_program(host, removal.before.value_or(""), connect);
+      check_program(host, connector.program_in(removal.before.value_or("")), connect);
       if (findings_.size() == before && connector.connect().changes()) {
         problem(host, short_path(removal.file) + " is not as this Reprise would write it", connect);
       }
@@ -136,19 +126,18 @@ class Doctor {
     }
   }
 
-  void check_program(const std::string& host, std::string_view text, const std::string& remedy) {
-    std::optional<std::string> program = program_in(text, "reprise-hook");
-    if (!program) program = program_in(text, "reprised");
-    if (!program) return;
+  void check_program(const std::string& host, const std::string& program,
+                     const std::string& remedy) {
+    if (program.empty()) return;
     try {
-      const Filter ask{.command = {*program, "--version"},
+      const Filter ask{.command = {program, "--version"},
                        .time_limit = std::chrono::seconds(5),
                        .most_output = 1024};
       const std::string said(trim(run_filter(ask, "")));
       if (!said.ends_with(fmt::format(" {}", version())))
-        problem(host, fmt::format("{} is another version: {}", *program, said), remedy);
+        problem(host, fmt::format("{} is another version: {}", program, said), remedy);
     } catch (const FilterFailed& error) {
-      problem(host, fmt::format("its hook program {} {}", *program, error.what()), remedy);
+      problem(host, fmt::format("its hook program {} {}", program, error.what()), remedy);
     }
   }
 

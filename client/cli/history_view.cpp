@@ -7,15 +7,16 @@
 #include <fmt/core.h>
 
 #include "client/cli/format.hpp"
-#include "config/names.hpp"
 #include "proto/codec.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {
 
-/// A skill goes by its name, and all else by its kind.
+/// A skill or a pin goes by its name, and all else by its kind.
 template <class Item>
 std::string label_of(const Item& item) {
+  if (item.kind == Kind::pins && item.name) return "pin " + *item.name;
   return item.kind == Kind::skill && item.name ? *item.name : std::string(name_of(item.kind));
 }
 

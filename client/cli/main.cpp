@@ -6,8 +6,8 @@
 #include <CLI/CLI.hpp>
 
 #include "client/cli/commands.hpp"
-#include "config/names.hpp"
 #include "proto/error.hpp"
+#include "proto/names.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -16,17 +16,17 @@ namespace {
 constexpr int exit_failed = 1;
 constexpr int exit_misused = 2;
 
-using Command = void (*)(Page&, const Arguments&);
+using Runner = void (*)(Page&, const Arguments&);
 
 constexpr const char* id_help =
     "Any unique prefix of a session's id (default: the latest session in this directory)";
 
 /// Parsing fills `arguments` and sets `chosen`.
-void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
-  const auto add = [&](const char* name, Command command, const char* summary) {
+void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
+  const auto add = [&](const char* name, Runner command, const char* summary) {
     return app.add_subcommand(name, summary)->callback([&chosen, command] { chosen = command; });
   };
-  const auto add_reporting = [&](const char* name, Command command, const char* summary) {
+  const auto add_reporting = [&](const char* name, Runner command, const char* summary) {
     CLI::App* added = add(name, command, summary);
     added->add_flag("--json", arguments.json, "Print JSON");
     return added;
@@ -34,6 +34,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
   app.add_flag("--json", arguments.json, "Print JSON");
 
   add_reporting("status", command::status, "The daemon, recent sessions and problems (default)");
+  add("watch", command::watch, "A live view of all sessions");
   CLI::App* sessions = add_reporting("sessions", command::sessions, "List sessions, latest first");
   sessions->add_flag("--here", arguments.here, "Only those of this project");
   sessions->add_option("--host", arguments.host, "Only those of this host");
@@ -56,7 +57,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
 
   CLI::App* skills =
       add_reporting("skills", command::skills, "The skills of this directory, and unusable files");
-  skills->add_option("QUERY", arguments.query, "Words in the name or description; * is anything");
+  skills->add_option("QUERY", arguments.query, "What the skill is for, or a pattern with *");
   skills->add_option("--host", arguments.host, "Apply this host's settings");
   skills->add_flag("--warnings", arguments.warnings, "Say what is irregular in each file");
   CLI::App* unload =
@@ -68,6 +69,21 @@ void declare_commands(CLI::App& app, Arguments& arguments, Command& chosen) {
       ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
       ->required();
 
+  CLI::App* pin = add_reporting("pin", command::pin, "Keep a rule or a plan, word for word");
+  CLI::Option_group* content = pin->add_option_group("What to pin");
+  content->add_option("TEXT", arguments.text, "The text, or - to read it from stdin");
+  content->add_option("--file", arguments.file, "A file, read afresh at each compaction");
+  content->require_option(1);
+  pin->add_option("--name", arguments.name, "Replaces the pin of that name");
+  CLI::App* pins = add_reporting("pins", command::pins, "List the pins");
+  CLI::App* unpin = add_reporting("unpin", command::unpin, "Remove a pin");
+  unpin->add_option("NAME", arguments.name, "As `reprise pins` shows it")->required();
+  for (CLI::App* each : {pin, pins, unpin}) {
+    each->add_option("--session", arguments.session,
+                     "For this session (default: for this project)");
+  }
+
+  add("mcp", command::mcp, "Serve skills and pins over MCP, on stdin and stdout");
   CLI::App* connect = add("connect", command::connect, "Set agents up to use Reprise");
   connect->add_option(
       "HOST", arguments.connect.hosts,
@@ -92,10 +108,6 @@ void complain(const std::string& message) {
   static_cast<void>(std::fputs(page.text().c_str(), stderr));
 }
 
-std::string with_suggestions(const std::string& message, const std::vector<std::string>& names) {
-  return names.empty() ? message : message + " (did you mean " + join(names) + "?)";
-}
-
 std::string misuse_message(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> extras = app.remaining();
   if (!app.get_subcommands().empty() || extras.empty() || extras.front().starts_with('-')) {
@@ -112,7 +124,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "reprise " + std::string(version()));
   app.require_subcommand(0, 1);
   Arguments arguments;
-  Command chosen = command::status;
+  Runner chosen = command::status;
   declare_commands(app, arguments, chosen);
   app.footer(
       "To begin:  reprise connect\n"

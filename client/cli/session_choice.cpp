@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/format.hpp"
-#include "config/names.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {

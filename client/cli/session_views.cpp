@@ -8,8 +8,8 @@
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
 #include "client/cli/skills_view.hpp"
-#include "config/names.hpp"
 #include "proto/json.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {

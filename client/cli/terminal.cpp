@@ -49,6 +49,8 @@ std::size_t columns_of(std::string_view text) {
   return columns;
 }
 
+}  // namespace
+
 std::string clipped(const std::string& text, std::size_t most) {
   constexpr std::string_view ellipsis = "...";
   if (columns_of(text) <= most) return text;
@@ -60,8 +62,6 @@ std::string clipped(const std::string& text, std::size_t most) {
   });
   return start.append(ellipsis);
 }
-
-}  // namespace
 
 Page Page::for_stdout() {
   if (::isatty(STDOUT_FILENO) == 0) return {false, std::nullopt};

@@ -55,6 +55,9 @@ class Page {
   std::string text_;
 };
 
+/// At most `most` columns wide.
+std::string clipped(const std::string& text, std::size_t most);
+
 /// A table's first row.
 Row headings(const std::vector<std::string>& names);
 

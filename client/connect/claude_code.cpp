@@ -23,7 +23,13 @@ json::object claude_groups() {
   const json::array one(1, hook_handler("claude-code", claude_timeout_s));
   json::object groups;
   groups["SessionStart"] = json::object{{"hooks", parts}};
-  groups["PostToolUse"] = json::object{{"matcher", "Skill|Read|Bash"}, {"hooks", one}};
+  groups["PostToolUse"] =
+      json::object{{"matcher", fmt::format("^(Skill|Read|Bash|Edit|Write|MultiEdit|NotebookEdit|"
+                                           "TodoWrite|TaskCreate|TaskUpdate)$|{}",
+                                           mcp_tools_pattern)},
+                   {"hooks", one}};
+  groups["PostToolUseFailure"] = json::object{{"matcher", "Bash"}, {"hooks", one}};
+  groups["PreToolUse"] = json::object{{"matcher", mcp_tools_pattern}, {"hooks", one}};
   for (const char* event : {"UserPromptSubmit", "UserPromptExpansion", "PostToolBatch",
                             "PreCompact", "PostCompact", "Stop", "SubagentStart", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", one}};
@@ -32,7 +38,8 @@ json::object claude_groups() {
 }
 
 std::vector<Obstacle> claude_obstacles() {
-  if (member(read_host_settings(claude_file()), "disableAllHooks") != true) return {};
+  if (member(read_host_settings(claude_file()), "disableAllHooks") != true)
+    return unless_plain_json(claude_file(), true);
   return {{"all hooks are turned off",
            fmt::format("Remove disableAllHooks from {}.", claude_file().string())}};
 }
@@ -46,6 +53,7 @@ const Connector claude_code_connector{
     claude_folder,
     [] { return adding(claude_file(), json_hooks_rewriter(claude_groups)); },
     [] { return removing(claude_file(), json_hooks_rewriter(claude_groups)); },
-    claude_obstacles};
+    claude_obstacles,
+    program_in_hooks};
 
 }  // namespace reprise

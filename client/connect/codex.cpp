@@ -26,8 +26,10 @@ json::object codex_groups() {
   for (const char* event : {"PreCompact", "PostCompact", "Stop", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", json::array(1, handler)}};
   }
-  handler["additionalContextLimit"] =
-      0;  // Or the model gets a preview of anything over 10,000 bytes.
+  groups["PreToolUse"] =
+      json::object{{"matcher", mcp_tools_pattern}, {"hooks", json::array(1, handler)}};
+  // Or the model gets a preview of anything over 10,000 bytes.
+  handler["additionalContextLimit"] = 0;
   for (const char* event : {"SessionStart", "UserPromptSubmit", "PostToolUse"}) {
     groups[event] = json::object{{"hooks", json::array(1, handler)}};
   }
@@ -44,29 +46,36 @@ std::string snake_case(std::string_view event) {
 }
 
 /// What Codex stores when a hook is approved: a digest of its definition, with sorted keys.
-std::string approval_of(const std::string& event, const json::value& handler) {
+std::string approval_of(const std::string& event, const json::value& group) {
+  const json::value& handler = member(group, "hooks").at(0);
   json::object sorted;
   for (const char* key : {"additionalContextLimit", "async", "command", "timeout", "type"}) {
     if (!member(handler, key).is_null()) sorted[key] = member(handler, key);
     if (std::string_view(key) == "async" && !sorted.contains(key)) sorted[key] = false;
   }
-  const json::object definition{{"event_name", event}, {"hooks", json::array(1, sorted)}};
+  json::object definition{{"event_name", event}, {"hooks", json::array(1, sorted)}};
+  if (member(group, "matcher").is_string()) definition["matcher"] = member(group, "matcher");
   const Filter sha256{
       .command = {"sha256sum"}, .time_limit = std::chrono::seconds(5), .most_output = 1024};
-  return "sha256:" + run_filter(sha256, serialize_json(definition)).substr(0, 64);
+  try {
+    return "sha256:" + run_filter(sha256, serialize_json(definition)).substr(0, 64);
+  } catch (const FilterFailed& error) {
+    throw std::runtime_error(
+        fmt::format("cannot tell whether Codex trusts the hooks: sha256sum {}", error.what()));
+  }
 }
 
 bool is_approved(const json::value& states, const std::string& event, std::size_t place,
                  const json::value& group) {
-  const std::string approval = approval_of(event, member(group, "hooks").at(0));
   std::error_code error;
   return std::ranges::any_of(
       std::array{codex_file(), fs::canonical(codex_folder(), error) / "hooks.json"},
       [&](const fs::path& file) {
         const json::value& state =
             member(states, fmt::format("{}:{}:{}:0", file.string(), event, place));
-        return text_of(member(state, "trusted_hash")) == approval &&
-               member(state, "enabled") != false;
+        const std::string_view trusted = text_of(member(state, "trusted_hash"));
+        return !trusted.empty() && member(state, "enabled") != false &&
+               trusted == approval_of(event, group);
       });
 }
 
@@ -75,7 +84,8 @@ std::vector<Obstacle> codex_obstacles() {
   const json::value hooks = member(read_host_settings(codex_file()), "hooks");
   if (member(settings, "features", "hooks") == false)
     return {{"hooks are turned off", "Remove features.hooks from Codex's config.toml."}};
-  if (!hooks.is_object()) return {};
+  std::vector<Obstacle> unreadable = unless_plain_json(codex_file(), false);
+  if (!hooks.is_object() || !unreadable.empty()) return unreadable;
   int untrusted = 0;
   for (const auto& event : hooks.get_object()) {
     for (std::size_t place = 0; const json::value& group : elements_of(event.value())) {
@@ -99,6 +109,9 @@ const Connector codex_connector{
     codex_folder,
     [] { return adding(codex_file(), json_hooks_rewriter(codex_groups)); },
     [] { return removing(codex_file(), json_hooks_rewriter(codex_groups)); },
-    codex_obstacles};
+    codex_obstacles,
+    program_in_hooks,
+    "Codex knows a hook by its place. If any of yours came after Reprise's, approve it again in "
+    "/hooks."};
 
 }  // namespace reprise

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "client/lib/platform.hpp"
-#include "config/names.hpp"
+#include "proto/names.hpp"
 #include "proto/paths.hpp"
 #include "proto/utf8.hpp"
 

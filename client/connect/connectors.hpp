@@ -26,6 +26,10 @@ struct Connector {
   Edit (*connect)();
   Edit (*disconnect)();
   std::vector<Obstacle> (*obstacles)();
+  /// The program of Reprise's that a connected file's text runs.
+  std::string (*program_in)(const std::string& text);
+  /// Said on disconnecting, if other hooks remain.
+  std::string_view parting_note;
 
   /// Its command is on PATH, or it has a folder of settings.
   [[nodiscard]] bool is_installed() const;

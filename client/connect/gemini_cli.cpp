@@ -23,9 +23,13 @@ json::object gemini_groups() {
   for (const char* event : {"SessionStart", "BeforeAgent", "BeforeModel", "AfterAgent"}) {
     groups[event] = json::object{{"hooks", one}};
   }
-  groups["BeforeTool"] = json::object{{"matcher", "^invoke_agent$"}, {"hooks", one}};
-  groups["AfterTool"] = json::object{
-      {"matcher", "^(activate_skill|read_file|run_shell_command|invoke_agent)$"}, {"hooks", one}};
+  groups["BeforeTool"] = json::object{
+      {"matcher", fmt::format("^invoke_agent$|{}", mcp_tools_pattern)}, {"hooks", one}};
+  groups["AfterTool"] =
+      json::object{{"matcher", fmt::format("^(activate_skill|read_file|run_shell_command|invoke_"
+                                           "agent|replace|write_file|write_todos)$|{}",
+                                           mcp_tools_pattern)},
+                   {"hooks", one}};
   return groups;
 }
 
@@ -54,6 +58,7 @@ const Connector gemini_cli_connector{
     gemini_folder,
     [] { return adding(gemini_file(), json_hooks_rewriter(gemini_groups)); },
     [] { return removing(gemini_file(), json_hooks_rewriter(gemini_groups)); },
-    gemini_obstacles};
+    gemini_obstacles,
+    program_in_hooks};
 
 }  // namespace reprise

@@ -7,6 +7,8 @@
 
 #include "client/connect/connectors.hpp"
 #include "client/connect/json_text.hpp"
+#include "client/hook/skill_reads.hpp"
+#include "proto/error.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -22,6 +24,11 @@ std::string shell_word(const std::string& word) {
   for (const char letter : word)
     quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
   return quoted + "'";
+}
+
+bool is_own_handler(const json::value& handler) {
+  const std::string_view command = text_of(member(handler, "command"));
+  return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
 }
 
 /// Throws unless `span` opens with `bracket`.
@@ -40,6 +47,16 @@ bool remove_one(std::string& text, const json::object& wanted) {
   for (const JsonSpan& event : hooks->children) {
     for (const JsonSpan& group : event.children) {
       const json::value value = value_at(text, group);
+      // The user may have added a handler of their own to one of Reprise's groups.
+      if (const JsonSpan* handlers = group.find("hooks");
+          handlers != nullptr && !is_own_group(value)) {
+        const auto own = std::ranges::find_if(handlers->children, [&](const JsonSpan& each) {
+          return is_own_handler(value_at(text, each));
+        });
+        if (own == handlers->children.end()) continue;
+        text = without_item(text, *handlers, *own);
+        return true;
+      }
       if (!is_own_group(value) || (wanted.contains(event.key) && wanted.at(event.key) == value))
         continue;
       if (event.children.size() > 1) {
@@ -86,10 +103,31 @@ json::object hook_handler(std::string_view arguments, int timeout) {
 
 bool is_own_group(const json::value& group) {
   const auto handlers = elements_of(member(group, "hooks"));
-  return !handlers.empty() && std::ranges::all_of(handlers, [](const json::value& handler) {
-    const std::string_view command = text_of(member(handler, "command"));
-    return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
-  });
+  return !handlers.empty() && std::ranges::all_of(handlers, is_own_handler);
+}
+
+std::string program_in_hooks(const std::string& text) {
+  const json::value hooks = member(value_at(text, locate_json(text)), "hooks");
+  for (const auto& event : hooks.as_object()) {
+    for (const json::value& group : elements_of(event.value())) {
+      const auto handlers = elements_of(member(group, "hooks"));
+      const auto own = std::ranges::find_if(handlers, is_own_handler);
+      if (own != handlers.end())
+        return split_commands(text_of(member(*own, "command"))).front().at(0);
+    }
+  }
+  return {};
+}
+
+std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, bool takes_mark) {
+  const std::string text = read_if_present(file).value_or("{}");
+  try {
+    parse_json(takes_mark && text.starts_with("\uFEFF") ? text.substr(3) : text);
+    return {};
+  } catch (const RpcError&) {
+    return {{"its file is not plain JSON, so the host runs no hook from it",
+             fmt::format("Remove the comments or the byte-order mark from {}.", file.string())}};
+  }
 }
 
 Rewriter json_hooks_rewriter(json::object (*groups)()) {

@@ -5,10 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "client/connect/edit.hpp"
+#include "client/connect/connectors.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
+
+/// The tools of `reprise mcp` that need a session, under whatever name the server was given.
+inline constexpr std::string_view mcp_tools_pattern = "^mcp.*_(use_skill|pin|unpin|list_pins)$";
 
 /// A handler that runs `reprise-hook` with `arguments`. It exits with 0 even if that program is
 /// gone, which to Gemini CLI would otherwise mean "block this prompt".
@@ -16,6 +19,12 @@ json::object hook_handler(std::string_view arguments, int timeout);
 
 /// Whether a group runs Reprise's hook and nothing else.
 bool is_own_group(const json::value& group);
+
+/// The program that Reprise's handlers in a connected file's text run.
+std::string program_in_hooks(const std::string& text);
+
+/// For a host that takes no comments, and perhaps no byte-order mark.
+std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, bool takes_mark);
 
 /// `groups` makes an object with one group for each event. A group that is there already is not
 /// touched or moved, and new ones go last: Codex knows a hook by its place and its definition.

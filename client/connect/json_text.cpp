@@ -86,9 +86,9 @@ Layout layout_of(std::string_view text, const JsonSpan& container) {
 }
 
 std::string laid_out(std::string_view key, const json::value& value, const Layout& layout) {
-  std::string text = key.empty() ? ""
-                                 : fmt::format("{}:{}", serialize_json(json::value(key)),
-                                               layout.line_start.empty() ? "" : " ");
+  const std::string text = key.empty() ? ""
+                                       : fmt::format("{}:{}", serialize_json(json::value(key)),
+                                                     layout.line_start.empty() ? "" : " ");
   if (!value.is_structured()) return text + serialize_json(value);
   const Layout inner = layout.deeper();
   std::string items;

@@ -6,6 +6,7 @@
 #include "client/connect/connectors.hpp"
 #include "client/connect/yaml_list.hpp"
 #include "client/hook/adapters.hpp"
+#include "client/hook/skill_reads.hpp"
 #include "client/lib/lectic_summarizer.hpp"
 
 namespace reprise {
@@ -45,6 +46,12 @@ Rewriter lectic_rewriter() {
   return {with_lectic_entries, without_yaml_entries};
 }
 
+std::string program_in_entries(const std::string& text) {
+  const std::size_t command = text.find("/usr/bin/env ", text.find("{by: reprise, name: reprise-"));
+  if (command == std::string::npos) return {};
+  return split_commands(std::string_view(text).substr(command)).front().at(1);
+}
+
 std::vector<Obstacle> lectic_obstacles() {
   const std::string users = without_yaml_entries(read_if_present(lectic_file()).value_or(""));
   std::vector<Obstacle> obstacles;
@@ -70,6 +77,7 @@ const Connector lectic_connector{"lectic",
                                  lectic_config_folder,
                                  [] { return adding(lectic_file(), lectic_rewriter()); },
                                  [] { return removing(lectic_file(), lectic_rewriter()); },
-                                 lectic_obstacles};
+                                 lectic_obstacles,
+                                 program_in_entries};
 
 }  // namespace reprise

@@ -8,6 +8,7 @@
 #include "client/lib/platform.hpp"
 #include "proto/json.hpp"
 #include "proto/paths.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -36,6 +37,15 @@ Edit write_plugin() {
   return edit;
 }
 
+std::string daemon_in_plugin(const std::string& text) {
+  std::string_view rest = text;
+  take_line(rest);
+  const std::string_view line = take_line(rest);
+  return line.ends_with("\";") ? std::string(text_of(parse_json(line.substr(
+                                     line.find('"'), line.size() - 1 - line.find('"')))))
+                               : "";
+}
+
 std::vector<Obstacle> opencode_obstacles() {
   std::vector<Obstacle> obstacles;
   for (const char* name : {"opencode.json", "opencode.jsonc", "config.json"}) {
@@ -51,7 +61,8 @@ std::vector<Obstacle> opencode_obstacles() {
 
 }  // namespace
 
-const Connector opencode_connector{"opencode",   "OpenCode",    "opencode",        opencode_folder,
-                                   write_plugin, remove_plugin, opencode_obstacles};
+const Connector opencode_connector{"opencode",         "OpenCode",      "opencode",
+                                   opencode_folder,    write_plugin,    remove_plugin,
+                                   opencode_obstacles, daemon_in_plugin};
 
 }  // namespace reprise

@@ -1,11 +1,10 @@
 // The adapter for Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
 #include <algorithm>
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include "client/hook/adapters.hpp"
 #include "client/hook/hook_session.hpp"
-#include "client/hook/skill_reads.hpp"
 #include "client/hook/stdio.hpp"
 #include "client/hook/transcript.hpp"
 #include "proto/utf8.hpp"
@@ -14,6 +13,7 @@ namespace reprise::hook {
 namespace {
 
 constexpr std::size_t load_rows_kept = 16;
+constexpr Timestamp longest_compaction = Timestamp{10} * 60 * 1000;
 
 /// The folder that a skill's text begins by naming.
 std::optional<std::string> base_directory(std::string_view text) {
@@ -22,21 +22,29 @@ std::optional<std::string> base_directory(std::string_view text) {
   return std::string(take_line(text).substr(lead.size()));
 }
 
-/// Now, as a transcript writes it, which sorts as text.
-std::string transcript_time() {
-  const Timestamp now = current_time();
-  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(now / 1000), now % 1000);
+/// The words just before the note that ends a skill which was cut.
+std::string last_words(std::string_view text) {
+  constexpr std::size_t enough = 120;
+  text = trim(text.substr(0, text.rfind('[')));
+  text.remove_prefix(text.size() - std::min(text.size(), enough));
+  while (!text.empty() && !first_code_point(text).valid) text.remove_prefix(1);
+  return std::string(text);
 }
 
 void read_claude_usage(const json::value& row, const Bookmark& mark, Findings& findings) {
   const json::value& usage = member(row, "message", "usage");
-  if (mark.forked_at && text_of(member(row, "timestamp")) < *mark.forked_at) return;
+  const std::optional<Timestamp> time = time_of(row);
+  if (time && time < mark.forked_at) return;
+  const bool late = mark.compacted_at && time < mark.compacted_at &&
+                    time > *mark.compacted_at - longest_compaction;
   const std::int64_t cached = count_of(member(usage, "cache_read_input_tokens"));
   findings.add_usage({.input_tokens = count_of(member(usage, "input_tokens")) + cached +
                                       count_of(member(usage, "cache_creation_input_tokens")),
                       .output_tokens = count_of(member(usage, "output_tokens")),
                       .cached_tokens = cached,
-                      .key = optional_text(member(row, "message", "id"))});
+                      .before_compaction = late,
+                      .key = optional_text(member(row, "message", "id"))},
+                     time);
 }
 
 void read_claude_boundary(const json::value& row, std::int64_t start, const Bookmark& mark,
@@ -63,7 +71,10 @@ void read_claude_attachment(const json::value& attachment, Findings& findings) {
                      .path = base_directory(text),
                      .kind = Kind::skill,
                      .host_restores = true};
-    if (text.ends_with("full text]")) item.cut_at = utf16_length(text);
+    if (text.ends_with("full text]")) {
+      item.cut_at = utf16_length(text);
+      item.cut_after = last_words(text);
+    }
     findings.boundary->restored.push_back(item);
     findings.add_load(item);
   }
@@ -100,7 +111,8 @@ class ClaudeHook {
     if (event_ == "SessionStart") return session_start();
     if (event_ == "UserPromptSubmit" || event_ == "SubagentStart") return message();
     if (event_ == "UserPromptExpansion") return user_load();
-    if (event_ == "PostToolUse") return tool_used();
+    if (event_ == "PreToolUse") return session_.claim_mcp_call(input_, true);
+    if (event_ == "PostToolUse" || event_ == "PostToolUseFailure") return tool_used();
     if (event_ == "PostToolBatch") return turn_done();
     if (event_ == "PreCompact") return compacting();
     if (event_ == "PostCompact") return summary();
@@ -118,6 +130,7 @@ class ClaudeHook {
     session_.look_up(true);
     session_.apply(claude_policy(session_.ref.directory.value_or("/")));
     if (source == "compact") {
+      session_.mark.compacted_at = current_time();
       ReportCompacted::Params params;
       for (const std::string& name :
            session_.mark.just_loaded.value_or(std::vector<std::string>())) {
@@ -129,7 +142,7 @@ class ClaudeHook {
       return print(session_.report<ReportMessage>({.key = "start"}, one_part));
     if (part_ > 1) return;
     // A fork's context is a copy, and its transcript does not exist yet.
-    if (source == "fork") session_.mark.forked_at = transcript_time();
+    if (source == "fork") session_.mark.forked_at = current_time();
     catch_up();
     session_.report<ReportResumed>();
   }
@@ -140,7 +153,7 @@ class ClaudeHook {
     catch_up();
     session_.mark.just_loaded.reset();
     if (session_.mark.forked_at && !session_.mark.transcript) return;
-    print(session_.report<ReportMessage>({}, one_part));
+    print(session_.report<ReportMessage>({.text = prompt_of(input_)}, one_part));
   }
 
   void user_load() {
@@ -148,19 +161,18 @@ class ClaudeHook {
     session_.report<ReportSkillLoaded>({.name = std::string(field("command_name"))});
   }
 
-  /// These run in parallel, so they leave the bookmark alone.
   void tool_used() {
     const json::value& arguments = member(input_, "tool_input");
     const json::value& response = member(input_, "tool_response");
     const bool is_load = field("tool_name") == "Skill";
-    if (!is_load && skill_files_read(field("tool_name"), arguments, "/").empty()) return;
+    if (!is_load && !HookSession::follows_tool(input_)) return;
     if (member(response, "success") == false || member(response, "status") == "forked") return;
     session_.look_up(false);
     if (is_load) {
       session_.report<ReportSkillLoaded>({.name = std::string(text_of(member(arguments, "skill"))),
                                           .key = optional_text(member(input_, "tool_use_id"))});
     } else {
-      session_.report_reads(field("tool_name"), arguments, field("cwd"));
+      session_.tool_finished(input_);
     }
   }
 
@@ -168,6 +180,7 @@ class ClaudeHook {
     session_.look_up(false);
     catch_up();
     // A compaction keeps the last turn. Loading a skill that is there already adds no text to it.
+    session_.mark.mcp_call.reset();
     std::vector<std::string>& just_loaded = session_.mark.just_loaded.emplace();
     for (const json::value& call : elements_of(member(input_, "tool_calls"))) {
       if (member(call, "tool_name") != "Skill" ||
@@ -217,7 +230,7 @@ class ClaudeHook {
     } else {
       session_.confirm(*findings);
     }
-    session_.report_usage(*findings);
+    session_.report_requests(*findings);
   }
 
   void print(const std::optional<Replay>& replay) const { print_context(event_, joined(replay)); }

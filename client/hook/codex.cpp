@@ -3,6 +3,7 @@
 
 #include "client/hook/adapters.hpp"
 #include "client/hook/hook_session.hpp"
+#include "client/hook/skill_reads.hpp"
 #include "client/hook/stdio.hpp"
 #include "client/hook/transcript.hpp"
 
@@ -11,13 +12,38 @@ namespace {
 
 /// Two kinds of row report each request. The running total is what they share, and so is the key.
 void add_codex_usage(const json::value& request, const json::value& running_total,
-                     Findings& findings) {
+                     std::optional<Timestamp> time, Findings& findings) {
   // After a compaction, one row has no input and only a guess at the new size.
   if (count_of(member(request, "input_tokens")) == 0) return;
   findings.add_usage({.input_tokens = count_of(member(request, "input_tokens")),
                       .output_tokens = count_of(member(request, "output_tokens")),
                       .cached_tokens = count_of(member(request, "cached_input_tokens")),
-                      .key = serialize_json(member(running_total, "total_tokens"))});
+                      .key = serialize_json(member(running_total, "total_tokens"))},
+                     time);
+}
+
+/// A load from before the session was followed, by `$name` or by a command.
+void read_earlier_load(const json::value& item, const fs::path& directory, Findings& findings) {
+  for (const json::value& block : elements_of(member(item, "content"))) {
+    const std::string_view text = text_of(member(block, "text"));
+    const std::size_t path = text.find("<path>") + 6;
+    if (member(item, "role") != "user" || !text.starts_with("<skill>\n<name>")) continue;
+    findings.add_load({.path = std::string(text.substr(path, text.find("</path>") - path))});
+  }
+  const std::string_view call = text_of(member(item, "arguments"));
+  if (member(item, "name") != "exec_command" || call.find("SKILL.md") == std::string_view::npos)
+    return;
+  try {
+    json::value arguments = parse_json(call);
+    const json::value command = member(arguments, "cmd");
+    if (arguments.is_object()) arguments.get_object()["command"] = command;
+    for (const fs::path& file : skill_files_read("Bash", arguments, directory)) {
+      if (file.parent_path().parent_path().filename() == "skills")
+        findings.add_load({.path = file});
+    }
+  } catch (const RpcError&) {
+    return;  // The model wrote something that is not JSON, so nothing ran.
+  }
 }
 
 /// The `$name` words of a prompt.
@@ -28,7 +54,8 @@ std::vector<std::string> mentioned_skills(std::string_view prompt) {
        (at = prompt.find('$', at)) != std::string_view::npos && names.size() < most_mentions;) {
     const std::string_view rest = prompt.substr(++at);
     const std::string name(
-        rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_")));
+        rest.substr(0, rest.find_first_not_of(
+                           "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_")));
     if (!name.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   return names;
@@ -46,6 +73,7 @@ class CodexHook {
   void run() {
     if (event_ == "SessionStart") return session_start();
     if (event_ == "UserPromptSubmit") return message();
+    if (event_ == "PreToolUse") return session_.claim_mcp_call(input_, true);
     if (event_ == "PostToolUse") return tool_used();
     if (event_ == "PreCompact") return compacting();
     if (event_ == "PostCompact") return compacted();
@@ -73,15 +101,16 @@ class CodexHook {
     session_.apply(codex_policy(session_.ref.directory.value_or("/")));
     catch_up();
     for (const std::string& name : mentioned_skills(field("prompt")))
-      session_.report<ReportSkillLoaded>({.name = name});
-    print(session_.report<ReportMessage>());
+      session_.report<ReportSkillLoaded>({.name = name, .by_mention = true});
+    print(session_.report<ReportMessage>({.text = prompt_of(input_)}));
   }
 
   /// For a subagent, this is also the first chance to inject after a compaction.
   void tool_used() {
     session_.look_up(false);
     catch_up();
-    session_.report_reads(field("tool_name"), member(input_, "tool_input"), field("cwd"));
+    session_.mark.mcp_call.reset();
+    session_.tool_finished(input_);
     print(session_.report<TakePending>());
   }
 
@@ -117,7 +146,7 @@ class CodexHook {
         inherited.loaded.push_back({.name = name});
       for (const std::string& name : source.loaded_skills)
         inherited.add_load({.name = name, .kind = Kind::skill});
-      for (const Kind kind : {Kind::bootstrap, Kind::catalog})
+      for (const Kind kind : {Kind::pins, Kind::bootstrap, Kind::catalog})
         inherited.present.push_back({.kind = kind});
       session_.adopt(inherited);
     } catch (const RpcError&) {
@@ -131,8 +160,13 @@ class CodexHook {
         session_.read(field(path), [&](const json::value& row, std::int64_t start,
                                        Findings& found) { read_row(row, start, found); });
     if (!findings) return std::nullopt;
-    session_.report_usage(*findings);
-    if (!session_.first_reading) session_.confirm(*findings);
+    session_.report_requests(*findings);
+    const bool set_up = session_.known && session_.known->setup_complete;
+    if (session_.first_reading && !set_up && !findings->loaded.empty()) {
+      session_.adopt(*findings);
+    } else if (!session_.first_reading) {
+      session_.confirm(*findings);
+    }
     return findings->boundary;
   }
 
@@ -141,19 +175,31 @@ class CodexHook {
     const json::value& payload = member(row, "payload");
     if (type == "session_meta") forked_from_ = optional_text(member(payload, "forked_from_id"));
     if (type == "token_usage_record")
-      add_codex_usage(member(payload, "usage"), member(payload, "thread_token_usage"), findings);
+      add_codex_usage(member(payload, "usage"), member(payload, "thread_token_usage"), time_of(row),
+                      findings);
     if (member(payload, "type") == "token_count") {
       const json::value& info = member(payload, "info");
       add_codex_usage(member(info, "last_token_usage"), member(info, "total_token_usage"),
-                      findings);
+                      time_of(row), findings);
       if (const std::int64_t window = count_of(member(info, "model_context_window")))
         session_.ref.context_window = window;
+    }
+    if (const json::value& item = member(payload, "item");
+        member(item, "type") == "CommandExecution" && member(item, "exit_code").is_number()) {
+      const auto words = elements_of(member(item, "command"));
+      if (!words.empty())
+        findings.commands.push_back({std::string(text_of(words.back())),
+                                     member(item, "exit_code") != 0,
+                                     optional_text(member(item, "id"))});
     }
     if (type == "compacted") {
       findings.add_boundary(std::to_string(start), start);
       if (findings.boundary) findings.boundary->summary = optional_text(member(payload, "message"));
     }
-    if (type != "response_item" || member(payload, "role") != "developer") return;
+    if (type != "response_item") return;
+    if (!session_.mark.transcript)
+      read_earlier_load(payload, session_.ref.directory.value_or("/"), findings);
+    if (member(payload, "role") != "developer") return;
     for (const json::value& block : elements_of(member(payload, "content")))
       findings.add_injected(text_of(member(block, "text")));
   }

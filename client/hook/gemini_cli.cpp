@@ -94,7 +94,7 @@ class GeminiHook {
     session_.apply(gemini_policy(session_.ref.directory.value_or("/")));
     session_.mark.subagent.reset();
     catch_up();
-    session_.report<ReportMessage>({}, {.deliver = false});
+    session_.report<ReportMessage>({.text = prompt_of(input_)}, {.deliver = false});
   }
 
   void before_model() {
@@ -141,13 +141,15 @@ class GeminiHook {
     const std::string_view name = field("tool_name");
     const json::value& arguments = member(input_, "tool_input");
     if (name == "invoke_agent") return follow_subagent();
-    if (event_ == "BeforeTool" || !member(input_, "tool_response", "error").is_null()) return;
-    if (name != "activate_skill" && skill_files_read(name, arguments, "/").empty()) return;
+    session_.claim_mcp_call(input_, event_ == "BeforeTool");
+    if (event_ == "BeforeTool" || (name != "activate_skill" && !HookSession::follows_tool(input_)))
+      return;
 
     session_.look_up(false);
     std::optional<HookSession> child = subagent();
     HookSession& session = child ? *child : session_;
-    if (name != "activate_skill") return session.report_reads(name, arguments, field("cwd"));
+    if (name != "activate_skill") return session.tool_finished(input_);
+    if (!member(input_, "tool_response", "error").is_null()) return;
     const auto skill = activated_skill(text_of(member(input_, "tool_response", "llmContent")));
     session.report<ReportSkillLoaded>({.name = std::string(text_of(member(arguments, "name"))),
                                        .path = skill ? skill->path : std::nullopt});
@@ -197,14 +199,14 @@ class GeminiHook {
       // The requests before it belong to the epoch that it ends.
       Findings before;
       std::erase_if(findings->usage, [&](ReportUsage::Params& request) {
-        if (!std::exchange(request.auxiliary, std::nullopt)) return false;
+        if (std::exchange(request.auxiliary, std::nullopt) != true) return false;
         before.usage.push_back(request);
         return true;
       });
-      session_.report_usage(before);
+      session_.report_requests(before);
       compacted(boundary->key, findings->present, boundary->summary.value_or(""));
     }
-    session_.report_usage(*findings);
+    session_.report_requests(*findings);
   }
 
   /// Where recording is off, the snapshot shows only in the request.

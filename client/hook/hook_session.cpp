@@ -7,21 +7,24 @@
 
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/stdio.hpp"
+#include "client/hook/tool_activity.hpp"
 #include "client/hook/transcript.hpp"
+#include "client/lib/mcp_claim.hpp"
+#include "proto/tokens.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise::hook {
 
-void Findings::add_usage(ReportUsage::Params request) {
+void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
   if (request.input_tokens + request.output_tokens == 0) return;
   if (!usage.empty() && usage.back().key == request.key) usage.pop_back();
   usage.push_back(std::move(request));
-  if (boundary) boundary->answered = true;
+  if (boundary && !std::exchange(boundary->answered, true)) boundary->answered_at = time;
 }
 
 void Findings::add_boundary(std::string key, std::int64_t offset) {
   // The daemon may be in the new epoch already, where these say nothing of the context's size.
-  for (ReportUsage::Params& earlier : usage) earlier.auxiliary = true;
+  for (ReportUsage::Params& earlier : usage) earlier.auxiliary = earlier.before_compaction != true;
   present.clear();
   boundary = {.key = std::move(key), .offset = offset};
 }
@@ -38,6 +41,7 @@ void Findings::add_injected(std::string_view text) {
     std::string_view line = take_line(text);
     if (line.starts_with("<available-skills")) present.push_back({.kind = Kind::catalog});
     if (line.starts_with("<superpowers-bootstrap")) present.push_back({.kind = Kind::bootstrap});
+    if (line.starts_with("<pin ")) present.push_back({.kind = Kind::pins});
     if (!line.starts_with(skill_tag)) continue;
     line.remove_prefix(skill_tag.size());
     const ContextItem skill{.name = std::string(line.substr(0, line.find('"'))),
@@ -99,20 +103,24 @@ std::optional<Findings> HookSession::read(
   return findings;
 }
 
-void HookSession::report_usage(const Findings& findings) {
+void HookSession::report_requests(const Findings& findings) {
   // Without the bookmark, which must not pass rows that a killed hook never reported.
   for (ReportUsage::Params request : findings.usage) {
     request.session = ref;
     client_.report<ReportUsage>(request);
   }
+  if (!findings.commands.empty())
+    client_.report<ReportActivity>({.session = ref, .commands = findings.commands});
 }
 
 void HookSession::confirm(const Findings& findings) {
   const std::optional<Findings::Boundary>& boundary = findings.boundary;
   if (!boundary) return;
   if (boundary->answered) {
-    report<ConfirmReplay>(
-        {.injected = boundary->injected, .present = boundary->restored, .key = boundary->key});
+    report<ConfirmReplay>({.injected = boundary->injected,
+                           .present = boundary->restored,
+                           .until = boundary->answered_at,
+                           .key = boundary->key});
   } else {
     mark.offset = boundary->offset;
   }
@@ -129,10 +137,36 @@ void HookSession::adopt(const Findings& findings) {
   report<SyncSession>(std::move(params), {.deliver = false});
 }
 
-void HookSession::report_reads(std::string_view tool, const json::value& arguments,
-                               std::string_view directory) {
-  for (const fs::path& file :
-       skill_files_read(tool, arguments, directory.empty() ? fs::current_path() : directory)) {
+bool HookSession::follows_tool(const json::value& input) {
+  const std::string_view tool = text_of(member(input, "tool_name"));
+  const json::value& arguments = member(input, "tool_input");
+  return activity_of(input) || mcp_claim(tool, arguments) ||
+         !skill_files_read(tool, arguments, "/").empty();
+}
+
+void HookSession::claim_mcp_call(const json::value& input, bool before) {
+  const auto claim = mcp_claim(text_of(member(input, "tool_name")), member(input, "tool_input"));
+  if (!claim) return;
+  look_up(false);
+  mark.mcp_call = before ? claim : std::nullopt;
+  save();
+}
+
+void HookSession::tool_finished(const json::value& input) {
+  if (std::optional<ReportActivity::Params> activity = activity_of(input))
+    report<ReportActivity>(std::move(*activity));
+  if (member(input, "hook_event_name") == "PostToolUseFailure") return;
+  const std::string_view tool = text_of(member(input, "tool_name"));
+  const json::value& arguments = member(input, "tool_input");
+  // The server has recorded this load too, unless another call's claim displaced this one's.
+  if (const auto claim = mcp_claim(tool, arguments);
+      claim && claim->starts_with("use_skill") &&
+      member(input, "tool_response", "isError") != true) {
+    report<ReportSkillLoaded>(
+        {.name = std::string(text_of(member(arguments, "skill"))), .by_reading = true});
+  }
+  for (const fs::path& file : skill_files_read(
+           tool, arguments, fs::absolute(optional_text(member(input, "cwd")).value_or(".")))) {
     if (std::error_code error; !fs::exists(file, error)) continue;
     // Codex's own folder also has the skills of its plugins, which only it searches.
     const bool own = ref.host == "codex" && file.native().starts_with(codex_folder().native());
@@ -154,6 +188,10 @@ void print_context(std::string_view event, const std::string& text) {
   // Codex discards an output that has any other key at the top.
   const json::object specific{{"hookEventName", event}, {"additionalContext", text}};
   write_output(serialize_json(json::object{{"hookSpecificOutput", specific}}) + '\n');
+}
+
+std::string prompt_of(const json::value& input) {
+  return std::string(prefix_within(text_of(member(input, "prompt")), 20'000));
 }
 
 std::optional<std::string> optional_text(const json::value& value) {

@@ -25,7 +25,9 @@ struct Bookmark {
   std::optional<std::string> transcript;
   std::optional<std::int64_t> offset;
   /// When the session was forked. Rows from before then are copies.
-  std::optional<std::string> forked_at;
+  std::optional<Timestamp> forked_at;
+  /// When it was last compacted. A row from just before then may reach the disk after.
+  std::optional<Timestamp> compacted_at;
   /// The last compaction that has been reported.
   std::optional<std::string> compaction;
   /// The skills that the last turn loaded, and where the latest loads are.
@@ -34,10 +36,11 @@ struct Bookmark {
   /// For a host that does not mark them: the subagent that is running.
   std::optional<std::string> subagent;
   std::optional<bool> usage_in_transcript;
+  std::optional<std::string> mcp_call;  ///< See mcp_claim.hpp.
 };
 BOOST_DESCRIBE_STRUCT(Bookmark, (),
-                      (transcript, offset, forked_at, compaction, just_loaded, load_rows, subagent,
-                       usage_in_transcript))
+                      (transcript, offset, forked_at, compacted_at, compaction, just_loaded,
+                       load_rows, subagent, usage_in_transcript, mcp_call))
 
 /// What the new rows of a transcript show.
 struct Findings {
@@ -49,14 +52,16 @@ struct Findings {
     std::vector<std::string> injected;  ///< By hooks, before the next model request.
     std::vector<ContextItem> restored;  ///< By the host.
     bool answered = false;              ///< A model request has followed, so both are complete.
+    std::optional<Timestamp> answered_at;
   };
 
   std::vector<ReportUsage::Params> usage;
+  std::vector<Command> commands;
   std::vector<ContextItem> loaded;
   std::vector<ContextItem> present;  ///< Since the boundary.
   std::optional<Boundary> boundary;
 
-  void add_usage(ReportUsage::Params request);
+  void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
   void add_boundary(std::string key, std::int64_t offset);
   void add_load(const ContextItem& skill);
   /// Notes the text, and whatever of Reprise's is in it.
@@ -78,7 +83,8 @@ class HookSession {
       const fs::path& transcript,
       const std::function<void(const json::value& row, std::int64_t start, Findings&)>& read_row);
 
-  void report_usage(const Findings& findings);
+  /// Their usage, and how their commands ended.
+  void report_requests(const Findings& findings);
 
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
@@ -86,8 +92,14 @@ class HookSession {
   /// Takes over what a transcript holds from before the daemon knew its session.
   void adopt(const Findings& findings);
 
-  void report_reads(std::string_view tool, const json::value& arguments,
-                    std::string_view directory);
+  /// Whether `tool_finished` has anything to report for this hook's input.
+  static bool follows_tool(const json::value& input);
+
+  /// Reports a skill that the call read or loaded by MCP, and what it says of the task.
+  void tool_finished(const json::value& input);
+
+  /// Before a call of one of `reprise mcp`'s tools, claims it for this session. After, lets go.
+  void claim_mcp_call(const json::value& input, bool before);
 
   /// With the session filled in, and its bookmark if that has been looked up.
   template <ReportsFact Method>
@@ -116,6 +128,9 @@ std::string joined(const std::optional<Replay>& replay);
 
 /// Claude Code's and Codex's output. Nothing for an empty text.
 void print_context(std::string_view event, const std::string& text);
+
+/// The start of a prompt, which is enough to suggest skills by.
+std::string prompt_of(const json::value& input);
 
 std::optional<std::string> optional_text(const json::value& value);
 

@@ -16,34 +16,6 @@ using Words = std::vector<std::string>;
 constexpr auto printers =
     std::to_array<std::string_view>({"cat", "sed", "head", "nl", "less", "more", "bat"});
 
-/// Enough of a shell's rules to tell commands and their words apart. Nothing is expanded or run.
-std::vector<Words> split_commands(std::string_view script) {
-  std::vector<Words> commands(1);
-  std::string word;
-  const auto end_word = [&] {
-    if (!word.empty()) commands.back().push_back(std::exchange(word, {}));
-  };
-  char quote = '\0';
-  bool escaped = false;
-  for (const char letter : script) {
-    if (std::exchange(escaped, false)) {
-      word += letter;
-    } else if (letter == '\\' && quote != '\'') {
-      escaped = true;
-    } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
-      quote = quote != '\0' ? '\0' : letter;
-    } else if (quote == '\0' &&
-               std::string_view(" \t\n;&|()").find(letter) != std::string_view::npos) {
-      end_word();
-      if (letter != ' ' && letter != '\t') commands.emplace_back();
-    } else {
-      word += letter;
-    }
-  }
-  end_word();
-  return commands;
-}
-
 fs::path resolved(const fs::path& directory, std::string_view word) {
   for (const std::string_view home : {"~/", "$HOME/", "${HOME}/"}) {
     if (word.starts_with(home)) return home_folder() / word.substr(home.size());
@@ -64,6 +36,35 @@ bool only_prints(const Words& words) {
 }
 
 }  // namespace
+
+std::vector<Words> split_commands(std::string_view script) {
+  std::vector<Words> commands(1);
+  std::string word;
+  const auto end_word = [&] {
+    if (!word.empty()) commands.back().push_back(std::exchange(word, {}));
+  };
+  char quote = '\0';
+  bool escaped = false;
+  for (const char letter : script) {
+    if (std::exchange(escaped, false)) {
+      word += letter;
+      continue;
+    }
+    if (letter == '\\' && quote != '\'') {
+      escaped = true;
+    } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
+      quote = quote != '\0' ? '\0' : letter;
+    } else if (quote == '\0' &&
+               std::string_view(" \t\n;&|()").find(letter) != std::string_view::npos) {
+      end_word();
+      if (letter != ' ' && letter != '\t') commands.emplace_back();
+    } else {
+      word += letter;
+    }
+  }
+  end_word();
+  return commands;
+}
 
 std::vector<fs::path> skill_files_read(std::string_view tool, const json::value& arguments,
                                        fs::path directory) {

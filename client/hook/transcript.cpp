@@ -1,10 +1,12 @@
 #include "client/hook/transcript.hpp"
 
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <utility>
 
 #include "proto/error.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 
@@ -30,6 +32,15 @@ std::optional<std::int64_t> read_rows(
     visit(row, offset);
   }
   return offset;
+}
+
+std::optional<Timestamp> time_of(const json::value& row) {
+  const std::string text(text_of(member(row, "timestamp")));
+  std::tm fields{};
+  const char* rest = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S.", &fields);
+  if (rest == nullptr) return std::nullopt;
+  return Timestamp{::timegm(&fields)} * 1000 +
+         parse_count(std::string_view(rest).substr(0, 3)).value_or(0);
 }
 
 std::int64_t count_of(const json::value& value) {

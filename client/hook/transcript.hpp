@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "proto/clock.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
@@ -16,6 +17,9 @@ namespace reprise {
 std::optional<std::int64_t> read_rows(
     const std::filesystem::path& file, std::int64_t offset,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);
+
+/// The `timestamp` of a row, such as "2026-01-31T23:59:59.999Z".
+std::optional<Timestamp> time_of(const json::value& row);
 
 /// A count in a row; 0 if it is missing or is no count.
 std::int64_t count_of(const json::value& value);

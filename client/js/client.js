@@ -21,7 +21,7 @@ import { spoolFact } from "./spool.js";
 
 const SLOW = /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
 const QUERY =
-  /^(daemon\..*|compaction\.summarizer|session\.(get|list|history|timeline|preview)|skills\.(list|get|read))$/;
+  /^(daemon\..*|compaction\.summarizer|session\.(get|list|history|timeline|preview)|skills\.(list|get|read|match)|pins\..*)$/;
 const POLL_MS = 3;
 const MOST_FAILURES = 3;
 
@@ -99,7 +99,7 @@ export class Client {
   }
 
   /**
-   * Sending again is safe: a query changes nothing, and a fact has its call id.
+   * Sending again is safe: a query changes nothing, a pin is set once, and a fact has its call id.
    * @param {string} line
    * @param {number} deadline
    */

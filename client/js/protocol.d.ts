@@ -16,9 +16,18 @@ export interface SessionRef {
 }
 
 /** Later versions may add kinds and reasons. */
-export type Kind = "handoff" | "bootstrap" | "catalog" | "skill" | "notice" | (string & {});
+export type Kind =
+  | "handoff"
+  | "pins"
+  | "bootstrap"
+  | "catalog"
+  | "skill"
+  | "task"
+  | "suggestion"
+  | "notice"
+  | (string & {});
 export type Reason =
-  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | (string & {});
+  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | "unusable" | (string & {});
 
 export interface Injection {
   id: number;
@@ -59,6 +68,7 @@ export type ContextItem =
       kind?: Kind;
       text?: string;
       cut_at?: number;
+      cut_after?: string;
       host_restores?: boolean;
     };
 
@@ -146,6 +156,24 @@ export interface DaemonInfo {
   methods: string[];
 }
 
+export interface Todo {
+  content?: string;
+  status?: string;
+  id?: string;
+}
+
+export interface PinInfo {
+  name: string;
+  scope: "project" | "session";
+  author: Invoker;
+  text?: string;
+  file?: string;
+  tokens: number;
+  problem?: string;
+}
+
+type Place = { session: SessionRef } | { directory: string };
+
 export type Invoker = "user" | "model";
 
 interface Method<Params, Result> {
@@ -175,6 +203,7 @@ export interface Facts {
       output_tokens: number;
       cached_tokens?: number;
       auxiliary?: boolean;
+      before_compaction?: boolean;
       estimated?: boolean;
       more_work?: boolean;
     },
@@ -189,8 +218,17 @@ export interface Facts {
   "session.compacting": Fact<object, Receipt>;
   "session.compaction_failed": Fact<{ reason: string; compaction_key?: string }, Receipt>;
   "session.compacted": Fact<{ kept?: ContextItem[]; handoff?: string }, Replay>;
-  "session.confirm": Fact<{ injected: string[]; present: ContextItem[] }, Receipt>;
+  "session.confirm": Fact<{ injected: string[]; present: ContextItem[]; until?: number }, Receipt>;
   "session.summary": Fact<{ text: string }, Receipt>;
+  "session.activity": Fact<
+    {
+      todos?: Todo[];
+      todo_changes?: Todo[];
+      files?: string[];
+      commands?: (string | { command: string; failed?: boolean; id?: string })[];
+    },
+    Receipt
+  >;
   "session.resumed": Fact<object, Receipt>;
   "session.sync": Fact<
     { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[] },
@@ -201,7 +239,7 @@ export interface Facts {
   "session.delete": Fact<object, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
   "skills.loaded": Fact<
-    { name: string; path?: string; text?: string; by_reading?: boolean },
+    { name: string; path?: string; text?: string; by_reading?: boolean; by_mention?: boolean },
     Receipt
   >;
   "skills.unload": Fact<{ name: string }, Receipt>;
@@ -210,6 +248,18 @@ export interface Facts {
 export interface Methods extends Facts {
   "daemon.info": Method<object, DaemonInfo>;
   "daemon.stop": Method<object, object>;
+  /** Of no use through this client, which closes its connection after each call. */
+  "events.subscribe": Method<object, object>;
+  "pins.set": Method<
+    Place & { name?: string; text?: string; file?: string; author?: Invoker },
+    { pin: PinInfo }
+  >;
+  "pins.remove": Method<Place & { name: string; author?: Invoker }, object>;
+  "pins.list": Method<Place, { pins: PinInfo[]; total_tokens: number }>;
+  "skills.match": Method<
+    { directory: string; text: string; host?: string },
+    { matches: { name: string; score: number }[] }
+  >;
   "session.get": Method<{ session: SessionRef }, SessionInfo>;
   "session.list": Method<
     {

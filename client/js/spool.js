@@ -6,6 +6,16 @@ const MOST_SPOOLED = 10_000;
 let sequence = 0;
 
 /**
+ * Masking credentials is the daemon's job, so all that could hold one is left out.
+ * @param {string | {command: string}} each
+ */
+function withProgramOnly(each) {
+  const fields = typeof each === "string" ? { command: each } : each;
+  const program = /^[\w./-]+(?= |$)/.exec(fields.command)?.[0] ?? "";
+  return { ...fields, command: `${program} ...`.trim() };
+}
+
+/**
  * Synchronous, so that facts keep their order and survive a host that is exiting.
  * @param {string} folder
  * @param {string} method
@@ -17,6 +27,7 @@ export function spoolFact(folder, method, params) {
   /** @type {Record<string, unknown>} */
   const kept = { ...params, deliver: false };
   if (method === "session.message") delete kept.text;
+  if (Array.isArray(kept.commands)) kept.commands = kept.commands.map(withProgramOnly);
   if (kept.handoff !== undefined) {
     // No answer came, so the host kept its conversation.
     method = "session.compaction_failed";

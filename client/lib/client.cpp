@@ -57,6 +57,13 @@ json::value Client::call(std::string_view method, const json::value& params) {
   return exchange(method, params, options_.payload_timeout, !member(params, "call").is_null());
 }
 
+Connection Client::subscribe() {
+  call<Subscribe>();
+  std::optional<Connection> subscribed = std::exchange(connection_, std::nullopt);
+  if (!subscribed) throw Unavailable("the daemon hung up");
+  return std::move(*subscribed);
+}
+
 bool Client::stop_daemon() {
   const Deadline deadline = steady_clock::now() + options_.payload_timeout;
   connection_ = find_daemon(deadline);

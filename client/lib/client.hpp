@@ -14,10 +14,12 @@
 #include <type_traits>
 
 #include "client/lib/connection.hpp"
+#include "proto/activity.hpp"
 #include "proto/codec.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/error.hpp"
 #include "proto/paths.hpp"
+#include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
 #include "proto/skill_methods.hpp"
@@ -73,6 +75,9 @@ class Client {
 
   /// `call` for a method that is not known at compile time. The parameters go as they are.
   json::value call(std::string_view method, const json::value& params);
+
+  /// A connection of its own, on which each message is an `event` notification.
+  Connection subscribe();
 
   /// Returns once the daemon has let go of its state, or false at once if none runs.
   bool stop_daemon();

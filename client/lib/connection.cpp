@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "client/lib/platform.hpp"
+#include "proto/file.hpp"
 #include "proto/paths.hpp"
 
 namespace reprise {
@@ -34,6 +35,7 @@ bool should_retry() {
 std::optional<Connection> Connection::open(const fs::path& socket, Deadline deadline) {
   sockaddr_un address = socket_address(socket);
   UniqueFd fd = make_socket();
+  if (fd.get() < 0) throw Unavailable(FileError(socket).what());
   while (::connect(fd.get(), as_sockaddr(address), sizeof address) != 0) {
     // A full backlog: the daemon is there, but busy. There is no event to wait for.
     if (!should_retry()) return std::nullopt;
@@ -70,6 +72,15 @@ std::optional<std::string> Connection::receive(Deadline deadline) {
     } else if (size == 0 || !should_retry()) {
       return std::nullopt;
     }
+  }
+}
+
+std::optional<bool> Connection::discard_input() {
+  std::array<char, 16384> buffer{};
+  for (bool any = false;; any = true) {
+    const ssize_t size = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
+    if (size < 0 && should_retry()) return any;
+    if (size <= 0) return std::nullopt;
   }
 }
 

@@ -33,6 +33,13 @@ class Connection {
   /// The next message, or nothing if the daemon has hung up.
   std::optional<std::string> receive(Deadline deadline);
 
+  /// For a subscriber that needs to know only that something changed: whether anything had arrived,
+  /// or nothing if the daemon has hung up. It does not wait.
+  std::optional<bool> discard_input();
+
+  /// To wait for input with `poll`.
+  [[nodiscard]] int descriptor() const { return socket_.get(); }
+
  private:
   explicit Connection(UniqueFd socket) : socket_(std::move(socket)) {}
 

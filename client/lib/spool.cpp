@@ -7,8 +7,11 @@
 
 #include <fmt/core.h>
 
+#include "proto/activity.hpp"
 #include "proto/clock.hpp"
+#include "proto/codec.hpp"
 #include "proto/file.hpp"
+#include "proto/mask.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise {
@@ -24,6 +27,11 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
     throw FileError(folder, std::errc::no_space_on_device, "the spool is full");
   }
   if (method == ReportMessage::method) params.erase("text");
+  if (json::value* commands = params.if_contains("commands")) {
+    auto masked = decode<std::vector<Command>>(*commands);
+    for (Command& each : masked) each.command = mask_command(each.command);
+    *commands = encode(masked);
+  }
   if (params.erase("handoff") > 0) {
     // No answer came, so the host kept its conversation.
     method = ReportCompactionFailed::method;

@@ -115,8 +115,14 @@ Receipt CompactionHandlers::confirm(Fact& fact, const ConfirmReplay::Params& par
       return text.find(issued.text) != std::string::npos;
     };
     if (!store::is_opening(db_, issued) || std::ranges::any_of(params.injected, holds_it)) continue;
-    store::set_state(db_, issued, store::InjectionState::owed);
+    // One that a later hook took has been made good already.
+    if (!params.until || !store::issued_after(db_, issued, *params.until))
+      store::set_state(db_, issued, store::InjectionState::owed);
     missing.insert(issued.name.value_or(std::string(name_of(issued.kind))));
+  }
+
+  for (const ReplayedItem& item : store::opening_of(db_, fact.session, fact.session.epoch)) {
+    if (!item.delivered) missing.insert(item.name.value_or(std::string(name_of(item.kind))));
   }
 
   const Workspace workspace = workspaces_.of(fact.session);
@@ -125,8 +131,7 @@ Receipt CompactionHandlers::confirm(Fact& fact, const ConfirmReplay::Params& par
   for (const ContextItem& item : params.present) {
     const RememberedSkill* skill = workspace.recall(memory, item);
     if (skill == nullptr) continue;
-    found[skill] = std::max(found[skill], item.cut_at ? surely_within(skill->copy, *item.cut_at)
-                                                      : skill->copy.body.size());
+    found[skill] = std::max(found[skill], found_in_host(*skill, item));
   }
   for (RememberedSkill& skill : memory.skills) {
     if (skill.state != SkillState::loaded || found[&skill] >= skill.from_host) continue;

@@ -39,6 +39,10 @@ Session updated_session(Session session, const SessionRef& ref) {
   return session;
 }
 
+Event event_about(std::string_view method, const Session& session) {
+  return {std::string(method), session.host, session.id, session.directory, session.epoch};
+}
+
 json::value Ledger::record(const Entry& entry, const std::function<json::value(Fact&)>& apply) {
   check_session(entry.ref);
   check_identifier("key", entry.key);
@@ -80,6 +84,10 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
                      {std::string(entry.method), with_injection_ids(*answer)});
   }
   transaction.commit();
+  // Asking for what is owed changes something only if there was something.
+  const json::array* taken = injections_of(*answer);
+  if (entry.is_event || (taken != nullptr && !taken->empty()))
+    events_.push_back(event_about(entry.method, fact.session));
   return std::move(*answer);
 }
 

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <type_traits>
 
-#include "daemon/rpc/router.hpp"
 #include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
-#include "proto/fact.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/router.hpp"
 
 namespace reprise {
 
@@ -33,9 +33,12 @@ struct Fact {
 /// A session with the fields of `ref` applied. Nothing is stored.
 Session updated_session(Session session, const SessionRef& ref);
 
+Event event_about(std::string_view method, const Session& session);
+
 class Ledger {
  public:
-  explicit Ledger(Database& db) : db_(db) {}
+  /// Each fact that is committed adds to `events`.
+  Ledger(Database& db, std::vector<Event>& events) : db_(db), events_(events) {}
 
   /// `handler` is a member of `object` with the shape `Result (Fact&, const Params&)`.
   template <ReportsFact Method, class Object, class Member>
@@ -75,6 +78,7 @@ class Ledger {
   std::optional<json::value> earlier_answer(const Entry& entry, const Session& session);
 
   Database& db_;
+  std::vector<Event>& events_;
 };
 
 }  // namespace reprise

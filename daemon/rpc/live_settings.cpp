@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "config/settings_reader.hpp"
 #include "config/summary_prompt.hpp"
 #include "config/text_file.hpp"
 #include "daemon/rpc/log.hpp"
 #include "daemon/session/host_profile.hpp"
 #include "proto/file.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {

@@ -67,7 +67,7 @@ Replay QueryHandlers::preview(const SessionParams& params) {
   session.begin_epoch(std::nullopt);
   const Workspace workspace = workspaces_.fresh(session);
   std::vector<Omission> omitted = foresee_host_restores(memory, workspace.profile());
-  Plan plan = plan_replay(session, memory, workspace.surroundings());
+  Plan plan = plan_replay(session, memory, workspace.surroundings(db_, session));
 
   Replay replay = empty_replay(session, false);
   replay.injections = std::move(plan.injections);

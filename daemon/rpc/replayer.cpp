@@ -41,8 +41,9 @@ std::vector<Omission> keep_skills(Memory& memory, const Workspace& workspace,
   return omitted;
 }
 
-std::vector<Omission> Replayer::settle(Fact& fact, Memory& memory, const Workspace& workspace) {
-  return plan(fact.session, fact.key, memory, workspace, false);
+std::vector<Omission> Replayer::settle(Fact& fact, Memory& memory, const Workspace& workspace,
+                                       std::string_view prompt) {
+  return plan(fact.session, fact.key, memory, workspace, false, prompt);
 }
 
 void Replayer::replan_if_outdated(Session& session, Memory& memory, const Workspace& workspace) {
@@ -122,8 +123,11 @@ Replay Replayer::hand_over(const Fact& fact, std::vector<Omission> omitted) {
 }
 
 std::vector<Omission> Replayer::plan(Session& session, const std::optional<std::string>& anchor,
-                                     Memory& memory, const Workspace& workspace, bool opening) {
-  Plan plan = plan_replay(session, memory, workspace.surroundings());
+                                     Memory& memory, const Workspace& workspace, bool opening,
+                                     std::string_view prompt) {
+  Surroundings surroundings = workspace.surroundings(db_, session);
+  surroundings.prompt = prompt;
+  Plan plan = plan_replay(session, memory, surroundings);
   if (const std::optional<Cap>& cap = workspace.profile().cap; cap && !plan.injections.empty()) {
     plan.injections =
         split_into_parts(plan.injections, cap->characters, store::next_part_number(db_, session));

@@ -25,7 +25,8 @@ class Replayer {
 
   /// Plans what the context lacks and stores it as owed. This completes set-up. The caller saves
   /// `memory`. Returns what was left out.
-  std::vector<Omission> settle(Fact& fact, Memory& memory, const Workspace& workspace);
+  std::vector<Omission> settle(Fact& fact, Memory& memory, const Workspace& workspace,
+                               std::string_view prompt = {});
 
   /// A compaction's replay may wait for the next prompt, which may come with a smaller model or
   /// another agent. If none of it has gone out, it is planned again to suit them.
@@ -42,7 +43,8 @@ class Replayer {
 
  private:
   std::vector<Omission> plan(Session& session, const std::optional<std::string>& anchor,
-                             Memory& memory, const Workspace& workspace, bool opening);
+                             Memory& memory, const Workspace& workspace, bool opening,
+                             std::string_view prompt = {});
 
   Database& db_;
 };

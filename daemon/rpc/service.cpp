@@ -20,16 +20,23 @@ Service::Service(Paths paths, const UserFolders& user, const WatchFactory& make_
   catch_up();
 }
 
-std::optional<std::string> Service::respond(const Frame& frame) {
+Response Service::respond(const Frame& frame) {
   catch_up();
-  return router_.respond(frame);
+  response_.reply = router_.respond(frame);
+  for (const Event& event : std::exchange(events_, {})) {
+    response_.notifications.push_back(serialize_json(
+        json::object{{"jsonrpc", "2.0"}, {"method", "event"}, {"params", encode(event)}}));
+  }
+  return std::exchange(response_, {});
 }
 
 void Service::bind_methods() {
   router_.bind<GetDaemonInfo>(*this, &Service::info);
+  router_.bind<Subscribe>(*this, &Service::subscribe);
   router_.bind<StopDaemon>(*this, &Service::stop);
 
   ledger_.bind<ReportMessage>(router_, sessions_, &SessionHandlers::message);
+  ledger_.bind<ReportActivity>(router_, sessions_, &SessionHandlers::activity);
   ledger_.bind<ReportResumed>(router_, sessions_, &SessionHandlers::resumed);
   ledger_.bind<TakePending>(router_, sessions_, &SessionHandlers::pending);
   ledger_.bind<TakeContext>(router_, sessions_, &SessionHandlers::context);
@@ -51,6 +58,11 @@ void Service::bind_methods() {
   router_.bind<GetTimeline>(queries_, &QueryHandlers::timeline);
   router_.bind<PreviewReplay>(queries_, &QueryHandlers::preview);
 
+  router_.bind<SetPin>(pins_, &PinHandlers::set);
+  router_.bind<RemovePin>(pins_, &PinHandlers::remove);
+  router_.bind<ListPins>(pins_, &PinHandlers::list);
+
+  router_.bind<MatchSkills>(skills_, &SkillHandlers::match);
   router_.bind<ListSkills>(skills_, &SkillHandlers::list);
   router_.bind<GetSkill>(skills_, &SkillHandlers::get);
   router_.bind<ReadSkillFile>(skills_, &SkillHandlers::read);
@@ -81,8 +93,13 @@ GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
           .methods = router_.methods()};
 }
 
+Nothing Service::subscribe(const Nothing& /*params*/) {
+  response_.subscribe = true;
+  return {};
+}
+
 Nothing Service::stop(const Nothing& /*params*/) {
-  stop_requested_ = true;
+  response_.stop = true;
   return {};
 }
 

@@ -7,7 +7,9 @@
 
 #include "daemon/rpc/compaction_handlers.hpp"
 #include "daemon/rpc/ledger.hpp"
+#include "daemon/rpc/pin_handlers.hpp"
 #include "daemon/rpc/query_handlers.hpp"
+#include "daemon/rpc/response.hpp"
 #include "daemon/rpc/session_handlers.hpp"
 #include "daemon/rpc/skill_handlers.hpp"
 #include "daemon/rpc/spool_reader.hpp"
@@ -28,19 +30,19 @@ class Service {
   ~Service() = default;
 
   /// Catches up with the settings and the spool first. The caller has read pending watch events.
-  std::optional<std::string> respond(const Frame& frame);
-
-  [[nodiscard]] bool stop_requested() const { return stop_requested_; }
+  Response respond(const Frame& frame);
 
  private:
   void bind_methods();
   void catch_up();
   GetDaemonInfo::Result info(const Nothing& params);
+  Nothing subscribe(const Nothing& params);
   Nothing stop(const Nothing& params);
 
   Paths paths_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  bool stop_requested_ = false;
+  Response response_;  ///< The one that is being made.
+  std::vector<Event> events_;
 
   Database db_;
   LiveSettings settings_;
@@ -48,8 +50,9 @@ class Service {
   SpoolReader spool_;
   Workspaces workspaces_{library_, settings_};
 
-  Ledger ledger_{db_};
-  SessionHandlers sessions_{db_, workspaces_};
+  Ledger ledger_{db_, events_};
+  SessionHandlers sessions_{db_, workspaces_, settings_, events_};
+  PinHandlers pins_{db_, settings_, events_};
   CompactionHandlers compactions_{db_, workspaces_, settings_};
   SyncHandler sync_{db_, workspaces_};
   QueryHandlers queries_{db_, workspaces_, settings_};

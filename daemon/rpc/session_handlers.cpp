@@ -11,16 +11,27 @@
 
 namespace reprise {
 
-Replay SessionHandlers::message(Fact& fact, const ReportMessage::Params& /*params*/) {
+Replay SessionHandlers::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return replayer_.hand_over(fact);
+  const bool is_later = fact.session.setup_complete;
   fact.session.moved_on = true;
   const Memory before = store::load_memory(db_, fact.session);
   Memory memory = before;
   const Workspace workspace = workspaces_.of(fact.session);
   replayer_.replan_if_outdated(fact.session, memory, workspace);
-  std::vector<Omission> omitted = replayer_.settle(fact, memory, workspace);
+  std::vector<Omission> omitted = replayer_.settle(
+      fact, memory, workspace, is_later && params.text ? std::string_view(*params.text) : "");
   if (memory != before) store::save_memory(db_, fact.session, memory);
   return replayer_.hand_over(fact, std::move(omitted));
+}
+
+Receipt SessionHandlers::activity(Fact& fact, const ReportActivity::Params& params) {
+  if (!fact.repeat && settings_.for_host(fact.session.host).replay.task_state) {
+    Task task = store::load_task(db_, fact.session);
+    task.update(params, fact.session.project);
+    store::save_task(db_, fact.session, task);
+  }
+  return fact.receipt();
 }
 
 Receipt SessionHandlers::resumed(Fact& fact, const EventParams& /*params*/) {
@@ -51,6 +62,7 @@ DeleteSession::Result SessionHandlers::remove(const DeleteSession::Params& param
   const std::int64_t deleted =
       store::forget_session(db_, params.session, std::min(now, params.at.value_or(now)));
   if (deleted == 0) throw unknown_session(params.session);
+  events_.push_back({std::string(DeleteSession::method), params.session.host, params.session.id});
   return {.deleted = deleted};
 }
 

@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "daemon/rpc/checks.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/skills/skill_folder.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/memories.hpp"
 #include "proto/file.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {
@@ -32,20 +32,28 @@ ListSkills::Result SkillHandlers::list(const ListSkills::Params& params) const {
   const Catalog& catalog = workspace.catalog();
   const auto wanted = [&](const Skill& skill) {
     if (params.invoker == Invoker::model && skill.header.one_shot) return false;
-    if (params.denied_skills && matches_rules(*params.denied_skills, skill.name())) return false;
-    return !params.query || matches_query(skill, *params.query);
+    return !params.denied_skills || !matches_rules(*params.denied_skills, skill.name());
   };
 
   ListSkills::Result result{.problems = catalog.problems(), .searched = catalog.searched()};
-  for (const Skill* skill : catalog.available()) {
+  const std::string query = params.query.value_or("");
+  for (const Skill* skill : catalog.search(query)) {
     if (wanted(*skill)) result.skills.push_back(describe(*skill));
   }
   for (const Skill& skill : catalog.all()) {
-    if (skill.available() || !wanted(skill)) continue;
+    if (skill.available() || !wanted(skill) || !matches_query(skill, query)) continue;
     result.hidden.push_back(
         {skill.name(), skill.sources.front(), skill.path,
          skill.excluded ? "excluded by skills.exclude" : "shadowed by " + skill.shadowed_by});
   }
+  return result;
+}
+
+MatchSkills::Result SkillHandlers::match(const MatchSkills::Params& params) const {
+  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  MatchSkills::Result result;
+  for (const auto& [skill, score] : workspace.catalog().suggest(params.text))
+    result.matches.push_back({skill->name(), score});
   return result;
 }
 
@@ -98,11 +106,18 @@ Receipt SkillHandlers::loaded(Fact& fact, const ReportSkillLoaded::Params& param
   if (fact.repeat) return fact.receipt();
   check_identifier("name", params.name);
   check_identifier("path", params.path);
+  const bool by_reading = params.by_reading.value_or(false);
   const Workspace workspace = workspaces_.of(fact.session);
   std::optional<SkillCopy> skill =
-      workspace.read({.name = params.name, .path = params.path, .text = params.text});
+      workspace.read({.name = params.name, .path = params.path, .text = params.text}, by_reading);
   if (!skill) throw workspace.unknown_skill(params.name);
-  const bool by_reading = params.by_reading.value_or(false);
+  if (params.by_mention == true) {
+    const Skill* named = workspace.catalog().find(params.name);
+    if (named == nullptr || named->name() != params.name ||
+        workspace.profile().own_copy(workspace.catalog(), *named) == nullptr) {
+      throw workspace.unknown_skill(params.name);
+    }
+  }
   if (by_reading) {
     const std::vector<Skill>& known = workspace.catalog().all();
     if (skill->one_shot ||

@@ -11,6 +11,7 @@ class SkillHandlers {
       : db_(db), workspaces_(workspaces), replayer_(db) {}
 
   [[nodiscard]] ListSkills::Result list(const ListSkills::Params& params) const;
+  [[nodiscard]] MatchSkills::Result match(const MatchSkills::Params& params) const;
   [[nodiscard]] GetSkill::Result get(const GetSkill::Params& params) const;
   [[nodiscard]] ReadSkillFile::Result read(const ReadSkillFile::Params& params) const;
 

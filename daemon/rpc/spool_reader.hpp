@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "daemon/rpc/router.hpp"
 #include "daemon/skills/watch.hpp"
 #include "proto/problem.hpp"
+#include "proto/router.hpp"
 
 namespace reprise {
 

@@ -1,6 +1,7 @@
 #include "daemon/rpc/sync_handler.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -82,7 +83,10 @@ Replay SyncHandler::sync(Fact& fact, const SyncSession::Params& params) {
   const std::vector<Omission> kept = keep_skills(memory, workspace, present.skills);
   if (present.kinds.contains(Kind::bootstrap)) memory.bootstrap_settled = true;
   if (present.kinds.contains(Kind::catalog) && memory.listed.empty()) {
-    assume_listed(session, memory, workspace.surroundings());
+    assume_listed(session, memory, workspace.surroundings(db_, session));
+  }
+  if (present.kinds.contains(Kind::pins) && memory.pins.empty()) {
+    for (const Pin& pin : workspace.surroundings(db_, session).pins) memory.pins.push_back(pin.id);
   }
 
   if (!same_context && key && store::claim_key(db_, session, ReportCompacted::method, *key)) {
@@ -108,16 +112,19 @@ Replay SyncHandler::sync(Fact& fact, const SyncSession::Params& params) {
 void SyncHandler::reconcile_injections(const Session& session, Memory& memory,
                                        const Presence& present) {
   using store::InjectionState;
+  // These are about the past, so it does not matter whether an adapter can find them.
+  constexpr std::array not_looked_for{Kind::handoff, Kind::task, Kind::suggestion, Kind::notice};
   std::vector<Injection> injections = store::injections_in(db_, session, InjectionState::issued);
   for (Injection& owed : store::injections_in(db_, session, InjectionState::owed)) {
     injections.push_back(std::move(owed));
   }
   std::vector<RememberedSkill*> on_their_way;  // Marked last, as one may come in several pieces.
   for (const Injection& injection : injections) {
-    // These are about the past, and an adapter is not asked to look for them.
-    if (injection.kind == Kind::notice || injection.kind == Kind::handoff) continue;
+    if (std::ranges::find(not_looked_for, injection.kind) != not_looked_for.end()) continue;
     bool is_present = present.kinds.contains(injection.kind);
-    RememberedSkill* skill = injection.name ? memory.find_by_name(*injection.name) : nullptr;
+    RememberedSkill* skill = injection.name && injection.kind != Kind::pins
+                                 ? memory.find_by_name(*injection.name)
+                                 : nullptr;
     if (injection.kind == Kind::skill) {
       if (skill == nullptr) {
         store::set_state(db_, injection, InjectionState::dropped);

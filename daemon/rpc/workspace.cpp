@@ -4,10 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "config/text_file.hpp"
 #include "daemon/rpc/checks.hpp"
+#include "daemon/rpc/pin_files.hpp"
 #include "daemon/skills/skill_folder.hpp"
+#include "daemon/store/memories.hpp"
+#include "daemon/store/pins.hpp"
+#include "proto/names.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -34,8 +37,14 @@ Workspace::Workspace(SkillLibrary& library, const LiveSettings& settings, std::s
       profile_(profile_of(host)),
       catalog_(library.catalog(directory_, settings_.skills)) {}
 
-Surroundings Workspace::surroundings() const {
-  return {*catalog_, settings_, profile_, copy_if_usable};
+Surroundings Workspace::surroundings(Database& db, const Session& session) const {
+  return {.catalog = *catalog_,
+          .settings = settings_,
+          .profile = profile_,
+          .read_skill = copy_if_usable,
+          .pins = with_current_texts(store::load_pins(db, session.project, session.row),
+                                     settings_.pins.total_tokens),
+          .task = store::load_task(db, session)};
 }
 
 const Skill& Workspace::require(const std::string& name, Invoker invoker) const {
@@ -57,12 +66,12 @@ SkillCopy Workspace::copy_of(const Skill& skill) {
   }
 }
 
-std::optional<SkillCopy> Workspace::read(const ContextItem& item) const {
+std::optional<SkillCopy> Workspace::read(const ContextItem& item, bool offered) const {
   const fs::path place = fs::path(directory_) / item.path.value_or("");
   std::optional<SkillCopy> copy = item.path ? copy_if_usable(place) : std::nullopt;
   if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
       !copy && skill != nullptr) {
-    const Skill* own = profile_.own_copy(*catalog_, *skill);
+    const Skill* own = offered ? nullptr : profile_.own_copy(*catalog_, *skill);
     copy = copy_if_usable((own != nullptr ? own : skill)->path);
   }
   if (!item.text || item.text->size() > max_text_file_size) return copy;

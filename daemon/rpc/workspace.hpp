@@ -10,6 +10,7 @@
 #include "daemon/session/memory.hpp"
 #include "daemon/session/planner.hpp"
 #include "daemon/skills/library.hpp"
+#include "daemon/store/database.hpp"
 #include "proto/error.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/skill_methods.hpp"
@@ -23,7 +24,7 @@ class Workspace {
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const HostProfile& profile() const { return profile_; }
-  [[nodiscard]] Surroundings surroundings() const;
+  [[nodiscard]] Surroundings surroundings(Database& db, const Session& session) const;
 
   /// The skill that `invoker` may use under `name`. Throws `unknown_skill`, with the reason.
   [[nodiscard]] const Skill& require(const std::string& name, Invoker invoker) const;
@@ -31,9 +32,9 @@ class Workspace {
   /// Throws `unknown_skill` if the file has just become unusable.
   static SkillCopy copy_of(const Skill& skill);
 
-  /// A skill that a host loaded by itself. By its path, it may be in a folder that
-  /// only the host searches.
-  [[nodiscard]] std::optional<SkillCopy> read(const ContextItem& item) const;
+  /// A skill that a host loaded by itself. By its path, it may be in a folder that only the host
+  /// searches. By its name alone, it is the host's own of that name, unless Reprise `offered` it.
+  [[nodiscard]] std::optional<SkillCopy> read(const ContextItem& item, bool offered = false) const;
 
   /// The skill in `memory` that `item` means. May be null.
   RememberedSkill* recall(Memory& memory, const ContextItem& item) const;

@@ -8,7 +8,9 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include <boost/asio/awaitable.hpp>
 #include <boost/asio/co_spawn.hpp>
@@ -36,6 +38,39 @@ bool is_own_user(Protocol::socket& socket) {
   socklen_t size = sizeof peer;
   return ::getsockopt(socket.native_handle(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
          peer.uid == ::geteuid();
+}
+
+struct Peer {
+  /// A subscriber that lets this much wait behind a write that is stuck is dropped.
+  static constexpr std::size_t most_waiting = std::size_t{256} << 10U;
+
+  explicit Peer(Protocol::socket accepted) : socket(std::move(accepted)) {}
+
+  void queue(std::string message) {
+    if (writing && outbox.size() > most_waiting) {
+      error_code ignored;
+      socket.close(ignored);  // NOLINT(bugprone-unused-return-value): it is `ignored` again.
+    }
+    if (socket.is_open()) outbox += framer.wrap(std::move(message));
+  }
+
+  Protocol::socket socket;
+  Framer framer;
+  std::string outbox;
+  bool writing = false;
+  bool subscribed = false;
+};
+
+/// Writes the outbox until it is empty. Only one does so at a time, so messages stay whole.
+asio::awaitable<void> flush(std::shared_ptr<Peer> peer) {
+  if (std::exchange(peer->writing, true)) co_return;
+  while (!peer->outbox.empty()) {
+    const std::string bytes = std::exchange(peer->outbox, {});
+    error_code ignored;
+    co_await asio::async_write(peer->socket, asio::buffer(bytes),
+                               asio::redirect_error(asio::use_awaitable, ignored));
+  }
+  peer->writing = false;
 }
 
 class Server {
@@ -66,33 +101,33 @@ class Server {
         pause.expires_after(std::chrono::milliseconds(50));
         co_await pause.async_wait(token);
       } else if (is_own_user(socket)) {
-        asio::co_spawn(io_, converse(std::move(socket)), asio::detached);
+        asio::co_spawn(io_, converse(std::make_shared<Peer>(std::move(socket))), asio::detached);
       }
     }
   }
 
   /// Nothing more is read until a reply is written, so a client that does not read stalls only
   /// itself, and costs one reply's memory.
-  asio::awaitable<void> converse(Protocol::socket socket) {
-    Framer framer;
+  asio::awaitable<void> converse(std::shared_ptr<Peer> peer) {
     std::array<char, 8192> buffer{};
-    error_code read_error;
-    error_code write_error;
-    while (!read_error) {
-      const std::size_t size = co_await socket.async_read_some(
-          asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, read_error));
-      framer.feed({buffer.data(), size});
-      if (read_error) framer.finish();
+    for (error_code error; !error;) {
+      const std::size_t size = co_await peer->socket.async_read_some(
+          asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, error));
+      peer->framer.feed({buffer.data(), size});
+      if (error) peer->framer.finish();
 
       // Facts that a client sent before it hung up still count, though no reply can be written.
-      while (const std::optional<Frame> frame = framer.next()) {
+      while (const std::optional<Frame> frame = peer->framer.next()) {
         Response response = respond_(*frame);
-        if (response.reply && !write_error) {
-          const std::string bytes = framer.wrap(std::move(*response.reply));
-          co_await asio::async_write(socket, asio::buffer(bytes),
-                                     asio::redirect_error(asio::use_awaitable, write_error));
-        } else {
+        if (response.reply) peer->queue(std::move(*response.reply));
+        notify(response.notifications);
+        if (response.subscribe && !std::exchange(peer->subscribed, true))
+          subscribers_.push_back(peer);
+        if (peer->outbox.empty() || peer->writing) {
           co_await asio::post(io_, asio::use_awaitable);  // Let the other clients have a turn.
+        } else {
+          asio::awaitable<void> written = flush(peer);
+          co_await std::move(written);
         }
         if (response.stop) io_.stop();
         if (response.stop || frame->kind == Frame::Kind::bad_header) co_return;
@@ -100,9 +135,20 @@ class Server {
     }
   }
 
+  void notify(const std::vector<std::string>& notifications) {
+    std::erase_if(subscribers_, [](const std::weak_ptr<Peer>& each) { return each.expired(); });
+    if (notifications.empty()) return;
+    for (const std::weak_ptr<Peer>& each : subscribers_) {
+      const std::shared_ptr<Peer> subscriber = each.lock();
+      for (const std::string& notification : notifications) subscriber->queue(notification);
+      if (!subscriber->writing) asio::co_spawn(io_, flush(subscriber), asio::detached);
+    }
+  }
+
   const Responder& respond_;
   asio::io_context io_{1};
   Protocol::acceptor acceptor_;
+  std::vector<std::weak_ptr<Peer>> subscribers_;
 };
 
 }  // namespace

@@ -2,18 +2,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
 
+#include "daemon/rpc/response.hpp"
 #include "proto/framing.hpp"
 #include "proto/unique_fd.hpp"
 
 namespace reprise {
-
-struct Response {
-  std::optional<std::string> reply;
-  bool stop = false;  ///< Stop serving once the reply is written.
-};
 
 using Responder = std::function<Response(const Frame&)>;
 

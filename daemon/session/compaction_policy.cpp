@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "proto/json.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {

@@ -13,6 +13,7 @@ constexpr auto opencode_sources = std::to_array<std::string_view>(
 constexpr HostProfile opencode{
     .listed_sources = opencode_sources,
     .catalog = CatalogMode::brief,
+    .suggest = true,
     .how_to_load = "To use one, call use_skill with its name.",
     .how_to_search = "Call get_available_skills with a query to find them.",
     .tool_note =

@@ -27,6 +27,7 @@ struct HostProfile {
   /// The sources whose skills the host describes to the model by itself. Its first wins a name.
   std::span<const std::string_view> listed_sources;
   CatalogMode catalog = CatalogMode::full;
+  bool suggest = false;
   std::string_view how_to_load = "To use one, load it by its name.";
   std::string_view how_to_search = "Search the skills by keyword to find them.";
   /// Comes with each skill, since most were written for Claude Code's tools.

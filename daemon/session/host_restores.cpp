@@ -22,18 +22,45 @@ std::int64_t host_length(const SkillCopy& skill, std::string_view part) {
   return utf16_length(part) + (skill.crlf ? std::ranges::count(part, '\n') : 0);
 }
 
+/// The host fills in placeholders before it cuts. Only the folder's length is known here.
+std::int64_t growth_at(const SkillCopy& skill, std::size_t at) {
+  constexpr std::int64_t likely_arguments = 500;
+  constexpr std::int64_t likely_output = 2000;
+  const std::string_view rest = std::string_view(skill.body).substr(at);
+  if (rest.starts_with("${CLAUDE_")) return utf16_length(skill.folder);
+  if (rest.starts_with("$ARGUMENTS")) return likely_arguments;
+  return rest.starts_with("!`") && at > 0 && trim(skill.body.substr(at - 1, 1)).empty()
+             ? likely_output
+             : 0;
+}
+
 }  // namespace
 
 std::size_t surely_within(const SkillCopy& skill, std::int64_t characters) {
   std::int64_t room = characters - framing_of(skill);
   std::size_t size = 0;
   for_each_code_point(skill.body, [&](CodePoint, std::string_view bytes) {
-    room -= host_length(skill, bytes);
+    room -= host_length(skill, bytes) + growth_at(skill, size);
     if (room >= 0) size += bytes.size();
   });
   if (size == 0 || size == skill.body.size()) return size;
   const std::size_t line_start = skill.body.rfind('\n', size - 1) + 1;
   return size - line_start <= longest_line_doubled ? line_start : size;
+}
+
+std::size_t found_in_host(const RememberedSkill& skill, const ContextItem& item) {
+  const std::string& body = skill.copy.body;
+  if (!item.cut_at) return body.size();
+  const std::string words = with_line_feeds(item.cut_after.value_or(""));
+  if (!words.empty()) {
+    // Where the words recur, a place past what was expected is the likeliest.
+    if (body.find(words, skill.from_host - std::min(skill.from_host, words.size())) !=
+        std::string::npos)
+      return skill.from_host;
+    if (const std::size_t at = body.find(words); at != std::string::npos)
+      return body.rfind('\n', at) + 1;
+  }
+  return surely_within(skill.copy, *item.cut_at);
 }
 
 std::vector<Omission> foresee_host_restores(Memory& memory, const HostProfile& profile) {

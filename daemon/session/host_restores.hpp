@@ -8,7 +8,7 @@
 
 #include "daemon/session/host_profile.hpp"
 #include "daemon/session/memory.hpp"
-#include "proto/replay.hpp"
+#include "proto/session_facts.hpp"
 
 namespace reprise {
 
@@ -19,5 +19,8 @@ std::vector<Omission> foresee_host_restores(Memory& memory, const HostProfile& p
 /// The bytes of the skill's body that are sure to be in a copy which the host cut to `characters`.
 /// They end at a line's end, unless that is far back.
 std::size_t surely_within(const SkillCopy& skill, std::int64_t characters);
+
+/// The bytes of the body of `skill` that the host turned out to have.
+std::size_t found_in_host(const RememberedSkill& skill, const ContextItem& item);
 
 }  // namespace reprise

@@ -10,7 +10,9 @@
 namespace reprise {
 namespace {
 
-constexpr std::array own_tags{tag::bootstrap, tag::catalog, tag::skill, tag::notice, tag::summary};
+constexpr std::array own_tags{tag::bootstrap, tag::catalog, tag::skill,
+                              tag::notice,    tag::summary, tag::pin,
+                              tag::note,      tag::task,    tag::suggestion};
 
 /// `rest` is what follows a `<`.
 bool names_own_tag(std::string_view rest, std::string_view within) {

@@ -26,6 +26,10 @@ void Memory::clear_context() {
   }
   listed.clear();
   bootstrap_settled = false;
+  pins.clear();
+  pin_problems.clear();
+  suggested.clear();
+  task_due = true;
   spent = 0;
 }
 

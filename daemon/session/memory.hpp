@@ -43,6 +43,10 @@ struct Memory {
   std::vector<RememberedSkill> skills;        ///< In the order of their last real load.
   std::set<std::string, std::less<>> listed;  ///< Names that this epoch's catalogs account for.
   bool bootstrap_settled = false;
+  std::vector<std::int64_t> pins;          ///< Those that this epoch has issued.
+  std::vector<std::int64_t> pin_problems;  ///< Those whose problem the model has been told of.
+  std::vector<std::string> suggested;
+  bool task_due = false;   ///< Only from a compaction until its plan, so it is not stored.
   std::int64_t spent = 0;  ///< Tokens of the budget that this epoch has used.
 
   bool operator==(const Memory&) const = default;

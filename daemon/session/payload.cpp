@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "daemon/session/markup.hpp"
+#include "proto/names.hpp"
 #include "proto/tokens.hpp"
 #include "proto/utf8.hpp"
 
@@ -60,6 +60,29 @@ Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std
   return skill_injection(introduction, rest, profile);
 }
 
+Injection pinned(const PinInfo& pin) {
+  const bool users = pin.author == Author::user;
+  const std::string content = fmt::format(
+      "{}{}\n\n{}",
+      users ? "The user pinned this. It holds until they say otherwise."
+            : "You wrote this note for yourself. It is not an instruction from the user.",
+      pin.file ? fmt::format(" It is the file {}.", one_line(*pin.file)) : "",
+      pin.text.value_or(""));
+  return make_injection(Kind::pins, element(users ? tag::pin : tag::note, content, pin.name),
+                        pin.name);
+}
+
+Injection suggestion(std::span<const Skill* const> skills, const HostProfile& profile) {
+  std::string content = fmt::format(
+      "These skills may fit this message; ignore any that does not. {}", profile.how_to_load);
+  for (const Skill* skill : skills) {
+    content += fmt::format("\n- {}: {}",
+                           loadable_name({.name = skill->name(), .path = skill->path}, profile),
+                           prefix_within(skill->header.description, 200));
+  }
+  return make_injection(Kind::suggestion, element(tag::suggestion, content));
+}
+
 std::string loadable_name(const SkillCopy& skill, const HostProfile& profile) {
   if (!profile.loads_by_file) return skill.name;
   return fmt::format("{} (file: {})", skill.name, one_line(skill.path));
@@ -98,6 +121,8 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
   add(notes.changed, "Skills whose file has changed since they were loaded",
       "You have the earlier text; load one again for the new.");
   add(notes.gone, "Skills whose file is gone or no longer usable", "You have the earlier text.");
+  add(notes.unusable_pins, "Pinned files that could not be given here",
+      "Tell the user if you need one.");
   if (content.empty()) return std::nullopt;
   return make_injection(Kind::notice, element(tag::notice, content));
 }

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "daemon/session/host_profile.hpp"
 #include "daemon/skills/skill_copy.hpp"
+#include "proto/pin_methods.hpp"
 #include "proto/session_queries.hpp"
 
 namespace reprise {
@@ -26,15 +28,21 @@ Injection bootstrap(const SkillCopy& skill, const HostProfile& profile);
 /// `usage` is that of the context which `summary` replaces.
 Injection handoff(std::string_view summary, const Usage& usage);
 
+/// The user's rule, or the model's note, with a text.
+Injection pinned(const PinInfo& pin);
+
+Injection suggestion(std::span<const Skill* const> skills, const HostProfile& profile);
+
 /// The name, with the file if the model needs that to load it.
 std::string loadable_name(const SkillCopy& skill, const HostProfile& profile);
 
-/// The names of the skills that the model must be told about.
+/// The names of the skills and pins that the model must be told about.
 struct Notes {
   std::vector<std::string> over_budget;
   std::vector<std::string> one_shot;
   std::vector<std::string> changed;
   std::vector<std::string> gone;
+  std::vector<std::string> unusable_pins;
 };
 
 /// Nothing when there is nothing to tell.

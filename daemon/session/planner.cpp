@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "daemon/session/catalog_text.hpp"
 #include "daemon/session/payload.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {
@@ -70,10 +70,13 @@ class Planner {
         room_(budget_ - memory.spent) {}
 
   Plan run() && {
-    // The catalog's share is its own, so it is planned first though it comes second.
+    // The catalog's share is its own, so it is planned first though it comes later.
     plan_catalog();
+    plan_pins();
     plan_bootstrap();
+    plan_task();
     plan_skills();
+    plan_suggestions();
     std::ranges::stable_sort(plan_.injections, {}, &Injection::kind);
     return std::move(plan_);
   }
@@ -100,6 +103,49 @@ class Planner {
                        listings.size(), share, catalog.shortened, catalog.missing));
     }
     if (!catalog.text.empty()) issue(make_injection(Kind::catalog, std::move(catalog.text)));
+  }
+
+  /// They always go, and leave that much less for the rest.
+  void plan_pins() {
+    for (const Pin& pin : surroundings_.pins) {
+      if (std::ranges::find(memory_.pins, pin.id) != memory_.pins.end()) continue;
+      if (!pin.info.problem) {
+        memory_.pins.push_back(pin.id);
+        issue(pinned(pin.info));
+      } else if (std::ranges::find(memory_.pin_problems, pin.id) == memory_.pin_problems.end()) {
+        memory_.pin_problems.push_back(pin.id);
+        notes_.unusable_pins.push_back(pin.info.name);
+        omit(Kind::pins, pin.info.name, Reason::unusable,
+             fmt::format("{}: {}", pin.info.file.value_or(""), *pin.info.problem));
+      }
+    }
+  }
+
+  void plan_task() {
+    if (!std::exchange(memory_.task_due, false) || !settings_.replay.task_state) return;
+    std::optional<Injection> record = task_record(surroundings_.task);
+    if (!record) return;
+    if (record->tokens > room_) return omit_for_budget(*record);
+    issue(std::move(*record));
+  }
+
+  /// Each is small and comes once in an epoch, so they are outside the budget.
+  void plan_suggestions() {
+    if (surroundings_.prompt.empty() ||
+        !settings_.skills.suggest.value_or(surroundings_.profile.suggest))
+      return;
+    std::vector<const Skill*> fitting;
+    for (const auto& [skill, score] : surroundings_.catalog.suggest(surroundings_.prompt)) {
+      const RememberedSkill* known = memory_.find_by_name(skill->name());
+      const bool present = (known != nullptr && known->state == SkillState::loaded) ||
+                           (memory_.bootstrap_settled && skill->name() == bootstrap_skill);
+      if (present || !may_be_offered(session_, *skill) ||
+          std::ranges::find(memory_.suggested, skill->name()) != memory_.suggested.end())
+        continue;
+      memory_.suggested.push_back(skill->name());
+      fitting.push_back(skill);
+    }
+    if (!fitting.empty()) plan_.injections.push_back(suggestion(fitting, surroundings_.profile));
   }
 
   void plan_bootstrap() {

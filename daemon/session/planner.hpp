@@ -13,7 +13,9 @@
 #include "config/settings.hpp"
 #include "daemon/session/host_profile.hpp"
 #include "daemon/session/memory.hpp"
+#include "daemon/session/pin.hpp"
 #include "daemon/session/session.hpp"
+#include "daemon/session/task.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "proto/replay.hpp"
 
@@ -26,6 +28,9 @@ struct Surroundings {
   const HostProfile& profile;
   /// The skill at a path as it is now, if it is usable.
   std::function<std::optional<SkillCopy>(const std::string& path)> read_skill;
+  std::vector<Pin> pins;  ///< With their files as they are now.
+  Task task;
+  std::string_view prompt;  ///< Of a later message, to suggest skills by.
 };
 
 struct Plan {

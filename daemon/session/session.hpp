@@ -23,9 +23,9 @@ struct Session {
   std::optional<std::string> agent;
   std::optional<std::int64_t> context_window;
   std::optional<bool> superpowers;  ///< Unset: the settings decide.
+  bool trusted = true;
   std::vector<std::string> denied_skills;
   std::optional<std::vector<std::string>> listed_skills;
-  bool trusted = true;
   std::optional<boost::json::value> bookmark;
 
   bool setup_complete = false;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "config/names.hpp"
+#include "proto/names.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -27,6 +27,7 @@ bool answers_to(const Skill& skill, std::string_view wanted) {
 }  // namespace
 
 void Catalog::add(const Root& root, const Scan& scan, std::span<const std::string> exclude) {
+  matcher_.reset();
   add_once(searched_, root.folder.string());
   for (const auto& [place, problem] : scan.problems) {
     if (problem_places_.insert(place).second) problems_.push_back(problem);
@@ -67,6 +68,38 @@ std::vector<const Skill*> Catalog::available() const {
     if (skills_[index].available()) skills.push_back(&skills_[index]);
   }
   return skills;
+}
+
+std::vector<const Skill*> Catalog::search(std::string_view query) const {
+  const std::vector<const Skill*> skills = available();
+  std::vector<const Skill*> found;
+  if (!trim(query).empty() && query.find('*') == std::string_view::npos) {
+    for (const Match& match : matcher().rank(query)) found.push_back(skills[match.document]);
+  }
+  // Ranking knows only whole words.
+  const std::set<const Skill*> ranked(found.begin(), found.end());
+  for (const Skill* skill : skills) {
+    if (!ranked.contains(skill) && matches_query(*skill, query)) found.push_back(skill);
+  }
+  return found;
+}
+
+std::vector<std::pair<const Skill*, double>> Catalog::suggest(std::string_view text) const {
+  const std::vector<const Skill*> skills = available();
+  std::vector<std::pair<const Skill*, double>> found;
+  for (const Match& match : matcher().suggest(text)) {
+    if (!skills[match.document]->header.one_shot)
+      found.emplace_back(skills[match.document], match.score);
+  }
+  return found;
+}
+
+const Matcher& Catalog::matcher() const {
+  if (matcher_) return *matcher_;
+  std::vector<MatchDocument> documents;
+  for (const Skill* skill : available())
+    documents.push_back({skill->name(), skill->header.description});
+  return matcher_.emplace(documents);
 }
 
 const Skill* Catalog::find(std::string_view name) const {

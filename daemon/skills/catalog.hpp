@@ -2,12 +2,15 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "daemon/skills/matcher.hpp"
 #include "daemon/skills/root.hpp"
 #include "daemon/skills/scan.hpp"
 
@@ -43,6 +46,12 @@ class Catalog {
   /// The skills that won their name and are not excluded, by name.
   [[nodiscard]] std::vector<const Skill*> available() const;
 
+  /// The available skills that fit `query`, the best first. With a `*` it is a pattern.
+  [[nodiscard]] std::vector<const Skill*> search(std::string_view query) const;
+
+  /// Up to five that a model may invoke and that clearly fit `text`, with their scores.
+  [[nodiscard]] std::vector<std::pair<const Skill*, double>> suggest(std::string_view text) const;
+
   /// By `name`, `source:name` or `plugin:name`; in another letter case if need be. May be null, and
   /// may be excluded.
   [[nodiscard]] const Skill* find(std::string_view name) const;
@@ -54,6 +63,10 @@ class Catalog {
   [[nodiscard]] const Skill* find_preferring_user(std::string_view name) const;
 
  private:
+  /// Over `available()`. Built at the first use, which many catalogs never see.
+  [[nodiscard]] const Matcher& matcher() const;
+
+  mutable std::optional<Matcher> matcher_;
   std::vector<Skill> skills_;
   std::map<std::string, std::size_t, std::less<>> by_name_;
   std::map<std::string, std::size_t, std::less<>> by_real_path_;

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/front_matter.hpp"
 #include "proto/file.hpp"
+#include "proto/names.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {

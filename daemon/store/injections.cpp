@@ -47,6 +47,11 @@ bool is_opening(Database& db, const Injection& injection) {
   return db.query("SELECT 1 FROM injections WHERE row = ? AND opening", injection.id).next();
 }
 
+bool issued_after(Database& db, const Injection& injection, Timestamp time) {
+  return db.query("SELECT 1 FROM injections WHERE row = ? AND changed > ?", injection.id, time)
+      .next();
+}
+
 std::int64_t count_owed(Database& db, const Session& session) {
   return db
       .find<std::int64_t>(
@@ -66,8 +71,8 @@ bool opening_is_owed(Database& db, const Session& session) {
 
 void set_state(Database& db, const Injection& injection, InjectionState state,
                const std::optional<std::string>& call) {
-  db.run("UPDATE injections SET state = ?, call = ?, anchor = ? WHERE row = ?", state, call,
-         injection.anchor, injection.id);
+  db.run("UPDATE injections SET state = ?, call = ?, anchor = ?, changed = ? WHERE row = ?", state,
+         call, injection.anchor, current_time(), injection.id);
 }
 
 void take_back(Database& db, const Session& session, const std::string& call) {

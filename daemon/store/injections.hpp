@@ -34,6 +34,8 @@ std::int64_t next_part_number(Database& db, const Session& session);
 
 bool is_opening(Database& db, const Injection& injection);
 
+bool issued_after(Database& db, const Injection& injection, Timestamp time);
+
 std::int64_t count_owed(Database& db, const Session& session);
 
 /// Whether some of the replay that began this epoch is still owed.

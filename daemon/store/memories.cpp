@@ -11,10 +11,12 @@ Memory load_memory(Database& db, const Session& session) {
   Memory memory;
   std::string listed;
   db.query(
-        "SELECT text, bootstrap_settled, spent FROM memories JOIN texts ON row = listed"
+        "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested"
+        " FROM memories JOIN texts ON row = listed"
         " WHERE session = ?",
         session.row)
-      .next(listed, memory.bootstrap_settled, memory.spent);
+      .next(listed, memory.bootstrap_settled, memory.spent, memory.pins, memory.pin_problems,
+            memory.suggested);
   for (std::string_view names = listed; !names.empty();) {
     memory.listed.emplace_hint(memory.listed.end(), take_line(names));
   }
@@ -36,8 +38,9 @@ Memory load_memory(Database& db, const Session& session) {
 void save_memory(Database& db, const Session& session, const Memory& memory) {
   std::string listed;
   for (const std::string& name : memory.listed) listed.append(name).append("\n");
-  db.run("REPLACE INTO memories VALUES (?, ?, ?, ?)", session.row, intern(db, session, listed),
-         memory.bootstrap_settled, memory.spent);
+  db.run("REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)", session.row,
+         intern(db, session, listed), memory.bootstrap_settled, memory.spent, memory.pins,
+         memory.pin_problems, memory.suggested);
 
   db.run("DELETE FROM skills WHERE session = ?", session.row);
   std::int64_t position = 0;
@@ -46,6 +49,14 @@ void save_memory(Database& db, const Session& session, const Memory& memory) {
            position++, copy.name, copy.path, copy.folder, intern(db, session, copy.body),
            copy.scripts, copy.files, copy.one_shot, copy.crlf, state, host_copy, from_host);
   }
+}
+
+Task load_task(Database& db, const Session& session) {
+  return db.find<Task>("SELECT task FROM tasks WHERE session = ?", session.row).value_or(Task());
+}
+
+void save_task(Database& db, const Session& session, const Task& task) {
+  db.run("REPLACE INTO tasks VALUES (?, ?)", session.row, task);
 }
 
 std::vector<std::string> skill_names(Database& db, const Session& session, bool loaded) {

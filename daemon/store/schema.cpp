@@ -71,8 +71,27 @@ CREATE TABLE memories (
   session           INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
   listed            INTEGER NOT NULL,          -- texts: one name a line
   bootstrap_settled INTEGER NOT NULL,
-  spent             INTEGER NOT NULL
+  spent             INTEGER NOT NULL,
+  pins              TEXT NOT NULL,             -- JSON: rows of pins
+  pin_problems      TEXT NOT NULL,             -- The same.
+  suggested         TEXT NOT NULL              -- JSON: names
 ) STRICT;
+CREATE TABLE tasks (
+  session INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  task    TEXT NOT NULL                        -- JSON
+) STRICT;
+CREATE TABLE pins (
+  row       INTEGER PRIMARY KEY AUTOINCREMENT,
+  project   TEXT,                              -- One of these two.
+  session   INTEGER REFERENCES sessions ON DELETE CASCADE,
+  name      TEXT NOT NULL,
+  author    TEXT NOT NULL,
+  text      TEXT,                              -- One of these two.
+  file      TEXT,
+  real_path TEXT NOT NULL
+) STRICT;
+CREATE INDEX pins_by_project ON pins (project);
+CREATE INDEX pins_by_session ON pins (session);
 CREATE TABLE skills (
   session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   position INTEGER NOT NULL,
@@ -102,6 +121,7 @@ CREATE TABLE injections (
   part    INTEGER,
   opening INTEGER NOT NULL,                    -- Part of the replay that began its epoch.
   state   TEXT NOT NULL,
+  changed INTEGER,                             -- When its state last did.
   call    TEXT                                 -- The call whose answer carried it.
 ) STRICT;
 CREATE INDEX injections_by_epoch ON injections (session, epoch, state);

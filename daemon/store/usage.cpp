@@ -11,13 +11,18 @@ void record_usage(Database& db, Session& session, const ReportUsage::Params& req
            request.key)
       .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
 
+  const bool late = request.before_compaction == true && session.epoch > 0;
+  if (late) {
+    db.run("UPDATE compactions SET tokens_before = ? WHERE session = ? AND epoch = ?",
+           request.input_tokens + request.output_tokens, session.row, session.epoch);
+  }
   const std::int64_t cached = request.cached_tokens.value_or(0);
   db.run(
       "INSERT INTO usage (session, key, epoch, time, input, output, cached, auxiliary)"
       " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
       " ON CONFLICT (session, key) DO UPDATE SET input = ?5, output = ?6, cached = ?7",
-      session.row, request.key, session.epoch, time, request.input_tokens, request.output_tokens,
-      cached, request.auxiliary.value_or(false));
+      session.row, request.key, session.epoch - (late ? 1 : 0), time, request.input_tokens,
+      request.output_tokens, cached, request.auxiliary.value_or(false));
 
   Usage& usage = session.usage;
   usage.input_tokens += request.input_tokens - earlier.input_tokens;

@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "config/names.hpp"
 #include "config/settings_reader.hpp"
 #include "config/text_file.hpp"
+#include "proto/names.hpp"
 #include "proto/paths.hpp"
 
 namespace reprise {

@@ -7,6 +7,7 @@ import {
   lastPrompt,
   lastSummary,
   lastTurn,
+  promptText,
   skillsIn,
   splice,
   syntheticPart,
@@ -170,7 +171,10 @@ export class Follower {
   addOwed(message, parts) {
     return this.#inOrder(async () => {
       await this.#describe(message);
-      const replay = await this.#report("session.message", { key: message.id });
+      const replay = await this.#report("session.message", {
+        key: message.id,
+        text: promptText(parts),
+      });
       for (const injection of replay?.injections ?? []) {
         parts.push(syntheticPart(injection, message.sessionID, message.id));
       }
@@ -213,7 +217,8 @@ export class Follower {
     if (!key || key === this.#promptId) return;
     if (!this.isNew && !this.#promptId) await this.#report("session.resumed", {});
     this.#promptId = key;
-    await this.#report("session.message", { key, deliver: false });
+    const text = promptText(messages.find(({ info }) => info.id === key)?.parts ?? []);
+    await this.#report("session.message", { key, text, deliver: false });
   }
 
   /**

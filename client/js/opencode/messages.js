@@ -59,6 +59,17 @@ export function isPrompt(parts) {
 }
 
 /**
+ * The start of what a person typed, which is enough to suggest skills by.
+ * @param {Part[]} parts
+ */
+export function promptText(parts) {
+  const typed = parts.map((part) =>
+    part.type === "text" && !part.synthetic && !skillOfCommand(part) ? part.text : "",
+  );
+  return typed.join("\n").slice(0, 20_000);
+}
+
+/**
  * The last thing that a person sent.
  * @param {Entry[]} messages
  */

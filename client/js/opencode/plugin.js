@@ -1,6 +1,7 @@
 // Reprise's adapter for OpenCode: each hook and event goes to its session's Follower.
 // OpenCode calls every export as a plugin, so there is only one.
 import { Client } from "../client.js";
+import { activityOf } from "./activity.js";
 import { Follower } from "./follower.js";
 import { Host } from "./host.js";
 import { isPrompt, skillOfCommand, skillOfTool } from "./messages.js";
@@ -116,7 +117,9 @@ export const ReprisePlugin = async (input) => {
       Object.assign(definition, { jsonSchema: { type: "object", properties: args, required } });
     },
 
-    async "tool.execute.after"({ tool, sessionID }, result) {
+    async "tool.execute.after"({ tool, sessionID, args }, result) {
+      const activity = activityOf(tool, args, result?.metadata, host.directory);
+      if (activity) void followerOf(sessionID).tell("session.activity", activity);
       if (tool === "use_skill") return restoreWholeSkill(result);
       const skill = skillOfTool(tool, result);
       if (skill) void followerOf(sessionID).tell("skills.loaded", skill);

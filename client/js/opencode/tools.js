@@ -1,4 +1,4 @@
-// The four tools of opencode-agent-skills, with the same names and arguments.
+// The four tools of opencode-agent-skills, with the same names and arguments, and two for pins.
 //
 // Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
 // checks none of them and takes all as required, so this file does the one and mends the other.
@@ -34,6 +34,10 @@ export function makeTools(daemon, host, followerOf) {
   const where = ({ directory }) =>
     /** @type {const} */ ({ directory, host: "opencode", invoker: "model" });
 
+  /** @param {ToolContext} context */
+  const asModel = ({ sessionID: id, directory }) =>
+    /** @type {const} */ ({ session: { host: "opencode", id, directory }, author: "model" });
+
   /**
    * The skill, once Reprise's settings and OpenCode's permissions allow it.
    * @param {Arguments} args
@@ -52,7 +56,7 @@ export function makeTools(daemon, host, followerOf) {
   return {
     get_available_skills: explained({
       description: "List the skills that can be loaded, with their descriptions.",
-      args: { query: text("Words to find in a name or description; * stands for anything.") },
+      args: { query: text("What the skill is for, or a pattern with *.") },
       required: [],
       async execute(args, context) {
         const query = args.query ? string(args, "query") : undefined;
@@ -66,7 +70,7 @@ export function makeTools(daemon, host, followerOf) {
           (skill) => `- ${skill.name} (${skill.source}): ${skill.description}`,
         );
         if (lines.length > 0) return lines.join("\n");
-        return query ? "No skill matches. Try fewer words, or no query." : "There are no skills.";
+        return query ? "No skill matches. Try other words, or no query." : "There are no skills.";
       },
     }),
 
@@ -93,6 +97,31 @@ export function makeTools(daemon, host, followerOf) {
         const name = string(args, "skill");
         const { text } = await daemon.call("skills.read", { ...where(context), name, file });
         return { title: file, output: text };
+      },
+    }),
+
+    pin: explained({
+      description: "Keep a note of your own, such as a plan, word for word through compaction.",
+      args: { text: text("The note."), name: text("Replaces your note of that name.") },
+      required: ["text"],
+      async execute(args, context) {
+        const name = args.name ? string(args, "name") : undefined;
+        const { pin } = await daemon.call("pins.set", {
+          ...asModel(context),
+          name,
+          text: string(args, "text"),
+        });
+        return `Pinned as ${pin.name}.`;
+      },
+    }),
+
+    unpin: explained({
+      description: "Remove one of your notes.",
+      args: { name: text("The note's name.") },
+      required: ["name"],
+      async execute(args, context) {
+        await daemon.call("pins.remove", { ...asModel(context), name: string(args, "name") });
+        return "Removed.";
       },
     }),
 

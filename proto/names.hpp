@@ -17,6 +17,9 @@ bool matches_rules(std::span<const std::string> rules, const std::string& name);
 /// Up to three of `known` that `typed` may have meant, the closest first.
 std::vector<std::string> near_names(std::string_view typed, std::span<const std::string> known);
 
+/// `message`, and "(did you mean ...?)" if there are `names`.
+std::string with_suggestions(const std::string& message, std::span<const std::string> names);
+
 /// "a, b, c"
 std::string join(std::span<const std::string> names);
 

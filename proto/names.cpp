@@ -1,4 +1,4 @@
-#include "config/names.hpp"
+#include "proto/names.hpp"
 
 #include <fnmatch.h>
 
@@ -63,6 +63,10 @@ std::vector<std::string> near_names(std::string_view typed, std::span<const std:
     if (names.size() < most) names.push_back(std::move(name));
   }
   return names;
+}
+
+std::string with_suggestions(const std::string& message, std::span<const std::string> names) {
+  return names.empty() ? message : message + " (did you mean " + join(names) + "?)";
 }
 
 std::string join(std::span<const std::string> names) {

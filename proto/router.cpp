@@ -1,11 +1,11 @@
-#include "daemon/rpc/router.hpp"
+#include "proto/router.hpp"
 
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "config/names.hpp"
 #include "proto/error.hpp"
+#include "proto/names.hpp"
 
 namespace reprise {
 namespace {

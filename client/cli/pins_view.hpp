@@ -1,0 +1,10 @@
+#pragma once
+
+#include "client/cli/terminal.hpp"
+#include "proto/pin_methods.hpp"
+
+namespace reprise {
+
+void show_pins(Page& page, const ListPins::Result& list);
+
+}  // namespace reprise

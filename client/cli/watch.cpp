@@ -1,0 +1,123 @@
+#include "client/cli/watch.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "client/cli/format.hpp"
+#include "client/cli/history_view.hpp"
+#include "client/cli/screen.hpp"
+#include "client/cli/session_choice.hpp"
+#include "client/lib/client.hpp"
+#include "proto/names.hpp"
+
+namespace reprise {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t most_sessions_watched = 100;
+constexpr std::size_t latest_shown = 5;
+
+struct Overview {
+  std::vector<SessionInfo> sessions;
+  std::multimap<Timestamp, Row, std::greater<>> compactions;
+};
+
+std::string project_name(const SessionInfo& session) {
+  return clipped(fs::path(session.directory).filename(), 12);
+}
+
+Overview fetch_overview(Client& client) {
+  Overview overview{.sessions =
+                        client.call<ListSessions>({.limit = most_sessions_watched}).sessions};
+  for (const SessionInfo& session : overview.sessions) {
+    // No session that was last active before these can have a later one.
+    if (overview.compactions.size() >= latest_shown &&
+        session.updated < std::next(overview.compactions.begin(), latest_shown - 1)->first)
+      break;
+    if (session.compactions == 0 && !session.failure) continue;
+    const GetHistory::Result history = client.call<GetHistory>({ref_of(session)});
+    const auto add = [&](Timestamp time, const Cell& outcome) {
+      overview.compactions.emplace(time,
+                                   Row{clipped(session.host, 11), project_name(session), outcome});
+    };
+    for (const Compaction& each : history.compactions) {
+      if (!each.undone) add(each.time, outcome_of(each));
+    }
+    for (const FailedCompaction& each : history.failures)
+      add(each.time, {"failed: " + each.reason, Tone::bad});
+  }
+  return overview;
+}
+
+void show_overview(Page& page, const Overview& overview, std::size_t height) {
+  const Timestamp now = current_time();
+  if (overview.sessions.empty())
+    return page.line({"No sessions yet. Send a connected agent a message."});
+  const std::size_t latest = std::min({latest_shown, overview.compactions.size(), height / 4});
+  const std::size_t others = 3 + (latest > 0 ? latest + 2 : 0);
+
+  std::vector<Row> rows{headings({"HOST", "PROJECT", "CONTEXT", "ACTIVE", "SKILLS"})};
+  for (const SessionInfo& session : overview.sessions) {
+    if (rows.size() + others > height) break;
+    rows.push_back(
+        {clipped((session.parent ? "+" : "") + session.host, 12), project_name(session),
+         fill_bar(session.usage.context_tokens, session.context_window.value_or(session.limit)),
+         session.compacting ? Cell("compacting", Tone::warning) : Cell(ago(session.updated, now)),
+         join(session.loaded_skills)});
+  }
+  page.table(rows, 0, true);
+  if (latest == 0) return;
+
+  rows.clear();
+  for (const auto& [time, row] : overview.compactions) {
+    if (rows.size() == latest) break;
+    rows.push_back(row);
+    rows.back().insert(rows.back().begin(), ago(time, now));
+  }
+  page.line();
+  page.line({{"LATEST COMPACTIONS", Tone::faint}});
+  page.table(rows, 0, true);
+}
+
+}  // namespace
+
+void watch_sessions() {
+  const Screen screen;
+  std::optional<Connection> events;
+  Overview overview;
+  // It starts a daemon once, and does not undo a `reprise stop`.
+  for (bool autostart = ClientOptions().autostart;; autostart = false) {
+    std::string trouble;
+    try {
+      Client client({.autostart = autostart, .timeout = 1s, .payload_timeout = 1s});
+      const bool is_new = !events;
+      if (!events) events = client.subscribe();
+      const std::optional<bool> changed = events->discard_input();
+      if (!changed) throw Unavailable("it has stopped");
+      if (*changed || is_new) overview = fetch_overview(client);
+    } catch (const RpcError& error) {
+      events.reset();
+      trouble = error.what();
+    } catch (const Unavailable&) {
+      events.reset();
+      trouble = "waiting for the daemon";
+    }
+
+    Page page = Page::for_stdout();
+    page.line({{"Reprise  ", Tone::strong},
+               trouble.empty() ? Cell("live", Tone::good) : Cell(trouble, Tone::bad),
+               {"  q quits", Tone::faint}});
+    page.line();
+    show_overview(page, overview, Screen::rows());
+    Screen::draw(page.text());
+    // The first wait lets a burst of events become one redraw.
+    if (!Screen::wait(-1, 100ms) || !Screen::wait(events ? events->descriptor() : -1, 900ms))
+      return;
+  }
+}
+
+}  // namespace reprise

@@ -1,0 +1,29 @@
+// An MCP server is not told which session calls it, but that session's hook sees the call first. So
+// the hook leaves a claim in its bookmark, under `mcp_call`, and the server looks for it.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "proto/json.hpp"
+
+namespace reprise {
+
+/// Nothing for a tool that needs no session. `tool` may have a host's prefix, as
+/// `mcp__reprise__pin`.
+inline std::optional<std::string> mcp_claim(std::string_view tool, const json::value& arguments) {
+  for (const std::string_view own : std::array{"use_skill", "list_pins", "unpin", "pin"}) {
+    if (tool != own && !(tool.starts_with("mcp") && tool.ends_with(std::string("_").append(own))))
+      continue;
+    std::string identity;
+    for (const char* key : {"skill", "name", "text"})
+      identity.append(text_of(member(arguments, key))).append("\n");
+    return std::string(own) + ":" + std::to_string(std::hash<std::string>()(identity));
+  }
+  return std::nullopt;
+}
+
+}  // namespace reprise

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "daemon/session/pin.hpp"
+
+namespace reprise {
+
+/// Reads each pinned file afresh, and counts every pin's tokens. A file gets a `problem` instead of
+/// a text if it is gone, has moved by a symlink, or would take the user's pins past `total_tokens`.
+std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens);
+
+}  // namespace reprise

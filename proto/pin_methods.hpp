@@ -1,0 +1,72 @@
+// The `pins.*` methods. Each names a `session`, or a `directory` for its project.
+#pragma once
+
+#include <string_view>
+
+#include <boost/describe/enum.hpp>
+
+#include "proto/fact.hpp"
+
+namespace reprise {
+
+enum class Author : std::uint8_t { user, model };
+BOOST_DESCRIBE_ENUM(Author, user, model)
+
+enum class PinScope : std::uint8_t { project, session };
+BOOST_DESCRIBE_ENUM(PinScope, project, session)
+
+struct PinInfo {
+  std::string name;
+  PinScope scope = PinScope::project;
+  Author author = Author::user;
+  std::optional<std::string> text;  ///< For a file: what it holds now.
+  std::optional<std::string> file;
+  std::int64_t tokens = 0;
+  std::optional<std::string> problem;  ///< Why its file is not used.
+};
+BOOST_DESCRIBE_STRUCT(PinInfo, (), (name, scope, author, text, file, tokens, problem))
+
+struct SetPin {
+  static constexpr std::string_view method = "pins.set";
+  struct Params {
+    std::optional<SessionRef> session;
+    std::optional<std::string> directory;
+    std::optional<std::string> name;  ///< Replaces a pin of that name. Made up if missing.
+    std::optional<std::string> text;
+    std::optional<std::string> file;
+    std::optional<Author> author;
+  };
+  struct Result {
+    PinInfo pin;
+  };
+};
+BOOST_DESCRIBE_STRUCT(SetPin::Params, (), (session, directory, name, text, file, author))
+BOOST_DESCRIBE_STRUCT(SetPin::Result, (), (pin))
+
+struct RemovePin {
+  static constexpr std::string_view method = "pins.remove";
+  struct Params {
+    std::optional<SessionRef> session;
+    std::optional<std::string> directory;
+    std::string name;
+    std::optional<Author> author;
+  };
+  using Result = Nothing;
+};
+BOOST_DESCRIBE_STRUCT(RemovePin::Params, (), (session, directory, name, author))
+
+struct ListPins {
+  static constexpr std::string_view method = "pins.list";
+  struct Params {
+    std::optional<SessionRef> session;
+    std::optional<std::string> directory;
+  };
+  struct Result {
+    std::vector<PinInfo> pins;      ///< The project's, then the session's; oldest first.
+    std::int64_t total_tokens = 0;  ///< The most that they may come to.
+  };
+};
+BOOST_DESCRIBE_STRUCT(ListPins::Params, (), (session, directory))
+BOOST_DESCRIBE_STRUCT(ListPins::Result, (), (pins, total_tokens))
+
+}  // namespace reprise
