@@ -62,6 +62,6 @@ test("a subscriber gets events in the same framing", options, async (t) => {
   const session = box.session("séance");
   await session("session.usage", { input_tokens: 10, output_tokens: 1 });
   await eventually(() => events.length > 0);
-  assert.deepEqual(events, [{ method: "session.usage", ...session.ref }]);
+  assert.deepEqual(events, [{ method: "session.usage", ...session.ref, epoch: 0 }]);
   assert.equal((await connection.sendRequest("daemon.info")).sessions, 1);
 });

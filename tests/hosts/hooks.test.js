@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { count, eventually } from "../support/sandbox.js";
+import { bodyOf, count, eventually } from "../support/sandbox.js";
 import { ClaudeCode } from "./claude-code.js";
 import { Codex } from "./codex.js";
 import { GeminiCli } from "./gemini-cli.js";
-import { afterSummaries, assertEveryLine, assertLacks } from "./requests.js";
+import { afterSummaries, assertEveryLine, assertLacks, linesHeld } from "./requests.js";
 
 for (const Host of [ClaudeCode, Codex, GeminiCli]) {
   /** A connected host with a short skill, a long one, and one in a folder that it does not read. */
@@ -163,12 +163,12 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       );
       assert.equal(count(requests.at(-1).text, bootstrap), 1);
       assertLacks(inChild.at(-1), bootstrap);
-      assertEveryLine(inChild.at(-1), bodies[1]);
+      // Gemini CLI does not compact a subagent. It drops its older tool output, with no event.
+      if (Host !== GeminiCli) assertEveryLine(inChild.at(-1), bodies[1]);
 
       const { sessions } = await json("sessions");
       const state = (it) => [it.epoch, it.loaded_skills];
       assert.deepEqual(state(sessions.find(({ parent }) => !parent)), [0, ["audit"]]);
-      // Gemini CLI does not compact a subagent.
       assert.deepEqual(sessions.filter(({ parent }) => parent).map(state), [
         [Host === GeminiCli ? 0 : 1, ["deploy"]],
       ]);
@@ -188,6 +188,15 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       assert.equal(count(fresh.text, "<available-skills>"), 1);
       assertLacks(fresh, ...bodies);
       assert.deepEqual((await json("show")).loaded_skills, []);
+    });
+
+    test("a session from before connect is taken over from its transcript", async (t) => {
+      const { agent, box, bodies, loads, compaction } = await setUp(t, { connect: false });
+      await agent.say(loads);
+      await agent.restart();
+      await box.reprise("connect", agent.host);
+      await agent.trustHooks?.();
+      assertEveryLine((await agent.say(compaction())).at(-1), ...bodies);
     });
 
     test("it goes on when Reprise has been removed without disconnect", async (t) => {
@@ -235,11 +244,49 @@ test("Claude Code: a part that never arrives is noticed, and comes with the next
   await agent.configure();
   const file = join(agent.configFolder, "settings.json");
   agent.box.write(file, readFileSync(file, "utf8").replace("--part 2 ", "--part 2 >/dev/null "));
-  const steps = [agent.loadSkill("deploy"), agent.filler(), agent.full(), agent.filler()];
-  const requests = await agent.say(steps);
+  const steps = [agent.loadSkill("deploy"), agent.filler(), agent.full()];
+  // The transcript lags, so the last step waits until it shows the first request after.
+  const answered = `until grep -qs msg_call_6 ${agent.configFolder}/projects/*/*.jsonl; do sleep 0.1; done`;
+  const requests = await agent.say([
+    steps,
+    agent.shell(`sh ${agent.box.write("wait.sh", answered)}`),
+  ]);
   assert.throws(() => assertEveryLine(afterSummaries(requests)[0], body));
   assertEveryLine(requests.at(-1), body);
-  assert.match(await agent.box.reprise("history"), /missing +deploy +not in the host's transcript/);
+  assert.match(
+    await agent.box.reprise("history"),
+    / 190,050 -> 1,056 tokens[^]*missing +deploy +not in the host's transcript/,
+  );
+});
+
+test("Claude Code: a skill that grows as it is loaded is still made whole", async (t) => {
+  const agent = new ClaudeCode(t);
+  const lines = bodyOf("deploy", 30_000);
+  const filled = bodyOf("paths", 30_000);
+  const root = agent.skillRoot;
+  agent.box.skill("deploy", { root, body: `For $ARGUMENTS\n${lines}` });
+  agent.box.skill("paths", { root, body: "See ${CLAUDE_SKILL_DIR}/a.\n".repeat(40) + filled });
+  await agent.configure();
+  await agent.invoke("deploy", "long ".repeat(600));
+  const requests = await agent.say([agent.loadSkill("paths"), agent.filler(), agent.full()]);
+  assert.equal(linesHeld(requests.at(-1), filled).held, 1);
+  // No one can foresee arguments that long. The transcript shows what they displaced.
+  await agent.say();
+  assert.equal(linesHeld((await agent.say())[0], lines).held, 1);
+});
+
+test("Claude Code: after a frozen daemon, each part comes late, and once", async (t) => {
+  const agent = new ClaudeCode(t);
+  const body = agent.box.skill("deploy", { root: agent.skillRoot, size: 40_000 });
+  await agent.configure();
+  await agent.say([agent.loadSkill("deploy")]);
+  const signal = (name) => () => process.kill(agent.box.daemonPid, name);
+  const steps = [
+    { ...agent.full()[0], before: signal("SIGSTOP") },
+    { ...agent.shell("true"), before: signal("SIGCONT") },
+  ];
+  await agent.say([agent.filler(), steps, agent.filler()]);
+  assertEveryLine((await agent.say(agent.filler())).at(-1), body);
 });
 
 test("Codex: doctor tells untrusted hooks from trusted ones, as Codex does", async (t) => {
@@ -248,7 +295,7 @@ test("Codex: doctor tells untrusted hooks from trusted ones, as Codex does", asy
   assert.equal(untrusted.code, 1);
   assert.match(
     untrusted.stdout,
-    /problem +codex +7 of Reprise's hooks are not trusted.*\n.*run \/hooks/,
+    /problem +codex +8 of Reprise's hooks are not trusted.*\n.*run \/hooks/,
   );
   await agent.trustHooks();
   await agent.box.reprise("connect", "codex");

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { count, Sandbox } from "../support/sandbox.js";
+
+const FILES = {
+  "claude-code": ".claude/settings.json",
+  codex: ".codex/hooks.json",
+  "gemini-cli": ".gemini/settings.json",
+};
+const MINE = '{"hooks": [{"type": "command", "command": "beep"}]}';
+const ORIGINALS = [
+  undefined,
+  "",
+  "{}",
+  '{"z":1.50,"hooks":{},"a":"\\u00e9"}',
+  `\ufeff{\r\n\t"hooks": {\r\n\t\t"Stop": [${MINE}], "SessionStart": []\r\n\t}\r\n}\r\n`,
+  '// Mine.\n{\n    "a": "// no comment", /* b */\n    "z": [] // Last.\n}',
+];
+const read = (file) => fs.readFileSync(file, "utf8");
+
+for (const [host, name] of Object.entries(FILES)) {
+  test(`field report 22: ${host} is as it was after connecting twice and disconnecting`, async (t) => {
+    for (const original of ORIGINALS) {
+      const box = new Sandbox(t);
+      const file = join(box.home, name);
+      if (original !== undefined) box.write(file, original, 0o640);
+      await box.reprise("connect", host);
+      const connected = read(file);
+      assert.ok(connected.includes(`/reprise-hook ${host}`));
+      assert.match(await box.reprise("connect", host), /already connected/);
+      if (original) {
+        const inOrder = [...original].map(
+          (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
+        );
+        assert.match(connected, new RegExp(inOrder.join("[^]*?")), "it only adds");
+        assert.equal(read(`${file}.before-reprise`), original);
+      }
+      await box.reprise("disconnect", host);
+      assert.equal(fs.readdirSync(dirname(file)).length, original === undefined ? 0 : 1);
+      if (original !== undefined)
+        assert.deepEqual([read(file), fs.statSync(file).mode & 0o777], [original, 0o640]);
+    }
+  });
+}
+
+test("later changes, symlinks and each host's variable are honoured", async (t) => {
+  const box = new Sandbox(t);
+  Object.assign(box.env, {
+    CLAUDE_CONFIG_DIR: box.root,
+    CODEX_HOME: box.root,
+    GEMINI_CLI_HOME: box.root,
+  });
+  const target = box.write("dotfiles/claude.json", '{\n  "a": 1\n}\n');
+  fs.symlinkSync(target, join(box.root, "settings.json"));
+  assert.match(await box.reprise("connect", ...Object.keys(FILES)), /run \/hooks, and approve/);
+  for (const name of ["hooks.json", ".gemini/settings.json"])
+    assert.ok(fs.existsSync(join(box.root, name)));
+  assert.ok(!fs.existsSync(join(box.root, "config.toml")), "it must not approve its own hooks");
+
+  const settings = JSON.parse(read(target));
+  settings.hooks.Stop[0].hooks.push(...JSON.parse(MINE).hooks);
+  box.write(target, JSON.stringify({ ...settings, b: 2 }, null, 2));
+  await box.reprise("disconnect");
+  assert.equal(
+    read(target),
+    JSON.stringify({ a: 1, hooks: { Stop: [JSON.parse(MINE)] }, b: 2 }, null, 2),
+  );
+  assert.ok(fs.lstatSync(join(box.root, "settings.json")).isSymbolicLink());
+});
+
+test("a file that cannot be parsed is refused by its line, and no host is changed", async (t) => {
+  const box = new Sandbox(t);
+  for (const text of ['{\n"a": 1\n"b": 2}', '{\n"a": 1,\n"hooks": []}']) {
+    const file = box.write("../.gemini/settings.json", text);
+    assert.match(
+      (await box.run("reprise", ["connect", "codex", "gemini-cli"])).stderr,
+      /settings\.json:3: /,
+    );
+    assert.deepEqual([read(file), fs.existsSync(join(box.home, ".codex"))], [text, false]);
+  }
+});
+
+test("with no host named, it finds those installed, shows the changes and asks", async (t) => {
+  const box = new Sandbox(t);
+  box.env.PATH = `${box.env.PATH.split(":")[0]}:${box.project}`;
+  box.write("codex", "", 0o755);
+  const file = box.write("../.claude/settings.json", "{}");
+  for (const [args, input] of [
+    [["--dry-run"], "y\n"],
+    [[], "n\n"],
+    [[], ""],
+  ]) {
+    const { stdout } = await box.run("reprise", ["connect", ...args], { input });
+    assert.match(stdout, /Claude Code: change ~\/\.claude[^]*\+ "PreCompact"[^]*Codex: create/);
+    assert.deepEqual([count(stdout, "Gemini"), read(file)], [0, "{}"]);
+  }
+  assert.equal(
+    count((await box.run("reprise", ["connect"], { input: "y\n" })).stdout, "Connected"),
+    2,
+  );
+  await box.reprise("disconnect");
+  assert.equal(count(await box.reprise("connect", "--yes"), "Connected"), 2);
+});
+
+test("doctor passes a sound set-up, and gives each problem a remedy", async (t) => {
+  const box = new Sandbox(t);
+  box.skill("alpha");
+  await box.reprise("connect", "claude-code", "opencode");
+  assert.match(
+    await box.reprise("doctor"),
+    /ok +claude-code +connected.*\nnote +claude-code +never heard/,
+  );
+
+  box.write(".agents/skills/broken/SKILL.md", "# No header");
+  box.settings("nonsense = 1");
+  await box.reprise("connect", "lectic");
+  const file = join(box.home, FILES["claude-code"]);
+  box.write(file, `// Mine.\n${read(file)}`);
+  const { code, stdout } = await box.run("reprise", ["doctor", "--json"]);
+  const problems = JSON.parse(stdout).findings.filter(({ verdict }) => verdict === "problem");
+  assert.deepEqual(
+    [code, ...problems.map(({ subject }) => subject)],
+    [1, "settings", "skills", "claude-code", "summarizer"],
+  );
+  assert.ok(problems.every(({ remedy }) => remedy));
+});

@@ -1,0 +1,137 @@
+// `reprise-hook` for Claude Code, Codex and Gemini CLI, in the cases that the real hosts cannot stage.
+import assert from "node:assert/strict";
+import { appendFileSync, closeSync, openSync, writeSync } from "node:fs";
+import { test } from "node:test";
+import { count, Sandbox } from "../support/sandbox.js";
+
+async function setUp(t, host) {
+  const box = new Sandbox(t);
+  await box.client.call("daemon.info");
+  const transcript_path = box.write("transcript.jsonl", "");
+  const hook = async (hook_event_name, fields, ...args) => {
+    const input = JSON.stringify({
+      session_id: "s1",
+      cwd: box.project,
+      transcript_path,
+      hook_event_name,
+      ...fields,
+    });
+    const { code, stdout } = await box.run("reprise-hook", [host, ...args], { input });
+    assert.equal(code, 0);
+    const output = stdout && JSON.parse(stdout).hookSpecificOutput;
+    return output && (output.additionalContext ?? output.llm_request.messages[0].content);
+  };
+  return { box, hook, transcript: transcript_path, call: box.session("s1", { host }) };
+}
+
+const row = (id, input_tokens) =>
+  `${JSON.stringify({ type: "assistant", message: { id, usage: { input_tokens, output_tokens: 0 } } })}\n`;
+
+test("field report 16: rows of one message count once, and no row is read twice", async (t) => {
+  const { hook, transcript, call } = await setUp(t, "claude-code");
+  const total = async () => {
+    await hook("UserPromptSubmit");
+    return (await call("session.get")).usage.input_tokens;
+  };
+  appendFileSync(transcript, row("m1", 0) + row("m1", 40) + "not json\n");
+  assert.equal(await total(), 40);
+  appendFileSync(transcript, row("m1", 50) + row("m2", 7).slice(0, 30));
+  assert.equal(await total(), 50);
+  appendFileSync(transcript, row("m2", 7).slice(30));
+  assert.equal(await total(), 57);
+
+  const file = openSync(transcript, "r+");
+  writeSync(file, row("m9", 9));
+  closeSync(file);
+  assert.equal(await total(), 57);
+});
+
+test("field report 10: each part is issued once, under the cap, in any order", async (t) => {
+  const { box, hook, call } = await setUp(t, "claude-code");
+  const body = box.skill("big", { size: 36_000 });
+  await call("skills.load", { name: "big" });
+  await hook("PreCompact");
+  const parts = [12, 3, 1, 3, 2, 5, 4, 1].map((part) =>
+    hook("SessionStart", { source: "compact" }, "--part", part),
+  );
+  const texts = (await Promise.all(parts)).filter(Boolean);
+  assert.equal(texts.length, 4);
+  assert.ok(texts.every((text) => text.length <= 10_000));
+  for (const line of body.split("\n")) assert.equal(count(texts.join("\n"), `\n${line}\n`), 1);
+});
+
+const POLICIES = {
+  "claude-code": { "../.claude/settings.json": '{"skillOverrides": {"off": "off"}}' },
+  codex: {
+    "../.codex/config.toml":
+      '[[skills.config]]\nname = "off"\nenabled = false\n[projects."DIR"]\ntrust_level = "untrusted"',
+  },
+  "gemini-cli": {
+    "../.gemini/settings.json": '// Mine.\n{"skills": {"disabled": ["OFF"]}}',
+    "../.gemini/trustedFolders.json": '{"DIR": "DO_NOT_TRUST"}',
+  },
+};
+
+for (const [host, files] of Object.entries(POLICIES)) {
+  test(`${host}: what it has disabled or does not trust is not offered`, async (t) => {
+    const { box, hook } = await setUp(t, host);
+    for (const name of ["on", "off"]) box.skill(name, { root: "../.config/opencode/skills" });
+    box.skill("projects", { root: ".opencode/skills" });
+    for (const [file, text] of Object.entries(files))
+      box.write(file, text.replace("DIR", box.project));
+    const request = { llm_request: { messages: [{ role: "user", content: "Hello." }] } };
+    const text =
+      (await hook("UserPromptSubmit")) +
+      (await hook("BeforeAgent")) +
+      (await hook("BeforeModel", request));
+    assert.deepEqual(
+      text.match(/^- \w+/gm),
+      host === "claude-code" ? ["- on", "- projects"] : ["- on"],
+    );
+  });
+
+  test(`${host}: whatever comes on stdin, it exits with 0 and prints nothing`, async (t) => {
+    const { box, hook } = await setUp(t, host);
+    for (const input of [
+      "",
+      "{",
+      "[]",
+      "null",
+      '{"session_id": 7}',
+      Buffer.alloc(99, 0xff),
+      "[".repeat(9999),
+    ]) {
+      const { code, stdout } = await box.run("reprise-hook", [host], { input });
+      assert.deepEqual([code, stdout], [0, ""]);
+    }
+    const wrong = {
+      transcript_path: "/dev/zero",
+      tool_name: 1,
+      tool_input: [],
+      llm_request: "x",
+      source: {},
+    };
+    for (const event of [
+      "New",
+      "SessionStart",
+      "PostToolUse",
+      "PostCompact",
+      "BeforeModel",
+      "AfterTool",
+    ]) {
+      assert.equal(await hook(event, wrong), "");
+    }
+  });
+}
+
+test("codex: only printing a known skill, or naming one of its own, is a load", async (t) => {
+  const { box, hook, call } = await setUp(t, "codex");
+  for (const name of ["printed", "edited", "searched", "My_Own"]) box.skill(name);
+  box.skill("foreign", { root: ".claude/skills" });
+  box.skill("draft", { root: "drafts" });
+  await hook("UserPromptSubmit", { prompt: "Why is $foreign unset? Use $My_Own." });
+  const command =
+    "cd .agents/skills && sed -n '1,99p' \"printed/SKILL.md\"; sed -i s/a/b/ edited/SKILL.md; grep a searched/SKILL.md; cat ../../drafts/draft/SKILL.md";
+  await hook("PostToolUse", { tool_name: "Bash", tool_input: { command } });
+  assert.deepEqual((await call("session.get")).loaded_skills, ["My_Own", "printed"]);
+});

@@ -1,0 +1,32 @@
+// Prints the README's table: what each host's first request after a compaction holds.
+import { HOSTS } from "./all.js";
+import { linesHeld } from "./requests.js";
+
+async function trial({ make }, connect, resume) {
+  const agent = make();
+  try {
+    const sizes = Object.entries({ audit: 2000, deploy: 40_000 });
+    const bodies = sizes.map(([name, size]) =>
+      agent.box.skill(name, { root: agent.skillRoot, size }),
+    );
+    await agent.configure({ connect });
+    await agent.say(sizes.map(([name]) => agent.loadSkill(name)));
+    if (resume) await agent.restart();
+    const request = (await agent.say([agent.filler(), agent.full()])).at(-1);
+    return bodies.map((body) => `${Math.floor(100 * linesHeld(request, body).held)}%`).join(", ");
+  } finally {
+    await agent.box.close();
+  }
+}
+
+console.log(
+  "| Host | Without Reprise | Without, after a resume | With Reprise | With, after a resume |",
+);
+console.log("|---|---|---|---|---|");
+for (const host of HOSTS) {
+  const cells = [host.title];
+  for (const connect of [false, true]) {
+    for (const resume of [false, true]) cells.push(await trial(host, connect, resume));
+  }
+  console.log(`| ${cells.join(" | ")} |`);
+}

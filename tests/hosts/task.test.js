@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BIN, count } from "../support/sandbox.js";
+import { HOSTS } from "./all.js";
+import { assertEveryLine } from "./requests.js";
+
+const SERVER = { command: join(BIN, "reprise"), args: ["mcp"] };
+
+/** How each host is given `reprise mcp`, and what it then calls a tool. */
+const MCP = {
+  "claude-code": ({ box }) => {
+    box.write("../.claude.json", JSON.stringify({ mcpServers: { reprise: SERVER } }));
+    return { call: (tool, args) => ({ tool: `mcp__reprise__${tool}`, args }) };
+  },
+  codex: () => ({
+    settings: {
+      "mcp_servers.reprise.command": SERVER.command,
+      "mcp_servers.reprise.args": SERVER.args,
+      "mcp_servers.reprise.required": true,
+    },
+    call: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
+  }),
+  "gemini-cli": () => ({
+    settings: { mcpServers: { reprise: SERVER } },
+    call: (tool, args) => ({ tool: `mcp_reprise_${tool}`, args }),
+  }),
+  opencode: () => ({ call: (tool, args) => ({ tool, args }) }),
+};
+
+for (const { title, make, settings, work } of HOSTS) {
+  test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
+    const agent = make(t);
+    await agent.configure(settings);
+    await agent.box.reprise("pin", "Never push to main.");
+    const [first] = await agent.say([work(agent)]);
+    assert.equal(count(first.text, "Never push to main."), 1);
+
+    await agent.box.reprise("pin", "--file", agent.box.write("PLAN.md", "Parser first."));
+    const requests = await agent.say([
+      agent.shell("TOKEN=hunter2 sh -c 'exit 3'"),
+      agent.filler(),
+      agent.full(),
+    ]);
+    assert.equal(count(requests[0].text, "Parser first."), 1);
+    const { text } = requests.at(-1);
+    assert.equal(requests.at(-2).kind, "summary");
+    const expected = [
+      "Never push to main.",
+      "Parser first.",
+      "[completed] Write the parser",
+      "[in_progress] Test the parser",
+      "Test the parser",
+      "\n- parser.c\n",
+      "[failed] TOKEN=*** sh -c 'exit 3'",
+    ];
+    for (const part of expected) assert.equal(count(text, part), 1, part);
+  });
+
+  test(`${title}: what the model loads and pins by tool belongs to its session`, async (t) => {
+    const agent = make(t);
+    const body = agent.box.skill("foreign", { root: "../.local/share/lectic/skills" });
+    const { call, settings: more } = MCP[agent.host](agent);
+    await agent.configure({ ...settings, ...more });
+    await agent.say([agent.shell("sleep 1")]); // A host does not wait for its MCP servers.
+    await agent.say([
+      call("use_skill", { skill: "foreign" }),
+      call("pin", { text: "My own plan." }),
+    ]);
+    const request = (await agent.say([agent.filler(), agent.filler(), agent.full()])).at(-1);
+    assertEveryLine(request, body);
+    assert.match(request.text, /<model-note name="my-own-plan">\n.*\n\nMy own plan\./);
+    const { sessions } = await agent.box.client.call("session.list");
+    assert.deepEqual(
+      sessions.map(({ host }) => host),
+      [agent.host],
+    );
+  });
+}
