@@ -194,6 +194,9 @@ class ClaudeHook {
   /// What this printed would go to the summarizer.
   void compacting() {
     session_.look_up(true);
+    // Only its transcript tells what a fork has loaded, and that is written a moment late.
+    if (session_.mark.forked_at && !session_.mark.transcript)
+      await_transcript(field("transcript_path"));
     catch_up();
     session_.report<ReportCompacting>();
   }
