@@ -138,9 +138,14 @@ describe("OpenCode with Reprise", () => {
     assertHolds(first, audit, deploy);
     assertHolds(second, audit, deploy);
     const { compactions } = await oc.ask("session.history", id);
-    assert.deepEqual(labels(compactions[0].replayed), ["catalog", "skill:deploy"]);
+    assert.deepEqual(labels(compactions[0].replayed), ["catalog", "skill:deploy", "task"]);
     assert.equal(compactions[0].omitted[0].reason, "host_keeps");
-    assert.deepEqual(labels(compactions[1].replayed), ["catalog", "skill:audit", "skill:deploy"]);
+    assert.deepEqual(labels(compactions[1].replayed), [
+      "catalog",
+      "skill:audit",
+      "skill:deploy",
+      "task",
+    ]);
   });
 
   test("field report 11: a switched model and agent stay, and the session gets its title", async () => {
@@ -204,7 +209,7 @@ describe("OpenCode with Reprise", () => {
     const status = (await oc.box.reprise("status")).split("\n\n").find((it) => it.includes(id));
     assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 100,000 tokens`));
     assert.match(status, /skills +audit, deploy\n/);
-    assert.match(status, /compactions +1, the last .*: replayed catalog, deploy, audit$/m);
+    assert.match(status, /compactions +1, the last .*: replayed catalog, deploy, audit, task$/m);
     const history = await oc.box.reprise("history");
     assert.match(history, new RegExp(`Epoch 1 .* 97,050 -> ${shown} tokens`));
     assert.match(history, /replayed +deploy +10,\d\d\d tokens/);
