@@ -119,6 +119,12 @@ export class GeminiCli extends Driver {
     return [this.shell("echo full", 600_000)];
   }
 
+  /** Skills become commands only a moment after the prompt appears. */
+  async invoke(...args) {
+    if (!this.process) await this.say([this.shell("sleep 2")]);
+    return super.invoke(...args);
+  }
+
   subagent(steps) {
     const args = { agent_name: "generalist", prompt: "Do the side task." };
     const end = { tool: "complete_task", args: { result: { response: "Finished." } } };
