@@ -4,8 +4,7 @@
 // with the path of the bad field. Two conventions extend it:
 //   - A struct with `static constexpr auto shorthand = &T::member` also decodes from a bare string.
 //   - An enum with an enumerator `other` decodes unknown names to it, so that a later daemon can
-//   add
-//     values without breaking this client.
+//     add values without breaking this client.
 #pragma once
 
 #include <cstdint>

@@ -70,6 +70,22 @@ fs::path data_home() {
   return folder_from_environment("XDG_DATA_HOME", home_folder() / ".local/share");
 }
 
+fs::path claude_folder() {
+  return folder_from_environment("CLAUDE_CONFIG_DIR", home_folder() / ".claude");
+}
+
+fs::path codex_folder() {
+  return folder_from_environment("CODEX_HOME", home_folder() / ".codex");
+}
+
+fs::path gemini_folder() {
+  return folder_from_environment("GEMINI_CLI_HOME", home_folder()) / ".gemini";
+}
+
+fs::path lectic_data_folder() {
+  return folder_from_environment("LECTIC_DATA", data_home() / "lectic");
+}
+
 Paths Paths::from_environment() {
   const std::optional<std::string> socket = environment("REPRISE_SOCKET");
   return {

@@ -30,6 +30,12 @@ fs::path config_home();
 /// `$XDG_DATA_HOME` or its default.
 fs::path data_home();
 
+/// The hosts' folders. Each honours the host's own variable.
+fs::path claude_folder();
+fs::path codex_folder();
+fs::path gemini_folder();
+fs::path lectic_data_folder();
+
 struct Paths {
   fs::path socket;
   /// The user named the socket, so its folder is theirs to choose and need not be private.

@@ -20,6 +20,7 @@
 #include "client/lib/spool.hpp"
 #include "client/mcp/server.hpp"
 #include "config/text_file.hpp"
+#include "proto/lists.hpp"
 #include "proto/tokens.hpp"
 
 namespace reprise::command {
@@ -83,9 +84,7 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
     for (const PinInfo& pin : client.call<ListPins>({.directory = directory}).pins) {
       if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
     }
-    for (const Problem& problem : found) {
-      if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
-    }
+    for (const Problem& problem : found) add_once(problems, problem);
   }
   return problems;
 }

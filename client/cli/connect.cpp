@@ -10,6 +10,7 @@
 
 #include "client/cli/format.hpp"
 #include "client/connect/connectors.hpp"
+#include "proto/lists.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -22,11 +23,7 @@ struct Step {
 
 std::vector<const Connector*> named_connectors(const std::vector<std::string>& hosts) {
   std::vector<const Connector*> connectors;
-  for (const std::string& host : hosts) {
-    const Connector* connector = &connector_of(host);
-    if (std::ranges::find(connectors, connector) == connectors.end())
-      connectors.push_back(connector);
-  }
+  for (const std::string& host : hosts) add_once(connectors, &connector_of(host));
   return connectors;
 }
 

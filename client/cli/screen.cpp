@@ -50,7 +50,7 @@ std::size_t Screen::rows() {
 
 void Screen::draw(std::string_view lines) {
   std::string frame;
-  for (std::size_t row = 1; row <= rows(); ++row) {
+  for (std::size_t row = 1, last = rows(); row <= last; ++row) {
     frame.append("\x1B[").append(std::to_string(row)).append(";1H\x1B[K").append(take_line(lines));
   }
   std::cout << frame << std::flush;

@@ -25,10 +25,6 @@ std::int64_t capacity_of(const SessionInfo& session) {
   return session.context_window.value_or(session.limit);
 }
 
-Cell context_bar(const SessionInfo& session) {
-  return fill_bar(session.usage.context_tokens, capacity_of(session));
-}
-
 /// Hosts describe a model in their own ways.
 std::string model_name(const json::value& model) {
   if (model.is_string()) return std::string(model.get_string());
@@ -81,6 +77,10 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
 }
 
 }  // namespace
+
+Cell context_bar(const SessionInfo& session) {
+  return fill_bar(session.usage.context_tokens, capacity_of(session));
+}
 
 void show_status(Page& page, const GetDaemonInfo::Result& daemon,
                  std::span<const SessionReport> recent, std::span<const Problem> problems,

@@ -15,6 +15,9 @@ struct SessionReport {
   GetHistory::Result history;
 };
 
+/// Against the model's window, or the compaction limit where that is unknown.
+Cell context_bar(const SessionInfo& session);
+
 void show_status(Page& page, const GetDaemonInfo::Result& daemon,
                  std::span<const SessionReport> recent, std::span<const Problem> problems,
                  Timestamp now);

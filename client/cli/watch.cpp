@@ -10,6 +10,7 @@
 #include "client/cli/history_view.hpp"
 #include "client/cli/screen.hpp"
 #include "client/cli/session_choice.hpp"
+#include "client/cli/session_views.hpp"
 #include "client/lib/client.hpp"
 #include "proto/names.hpp"
 
@@ -65,7 +66,7 @@ void show_overview(Page& page, const Overview& overview, std::size_t height) {
     if (rows.size() + others > height) break;
     rows.push_back(
         {clipped((session.parent ? "+" : "") + session.host, 12), project_name(session),
-         fill_bar(session.usage.context_tokens, session.context_window.value_or(session.limit)),
+         context_bar(session),
          session.compacting ? Cell("compacting", Tone::warning) : Cell(ago(session.updated, now)),
          join(session.loaded_skills)});
   }

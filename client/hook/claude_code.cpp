@@ -5,7 +5,6 @@
 
 #include "client/hook/adapters.hpp"
 #include "client/hook/hook_session.hpp"
-#include "client/hook/stdio.hpp"
 #include "client/hook/transcript.hpp"
 #include "proto/utf8.hpp"
 
@@ -100,33 +99,30 @@ void read_claude_row(const json::value& row, std::int64_t start, Bookmark& mark,
 
 class ClaudeHook {
  public:
-  ClaudeHook(Client& client, const json::value& input, const Invocation& invocation)
+  ClaudeHook(Client& client, const HookInput& input, std::optional<std::int64_t> part)
       : input_(input),
-        event_(optional_text(member(input, "hook_event_name"))
-                   .value_or(std::string(invocation.event))),
-        part_(invocation.part),
-        session_(client, "claude-code", input, field("agent_id")) {}
+        part_(part),
+        session_(client, "claude-code", input.value, input.field("agent_id")) {}
 
   void run() {
-    if (event_ == "SessionStart") return session_start();
-    if (event_ == "UserPromptSubmit" || event_ == "SubagentStart") return message();
-    if (event_ == "UserPromptExpansion") return user_load();
-    if (event_ == "PreToolUse") return session_.claim_mcp_call(input_, true);
-    if (event_ == "PostToolUse" || event_ == "PostToolUseFailure") return tool_used();
-    if (event_ == "PostToolBatch") return turn_done();
-    if (event_ == "PreCompact") return compacting();
-    if (event_ == "PostCompact") return summary();
-    if (event_ == "Stop" || event_ == "SubagentStop" || event_ == "SessionEnd") return stopped();
+    if (input_.event == "SessionStart") return session_start();
+    if (input_.event == "UserPromptSubmit" || input_.event == "SubagentStart") return message();
+    if (input_.event == "UserPromptExpansion") return user_load();
+    if (input_.event == "PreToolUse") return session_.claim_mcp_call(input_.value, true);
+    if (input_.event == "PostToolUse" || input_.event == "PostToolUseFailure") return tool_used();
+    if (input_.event == "PostToolBatch") return turn_done();
+    if (input_.event == "PreCompact") return compacting();
+    if (input_.event == "PostCompact") return summary();
+    if (input_.event == "Stop" || input_.event == "SubagentStop" || input_.event == "SessionEnd")
+      return stopped();
   }
 
  private:
-  [[nodiscard]] std::string_view field(const char* key) const {
-    return text_of(member(input_, key));
-  }
-
   /// Twelve of these run at once, and each takes one part. The first does all else.
   void session_start() {
-    const std::string_view source = field("source");
+    const std::string_view source = input_.field("source");
+    const bool continues = source == "resume" || source == "fork";
+    if (continues && part_ > 1) return;
     session_.look_up(true);
     session_.apply(claude_policy(session_.ref.directory.value_or("/")));
     if (source == "compact") {
@@ -136,11 +132,11 @@ class ClaudeHook {
            session_.mark.just_loaded.value_or(std::vector<std::string>())) {
         (params.kept ? *params.kept : params.kept.emplace()).push_back({.name = name});
       }
-      return print(session_.report<ReportCompacted>(params, {.part = part_, .next_part = !part_}));
+      return input_.add_context(
+          session_.report<ReportCompacted>(params, {.part = part_, .next_part = !part_}));
     }
-    if (source != "resume" && source != "fork")
-      return print(session_.report<ReportMessage>({.key = "start"}, one_part));
-    if (part_ > 1) return;
+    if (!continues)
+      return input_.add_context(session_.report<ReportMessage>({.key = "start"}, one_part));
     // A fork's context is a copy, and its transcript does not exist yet.
     if (source == "fork") session_.mark.forked_at = current_time();
     catch_up();
@@ -153,42 +149,43 @@ class ClaudeHook {
     catch_up();
     session_.mark.just_loaded.reset();
     if (session_.mark.forked_at && !session_.mark.transcript) return;
-    print(session_.report<ReportMessage>({.text = prompt_of(input_)}, one_part));
+    input_.add_context(session_.report<ReportMessage>({.text = input_.prompt()}, one_part));
   }
 
   void user_load() {
     session_.look_up(false);
-    session_.report<ReportSkillLoaded>({.name = std::string(field("command_name"))});
+    session_.report<ReportSkillLoaded>({.name = std::string(input_.field("command_name"))});
   }
 
   void tool_used() {
-    const json::value& arguments = member(input_, "tool_input");
-    const json::value& response = member(input_, "tool_response");
-    const bool is_load = field("tool_name") == "Skill";
-    if (!is_load && !HookSession::follows_tool(input_)) return;
+    const json::value& arguments = member(input_.value, "tool_input");
+    const json::value& response = member(input_.value, "tool_response");
+    const bool is_load = input_.field("tool_name") == "Skill";
+    if (!is_load && !HookSession::follows_tool(input_.value)) return;
     if (member(response, "success") == false || member(response, "status") == "forked") return;
     session_.look_up(false);
     if (is_load) {
-      session_.report<ReportSkillLoaded>({.name = std::string(text_of(member(arguments, "skill"))),
-                                          .key = optional_text(member(input_, "tool_use_id"))});
+      session_.report<ReportSkillLoaded>(
+          {.name = std::string(text_of(member(arguments, "skill"))),
+           .key = optional_text(member(input_.value, "tool_use_id"))});
     } else {
-      session_.tool_finished(input_);
+      session_.tool_finished(input_.value);
     }
   }
 
   void turn_done() {
     session_.look_up(false);
     catch_up();
-    // A compaction keeps the last turn. Loading a skill that is there already adds no text to it.
     session_.mark.mcp_call.reset();
+    // A compaction keeps the last turn. Loading a skill that is there already adds no text to it.
     std::vector<std::string>& just_loaded = session_.mark.just_loaded.emplace();
-    for (const json::value& call : elements_of(member(input_, "tool_calls"))) {
+    for (const json::value& call : elements_of(member(input_.value, "tool_calls"))) {
       if (member(call, "tool_name") != "Skill" ||
           !text_of(member(call, "tool_response")).starts_with("Launching"))
         continue;
       just_loaded.emplace_back(text_of(member(call, "tool_input", "skill")));
     }
-    print(session_.report<TakePending>({}, one_part));
+    input_.add_context(session_.report<TakePending>({}, one_part));
   }
 
   /// What this printed would go to the summarizer.
@@ -196,14 +193,14 @@ class ClaudeHook {
     session_.look_up(true);
     // Only its transcript tells what a fork has loaded, and that is written a moment late.
     if (session_.mark.forked_at && !session_.mark.transcript)
-      await_transcript(field("transcript_path"));
+      await_transcript(input_.field("transcript_path"));
     catch_up();
     session_.report<ReportCompacting>();
   }
 
   void summary() {
     session_.look_up(false);
-    if (const auto text = optional_text(member(input_, "compact_summary")))
+    if (const auto text = optional_text(member(input_.value, "compact_summary")))
       session_.report<ReportSummary>({.text = *text});
   }
 
@@ -216,8 +213,8 @@ class ClaudeHook {
   }
 
   void catch_up() {
-    fs::path transcript = field("transcript_path");
-    if (const std::string_view agent = field("agent_id"); !agent.empty()) {
+    fs::path transcript = input_.field("transcript_path");
+    if (const std::string_view agent = input_.field("agent_id"); !agent.empty()) {
       transcript =
           transcript.replace_extension() / "subagents" / fmt::format("agent-{}.jsonl", agent);
     }
@@ -227,8 +224,7 @@ class ClaudeHook {
             read_claude_row(row, start, session_.mark, found);
         });
     if (!findings) return;
-    const bool set_up = session_.known && session_.known->setup_complete;
-    if (session_.first_reading && !set_up && (findings->boundary || !findings->present.empty())) {
+    if (session_.has_earlier_history() && (findings->boundary || !findings->present.empty())) {
       session_.adopt(*findings);
     } else {
       session_.confirm(*findings);
@@ -236,12 +232,9 @@ class ClaudeHook {
     session_.report_requests(*findings);
   }
 
-  void print(const std::optional<Replay>& replay) const { print_context(event_, joined(replay)); }
-
   static inline const Delivery one_part{.next_part = true};
 
-  const json::value& input_;
-  std::string event_;
+  const HookInput& input_;
   std::optional<std::int64_t> part_;
   HookSession session_;
 };
@@ -249,8 +242,8 @@ class ClaudeHook {
 }  // namespace
 
 void claude_code(Client& client, const Invocation& invocation) {
-  const json::value input = parse_json(read_input());
-  ClaudeHook(client, input, invocation).run();
+  const HookInput input(invocation);
+  ClaudeHook(client, input, invocation.part).run();
 }
 
 }  // namespace reprise::hook

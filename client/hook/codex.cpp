@@ -4,8 +4,8 @@
 #include "client/hook/adapters.hpp"
 #include "client/hook/hook_session.hpp"
 #include "client/hook/skill_reads.hpp"
-#include "client/hook/stdio.hpp"
 #include "client/hook/transcript.hpp"
+#include "proto/lists.hpp"
 
 namespace reprise::hook {
 namespace {
@@ -56,53 +56,48 @@ std::vector<std::string> mentioned_skills(std::string_view prompt) {
     const std::string name(
         rest.substr(0, rest.find_first_not_of(
                            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_")));
-    if (!name.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
+    if (!name.empty()) add_once(names, name);
   }
   return names;
 }
 
 class CodexHook {
  public:
-  CodexHook(Client& client, const json::value& input, const Invocation& invocation)
+  CodexHook(Client& client, const HookInput& input)
       : client_(client),
         input_(input),
-        event_(optional_text(member(input, "hook_event_name"))
-                   .value_or(std::string(invocation.event))),
-        session_(client, "codex", input, field("agent_id")) {}
+        session_(client, "codex", input.value, input.field("agent_id")) {}
 
   void run() {
-    if (event_ == "SessionStart") return session_start();
-    if (event_ == "UserPromptSubmit") return message();
-    if (event_ == "PreToolUse") return session_.claim_mcp_call(input_, true);
-    if (event_ == "PostToolUse") return tool_used();
-    if (event_ == "PreCompact") return compacting();
-    if (event_ == "PostCompact") return compacted();
-    if (event_ == "Stop" || event_ == "SubagentStop") return stopped();
+    if (input_.event == "SessionStart") return session_start();
+    if (input_.event == "UserPromptSubmit") return message();
+    if (input_.event == "PreToolUse") return session_.claim_mcp_call(input_.value, true);
+    if (input_.event == "PostToolUse") return tool_used();
+    if (input_.event == "PreCompact") return compacting();
+    if (input_.event == "PostCompact") return compacted();
+    if (input_.event == "Stop" || input_.event == "SubagentStop") return stopped();
   }
 
  private:
-  [[nodiscard]] std::string_view field(const char* key) const {
-    return text_of(member(input_, key));
-  }
-
   void session_start() {
-    const std::string_view source = field("source");
+    const std::string_view source = input_.field("source");
     session_.look_up(true);
     catch_up();
     if (source == "resume") session_.report<ReportResumed>();
     if (source == "fork") follow_fork();
     // It comes with the next prompt, which may be after a resume, and may then come again.
     const bool unreported = source == "compact" && !session_.mark.compaction;
-    print(unreported ? session_.report<ReportCompacted>() : session_.report<TakePending>());
+    input_.add_context(unreported ? session_.report<ReportCompacted>()
+                                  : session_.report<TakePending>());
   }
 
   void message() {
     session_.look_up(true);
     session_.apply(codex_policy(session_.ref.directory.value_or("/")));
     catch_up();
-    for (const std::string& name : mentioned_skills(field("prompt")))
+    for (const std::string& name : mentioned_skills(input_.field("prompt")))
       session_.report<ReportSkillLoaded>({.name = name, .by_mention = true});
-    print(session_.report<ReportMessage>({.text = prompt_of(input_)}));
+    input_.add_context(session_.report<ReportMessage>({.text = input_.prompt()}));
   }
 
   /// For a subagent, this is also the first chance to inject after a compaction.
@@ -110,8 +105,8 @@ class CodexHook {
     session_.look_up(false);
     catch_up();
     session_.mark.mcp_call.reset();
-    session_.tool_finished(input_);
-    print(session_.report<TakePending>());
+    session_.tool_finished(input_.value);
+    input_.add_context(session_.report<TakePending>());
   }
 
   void compacting() {
@@ -155,14 +150,13 @@ class CodexHook {
   }
 
   std::optional<Findings::Boundary> catch_up() {
-    const char* path = event_ == "SubagentStop" ? "agent_transcript_path" : "transcript_path";
+    const char* path = input_.event == "SubagentStop" ? "agent_transcript_path" : "transcript_path";
     const auto findings =
-        session_.read(field(path), [&](const json::value& row, std::int64_t start,
-                                       Findings& found) { read_row(row, start, found); });
+        session_.read(input_.field(path), [&](const json::value& row, std::int64_t start,
+                                              Findings& found) { read_row(row, start, found); });
     if (!findings) return std::nullopt;
     session_.report_requests(*findings);
-    const bool set_up = session_.known && session_.known->setup_complete;
-    if (session_.first_reading && !set_up && !findings->loaded.empty()) {
+    if (session_.has_earlier_history() && !findings->loaded.empty()) {
       session_.adopt(*findings);
     } else if (!session_.first_reading) {
       session_.confirm(*findings);
@@ -204,11 +198,8 @@ class CodexHook {
       findings.add_injected(text_of(member(block, "text")));
   }
 
-  void print(const std::optional<Replay>& replay) const { print_context(event_, joined(replay)); }
-
   Client& client_;
-  const json::value& input_;
-  std::string event_;
+  const HookInput& input_;
   HookSession session_;
   std::optional<std::string> forked_from_;
 };
@@ -216,8 +207,8 @@ class CodexHook {
 }  // namespace
 
 void codex(Client& client, const Invocation& invocation) {
-  const json::value input = parse_json(read_input());
-  CodexHook(client, input, invocation).run();
+  const HookInput input(invocation);
+  CodexHook(client, input).run();
 }
 
 }  // namespace reprise::hook

@@ -9,7 +9,6 @@
 #include "client/hook/adapters.hpp"
 #include "client/hook/hook_session.hpp"
 #include "client/hook/skill_reads.hpp"
-#include "client/hook/stdio.hpp"
 #include "client/hook/transcript.hpp"
 #include "proto/utf8.hpp"
 
@@ -67,44 +66,37 @@ void read_gemini_row(const json::value& row, std::int64_t start, bool begins_his
 
 class GeminiHook {
  public:
-  GeminiHook(Client& client, const json::value& input, const Invocation& invocation)
-      : client_(client),
-        input_(input),
-        event_(optional_text(member(input, "hook_event_name"))
-                   .value_or(std::string(invocation.event))),
-        session_(client, gemini_host, input, "") {}
+  GeminiHook(Client& client, const HookInput& input)
+      : client_(client), input_(input), session_(client, gemini_host, input.value, "") {}
 
   void run() {
-    if (event_ == "SessionStart" && field("source") == "resume") session_.report<ReportResumed>();
-    if (event_ == "BeforeAgent") return message();
-    if (event_ == "BeforeModel") return before_model();
-    if (event_ == "AfterModel") return after_model();
-    if (event_ == "BeforeTool" || event_ == "AfterTool") return tool();
-    if (event_ == "AfterAgent") return stopped();
+    if (input_.event == "SessionStart" && input_.field("source") == "resume")
+      session_.report<ReportResumed>();
+    if (input_.event == "BeforeAgent") return message();
+    if (input_.event == "BeforeModel") return before_model();
+    if (input_.event == "AfterModel") return after_model();
+    if (input_.event == "BeforeTool" || input_.event == "AfterTool") return tool();
+    if (input_.event == "AfterAgent") return stopped();
   }
 
  private:
-  [[nodiscard]] std::string_view field(const char* key) const {
-    return text_of(member(input_, key));
-  }
-
   /// Its `additionalContext` has `<` escaped and is lost by a resume, so BeforeModel delivers.
   void message() {
     session_.look_up(true);
     session_.apply(gemini_policy(session_.ref.directory.value_or("/")));
     session_.mark.subagent.reset();
     catch_up();
-    session_.report<ReportMessage>({.text = prompt_of(input_)}, {.deliver = false});
+    session_.report<ReportMessage>({.text = input_.prompt()}, {.deliver = false});
   }
 
   void before_model() {
-    json::value messages = member(input_, "llm_request", "messages");
+    json::value messages = member(input_.value, "llm_request", "messages");
     if (elements_of(messages).empty() || !member(messages.at(0), "content").is_string()) return;
     json::string& first = messages.at(0).at("content").as_string();
     session_.look_up(true);
     std::optional<HookSession> child = subagent();
     HookSession& session = child ? *child : session_;
-    if (const json::value& model = member(input_, "llm_request", "model"); model.is_string())
+    if (const json::value& model = member(input_.value, "llm_request", "model"); model.is_string())
       session.ref.model = model;
     if (!child) {
       catch_up();
@@ -115,21 +107,19 @@ class GeminiHook {
     const std::string text = joined(session.report<TakeContext>());
     if (text.empty() || first.subview().ends_with(text)) return;
     first.append("\n\n").append(text);
-    const json::object specific{{"hookEventName", event_},
-                                {"llm_request", json::object{{"messages", std::move(messages)}}}};
-    write_output(serialize_json(json::object{{"hookSpecificOutput", specific}}) + '\n');
+    input_.answer("llm_request", json::object{{"messages", std::move(messages)}});
   }
 
   /// `connect` leaves this event out, since it runs for each chunk of an answer. It serves where
   /// there is no transcript.
   void after_model() {
-    const json::value& usage = member(input_, "llm_response", "usageMetadata");
+    const json::value& usage = member(input_.value, "llm_response", "usageMetadata");
     const std::int64_t input = count_of(member(usage, "promptTokenCount"));
     const std::int64_t total = std::max(input, count_of(member(usage, "totalTokenCount")));
     session_.look_up(false);
     if (input == 0 || session_.mark.usage_in_transcript == true) return;
     const std::size_t request =
-        std::hash<std::string>()(serialize_json(member(input_, "llm_request")));
+        std::hash<std::string>()(serialize_json(member(input_.value, "llm_request")));
     session_.report<ReportUsage>(
         {.input_tokens = input,
          .output_tokens = std::max(total - input, count_of(member(usage, "candidatesTokenCount"))),
@@ -138,19 +128,21 @@ class GeminiHook {
   }
 
   void tool() {
-    const std::string_view name = field("tool_name");
-    const json::value& arguments = member(input_, "tool_input");
+    const std::string_view name = input_.field("tool_name");
+    const json::value& arguments = member(input_.value, "tool_input");
     if (name == "invoke_agent") return follow_subagent();
-    session_.claim_mcp_call(input_, event_ == "BeforeTool");
-    if (event_ == "BeforeTool" || (name != "activate_skill" && !HookSession::follows_tool(input_)))
+    session_.claim_mcp_call(input_.value, input_.event == "BeforeTool");
+    if (input_.event == "BeforeTool" ||
+        (name != "activate_skill" && !HookSession::follows_tool(input_.value)))
       return;
 
     session_.look_up(false);
     std::optional<HookSession> child = subagent();
     HookSession& session = child ? *child : session_;
-    if (name != "activate_skill") return session.tool_finished(input_);
-    if (!member(input_, "tool_response", "error").is_null()) return;
-    const auto skill = activated_skill(text_of(member(input_, "tool_response", "llmContent")));
+    if (name != "activate_skill") return session.tool_finished(input_.value);
+    if (!member(input_.value, "tool_response", "error").is_null()) return;
+    const auto skill =
+        activated_skill(text_of(member(input_.value, "tool_response", "llmContent")));
     session.report<ReportSkillLoaded>({.name = std::string(text_of(member(arguments, "name"))),
                                        .path = skill ? skill->path : std::nullopt});
   }
@@ -159,10 +151,10 @@ class GeminiHook {
   void follow_subagent() {
     session_.look_up(false);
     session_.mark.subagent.reset();
-    if (event_ == "BeforeTool") session_.mark.subagent = fmt::format("{:x}", current_time());
+    if (input_.event == "BeforeTool") session_.mark.subagent = fmt::format("{:x}", current_time());
     session_.save();
     if (std::optional<HookSession> child = subagent()) {
-      child->ref.agent = optional_text(member(input_, "tool_input", "agent_name"));
+      child->ref.agent = optional_text(member(input_.value, "tool_input", "agent_name"));
       child->apply(gemini_policy(child->ref.directory.value_or("/")));
       child->report<ReportMessage>({}, {.deliver = false});
     }
@@ -170,7 +162,8 @@ class GeminiHook {
 
   std::optional<HookSession> subagent() {
     if (!session_.mark.subagent) return std::nullopt;
-    return std::make_optional<HookSession>(client_, gemini_host, input_, *session_.mark.subagent);
+    return std::make_optional<HookSession>(client_, gemini_host, input_.value,
+                                           *session_.mark.subagent);
   }
 
   void stopped() {
@@ -183,7 +176,7 @@ class GeminiHook {
   void catch_up() {
     const fs::path directory = session_.ref.directory.value_or("/");
     bool new_chat = false;
-    auto findings = session_.read(field("transcript_path"),
+    auto findings = session_.read(input_.field("transcript_path"),
                                   [&](const json::value& row, std::int64_t start, Findings& found) {
                                     read_gemini_row(row, start, new_chat, directory, found);
                                     new_chat = member(row, "$set", "sessionId").is_string();
@@ -191,8 +184,7 @@ class GeminiHook {
     if (!findings) return;
     if (!findings->usage.empty()) session_.mark.usage_in_transcript = true;
     const std::optional<Findings::Boundary> boundary = findings->boundary;
-    const bool set_up = session_.known && session_.known->setup_complete;
-    if (session_.first_reading && !set_up && (boundary || !findings->loaded.empty())) {
+    if (session_.has_earlier_history() && (boundary || !findings->loaded.empty())) {
       if (boundary) session_.mark.compaction = boundary->key;
       session_.adopt(*findings);
     } else if (boundary) {
@@ -228,16 +220,15 @@ class GeminiHook {
   }
 
   Client& client_;
-  const json::value& input_;
-  std::string event_;
+  const HookInput& input_;
   HookSession session_;
 };
 
 }  // namespace
 
 void gemini_cli(Client& client, const Invocation& invocation) {
-  const json::value input = parse_json(read_input());
-  GeminiHook(client, input, invocation).run();
+  const HookInput input(invocation);
+  GeminiHook(client, input).run();
 }
 
 }  // namespace reprise::hook

@@ -6,11 +6,9 @@
 #include <fmt/core.h>
 
 #include "client/hook/skill_reads.hpp"
-#include "client/hook/stdio.hpp"
 #include "client/hook/tool_activity.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/lib/mcp_claim.hpp"
-#include "proto/tokens.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise::hook {
@@ -173,30 +171,6 @@ void HookSession::tool_finished(const json::value& input) {
     report<ReportSkillLoaded>(
         {.name = file.parent_path().filename(), .path = file, .by_reading = !own});
   }
-}
-
-std::string joined(const std::optional<Replay>& replay) {
-  std::string text;
-  if (!replay) return text;
-  for (const Injection& injection : replay->injections)
-    text.append(text.empty() ? "" : "\n\n").append(injection.text);
-  return text;
-}
-
-void print_context(std::string_view event, const std::string& text) {
-  if (text.empty()) return;
-  // Codex discards an output that has any other key at the top.
-  const json::object specific{{"hookEventName", event}, {"additionalContext", text}};
-  write_output(serialize_json(json::object{{"hookSpecificOutput", specific}}) + '\n');
-}
-
-std::string prompt_of(const json::value& input) {
-  return std::string(prefix_within(text_of(member(input, "prompt")), 20'000));
-}
-
-std::optional<std::string> optional_text(const json::value& value) {
-  if (text_of(value).empty()) return std::nullopt;
-  return std::string(text_of(value));
 }
 
 }  // namespace reprise::hook

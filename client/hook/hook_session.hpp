@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/hook/hook_input.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/lib/client.hpp"
 
@@ -89,6 +90,11 @@ class HookSession {
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
 
+  /// Whether the rows just read are from before the daemon followed this session.
+  [[nodiscard]] bool has_earlier_history() const {
+    return first_reading && !(known && known->setup_complete);
+  }
+
   /// Takes over what a transcript holds from before the daemon knew its session.
   void adopt(const Findings& findings);
 
@@ -122,16 +128,5 @@ class HookSession {
   Client& client_;
   bool has_mark_ = false;
 };
-
-/// The texts of a replay, with a blank line between them.
-std::string joined(const std::optional<Replay>& replay);
-
-/// Claude Code's and Codex's output. Nothing for an empty text.
-void print_context(std::string_view event, const std::string& text);
-
-/// The start of a prompt, which is enough to suggest skills by.
-std::string prompt_of(const json::value& input);
-
-std::optional<std::string> optional_text(const json::value& value);
 
 }  // namespace reprise::hook

@@ -29,18 +29,6 @@ fs::path nearest_with(const fs::path& directory, const char* name) {
 
 }  // namespace
 
-fs::path claude_folder() {
-  return folder_from_environment("CLAUDE_CONFIG_DIR", home_folder() / ".claude");
-}
-
-fs::path codex_folder() {
-  return folder_from_environment("CODEX_HOME", home_folder() / ".codex");
-}
-
-fs::path gemini_folder() {
-  return folder_from_environment("GEMINI_CLI_HOME", home_folder()) / ".gemini";
-}
-
 json::value read_host_settings(const fs::path& file) {
   try {
     std::string text = read_text_file(file).text;

@@ -6,15 +6,11 @@
 #include <vector>
 
 #include "proto/json.hpp"
+#include "proto/paths.hpp"
 
 namespace reprise {
 
 namespace fs = std::filesystem;
-
-/// Each honours the host's own variable.
-fs::path claude_folder();
-fs::path codex_folder();
-fs::path gemini_folder();
 
 /// A JSON file, which may have comments, or a TOML file as JSON. Null if it is missing or unusable.
 json::value read_host_settings(const fs::path& file);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "client/hook/hook_session.hpp"
+#include "client/hook/hook_input.hpp"
 #include "proto/paths.hpp"
 #include "proto/utf8.hpp"
 

@@ -56,7 +56,7 @@ std::string with_variables(std::string_view text) {
 std::optional<fs::path> find_plugin(const std::string& name) {
   std::vector<fs::path> folders = search_path("LECTIC_RUNTIME");
   folders.push_back(lectic_config_folder());
-  folders.push_back(folder_from_environment("LECTIC_DATA", data_home() / "lectic"));
+  folders.push_back(lectic_data_folder());
   for (const fs::path& folder : folders) {
     std::error_code error;
     for (fs::recursive_directory_iterator entry(

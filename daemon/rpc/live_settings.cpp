@@ -11,6 +11,7 @@
 #include "daemon/rpc/log.hpp"
 #include "daemon/session/host_profile.hpp"
 #include "proto/file.hpp"
+#include "proto/lists.hpp"
 #include "proto/names.hpp"
 
 namespace reprise {
@@ -26,10 +27,8 @@ std::string prompt_of(const CompactionSettings& settings, std::vector<Problem>& 
   } catch (const FileError& error) {
     cause = error.cause();
   }
-  Problem problem{*settings.prompt_file,
-                  cause + "; the built-in prompt is used for compaction.prompt_file"};
-  if (std::ranges::find(problems, problem) == problems.end())
-    problems.push_back(std::move(problem));
+  add_once(problems, {*settings.prompt_file,
+                      cause + "; the built-in prompt is used for compaction.prompt_file"});
   return std::string(default_summary_prompt());
 }
 

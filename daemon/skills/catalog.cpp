@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "proto/lists.hpp"
 #include "proto/names.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
-
-template <class T>
-void add_once(std::vector<T>& list, const T& item) {
-  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
-}
 
 /// `wanted` is in lower case.
 bool answers_to(const Skill& skill, std::string_view wanted) {

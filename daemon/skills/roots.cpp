@@ -35,12 +35,11 @@ std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
 }  // namespace
 
 UserFolders UserFolders::from_environment() {
-  const fs::path home = home_folder();
-  return {.home = home,
+  return {.home = home_folder(),
           .config = config_home(),
-          .claude = folder_from_environment("CLAUDE_CONFIG_DIR", home / ".claude"),
-          .codex = folder_from_environment("CODEX_HOME", home / ".codex"),
-          .lectic_data = folder_from_environment("LECTIC_DATA", data_home() / "lectic")};
+          .claude = claude_folder(),
+          .codex = codex_folder(),
+          .lectic_data = lectic_data_folder()};
 }
 
 fs::path project_of(const fs::path& directory) {
