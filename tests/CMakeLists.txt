@@ -1,5 +1,9 @@
 find_package(doctest 2.4 REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_subdirectory(bench)
+add_subdirectory(fuzz)
+add_subdirectory(install)
+
 # Optimising the tests would double the build's time and check nothing more.
 add_compile_options(-O0)
 
