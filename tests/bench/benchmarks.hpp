@@ -1,0 +1,21 @@
+// One function for each target in docs/speed.md.
+#pragma once
+
+namespace reprise::bench {
+
+// latency.cpp: against other programs.
+void hook_process();
+void usage_call();
+void message_call();
+void cold_start();
+
+// growth.cpp: against a tenth of the data.
+void many_sessions();
+void long_transcript();
+void many_skills();
+
+// footprint.cpp
+void memory_use();
+void idleness();
+
+}  // namespace reprise::bench

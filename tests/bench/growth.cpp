@@ -1,0 +1,128 @@
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "tests/bench/benchmarks.hpp"
+#include "tests/bench/lab.hpp"
+#include "tests/bench/workload.hpp"
+
+namespace reprise::bench {
+namespace {
+
+/// A daemon with sessions in 100 projects, each set up and with one request.
+struct Crowd {
+  explicit Crowd(std::size_t size) {
+    for (std::size_t i = 0; i < size; ++i) {
+      json::object session = lab.session("test", lab.new_id());
+      session["directory"] = (lab.home() / std::to_string(i * 100 / size)).string();
+      lab.call("session.message", {{"session", session}, {"key", "first"}});
+      lab.call("session.usage", {{"session", session}, {"input_tokens", 9}, {"output_tokens", 1}});
+      sessions.push_back(std::move(session));
+    }
+  }
+
+  /// Far from the last one, so that no cache helps.
+  const json::object& any() { return sessions[(picked += 7919) % sessions.size()]; }
+
+  Lab lab{5};
+  std::vector<json::object> sessions;
+  std::size_t picked = 0;
+};
+
+/// A Claude Code session whose hook has caught up with its transcript.
+struct Conversation {
+  explicit Conversation(std::size_t bytes) {
+    lab.call("session.message", {{"session", lab.session("claude-code", "s")}});
+    while (std::cmp_less(std::streamoff(transcript.tellp()), bytes)) {
+      transcript << transcript_turn(turns++);
+    }
+    add_turn();
+    hook.run();
+  }
+
+  void add_turn() {
+    transcript << transcript_turn(turns++) << std::flush;
+    hook.give(lab.hook_input("s", {{"hook_event_name", "PostToolBatch"}}));
+  }
+
+  Work next_hook(std::string name) {
+    return {.name = std::move(name),
+            .run = [this] { hook.run(); },
+            .prepare = [this] { add_turn(); },
+            .check =
+                [this] {
+                  const json::value state =
+                      lab.call("session.get", {{"session", lab.session("claude-code", "s")}});
+                  require(member(state, "usage", "input_tokens") == turns, "each turn, once");
+                }};
+  }
+
+  Lab lab{5};
+  Program hook = lab.program("reprise-hook", {"claude-code"});
+  std::ofstream transcript{lab.home() / "transcript.jsonl"};
+  std::size_t turns = 0;
+};
+
+/// A saved file makes the next call scan its whole root again.
+Work scanning(Lab& lab, std::size_t skills) {
+  const json::object place{{"directory", lab.project().string()}};
+  require(elements_of(member(lab.call("skills.list", place), "skills")).size() == skills,
+          "every skill to be found");
+  return lab.calling(fmt::format("a scan of {} skills", skills), "skills.get", [&lab, place] {
+    const std::string name = lab.new_id();
+    write_file(lab.skills() / "new/SKILL.md",
+               fmt::format("---\nname: {}\ndescription: New.\n---\n", name));
+    json::object params = place;
+    params["name"] = name;
+    return params;
+  });
+}
+
+}  // namespace
+
+void many_sessions() {
+  Crowd large(100'000);
+  Crowd small(10'000);
+  const auto compare_call = [&](const std::string& name, const char* method, const auto& make) {
+    compare(large.lab.calling(name + ", 100,000 sessions", method, [&] { return make(large); }),
+            small.lab.calling("10,000", method, [&] { return make(small); }), 3000, 1.5);
+  };
+  const auto fact = [](Crowd& crowd) {
+    return json::object{{"session", crowd.any()},
+                        {"key", crowd.lab.new_id()},
+                        {"input_tokens", 9},
+                        {"output_tokens", 1}};
+  };
+  for (const char* method : {"session.usage", "session.message", "session.compacted", "session.get"}) {
+    compare_call(method, method, fact);
+  }
+  compare_call("session.list by an id's prefix", "session.list", [](Crowd& crowd) {
+    return json::object{{"id_prefix", text_of(crowd.any().at("id")).substr(0, 8)}};
+  });
+  compare_call("session.list by project", "session.list", [](Crowd& crowd) {
+    return json::object{{"directory", crowd.any().at("directory")}, {"limit", 5}};
+  });
+  compare_call("session.list by an absent host", "session.list",
+               [](Crowd& /*crowd*/) { return json::object{{"host", "codex"}}; });
+
+  const Program of_large = large.lab.program("reprise", {"status"});
+  const Program of_small = small.lab.program("reprise", {"status"});
+  compare({"reprise status, 100,000 sessions", [&] { of_large.run(); }},
+          {"10,000", [&] { of_small.run(); }}, 300, 1.5);
+}
+
+void long_transcript() {
+  Conversation large(100'000'000);
+  Conversation small(10'000'000);
+  compare(large.next_hook("A hook with a 100 MB transcript"), small.next_hook("10 MB"), 1000, 1.5);
+}
+
+void many_skills() {
+  Lab large(2000);
+  Lab small(200);
+  Work work = scanning(large, 2000);
+  work.name[0] = 'A';
+  compare(work, scanning(small, 200), 100, 12);
+}
+
+}  // namespace reprise::bench

@@ -1,0 +1,112 @@
+#include <fstream>
+
+#include "tests/bench/benchmarks.hpp"
+#include "tests/bench/lab.hpp"
+#include "tests/bench/workload.hpp"
+
+namespace reprise::bench {
+namespace {
+
+Work running(std::string name, Program& program) {
+  return {.name = std::move(name), .run = [&] { program.run(); }};
+}
+
+}  // namespace
+
+void hook_process() {
+  Lab lab(200);
+  const json::object session = lab.session("claude-code", "s");
+  lab.call("session.message", {{"session", session}});
+  Program hook = lab.program("reprise-hook", {"claude-code"});
+  Program nothing = lab.program("/bin/true");
+
+  Work command = running("reprise-hook records a command", hook);
+  std::string text;
+  command.prepare = [&] {
+    text = "make " + lab.new_id().substr(0, 8);
+    hook.give(lab.hook_input("s", {{"hook_event_name", "PostToolUse"},
+                                   {"tool_name", "Bash"},
+                                   {"tool_use_id", lab.new_id()},
+                                   {"tool_input", {{"command", text}}},
+                                   {"tool_response", {{"stdout", "done"}}}}));
+  };
+  compare(command, running("/bin/true", nothing), 2000, 1.5);
+  require(serialize_json(lab.call("session.preview", {{"session", session}})).find(text) !=
+              std::string::npos,
+          "the last command in the task state");
+
+  Work usage = running("reprise-hook reads a turn and records its usage", hook);
+  std::size_t turns = 0;
+  usage.prepare = [&] {
+    std::ofstream(lab.home() / "transcript.jsonl", std::ios::app) << transcript_turn(turns++);
+    hook.give(lab.hook_input("s", {{"hook_event_name", "Stop"}}));
+  };
+  compare(usage, running("/bin/true", nothing), 2000, 1.5);
+  require(member(lab.call("session.get", {{"session", session}}), "usage", "input_tokens") == turns,
+          "each turn to be counted");
+}
+
+void usage_call() {
+  Lab lab(0);
+  const auto usage = [&] {
+    return json::object{{"session", lab.session("opencode", "s")},
+                        {"key", lab.new_id()},
+                        {"input_tokens", 50'000},
+                        {"cached_tokens", 40'000},
+                        {"output_tokens", 500}};
+  };
+  compare(lab.calling("session.usage, committed", "session.usage", usage), lab.redis_set(), 10'000,
+          3);
+}
+
+void message_call() {
+  Lab lab(200);
+  std::size_t number = 0;
+  json::object session;
+  // A session is offered each skill once, so one that went on for ever would have an easier time.
+  const auto message = [&] {
+    if (number % 50 == 0) {
+      session = lab.session("opencode", lab.new_id());
+      lab.call("session.message", {{"session", session}});
+      const json::value list = lab.call("skills.list", {{"directory", lab.project().string()}});
+      for (const json::value& skill : elements_of(member(list, "skills")).first(3)) {
+        lab.call("skills.load", {{"session", session}, {"name", member(skill, "name")}});
+      }
+    }
+    return json::object{{"session", session}, {"key", lab.new_id()}, {"text", prompt(number++)}};
+  };
+  Work work = lab.calling("session.message, 200 skills, with suggestions", "session.message", message);
+  int suggestions = 0;
+  work.check = [&, answered = work.check] {
+    answered();
+    if (lab.wire().reply().find(R"("kind":"suggestion")") != std::string::npos) ++suggestions;
+  };
+  compare(work, lab.redis_set(), 5000, 20);
+  require(suggestions > 0, "some suggestions");
+}
+
+void cold_start() {
+  Lab lab(200);
+  Program hook = lab.program("reprise-hook", {"claude-code"});
+  Program stop = lab.program("reprise", {"stop"});
+  Program node = lab.program(installed("node").c_str(), {"-e", "0"});
+
+  Work start = running("Cold start to the first replay, 200 skills", hook);
+  start.prepare = [&] {
+    hook.give(lab.hook_input(lab.new_id(), {{"hook_event_name", "SessionStart"}}));
+  };
+  start.check = [&] {
+    stop.run();
+    require(hook.output().find("<available-skills") != std::string::npos, "a catalog");
+  };
+  compare(start, running("node -e 0", node), 200, 1);
+
+  start.name = "The same, with no database yet";
+  start.prepare = [&, give = start.prepare] {
+    fs::remove_all(lab.home() / ".local/state");
+    give();
+  };
+  compare(start, running("node -e 0", node), 100, 1);
+}
+
+}  // namespace reprise::bench
