@@ -1,0 +1,35 @@
+// A source of random choices that gives the same ones for the same seed.
+import { createHash } from "node:crypto";
+
+export class Random {
+  #seed;
+  #draws = 0;
+
+  constructor(seed) {
+    this.#seed = seed;
+  }
+
+  /** From 0 up to, but not including, 1. A hash, so that neighbouring seeds share nothing. */
+  fraction() {
+    const hash = createHash("sha256").update(`${this.#seed}/${this.#draws++}`).digest();
+    return hash.readUInt32BE() / 2 ** 32;
+  }
+
+  below(limit) {
+    return Math.floor(this.fraction() * limit);
+  }
+
+  chance(probability) {
+    return this.fraction() < probability;
+  }
+
+  /** Undefined if there are no items. */
+  pick(items) {
+    return items[this.below(items.length)];
+  }
+
+  /** A key of `weights`, each as often as its whole number says. */
+  weighted(weights) {
+    return this.pick(Object.entries(weights).flatMap(([key, weight]) => Array(weight).fill(key)));
+  }
+}
