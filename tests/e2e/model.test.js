@@ -291,6 +291,8 @@ class Game {
     this.#step("start");
     const daemon = (this.#daemon = this.#box.start("reprised"));
     await eventually(() => daemon.output.includes("listening on"));
+    // Only an answer shows that it is ready to handle SIGTERM.
+    await this.#client.call("daemon.info");
   }
 
   /** Something new has happened in the host. */
