@@ -47,7 +47,7 @@ ReportUsage::Result CompactionHandlers::usage(Fact& fact, const ReportUsage::Par
   check_tokens("cached_tokens", params.cached_tokens.value_or(0));
   Session& session = fact.session;
   const CompactionSettings& settings = settings_.for_host(session.host).compaction;
-  store::record_usage(db_, session, params, fact.time);
+  fact.repeat = !store::record_usage(db_, session, params, fact.time);
   if (session.asked_to_compact && !is_compacting(session, settings, fact.time)) {
     // Waiting for it was pause enough, so this does not put the next attempt off.
     store::add_failure(

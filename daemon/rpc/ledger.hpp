@@ -12,6 +12,7 @@
 #include "daemon/store/database.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/router.hpp"
+#include "proto/session_facts.hpp"
 
 namespace reprise {
 
@@ -50,7 +51,8 @@ class Ledger {
                         .ref = params.session,
                         .delivery = decode<Delivery>(raw),
                         .key = key_of(params),
-                        .is_event = !std::is_same_v<Params, SessionParams>};
+                        .is_event = !std::is_same_v<Params, SessionParams>,
+                        .handler_keeps_key = std::is_same_v<Method, ReportUsage>};
       return record(entry, [&](Fact& fact) {
         const typename Method::Result result = std::invoke(handler, object, fact, params);
         return encode(result);
@@ -65,6 +67,7 @@ class Ledger {
     Delivery delivery;
     std::optional<std::string> key;
     bool is_event = true;  ///< False for a call that only collects what is owed.
+    bool handler_keeps_key = false;  ///< And so it is the handler that tells a repeat.
   };
 
   template <class Params>

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "daemon/store/schema.hpp"
 #include "daemon/store/sessions.hpp"
+#include "daemon/store/state_file.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

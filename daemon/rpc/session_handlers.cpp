@@ -7,7 +7,7 @@
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/memories.hpp"
-#include "daemon/store/sessions.hpp"
+#include "daemon/store/removal.hpp"
 
 namespace reprise {
 

@@ -56,6 +56,8 @@ void Rows::Reset::operator()(sqlite3_stmt* statement) const {
 }
 
 Database::Database(const std::filesystem::path& file) {
+  // Counting memory takes a lock at each allocation. Once SQLite is in use, this call does nothing.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int status =
       sqlite3_open_v2(file.c_str(), &connection,

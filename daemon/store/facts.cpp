@@ -1,11 +1,6 @@
 #include "daemon/store/facts.hpp"
 
 namespace reprise::store {
-namespace {
-
-constexpr std::int64_t calls_kept = 256;
-
-}  // namespace
 
 bool claim_key(Database& db, const Session& session, std::string_view method,
                std::string_view key) {
@@ -22,13 +17,8 @@ std::optional<AnsweredCall> find_call(Database& db, const Session& session, std:
 
 void save_call(Database& db, const Session& session, std::string_view call,
                const AnsweredCall& answered) {
-  const std::int64_t number =
-      db.find<std::int64_t>("SELECT max(number) FROM calls WHERE session = ?", session.row)
-          .value_or(0) +
-      1;
-  db.run("REPLACE INTO calls VALUES (?, ?, ?, ?, ?)", session.row, number, call, answered.method,
-         answered.answer);
-  db.run("DELETE FROM calls WHERE session = ? AND number <= ?", session.row, number - calls_kept);
+  db.run("REPLACE INTO calls VALUES (?, ?, ?, ?, ?)", session.row, call, current_time(),
+         answered.method, answered.answer);
 }
 
 }  // namespace reprise::store

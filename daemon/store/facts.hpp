@@ -20,7 +20,7 @@ struct AnsweredCall {
 
 std::optional<AnsweredCall> find_call(Database& db, const Session& session, std::string_view call);
 
-/// Replaces an earlier answer to the same call. A session keeps its latest 256.
+/// Replaces an earlier answer to the same call. Retention removes it after a day.
 void save_call(Database& db, const Session& session, std::string_view call,
                const AnsweredCall& answered);
 

@@ -1,16 +1,11 @@
 #include "daemon/store/schema.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
-#include "proto/clock.hpp"
-
 namespace reprise::store {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* format_1 = R"sql(
 CREATE TABLE sessions (
@@ -48,7 +43,16 @@ CREATE TABLE sessions (
   UNIQUE (id, host)
 ) STRICT;
 CREATE INDEX sessions_by_project ON sessions (project, recency);
+CREATE INDEX sessions_by_host ON sessions (host, recency);
 CREATE INDEX sessions_by_parent ON sessions (parent, host) WHERE parent IS NOT NULL;
+
+-- One row, because count(*) reads a whole index.
+CREATE TABLE totals (sessions INTEGER NOT NULL) STRICT;
+INSERT INTO totals VALUES (0);
+CREATE TRIGGER count_session AFTER INSERT ON sessions
+BEGIN UPDATE totals SET sessions = sessions + 1; END;
+CREATE TRIGGER uncount_session AFTER DELETE ON sessions
+BEGIN UPDATE totals SET sessions = sessions - 1; END;
 
 -- Each distinct text is stored once, and goes with the last session that used it.
 CREATE TABLE texts (
@@ -126,6 +130,7 @@ CREATE TABLE injections (
 ) STRICT;
 CREATE INDEX injections_by_epoch ON injections (session, epoch, state);
 
+-- Nearly every fact writes to these three, and each index would add a page to its commit.
 CREATE TABLE keys (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   method  TEXT NOT NULL,
@@ -134,27 +139,25 @@ CREATE TABLE keys (
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE calls (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
-  number  INTEGER NOT NULL,
   call    TEXT NOT NULL,
+  time    INTEGER NOT NULL,                    -- When it was answered.
   method  TEXT NOT NULL,
   answer  TEXT NOT NULL,                       -- JSON, with an id for each injection
-  PRIMARY KEY (session, number),
-  UNIQUE (session, call)
+  PRIMARY KEY (session, call)
 ) STRICT, WITHOUT ROWID;
-
 CREATE TABLE usage (
-  row       INTEGER PRIMARY KEY,
   session   INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
-  key       TEXT,
+  auxiliary INTEGER NOT NULL,
   epoch     INTEGER NOT NULL,
+  number    INTEGER NOT NULL,
+  key       TEXT,
   time      INTEGER NOT NULL,
   input     INTEGER NOT NULL,
   output    INTEGER NOT NULL,
   cached    INTEGER NOT NULL,
-  auxiliary INTEGER NOT NULL,
+  PRIMARY KEY (session, auxiliary, epoch, number),
   UNIQUE (session, key)
-) STRICT;
-CREATE INDEX usage_by_epoch ON usage (session, epoch, auxiliary);
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE compactions (
   session       INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -189,65 +192,23 @@ CREATE INDEX forgotten_by_time ON forgotten (time);
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.
 constexpr std::array migrations{format_1};
 
-constexpr std::string_view damaged_mark = ".damaged-";
-
-Database open_and_migrate(const fs::path& file) {
-  Database database(file);
-  const auto format = database.find<std::size_t>("PRAGMA user_version").value_or(0);
-  if (format > migrations.size()) {
-    throw StorageError(
-        fmt::format("{}: written by a newer Reprise (format {}; this one reads up to {}). Upgrade "
-                    "Reprise, or move the file away to start afresh",
-                    file.string(), format, migrations.size()),
-        false);
-  }
-  // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
-  database.script(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-      "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY");
-  for (std::size_t from = format; from < migrations.size(); ++from) {
-    Transaction transaction(database);
-    database.script(migrations.at(from));
-    database.script(fmt::format("PRAGMA user_version = {}", from + 1));
-    transaction.commit();
-  }
-  // Reads the schema and a first page, so that damage there shows now.
-  database.run("SELECT max(recency) FROM sessions");
-  return database;
-}
-
-void move_aside(const fs::path& file) {
-  const std::string aside = fmt::format("{}{}{}", file.string(), damaged_mark, current_time());
-  for (const char* suffix : {"-wal", "-shm", ""}) {
-    if (fs::exists(file.string() + suffix)) fs::rename(file.string() + suffix, aside + suffix);
-  }
-}
-
 }  // namespace
 
-Database open(const fs::path& file) {
-  try {
-    return open_and_migrate(file);
-  } catch (const StorageError& error) {
-    if (!error.damaged()) throw;
-  }
-  move_aside(file);
-  return open_and_migrate(file);
+std::size_t latest_format() {
+  return migrations.size();
 }
 
-std::vector<Problem> moved_aside(const fs::path& file) {
-  const std::string prefix = file.string().append(damaged_mark);
-  std::vector<Problem> problems;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), error)) {
-    const std::string& path = entry.path().native();
-    if (!path.starts_with(prefix) || path.ends_with("-wal") || path.ends_with("-shm")) continue;
-    problems.push_back({path,
-                        "this database was damaged, so it was moved here and a new one begun; "
-                        "delete it if you do not need it"});
+std::size_t format_of(Database& db) {
+  return db.find<std::size_t>("PRAGMA user_version").value_or(0);
+}
+
+void migrate(Database& db) {
+  for (std::size_t from = format_of(db); from < latest_format(); ++from) {
+    Transaction transaction(db);
+    db.script(migrations.at(from));
+    db.script(fmt::format("PRAGMA user_version = {}", from + 1));
+    transaction.commit();
   }
-  std::ranges::sort(problems, {}, &Problem::path);
-  return problems;
 }
 
 }  // namespace reprise::store

@@ -1,19 +1,18 @@
-// The database's format, and opening a file of any earlier one.
+// The database's formats, and the way from each to the next.
 #pragma once
 
-#include <filesystem>
-#include <vector>
+#include <cstddef>
 
 #include "daemon/store/database.hpp"
-#include "proto/problem.hpp"
 
 namespace reprise::store {
 
-/// Opens or creates `file` and migrates it. One of a newer format is refused untouched, with a
-/// StorageError. A damaged one is moved aside, and a new one takes its place.
-Database open(const std::filesystem::path& file);
+std::size_t latest_format();
 
-/// The damaged databases that lie beside `file`.
-std::vector<Problem> moved_aside(const std::filesystem::path& file);
+/// 0 for an empty database.
+std::size_t format_of(Database& db);
+
+/// Brings an earlier format up to the latest, in one transaction for each step.
+void migrate(Database& db);
 
 }  // namespace reprise::store

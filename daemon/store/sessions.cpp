@@ -2,26 +2,16 @@
 
 #include <limits>
 
-#include "daemon/store/texts.hpp"
-
 namespace reprise::store {
 namespace {
-
-/// A spooled fact is applied as soon as a daemon runs, so this is ample.
-constexpr Timestamp forgotten_kept_for = Timestamp{7} * 24 * 60 * 60 * 1000;
-
-std::int64_t identity_hash(const std::string& host, const std::string& id) {
-  return stable_hash(host + '\0' + id);
-}
 
 Session load_session(Database& db, std::int64_t row) {
   Session s{.row = row};
   db.query(
         "SELECT host, id, directory, project, parent, model, agent, context_window, superpowers,"
-        " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since, "
-        "moved_on,"
-        " context_tokens, input_tokens, output_tokens, cached_tokens, created, updated, resumed,"
-        " bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
+        " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since,"
+        " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens, created, updated,"
+        " resumed, bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
         " FROM sessions WHERE row = ?",
         row)
       .next(s.host, s.id, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
@@ -31,6 +21,34 @@ Session load_session(Database& db, std::int64_t row) {
             s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
             s.usage.estimated, s.trusted);
   return s;
+}
+
+/// The rows and recencies of some sessions, latest first, by the index that suits `filter` best.
+Rows candidates(Database& db, const SessionFilter& filter, std::int64_t before) {
+  if (const auto& start = filter.id ? filter.id : filter.id_prefix) {
+    // No UTF-8 has the byte FF. The plus signs keep SQLite from walking the index on recency.
+    return db.query(
+        "SELECT row, recency FROM sessions WHERE id BETWEEN ? AND ? AND +recency < ?"
+        " ORDER BY +recency DESC",
+        *start, filter.id ? *start : *start + '\xFF', before);
+  }
+  if (filter.project) {
+    return db.query(
+        "SELECT row, recency FROM sessions WHERE project = ? AND recency < ? ORDER BY recency DESC",
+        filter.project, before);
+  }
+  if (filter.host) {
+    return db.query(
+        "SELECT row, recency FROM sessions WHERE host = ? AND recency < ? ORDER BY recency DESC",
+        filter.host, before);
+  }
+  return db.query("SELECT row, recency FROM sessions WHERE recency < ? ORDER BY recency DESC", before);
+}
+
+bool passes(const Session& session, const SessionFilter& filter) {
+  return session.host == filter.host.value_or(session.host) &&
+         session.project == filter.project.value_or(session.project) &&
+         session.id.starts_with(filter.id_prefix.value_or("")) && (filter.children || !session.parent);
 }
 
 }  // namespace
@@ -54,9 +72,8 @@ void save_session(Database& db, const Session& session) {
   const Session& s = session;
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
-      " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?, "
-      "compaction_key = ?,"
-      " compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
+      " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?,"
+      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
       " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?, bookmark = ?,"
       " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ? WHERE row = ?",
@@ -74,57 +91,22 @@ void save_session(Database& db, const Session& session) {
 }
 
 std::int64_t count_sessions(Database& db) {
-  return db.find<std::int64_t>("SELECT count(*) FROM sessions").value_or(0);
+  return db.find<std::int64_t>("SELECT sessions FROM totals").value_or(0);
 }
 
 SessionPage list_sessions(Database& db, const SessionFilter& filter,
                           std::optional<std::int64_t> after, std::int64_t limit) {
-  Rows rows = db.query(
-      "SELECT row, recency FROM sessions WHERE recency < ?1 AND (?2 IS NULL OR host = ?2)"
-      " AND (?3 IS NULL OR project = ?3) AND (?4 IS NULL OR id = ?4)"
-      " AND (?5 IS NULL OR substr(id, 1, length(?5)) = ?5) AND (?6 OR parent IS NULL)"
-      " ORDER BY recency DESC",
-      after.value_or(std::numeric_limits<std::int64_t>::max()), filter.host, filter.project,
-      filter.id, filter.id_prefix, filter.children);
+  Rows rows = candidates(db, filter, after.value_or(std::numeric_limits<std::int64_t>::max()));
   SessionPage page;
-  std::int64_t row = 0;
-  std::int64_t recency = 0;
-  while (std::ssize(page.sessions) < limit) {
-    if (!rows.next(row, recency)) return page;
-    page.sessions.push_back(load_session(db, row));
+  for (std::int64_t row = 0, recency = 0; rows.next(row, recency);) {
+    Session session = load_session(db, row);
+    if (!passes(session, filter)) continue;
+    if (std::ssize(page.sessions) == limit) return page;
+    page.sessions.push_back(std::move(session));
+    page.next = recency;
   }
-  if (rows.next()) page.next = recency;
+  page.next.reset();
   return page;
-}
-
-std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now) {
-  Transaction transaction(db);
-  std::vector<std::string> ids;
-  {
-    Rows family = db.query(
-        "WITH RECURSIVE family (id) AS (SELECT ?2 UNION"
-        "  SELECT sessions.id FROM sessions JOIN family ON parent = family.id WHERE host = ?1)"
-        " SELECT id FROM family",
-        ref.host, ref.id);
-    for (std::string id; family.next(id);) ids.push_back(id);
-  }
-  std::int64_t deleted = 0;
-  for (const std::string& id : ids) {
-    deleted += db.run("DELETE FROM sessions WHERE id = ? AND host = ?", id, ref.host);
-    db.run("REPLACE INTO forgotten VALUES (?, ?)", identity_hash(ref.host, id), now);
-  }
-  if (deleted == 0) return 0;
-  db.run("DELETE FROM forgotten WHERE time < ?", now - forgotten_kept_for);
-  transaction.commit();
-  db.run("PRAGMA wal_checkpoint(TRUNCATE)");
-  return deleted;
-}
-
-bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time) {
-  return db
-      .query("SELECT 1 FROM forgotten WHERE hash = ? AND time > ?", identity_hash(ref.host, ref.id),
-             time)
-      .next();
 }
 
 }  // namespace reprise::store

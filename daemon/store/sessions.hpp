@@ -36,11 +36,4 @@ struct SessionPage {
 SessionPage list_sessions(Database& db, const SessionFilter& filter,
                           std::optional<std::int64_t> after, std::int64_t limit);
 
-/// Removes a session, its descendants and all that is theirs, from the write-ahead log too.
-/// Returns how many there were. It is its own transaction.
-std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now);
-
-/// Whether the session was deleted after `time`.
-bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);
-
 }  // namespace reprise::store

@@ -4,44 +4,49 @@
 
 namespace reprise::store {
 
-void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
+bool record_usage(Database& db, Session& session, const ReportUsage::Params& request,
                   Timestamp time) {
   Usage earlier;
-  db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?", session.row,
-           request.key)
-      .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
-
+  const bool is_known = db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?",
+                                 session.row, request.key)
+                            .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
+  const std::int64_t size = request.input_tokens + request.output_tokens;
+  const std::int64_t cached = request.cached_tokens.value_or(0);
+  const bool auxiliary = request.auxiliary.value_or(false);
   const bool late = request.before_compaction == true && session.epoch > 0;
   if (late) {
-    db.run("UPDATE compactions SET tokens_before = ? WHERE session = ? AND epoch = ?",
-           request.input_tokens + request.output_tokens, session.row, session.epoch);
+    db.run("UPDATE compactions SET tokens_before = ? WHERE session = ? AND epoch = ?", size,
+           session.row, session.epoch);
   }
-  const std::int64_t cached = request.cached_tokens.value_or(0);
-  db.run(
-      "INSERT INTO usage (session, key, epoch, time, input, output, cached, auxiliary)"
-      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
-      " ON CONFLICT (session, key) DO UPDATE SET input = ?5, output = ?6, cached = ?7",
-      session.row, request.key, session.epoch - (late ? 1 : 0), time, request.input_tokens,
-      request.output_tokens, cached, request.auxiliary.value_or(false));
 
   Usage& usage = session.usage;
+  if (is_known) {
+    db.run("UPDATE usage SET input = ?, output = ?, cached = ? WHERE session = ? AND key = ?",
+           request.input_tokens, request.output_tokens, cached, session.row, request.key);
+    usage.context_tokens = db.find<std::int64_t>(
+        "SELECT input + output FROM usage WHERE session = ? AND auxiliary = 0 AND epoch = ?"
+        " ORDER BY number DESC LIMIT 1",
+        session.row, session.epoch);
+  } else {
+    db.run(
+        "INSERT INTO usage VALUES (?1, ?2, ?3, (SELECT coalesce(max(number), 0) + 1 FROM usage"
+        " WHERE session = ?1 AND auxiliary = ?2 AND epoch = ?3), ?4, ?5, ?6, ?7, ?8)",
+        session.row, auxiliary, session.epoch - (late ? 1 : 0), request.key, time,
+        request.input_tokens, request.output_tokens, cached);
+    if (!auxiliary && !late) usage.context_tokens = size;
+  }
   usage.input_tokens += request.input_tokens - earlier.input_tokens;
   usage.output_tokens += request.output_tokens - earlier.output_tokens;
   usage.cached_tokens += cached - earlier.cached_tokens;
-  if (request.auxiliary != true) {
-    usage.estimated = request.estimated == true ? request.estimated : std::nullopt;
-  }
-  usage.context_tokens = db.find<std::int64_t>(
-      "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
-      " ORDER BY row DESC LIMIT 1",
-      session.row, session.epoch);
+  if (!auxiliary) usage.estimated = request.estimated == true ? request.estimated : std::nullopt;
+  return !is_known;
 }
 
 std::optional<std::int64_t> first_context(Database& db, const Session& session,
                                           std::int64_t epoch) {
   return db.find<std::int64_t>(
       "SELECT input + output FROM usage WHERE session = ? AND epoch = ? AND auxiliary = 0"
-      " ORDER BY row LIMIT 1",
+      " ORDER BY number LIMIT 1",
       session.row, epoch);
 }
 
@@ -59,7 +64,7 @@ std::optional<SinceCompaction> since_compaction(Database& db, const Session& ses
 std::vector<ContextSize> timeline(Database& db, const Session& session) {
   Rows rows = db.query(
       "SELECT time, epoch, input + output FROM usage"
-      " WHERE session = ? AND auxiliary = 0 ORDER BY row DESC LIMIT 1000",
+      " WHERE session = ? AND auxiliary = 0 ORDER BY epoch DESC, number DESC LIMIT 1000",
       session.row);
   std::vector<ContextSize> sizes;
   for (ContextSize size; rows.next(size.time, size.epoch, size.tokens);) sizes.push_back(size);

@@ -12,8 +12,8 @@
 namespace reprise::store {
 
 /// Records a request, or corrects the figures of the one with the same key, and brings
-/// `session.usage` up to date.
-void record_usage(Database& db, Session& session, const ReportUsage::Params& request,
+/// `session.usage` up to date. False if the key was known.
+bool record_usage(Database& db, Session& session, const ReportUsage::Params& request,
                   Timestamp time);
 
 /// The context size at the first request of `epoch`.

@@ -1,0 +1,70 @@
+#include "daemon/store/state_file.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "daemon/store/schema.hpp"
+#include "proto/clock.hpp"
+
+namespace reprise::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view damaged_mark = ".damaged-";
+
+Database open_and_migrate(const fs::path& file) {
+  Database database(file);
+  if (const std::size_t format = format_of(database); format > latest_format()) {
+    throw StorageError(
+        fmt::format("{}: written by a newer Reprise (format {}; this one reads up to {}). Upgrade "
+                    "Reprise, or move the file away to start afresh",
+                    file.string(), format, latest_format()),
+        false);
+  }
+  // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
+  database.script(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+      "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8000000");
+  migrate(database);
+  // Reads the schema and a first page, so that damage there shows now.
+  database.run("SELECT max(recency) FROM sessions");
+  return database;
+}
+
+}  // namespace
+
+Database open(const fs::path& file) {
+  try {
+    return open_and_migrate(file);
+  } catch (const StorageError& error) {
+    if (!error.damaged()) throw;
+  }
+  move_aside(file);
+  return open_and_migrate(file);
+}
+
+void move_aside(const fs::path& file) {
+  const std::string aside = fmt::format("{}{}{}", file.string(), damaged_mark, current_time());
+  for (const char* suffix : {"-wal", "-shm", ""}) {
+    if (fs::exists(file.string() + suffix)) fs::rename(file.string() + suffix, aside + suffix);
+  }
+}
+
+std::vector<Problem> moved_aside(const fs::path& file) {
+  const std::string prefix = file.string().append(damaged_mark);
+  std::vector<Problem> problems;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), error)) {
+    const std::string& path = entry.path().native();
+    if (!path.starts_with(prefix) || path.ends_with("-wal") || path.ends_with("-shm")) continue;
+    problems.push_back({path,
+                        "this database was damaged, so it was moved here and a new one begun; "
+                        "delete it if you do not need it"});
+  }
+  std::ranges::sort(problems, {}, &Problem::path);
+  return problems;
+}
+
+}  // namespace reprise::store
