@@ -97,19 +97,6 @@ Paths Paths::from_environment() {
   };
 }
 
-sockaddr_un socket_address(const fs::path& socket) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  constexpr std::size_t longest = sizeof address.sun_path - 1;
-  if (socket.native().size() > longest) {
-    throw FileError(socket, std::errc::filename_too_long,
-                    fmt::format("a socket's path may have at most {} bytes; set REPRISE_SOCKET to "
-                                "a shorter one",
-                                longest));
-  }
-  socket.native().copy(&address.sun_path[0], longest);
-  return address;
-}
-
 std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
   std::string text;
   try {

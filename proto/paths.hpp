@@ -1,9 +1,6 @@
 // Where Reprise keeps its things. client/js/paths.js follows the same rules.
 #pragma once
 
-#include <sys/socket.h>
-#include <sys/un.h>
-
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -48,15 +45,8 @@ struct Paths {
   [[nodiscard]] fs::path database() const { return state / "state.db"; }
   [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }
   [[nodiscard]] fs::path spool() const { return state / "spool"; }
+  [[nodiscard]] fs::path awaited_version() const { return state / "awaited-version"; }
 };
-
-/// Throws FileError for a path that is too long for a socket.
-sockaddr_un socket_address(const fs::path& socket);
-
-/// The cast that the socket calls were designed around.
-inline sockaddr* as_sockaddr(sockaddr_un& address) {
-  return reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast)
-}
 
 /// What the daemon writes in its lock file, for callers whose environment names another socket.
 struct LockRecord {

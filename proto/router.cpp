@@ -13,6 +13,22 @@ namespace {
 /// A batch runs to its end while every other client waits.
 constexpr std::size_t max_batch_size = 10'000;
 
+/// Parsed, a message of many tiny values takes twenty times its size.
+constexpr std::size_t max_values = 250'000;
+
+/// About, and without parsing: one for each comma and opening bracket outside the strings.
+std::size_t count_values(std::string_view text) {
+  std::size_t values = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') quoted = !quoted;
+    if (!quoted && (letter == ',' || letter == '[' || letter == '{')) ++values;
+  }
+  return values;
+}
+
 std::string reply(const json::value& id, std::string_view outcome, json::value value) {
   json::object message;
   message.emplace("jsonrpc", "2.0");
@@ -63,6 +79,10 @@ std::optional<std::string> Router::respond(const Frame& frame) const {
     if (frame.kind == Frame::Kind::bad_header) {
       throw RpcError(ErrorCode::parse_error, "expected a header with a valid Content-Length");
     }
+    if (frame.text.size() > max_values && count_values(frame.text) > max_values) {
+      throw RpcError(ErrorCode::over_limit,
+                     fmt::format("a message may have at most {} values", max_values));
+    }
     const json::value message = parse_json(frame.text);
     return message.is_array() ? respond_to_batch(message.get_array()) : respond_to_request(message);
   } catch (const RpcError& error) {
@@ -71,16 +91,16 @@ std::optional<std::string> Router::respond(const Frame& frame) const {
 }
 
 json::value Router::call(std::string_view method, const json::value& params) const {
-  const auto handler = handlers_.find(method);
-  if (handler == handlers_.end()) {
+  const auto found = handlers_.find(method);
+  const Handler unknown = [&](const json::value& /*params*/) -> json::value {
     throw RpcError(ErrorCode::method_not_found,
                    fmt::format("no method \"{}\"", method.substr(0, 100)),
                    near_names(method, methods()));
-  }
+  };
   static const json::value no_params = json::object();
   const bool none = params.is_null() || (params.is_array() && params.get_array().empty());
   try {
-    return handler->second(none ? no_params : params);
+    return guard_(none ? no_params : params, found != handlers_.end() ? found->second : unknown);
   } catch (const RpcError&) {
     throw;
   } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "proto/codec.hpp"
@@ -16,8 +17,12 @@ namespace reprise {
 class Router {
  public:
   using Handler = std::function<json::value(const json::value& params)>;
+  using Guard = std::function<json::value(const json::value& params, const Handler& handler)>;
 
   void add(std::string_view method, Handler handler);
+
+  /// From now on, `guard` gets each call and decides whether to run its handler.
+  void set_guard(Guard guard) { guard_ = std::move(guard); }
 
   /// `handler` is a member of `object` with the shape `Result (const Params&)`.
   template <class Method, class Object, class Member>
@@ -42,6 +47,7 @@ class Router {
   [[nodiscard]] std::optional<std::string> respond_to_request(const json::value& request) const;
 
   std::map<std::string, Handler, std::less<>> handlers_;
+  Guard guard_ = [](const json::value& params, const Handler& handler) { return handler(params); };
 };
 
 }  // namespace reprise

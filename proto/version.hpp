@@ -10,4 +10,7 @@ inline constexpr int protocol_version = 1;
 /// The version of this build, as `major.minor.patch`.
 std::string_view version();
 
+/// False if either is not `major.minor.patch`.
+bool is_newer(std::string_view one, std::string_view other);
+
 }  // namespace reprise

@@ -1,6 +1,6 @@
 reprise_library(reprise_cli
-  commands.cpp connect.cpp doctor.cpp format.cpp history_view.cpp pins_view.cpp screen.cpp
-  session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
+  commands.cpp connect.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp pins_view.cpp
+  screen.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
 target_link_libraries(reprise_cli PUBLIC reprise_client PRIVATE reprise_config reprise_connect reprise_mcp)
 
 add_executable(reprise main.cpp)

@@ -17,7 +17,6 @@
 #include "client/cli/watch.hpp"
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
-#include "client/lib/spool.hpp"
 #include "client/mcp/server.hpp"
 #include "config/text_file.hpp"
 #include "proto/lists.hpp"
@@ -61,17 +60,6 @@ SessionReport report_on(Client& client, const SessionInfo& session) {
   return {session, client.call<GetHistory>({ref_of(session)})};
 }
 
-GetDaemonInfo::Result daemon_info(Client& client) {
-  try {
-    return client.call<GetDaemonInfo>();
-  } catch (const Unavailable& error) {
-    const auto waiting = static_cast<std::int64_t>(count_spooled(client.options().paths.spool()));
-    if (waiting == 0) throw;
-    throw Unavailable(
-        fmt::format("{} ({} spooled for it)", error.what(), counted(waiting, "event")));
-  }
-}
-
 /// The daemon's own, and those with the skills and pins of this directory and of the sessions
 /// shown.
 std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result& daemon,
@@ -93,7 +81,7 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
 
 void status(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  const GetDaemonInfo::Result daemon = daemon_info(client);
+  const GetDaemonInfo::Result daemon = client.call<GetDaemonInfo>();
   const auto sessions = client.call<ListSessions>({.limit = sessions_in_status}).sessions;
   const std::vector<Problem> problems = gather_problems(client, daemon, sessions);
   if (arguments.json) {

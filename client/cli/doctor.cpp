@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "client/cli/diagnosis.hpp"
 #include "client/cli/format.hpp"
 #include "client/connect/connectors.hpp"
 #include "client/lib/subprocess.hpp"
@@ -33,6 +34,8 @@ class Doctor {
   void check_daemon() {
     try {
       daemon_ = client_.call<GetDaemonInfo>();
+    } catch (const DaemonFailed& error) {
+      return problem("daemon", diagnose(error), "Mend that; the next client starts it.");
     } catch (const std::runtime_error& error) {
       const std::optional<LockRecord> holder = LockRecord::read(client_.options().paths.lock());
       return problem(
@@ -43,13 +46,13 @@ class Doctor {
                              : ""));
     }
     const GetDaemonInfo::Result& daemon = *daemon_;
-    if (daemon.version == version()) {
+    if (!is_newer(version(), daemon.version)) {
       ok("daemon", fmt::format("version {}, pid {}, up {}", daemon.version, daemon.pid,
                                duration(daemon.uptime_s)));
     } else {
       problem("daemon",
               fmt::format("it is version {}, and this program {}", daemon.version, version()),
-              "Run `reprise stop`; the next client starts this version.");
+              "Remove the older installation, then run `reprise stop`.");
     }
 
     std::error_code error;
@@ -69,9 +72,10 @@ class Doctor {
          fmt::format("{}, {}", short_path(daemon.database), counted(daemon.sessions, "session")));
     }
     for (const Problem& each : daemon.problems) {
+      const char* remedy = is_stored(each) ? "Delete that file." : "Correct that; it applies at once.";
       problem(is_stored(each) ? "database" : "settings",
               fmt::format("{}: {}", short_path(each.path), each.reason),
-              is_stored(each) ? "Delete that file." : "Correct that; it applies at once.");
+              each.path == daemon.database ? "Make room on its disk, or make it writable." : remedy);
     }
   }
 

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/cli/commands.hpp"
+#include "client/cli/diagnosis.hpp"
 #include "proto/error.hpp"
 #include "proto/names.hpp"
 #include "proto/version.hpp"
@@ -144,6 +145,9 @@ int run(int argc, char** argv) {
     chosen(page, arguments);
   } catch (const RpcError& error) {
     complain(with_suggestions(error.what(), error.suggestions()));
+    status = exit_failed;
+  } catch (const Unavailable& error) {
+    complain(diagnose(error));
     status = exit_failed;
   } catch (const std::runtime_error& error) {
     complain(error.what());

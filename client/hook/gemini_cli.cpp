@@ -189,7 +189,7 @@ class GeminiHook {
       session_.adopt(*findings);
     } else if (boundary) {
       // The requests before it belong to the epoch that it ends.
-      Findings before;
+      Findings before{.from = findings->from};
       std::erase_if(findings->usage, [&](ReportUsage::Params& request) {
         if (std::exchange(request.auxiliary, std::nullopt) != true) return false;
         before.usage.push_back(request);

@@ -89,9 +89,8 @@ std::optional<Findings> HookSession::read(
     const fs::path& transcript,
     const std::function<void(const json::value& row, std::int64_t start, Findings&)>& read_row) {
   if (!has_mark_) return std::nullopt;
-  Findings findings;
-  const std::int64_t from = mark.transcript == transcript ? mark.offset.value_or(0) : 0;
-  const auto end = read_rows(transcript, from, [&](const json::value& row, std::int64_t start) {
+  Findings findings{.from = mark.transcript == transcript ? mark.offset.value_or(0) : 0};
+  const auto end = read_rows(transcript, findings.from, [&](const json::value& row, std::int64_t start) {
     read_row(row, start, findings);
   });
   if (!end) return std::nullopt;
@@ -105,7 +104,10 @@ void HookSession::report_requests(const Findings& findings) {
   // Without the bookmark, which must not pass rows that a killed hook never reported.
   for (ReportUsage::Params request : findings.usage) {
     request.session = ref;
-    client_.report<ReportUsage>(request);
+    if (client_.report<ReportUsage>(request) || client_.is_answering()) continue;
+    // Spooling thousands of rows would outlast the hook's deadline. A later hook reads them again.
+    mark.offset = findings.from;
+    return;
   }
   if (!findings.commands.empty())
     client_.report<ReportActivity>({.session = ref, .commands = findings.commands});

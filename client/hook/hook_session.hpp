@@ -56,6 +56,7 @@ struct Findings {
     std::optional<Timestamp> answered_at;
   };
 
+  std::int64_t from = 0;  ///< Where the rows begin.
   std::vector<ReportUsage::Params> usage;
   std::vector<Command> commands;
   std::vector<ContextItem> loaded;

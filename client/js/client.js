@@ -7,6 +7,7 @@ import { ErrorCode, RpcError, Unavailable } from "./errors.js";
 import { exchange } from "./exchange.js";
 import { pathsFrom, recordedSocket } from "./paths.js";
 import { spoolFact } from "./spool.js";
+import { VERSION } from "./version.js";
 
 /** @import { Facts, Methods } from "./protocol.js" */
 
@@ -86,16 +87,21 @@ export class Client {
 
   /**
    * @param {string} method
-   * @param {unknown} params
+   * @param {object | undefined} params
    * @param {number} [timeout]
    * @returns {Promise<any>} Whatever the method returns.
    */
   async #send(method, params, timeout) {
     timeout ??= SLOW.test(method) ? this.#payloadTimeout : this.#timeout;
+    const deadline = performance.now() + timeout;
+    // Without a daemon of its own to start, a client has no business stopping an older one.
+    const mayReplace = this.#autostart && method !== "daemon.stop";
+    if (mayReplace) params = { ...params, client_version: VERSION };
     const line = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
-    const { result, error } = JSON.parse(await this.#reply(line, performance.now() + timeout));
-    if (error) throw new RpcError(error);
-    return result;
+    let reply = JSON.parse(await this.#reply(line, deadline));
+    if (reply.error?.code === ErrorCode.outdated) reply = JSON.parse(await this.#reply(line, deadline));
+    if (reply.error) throw new RpcError(reply.error);
+    return reply.result;
   }
 
   /**
@@ -118,7 +124,7 @@ export class Client {
         child = this.#startDaemon();
       }
     }
-    throw new Unavailable("the daemon did not start or did not answer; run `reprised` to see why");
+    throw new Unavailable("the daemon did not start or did not answer; `reprised --check` says why");
   }
 
   /**

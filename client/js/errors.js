@@ -9,6 +9,7 @@ export const ErrorCode = Object.freeze({
   overLimit: -32003,
   handoffRefused: -32004,
   storageFailed: -32005,
+  outdated: -32006,
 });
 
 /** The daemon refused the call, which has changed nothing. */

@@ -1,9 +1,22 @@
 // Keeps a fact on disk for a daemon that could not take it, as client/lib/spool.cpp does.
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const MOST_SPOOLED = 10_000;
+const MOST_SPOOLED_BYTES = 64 * 1024 * 1024;
 let sequence = 0;
+
+/**
+ * @param {string} folder
+ * @param {number} bytes
+ */
+function hasRoom(folder, bytes) {
+  const names = readdirSync(folder);
+  for (const name of names) {
+    bytes += statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+  }
+  return names.length < MOST_SPOOLED && bytes <= MOST_SPOOLED_BYTES;
+}
 
 /**
  * Masking credentials is the daemon's job, so all that could hold one is left out.
@@ -22,8 +35,6 @@ function withProgramOnly(each) {
  * @param {Record<string, unknown>} params
  */
 export function spoolFact(folder, method, params) {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (readdirSync(folder).length >= MOST_SPOOLED) throw new Error(`${folder}: the spool is full`);
   /** @type {Record<string, unknown>} */
   const kept = { ...params, deliver: false };
   if (method === "session.message") delete kept.text;
@@ -35,11 +46,14 @@ export function spoolFact(folder, method, params) {
     Object.assign(kept, { reason, compaction_key: kept.key, handoff: undefined, call: undefined });
   }
 
+  const fact = Buffer.from(JSON.stringify({ method, params: kept }));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!hasRoom(folder, fact.length)) throw new Error(`${folder}: the spool is full`);
   const time = String(Date.now()).padStart(15, "0");
   const name = `${time}-${String(sequence++).padStart(10, "0")}-${process.pid}`;
   const draft = join(folder, `.${name}`);
   try {
-    writeFileSync(draft, JSON.stringify({ method, params: kept }), { mode: 0o600 });
+    writeFileSync(draft, fact, { mode: 0o600 });
     renameSync(draft, join(folder, `${name}.json`));
   } finally {
     rmSync(draft, { force: true });

@@ -13,6 +13,7 @@
 #include "client/lib/platform.hpp"
 #include "client/lib/spool.hpp"
 #include "proto/file.hpp"
+#include "proto/version.hpp"
 
 namespace reprise {
 namespace {
@@ -22,13 +23,21 @@ using std::chrono::steady_clock;
 
 constexpr milliseconds poll_interval{1};
 
-json::value result_of(const std::string& text) {
-  json::value reply;
+std::string new_call_id() {
+  static std::atomic<unsigned> sequence = 0;
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return fmt::format("{:x}-{:x}-{:x}", now.count(), ::getpid(), sequence++);
+}
+
+json::value parse_reply(const std::string& text) {
   try {
-    reply = parse_json(text);
+    return parse_json(text);
   } catch (const RpcError& error) {
     throw Unavailable(fmt::format("the daemon's reply is {}", error.what()));
   }
+}
+
+json::value result_of(json::value reply) {
   if (const json::value& error = member(reply, "error"); !error.is_null()) {
     const std::int64_t* code = member(error, "code").if_int64();
     throw RpcError(code != nullptr ? static_cast<ErrorCode>(*code) : ErrorCode::internal_error,
@@ -37,7 +46,7 @@ json::value result_of(const std::string& text) {
                        member(member(error, "data"), "suggestions"))
                        .value_or(std::vector<std::string>()));
   }
-  return member(reply, "result");
+  return reply.is_object() ? std::move(reply.get_object()["result"]) : json::value();
 }
 
 bool is_locked(const fs::path& lock) {
@@ -54,7 +63,9 @@ Client::~Client() {
 }
 
 json::value Client::call(std::string_view method, const json::value& params) {
-  return exchange(method, params, options_.payload_timeout, !member(params, "call").is_null());
+  json::value fields = params;
+  if (member(fields, "session").is_object()) fields.get_object().emplace("call", new_call_id());
+  return exchange(method, std::move(fields), options_.payload_timeout);
 }
 
 Connection Client::subscribe() {
@@ -68,13 +79,13 @@ bool Client::stop_daemon() {
   const Deadline deadline = steady_clock::now() + options_.payload_timeout;
   connection_ = find_daemon(deadline);
   if (!connection_) return false;
-  const std::int64_t pid = call<GetDaemonInfo>().pid;
+  const auto holder = [&] { return LockRecord::read(options_.paths.lock()).value_or(LockRecord{}).pid; };
+  const int earlier = holder();
   call(StopDaemon::method, json::object());
   connection_.reset();
 
-  // Under systemd, another client may start the next daemon at once.
-  const fs::path lock = options_.paths.lock();
-  while (is_locked(lock) && LockRecord::read(lock).value_or(LockRecord{}).pid == pid) {
+  // Another client may start the next daemon at once.
+  while (is_locked(options_.paths.lock()) && (holder() == earlier || earlier == 0)) {
     if (steady_clock::now() > deadline) throw Unavailable("the daemon did not stop in time");
     std::this_thread::sleep_for(poll_interval);
   }
@@ -82,37 +93,36 @@ bool Client::stop_daemon() {
 }
 
 void Client::stamp(json::object& params) {
-  static std::atomic<unsigned> sequence = 0;
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  params["call"] = fmt::format("{:x}-{:x}-{:x}", now.count(), ::getpid(), sequence++);
+  params["call"] = new_call_id();
   params["at"] = current_time();
 }
 
-json::value Client::exchange(std::string_view method, const json::value& params,
-                             milliseconds timeout, bool repeatable) {
+json::value Client::exchange(std::string_view method, json::value params, milliseconds timeout) {
   const Deadline deadline = deadline_for(timeout);
-  const json::object request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}};
-  const std::string line = serialize_json(request) + '\n';
+  // Without a daemon of its own to start, a client has no business stopping an older one.
+  const bool may_replace = options_.autostart && method != StopDaemon::method;
+  if (may_replace && params.is_object()) params.get_object()["client_version"] = version();
+  json::object request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}};
+  request["params"] = std::move(params);
+  const std::string line = serialize_json(std::move(request)) + '\n';
 
   // A connection is kept only after a whole exchange, so a late reply is never taken for another's.
-  // One that has died gets a second try, on a daemon that may first have to be started.
-  for (int tries = 2; tries > 0; --tries) {
-    std::optional<Connection> connection = std::exchange(connection_, std::nullopt);
-    try {
-      if (!connection) connection = find_daemon(deadline);
-      if (!connection) connection = start_daemon(deadline);
-    } catch (const FileError& error) {
-      throw Unavailable(error.what());
+  // Sending again is safe: a query changes nothing, a pin is set once, and a fact has its call id.
+  for (int tries = 3; tries > 0; --tries) {
+    Connection connection = take_connection(deadline);
+    if (!connection.send(line, deadline)) continue;
+    const std::optional<std::string> text = connection.receive(deadline);
+    if (!text) continue;
+    json::value reply = parse_reply(*text);
+    if (member(reply, "error", "code") == static_cast<int>(ErrorCode::outdated)) {
+      connection.receive(deadline);  // It hangs up once it has stopped listening.
+      continue;
     }
-    if (!connection->send(line, deadline)) continue;
-    if (const std::optional<std::string> reply = connection->receive(deadline)) {
-      connection_ = std::move(connection);
-      unanswered_since_.reset();
-      return result_of(*reply);
-    }
-    if (!repeatable) break;
+    connection_ = std::move(connection);
+    unanswered_since_.reset();
+    return result_of(std::move(reply));
   }
-  throw Unavailable("the daemon hung up; run `reprised` to see why");
+  throw DaemonFailed("the daemon hung up");
 }
 
 std::optional<json::value> Client::exchange_or_spool(std::string_view method, json::object params,
@@ -122,7 +132,7 @@ std::optional<json::value> Client::exchange_or_spool(std::string_view method, js
   const json::value fields = encode(delivery);
   for (const auto& field : fields.as_object()) params[field.key()] = field.value();
   try {
-    return exchange(method, params, timeout, true);
+    return exchange(method, params, timeout);
   } catch (const RpcError& error) {
     last_failure_ = error.what();
     if (error.code() != ErrorCode::storage_failed) return std::nullopt;
@@ -145,6 +155,16 @@ Deadline Client::deadline_for(milliseconds timeout) {
     return now + timeout;
   }
   return *unanswered_since_ + timeout;
+}
+
+Connection Client::take_connection(Deadline deadline) {
+  std::optional<Connection> connection = std::exchange(connection_, std::nullopt);
+  try {
+    if (!connection) connection = find_daemon(deadline);
+    return connection ? std::move(*connection) : start_daemon(deadline);
+  } catch (const FileError& error) {
+    throw Unavailable(error.what());
+  }
 }
 
 std::optional<Connection> Client::find_daemon(Deadline deadline) const {
@@ -172,7 +192,7 @@ Connection Client::start_daemon(Deadline deadline) {
     const bool ended = child_has_ended();
     if (std::optional<Connection> connection = find_daemon(deadline)) return std::move(*connection);
     if ((ended && started) || steady_clock::now() > deadline) {
-      throw Unavailable("the daemon did not start; run `reprised` to see why");
+      throw DaemonFailed("the daemon did not start");
     }
     std::this_thread::sleep_for(poll_interval);
   }

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "client/lib/connection.hpp"
 #include "proto/activity.hpp"
@@ -25,6 +26,13 @@
 #include "proto/skill_methods.hpp"
 
 namespace reprise {
+
+/// The daemon did not start, or ended without answering.
+class DaemonFailed : public Unavailable {
+ public:
+  explicit DaemonFailed(const std::string& what)
+      : Unavailable(what + "; `reprised --check` says why") {}
+};
 
 struct ClientOptions {
   Paths paths = Paths::from_environment();
@@ -55,7 +63,7 @@ class Client {
     json::object fields = encode(params).as_object();
     if (ReportsFact<Method>) stamp(fields);
     return decode<typename Method::Result>(
-        exchange(Method::method, fields, timeout_of<Method>(), true));
+        exchange(Method::method, std::move(fields), timeout_of<Method>()));
   }
 
   /// For a host's hooks: no failure of the daemon throws. A fact that it could not take is spooled,
@@ -73,7 +81,7 @@ class Client {
     return std::nullopt;
   }
 
-  /// `call` for a method that is not known at compile time. The parameters go as they are.
+  /// `call` for a method that is not known at compile time.
   json::value call(std::string_view method, const json::value& params);
 
   /// A connection of its own, on which each message is an `event` notification.
@@ -82,6 +90,8 @@ class Client {
   /// Returns once the daemon has let go of its state, or false at once if none runs.
   bool stop_daemon();
 
+  /// False from a call that went unanswered until the next answer, which may be a refusal.
+  [[nodiscard]] bool is_answering() const { return !unanswered_since_; }
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
   [[nodiscard]] const ClientOptions& options() const { return options_; }
 
@@ -97,12 +107,12 @@ class Client {
   /// Adds the call id and the time that make a fact safe to send again, and late.
   static void stamp(json::object& params);
 
-  json::value exchange(std::string_view method, const json::value& params,
-                       std::chrono::milliseconds timeout, bool repeatable);
+  json::value exchange(std::string_view method, json::value params, std::chrono::milliseconds timeout);
   std::optional<json::value> exchange_or_spool(std::string_view method, json::object params,
                                                const Delivery& delivery,
                                                std::chrono::milliseconds timeout);
   Deadline deadline_for(std::chrono::milliseconds timeout);
+  Connection take_connection(Deadline deadline);
   [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
   Connection start_daemon(Deadline deadline);
   bool child_has_ended();

@@ -1,7 +1,6 @@
 #include "client/lib/connection.hpp"
 
 #include <poll.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
@@ -10,9 +9,8 @@
 
 #include <fmt/core.h>
 
-#include "client/lib/platform.hpp"
 #include "proto/file.hpp"
-#include "proto/paths.hpp"
+#include "proto/socket.hpp"
 
 namespace reprise {
 namespace {
@@ -41,7 +39,7 @@ std::optional<Connection> Connection::open(const fs::path& socket, Deadline dead
     if (!should_retry()) return std::nullopt;
     std::this_thread::sleep_for(std::min(milliseconds(2), time_left(deadline)));
   }
-  if (peer_user(fd) != ::geteuid()) {
+  if (!peer_is_own_user(fd.get())) {
     throw Unavailable(fmt::format("{} belongs to another user", socket.string()));
   }
   return Connection(std::move(fd));
@@ -62,7 +60,7 @@ bool Connection::send(std::string_view bytes, Deadline deadline) {
 }
 
 std::optional<std::string> Connection::receive(Deadline deadline) {
-  std::array<char, 16384> buffer{};
+  std::array<char, 16384> buffer;  // NOLINT(*-member-init): touching it would cost page faults.
   for (;;) {
     if (std::optional<Frame> frame = framer_.next()) return std::move(frame->text);
     wait_for(POLLIN, deadline);

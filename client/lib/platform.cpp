@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <csignal>
@@ -21,17 +20,6 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 }
 
 }  // namespace
-
-UniqueFd make_socket() {
-  return UniqueFd(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-}
-
-std::optional<uid_t> peer_user(const UniqueFd& socket) {
-  ucred peer{};
-  socklen_t size = sizeof peer;
-  if (::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return std::nullopt;
-  return peer.uid;
-}
 
 Pipe make_pipe() {
   std::array<int, 2> ends{};

@@ -1,22 +1,16 @@
-// The client's Linux-only calls. A port replaces platform.cpp.
+// The client's Linux-only calls, for starting programs. A port replaces platform.cpp.
 #pragma once
 
 #include <sys/types.h>
 
 #include <array>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "proto/unique_fd.hpp"
 
 namespace reprise {
-
-/// A non-blocking Unix stream socket that no child inherits.
-UniqueFd make_socket();
-
-std::optional<uid_t> peer_user(const UniqueFd& socket);
 
 struct Pipe {
   UniqueFd reading;

@@ -18,14 +18,21 @@ namespace reprise {
 namespace {
 
 constexpr std::size_t most_spooled = 10'000;
+constexpr std::uintmax_t most_spooled_bytes = std::uintmax_t{64} << 20U;
+
+bool has_room(const fs::path& folder, std::uintmax_t bytes) {
+  std::size_t files = 0;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    ++files;
+    if (const std::uintmax_t size = entry.file_size(error); !error) bytes += size;
+  }
+  return files < most_spooled && bytes <= most_spooled_bytes;
+}
 
 }  // namespace
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
-  create_private_folders(folder);
-  if (count_spooled(folder) >= most_spooled) {
-    throw FileError(folder, std::errc::no_space_on_device, "the spool is full");
-  }
   if (method == ReportMessage::method) params.erase("text");
   if (json::value* commands = params.if_contains("commands")) {
     auto masked = decode<std::vector<Command>>(*commands);
@@ -45,8 +52,13 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
   static std::atomic<unsigned> sequence = 0;
   const std::string name =
       fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, ::getpid());
-  const json::object fact{{"method", method}, {"params", std::move(params)}};
-  replace_file(folder / name, serialize_json(fact), private_file);
+  const std::string fact =
+      serialize_json(json::object{{"method", method}, {"params", std::move(params)}});
+  create_private_folders(folder);
+  if (!has_room(folder, fact.size())) {
+    throw FileError(folder, std::errc::no_space_on_device, "the spool is full");
+  }
+  replace_file(folder / name, fact, private_file);
 }
 
 std::size_t count_spooled(const fs::path& folder) {

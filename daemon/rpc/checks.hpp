@@ -18,6 +18,9 @@ RpcError unknown_session(const SessionRef& ref);
 /// An id, a key or a name: not empty, and of a sane length.
 void check_identifier(std::string_view field, const std::optional<std::string>& text);
 
+/// A list for each of whose items the daemon looks at a file or searches a text.
+void check_length(std::string_view field, std::size_t items);
+
 /// Returns the directory without `.`, `..` and a last slash.
 std::string checked_directory(std::string_view field, const std::string& directory);
 

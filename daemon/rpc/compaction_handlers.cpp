@@ -92,6 +92,7 @@ Receipt CompactionHandlers::compaction_failed(Fact& fact,
 
 Replay CompactionHandlers::compacted(Fact& fact, const ReportCompacted::Params& params) {
   if (params.handoff) check_handoff(*params.handoff);
+  if (params.kept) check_length("kept", params.kept->size());
   if (!fact.key) fact.repeat = !fact.session.moved_on;
   if (fact.repeat) return replayer_.hand_over(fact);
 
@@ -108,6 +109,8 @@ Replay CompactionHandlers::compacted(Fact& fact, const ReportCompacted::Params& 
 
 Receipt CompactionHandlers::confirm(Fact& fact, const ConfirmReplay::Params& params) {
   if (fact.repeat) return fact.receipt();
+  check_length("injected", params.injected.size());
+  check_length("present", params.present.size());
   std::set<std::string> missing;
   for (const Injection& issued :
        store::injections_in(db_, fact.session, store::InjectionState::issued)) {

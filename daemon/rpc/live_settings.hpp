@@ -27,6 +27,8 @@ class LiveSettings {
   /// With the user's prompt as its file is now, or the built-in one if that is unusable.
   [[nodiscard]] Summarizer summarizer(std::string_view host) const;
 
+  [[nodiscard]] bool file_is_bad() const { return problem_.has_value(); }
+
   /// An error in the file, a prompt that is unusable, and a host's name that looks misspelt.
   [[nodiscard]] std::vector<Problem> problems() const;
 

@@ -2,8 +2,12 @@
 
 #include <unistd.h>
 
+#include <functional>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "daemon/rpc/log.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
 #include "proto/version.hpp"
@@ -13,6 +17,7 @@ namespace reprise {
 Service::Service(Paths paths, const UserFolders& user, const WatchFactory& make_watch)
     : paths_(std::move(paths)),
       db_(store::open(paths_.database())),
+      succession_(paths_.awaited_version()),
       settings_(paths_.settings, make_watch),
       library_(user, make_watch),
       spool_(paths_.spool(), make_watch) {
@@ -30,7 +35,19 @@ Response Service::respond(const Frame& frame) {
   return std::exchange(response_, {});
 }
 
+std::chrono::milliseconds Service::keep_house() {
+  catch_up();
+  try {
+    // Facts may be waiting in the spool, for sessions that only seem idle.
+    if (!failure_) return retention_.step();
+  } catch (const StorageError& error) {
+    note_failure(error);
+  }
+  return Retention::between_runs;
+}
+
 void Service::bind_methods() {
+  router_.set_guard(std::bind_front(&Service::guard, this));
   router_.bind<GetDaemonInfo>(*this, &Service::info);
   router_.bind<Subscribe>(*this, &Service::subscribe);
   router_.bind<StopDaemon>(*this, &Service::stop);
@@ -76,8 +93,38 @@ void Service::catch_up() {
   spool_.drain(router_);
 }
 
+json::value Service::guard(const json::value& params, const Router::Handler& handler) {
+  if (failure_ && failure_->damaged()) throw StorageError(*failure_);
+  if (const std::string_view client = text_of(member(params, "client_version"));
+      succession_.gives_way_to(client)) {
+    const std::string message = fmt::format("version {} is stopping for {}", version(), client);
+    log_line(message);
+    response_.stop = true;
+    throw RpcError(ErrorCode::outdated, message);
+  }
+  try {
+    const std::size_t changes = events_.size();
+    json::value result = handler(params);
+    if (events_.size() > changes) failure_.reset();
+    return result;
+  } catch (const StorageError& error) {
+    note_failure(error);
+    throw;
+  }
+}
+
+/// After damage, the next daemon begins a new database.
+void Service::note_failure(const StorageError& error) {
+  if (!failure_ || failure_->cause() != error.cause()) log_line(error.what());
+  failure_ = error;
+  if (!error.damaged()) return;
+  response_.stop = true;
+  store::move_aside(paths_.database());
+}
+
 GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
   std::vector<Problem> problems = store::moved_aside(paths_.database());
+  if (failure_) problems.push_back({paths_.database(), "nothing can be stored: " + failure_->cause()});
   for (Problem& problem : settings_.problems()) problems.push_back(std::move(problem));
   for (Problem& problem : spool_.problems()) problems.push_back(std::move(problem));
   const auto uptime = std::chrono::steady_clock::now() - started_;

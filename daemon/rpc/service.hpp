@@ -10,9 +10,11 @@
 #include "daemon/rpc/pin_handlers.hpp"
 #include "daemon/rpc/query_handlers.hpp"
 #include "daemon/rpc/response.hpp"
+#include "daemon/rpc/retention.hpp"
 #include "daemon/rpc/session_handlers.hpp"
 #include "daemon/rpc/skill_handlers.hpp"
 #include "daemon/rpc/spool_reader.hpp"
+#include "daemon/rpc/succession.hpp"
 #include "daemon/rpc/sync_handler.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/paths.hpp"
@@ -32,9 +34,14 @@ class Service {
   /// Catches up with the settings and the spool first. The caller has read pending watch events.
   Response respond(const Frame& frame);
 
+  /// The same, for one step of retention. Returns the pause before the next.
+  std::chrono::milliseconds keep_house();
+
  private:
   void bind_methods();
   void catch_up();
+  json::value guard(const json::value& params, const Router::Handler& handler);
+  void note_failure(const StorageError& error);
   GetDaemonInfo::Result info(const Nothing& params);
   Nothing subscribe(const Nothing& params);
   Nothing stop(const Nothing& params);
@@ -43,12 +50,15 @@ class Service {
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   Response response_;  ///< The one that is being made.
   std::vector<Event> events_;
+  std::optional<StorageError> failure_;  ///< The last one, until something is stored again.
 
   Database db_;
+  Succession succession_;
   LiveSettings settings_;
   SkillLibrary library_;
   SpoolReader spool_;
   Workspaces workspaces_{library_, settings_};
+  Retention retention_{db_, settings_, events_};
 
   Ledger ledger_{db_, events_};
   SessionHandlers sessions_{db_, workspaces_, settings_, events_};

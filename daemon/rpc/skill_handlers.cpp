@@ -30,6 +30,8 @@ SkillInfo describe(const Skill& skill) {
 ListSkills::Result SkillHandlers::list(const ListSkills::Params& params) const {
   const Workspace workspace = workspaces_.at(params.directory, params.host);
   const Catalog& catalog = workspace.catalog();
+  if (params.query != "") check_identifier("query", params.query);
+  if (params.denied_skills) check_length("denied_skills", params.denied_skills->size());
   const auto wanted = [&](const Skill& skill) {
     if (params.invoker == Invoker::model && skill.header.one_shot) return false;
     return !params.denied_skills || !matches_rules(*params.denied_skills, skill.name());

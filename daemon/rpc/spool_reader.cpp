@@ -22,6 +22,8 @@ void apply(const fs::path& file, const Router& router) {
     throw RpcError(ErrorCode::invalid_request, "not a fact about a session");
   }
   params.get_object()["deliver"] = false;
+  // The daemon may be killed before it removes the file.
+  params.get_object().emplace("call", file.filename().string());
   static_cast<void>(router.call(method.get_string(), params));
 }
 

@@ -72,6 +72,8 @@ Replay SyncHandler::sync(Fact& fact, const SyncSession::Params& params) {
   if (fact.repeat) return replayer_.hand_over(fact);
   const std::optional<std::string>& key = params.compaction_key;
   check_identifier("compaction_key", key);
+  check_length("loaded", params.loaded.size());
+  check_length("present", params.present.size());
   Session& session = fact.session;
   const bool same_context = key == session.compaction_key;
   const Workspace workspace = same_context ? workspaces_.of(session) : workspaces_.fresh(session);

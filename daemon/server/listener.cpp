@@ -1,12 +1,12 @@
 #include "daemon/server/listener.hpp"
 
-#include <sys/socket.h>
 #include <sys/stat.h>
 
 #include <cerrno>
 #include <utility>
 
 #include "proto/file.hpp"
+#include "proto/socket.hpp"
 
 namespace reprise {
 namespace {
@@ -43,13 +43,6 @@ void remove_stale_socket(const fs::path& path) {
 
 }  // namespace
 
-bool is_listening(const fs::path& socket) {
-  if (socket.empty()) return false;
-  sockaddr_un address = socket_address(socket);
-  const UniqueFd fd(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  return fd && (::connect(fd.get(), as_sockaddr(address), sizeof address) == 0 || errno == EAGAIN);
-}
-
 fs::path path_of_socket(const UniqueFd& fd) {
   sockaddr_un address{};
   socklen_t size = sizeof address - 1;
@@ -67,7 +60,7 @@ Listener::Listener(const DaemonLock& /*proof*/, const Paths& paths, UniqueFd act
   if (!paths.socket_is_explicit) make_private(path_.parent_path());
   remove_stale_socket(path_);
 
-  socket_ = UniqueFd(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  socket_ = make_socket();
   if (!socket_ || ::bind(socket_.get(), as_sockaddr(address), sizeof address) != 0 ||
       ::chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 || ::listen(socket_.get(), SOMAXCONN) != 0) {
     throw FileError(path_);

@@ -10,8 +10,6 @@
 
 namespace reprise {
 
-bool is_listening(const fs::path& socket);
-
 /// Where the bound socket `fd` is.
 fs::path path_of_socket(const UniqueFd& fd);
 

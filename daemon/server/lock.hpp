@@ -16,10 +16,18 @@ class DaemonLock {
     take_over,
   };
 
-  /// Waits a moment for a holder that is starting or stopping. Throws if one stays.
+  /// Waits a moment for a holder that is starting or stopping, and stops one that nobody can reach
+  /// because its socket was removed. Throws if one stays.
   DaemonLock(const Paths& paths, IfHeld if_held);
 
+  /// Says where this daemon is. Call it once `socket` listens.
+  void publish(const fs::path& socket) const;
+
+  /// False once the state folder has been removed or moved.
+  [[nodiscard]] bool is_in_place() const;
+
  private:
+  fs::path path_;
   UniqueFd file_;
 };
 

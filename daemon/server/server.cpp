@@ -3,10 +3,11 @@
 // g++ 12 miscompiles a temporary that owns memory inside a co_await expression. Use named locals.
 #include "daemon/server/server.hpp"
 
-#include <sys/socket.h>
+#include <malloc.h>
+#include <sys/timerfd.h>
 
+#include <algorithm>
 #include <array>
-#include <chrono>
 #include <csignal>
 #include <memory>
 #include <utility>
@@ -17,14 +18,16 @@
 #include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/signal_set.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 
+#include "daemon/server/crowd.hpp"
 #include "daemon/server/systemd.hpp"
+#include "proto/socket.hpp"
 
 namespace reprise {
 namespace {
@@ -32,29 +35,46 @@ namespace {
 namespace asio = boost::asio;
 using Protocol = asio::local::stream_protocol;
 using boost::system::error_code;
+using namespace std::chrono_literals;
 
-bool is_own_user(Protocol::socket& socket) {
-  ucred peer{};
-  socklen_t size = sizeof peer;
-  return ::getsockopt(socket.native_handle(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-         peer.uid == ::geteuid();
-}
+/// Not Asio's timer: once one has been used, the loop wakes every five minutes for good. This one
+/// also counts the time that a laptop sleeps.
+class Alarm {
+ public:
+  explicit Alarm(asio::io_context& io)
+      : timer_(io, ::timerfd_create(CLOCK_BOOTTIME, TFD_NONBLOCK | TFD_CLOEXEC)) {}
+
+  asio::awaitable<void> sleep(std::chrono::milliseconds pause) {
+    const std::chrono::nanoseconds rest = pause % 1s + 1ns;  // Zero would turn it off.
+    const itimerspec due{.it_value = {.tv_sec = pause / 1s, .tv_nsec = rest.count()}};
+    ::timerfd_settime(timer_.native_handle(), 0, &due, nullptr);
+    std::uint64_t rings = 0;
+    co_await timer_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
+  }
+
+ private:
+  asio::posix::stream_descriptor timer_;
+};
 
 struct Peer {
   /// A subscriber that lets this much wait behind a write that is stuck is dropped.
   static constexpr std::size_t most_waiting = std::size_t{256} << 10U;
 
-  explicit Peer(Protocol::socket accepted) : socket(std::move(accepted)) {}
+  Peer(Protocol::socket accepted, Crowd& crowd)
+      : socket(std::move(accepted)), place(crowd, [this] { hang_up(); }) {}
 
   void queue(std::string message) {
-    if (writing && outbox.size() > most_waiting) {
-      error_code ignored;
-      socket.close(ignored);  // NOLINT(bugprone-unused-return-value): it is `ignored` again.
-    }
+    if (writing && outbox.size() > most_waiting) hang_up();
     if (socket.is_open()) outbox += framer.wrap(std::move(message));
   }
 
+  void hang_up() {
+    error_code ignored;
+    socket.close(ignored);  // NOLINT(bugprone-unused-return-value): it is `ignored` again.
+  }
+
   Protocol::socket socket;
+  Crowd::Place place;
   Framer framer;
   std::string outbox;
   bool writing = false;
@@ -66,42 +86,52 @@ asio::awaitable<void> flush(std::shared_ptr<Peer> peer) {
   if (std::exchange(peer->writing, true)) co_return;
   while (!peer->outbox.empty()) {
     const std::string bytes = std::exchange(peer->outbox, {});
+    peer->place.holds(bytes.size());
     error_code ignored;
     co_await asio::async_write(peer->socket, asio::buffer(bytes),
                                asio::redirect_error(asio::use_awaitable, ignored));
   }
+  peer->place.holds(0);
   peer->writing = false;
+}
+
+void stop_on_failure(const std::exception_ptr& failure) {
+  if (failure) std::rethrow_exception(failure);
 }
 
 class Server {
  public:
-  Server(UniqueFd listening, const Responder& respond)
-      : respond_(respond), acceptor_(io_, Protocol(), listening.release()) {}
+  Server(UniqueFd listening, const Duties& duties)
+      : duties_(duties), acceptor_(io_, Protocol(), listening.release()) {}
 
   void run() {
     asio::signal_set signals(io_, SIGTERM, SIGINT);
     signals.async_wait([this](error_code, int) { io_.stop(); });
-    asio::co_spawn(io_, accept(), [](const std::exception_ptr& failure) {
-      if (failure) std::rethrow_exception(failure);
-    });
+    asio::co_spawn(io_, keep_house(), stop_on_failure);
+    asio::co_spawn(io_, accept(), stop_on_failure);
     notify_systemd("READY=1");
     io_.run();
     notify_systemd("STOPPING=1");
   }
 
  private:
+  asio::awaitable<void> keep_house() {
+    for (Alarm alarm(io_);;) co_await alarm.sleep(duties_.keep_house());
+  }
+
+  /// While there is no room or no descriptor, a client waits in the backlog.
   asio::awaitable<void> accept() {
-    asio::steady_timer pause(io_);
-    for (;;) {
+    for (Alarm alarm(io_);;) {
       error_code error;
-      auto token = asio::redirect_error(asio::use_awaitable, error);
-      Protocol::socket socket = co_await acceptor_.async_accept(token);
+      Protocol::socket socket =
+          co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, error));
+      if (!error && !peer_is_own_user(socket.native_handle())) continue;
+      while (!crowd_.make_room()) co_await alarm.sleep(1ms);
       if (error) {
-        // Out of descriptors, most likely. The client waits in the backlog until one is free.
-        pause.expires_after(std::chrono::milliseconds(50));
-        co_await pause.async_wait(token);
-      } else if (is_own_user(socket)) {
-        asio::co_spawn(io_, converse(std::make_shared<Peer>(std::move(socket))), asio::detached);
+        co_await alarm.sleep(50ms);
+      } else {
+        auto peer = std::make_shared<Peer>(std::move(socket), crowd_);
+        asio::co_spawn(io_, converse(std::move(peer)), asio::detached);
       }
     }
   }
@@ -110,29 +140,49 @@ class Server {
   /// itself, and costs one reply's memory.
   asio::awaitable<void> converse(std::shared_ptr<Peer> peer) {
     std::array<char, 8192> buffer{};
+    std::size_t unanswered = 0;
     for (error_code error; !error;) {
       const std::size_t size = co_await peer->socket.async_read_some(
           asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, error));
+      if (!peer->socket.is_open()) break;
       peer->framer.feed({buffer.data(), size});
       if (error) peer->framer.finish();
+      unanswered = std::min(unanswered + size, max_message_size);
+      peer->place.holds(unanswered);
 
       // Facts that a client sent before it hung up still count, though no reply can be written.
-      while (const std::optional<Frame> frame = peer->framer.next()) {
-        Response response = respond_(*frame);
-        if (response.reply) peer->queue(std::move(*response.reply));
-        notify(response.notifications);
-        if (response.subscribe && !std::exchange(peer->subscribed, true))
-          subscribers_.push_back(peer);
+      for (Turn turn{}; (turn = take_turn(peer)) != Turn::none; unanswered = 0) {
         if (peer->outbox.empty() || peer->writing) {
           co_await asio::post(io_, asio::use_awaitable);  // Let the other clients have a turn.
         } else {
           asio::awaitable<void> written = flush(peer);
           co_await std::move(written);
         }
-        if (response.stop) io_.stop();
-        if (response.stop || frame->kind == Frame::Kind::bad_header) co_return;
+        if (turn == Turn::last_of_all) io_.stop();
+        if (turn != Turn::taken) co_return;
       }
     }
+  }
+
+  enum class Turn : std::uint8_t { none, taken, last, last_of_all };
+
+  /// Queues what the peer's next frame calls for, if it has sent one.
+  Turn take_turn(const std::shared_ptr<Peer>& peer) {
+    std::optional<Frame> frame = peer->framer.next();
+    if (!frame) return Turn::none;
+    const bool is_last = frame->kind == Frame::Kind::bad_header;
+    const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
+    if (is_large) peer->framer.feed({});
+    Response response = duties_.respond(*std::exchange(frame, std::nullopt));
+    // Or glibc would keep the memory of the largest message for as long as the daemon runs.
+    if (is_large) ::malloc_trim(0);
+
+    peer->place.holds(0);
+    if (response.reply) peer->queue(std::move(*response.reply));
+    notify(response.notifications);
+    if (response.subscribe && !std::exchange(peer->subscribed, true)) subscribers_.push_back(peer);
+    if (response.stop) return Turn::last_of_all;
+    return is_last ? Turn::last : Turn::taken;
   }
 
   void notify(const std::vector<std::string>& notifications) {
@@ -145,7 +195,8 @@ class Server {
     }
   }
 
-  const Responder& respond_;
+  const Duties& duties_;
+  Crowd crowd_;  ///< Before the loop, which owns the peers.
   asio::io_context io_{1};
   Protocol::acceptor acceptor_;
   std::vector<std::weak_ptr<Peer>> subscribers_;
@@ -153,8 +204,8 @@ class Server {
 
 }  // namespace
 
-void serve(UniqueFd listening, const Responder& respond) {
-  Server(std::move(listening), respond).run();
+void serve(UniqueFd listening, const Duties& duties) {
+  Server(std::move(listening), duties).run();
 }
 
 }  // namespace reprise

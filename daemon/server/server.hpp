@@ -1,6 +1,7 @@
-// The event loop: one thread, any number of connections.
+// The event loop: one thread, many connections, and one alarm.
 #pragma once
 
+#include <chrono>
 #include <functional>
 
 #include "daemon/rpc/response.hpp"
@@ -9,9 +10,13 @@
 
 namespace reprise {
 
-using Responder = std::function<Response(const Frame&)>;
+struct Duties {
+  std::function<Response(const Frame&)> respond;
+  /// Runs before the first request, and again after each pause that it returns.
+  std::function<std::chrono::milliseconds()> keep_house;
+};
 
 /// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop.
-void serve(UniqueFd listening, const Responder& respond);
+void serve(UniqueFd listening, const Duties& duties);
 
 }  // namespace reprise

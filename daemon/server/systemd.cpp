@@ -1,12 +1,11 @@
 #include "daemon/server/systemd.hpp"
 
-#include <sys/socket.h>
-
 #include <cstddef>
 #include <stdexcept>
 #include <string>
 
 #include "proto/paths.hpp"
+#include "proto/socket.hpp"
 
 namespace reprise {
 

@@ -39,6 +39,7 @@ UserFolders UserFolders::from_environment() {
           .config = config_home(),
           .claude = claude_folder(),
           .codex = codex_folder(),
+          .gemini = gemini_folder(),
           .lectic_data = lectic_data_folder()};
 }
 
@@ -73,6 +74,7 @@ Roots find_roots(const fs::path& directory, std::span<const fs::path> configured
   add("agents-user", user.home / ".agents/skills");
   add("codex-user", user.codex / "skills");
   add("codex-user", user.home / ".codex/skills");
+  add("gemini-user", user.gemini / "skills");
   add("gemini-user", user.home / ".gemini/skills");
   add("lectic", user.lectic_data);
 

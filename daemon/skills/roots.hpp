@@ -17,6 +17,7 @@ struct UserFolders {
   fs::path config;
   fs::path claude;
   fs::path codex;
+  fs::path gemini;
   fs::path lectic_data;
 
   static UserFolders from_environment();

@@ -6,12 +6,18 @@
 namespace reprise {
 namespace {
 
+/// SQLite's "disk I/O error" does not say that the disk is full.
+std::string cause_of(int status, sqlite3* connection) {
+  std::string cause = sqlite3_errmsg(connection);
+  const int number = sqlite3_system_errno(connection);
+  if ((status != SQLITE_IOERR && status != SQLITE_CANTOPEN) || number == 0) return cause;
+  return fmt::format("{} ({})", cause, std::generic_category().message(number));
+}
+
 void check(int status, sqlite3* connection) {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
-  const char* file = sqlite3_db_filename(connection, "main");
-  throw StorageError(
-      fmt::format("{}: {}", file != nullptr ? file : "state.db", sqlite3_errmsg(connection)),
-      status == SQLITE_CORRUPT || status == SQLITE_NOTADB);
+  throw StorageError(sqlite3_db_filename(connection, "main"), cause_of(status, connection),
+                     status == SQLITE_CORRUPT || status == SQLITE_NOTADB);
 }
 
 void check(int status, sqlite3_stmt* statement) {
@@ -63,9 +69,7 @@ Database::Database(const std::filesystem::path& file) {
       sqlite3_open_v2(file.c_str(), &connection,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(connection);
-  if (status != SQLITE_OK) {
-    throw StorageError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)), false);
-  }
+  if (status != SQLITE_OK) throw StorageError(file, cause_of(status, connection));
   // The daemon is the only writer. This rides out someone looking in with the sqlite3 shell.
   sqlite3_busy_timeout(connection, 100);
 }

@@ -18,15 +18,19 @@ struct sqlite3_stmt;
 
 namespace reprise {
 
+/// `what()` is "file: cause".
 class StorageError : public RpcError {
  public:
-  StorageError(const std::string& message, bool damaged)
-      : RpcError(ErrorCode::storage_failed, message), damaged_(damaged) {}
+  StorageError(const std::string& file, const std::string& cause, bool damaged = false)
+      : RpcError(ErrorCode::storage_failed, file + ": " + cause), cause_(cause), damaged_(damaged) {}
+
+  [[nodiscard]] const std::string& cause() const { return cause_; }
 
   /// The file is no database, or a corrupt one.
   [[nodiscard]] bool damaged() const { return damaged_; }
 
  private:
+  std::string cause_;
   bool damaged_;
 };
 

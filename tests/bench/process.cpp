@@ -13,7 +13,7 @@
 
 #include "client/lib/platform.hpp"
 #include "proto/file.hpp"
-#include "proto/paths.hpp"
+#include "proto/socket.hpp"
 #include "tests/bench/measure.hpp"
 
 namespace reprise::bench {
