@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Reprise VERSION 0.1.0 LANGUAGES CXX)
+project(Reprise VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "daemon that restores coding agents' skills after compaction")
 
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_WERROR "Treat warnings in the product's source as errors" OFF)
@@ -33,12 +34,15 @@ find_package(SQLite3 3.40 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
+if(TARGET yaml-cpp::yaml-cpp)  # Since 0.8.
+  set(REPRISE_YAML_TARGET yaml-cpp::yaml-cpp)
+else()
+  set(REPRISE_YAML_TARGET yaml-cpp)
+endif()
 if(REPRISE_STATIC_HOOK)
   set(REPRISE_YAML ${REPRISE_STATIC_YAML})
-elseif(TARGET yaml-cpp::yaml-cpp)  # Since 0.8.
-  set(REPRISE_YAML yaml-cpp::yaml-cpp)
 else()
-  set(REPRISE_YAML yaml-cpp)
+  set(REPRISE_YAML ${REPRISE_YAML_TARGET})
 endif()
 
 if(REPRISE_SANITIZE)
@@ -68,11 +72,27 @@ function(reprise_library name)
   reprise_warnings(${name})
 endfunction()
 
+# Installs a library for find_package(Reprise), as Reprise::NAME. With HEADERS, those of its folder
+# go with it, and keep their paths below include/reprise.
+function(reprise_export target name)
+  set(includes ${CMAKE_INSTALL_INCLUDEDIR}/reprise)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT RepriseTargets INCLUDES DESTINATION ${includes})
+  if("HEADERS" IN_LIST ARGN)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    install(DIRECTORY ./ DESTINATION ${includes}/${folder} FILES_MATCHING PATTERN *.hpp)
+  endif()
+endfunction()
+
 add_subdirectory(proto)
 add_subdirectory(config)
 add_subdirectory(daemon)
 add_subdirectory(client)
 add_subdirectory(systemd)
+add_subdirectory(config/packaging)
+
+install(FILES docs/reprise.1 docs/reprise-hook.1 docs/reprised.1
+        DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 if(REPRISE_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 # Apart from the settings, so that a hook does not link the TOML parser.
 reprise_library(reprise_text text_file.cpp)
 target_link_libraries(reprise_text PUBLIC reprise_proto)
+reprise_export(reprise_text text)
 
 file(READ summary-prompt.txt prompt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS summary-prompt.txt)

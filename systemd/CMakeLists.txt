@@ -1,8 +1,5 @@
-# The service names the daemon by its full path, so it is written for the prefix at install time.
-install(CODE "
-  set(bindir \"${CMAKE_INSTALL_BINDIR}\")
-  cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
-  configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/reprise.service.in\"
-                 \"${CMAKE_CURRENT_BINARY_DIR}/reprise.service\" @ONLY)")
-install(FILES reprise.socket ${CMAKE_CURRENT_BINARY_DIR}/reprise.service
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/systemd/user)
+set(units ${CMAKE_INSTALL_DATADIR}/systemd/user)
+install(FILES reprise.socket DESTINATION ${units})
+
+configure_file(install_service.cmake.in install_service.cmake @ONLY)
+install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_service.cmake)

@@ -7,3 +7,9 @@ add_executable(reprise main.cpp)
 target_link_libraries(reprise PRIVATE reprise_cli CLI11::CLI11)
 reprise_warnings(reprise)
 install(TARGETS reprise)
+install(FILES completions/reprise.bash RENAME reprise
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completions/reprise.zsh RENAME _reprise
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(FILES completions/reprise.fish
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

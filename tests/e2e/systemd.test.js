@@ -21,7 +21,8 @@ async function activate(box, command, env = {}) {
 
 test("the installed units pass systemd-analyze verify", async (t) => {
   const box = new Sandbox(t);
-  const prefix = join(box.root, "my prefix");
+  const prefix = join(box.root, "my 100%h prefix");
+  box.env.MANPATH = join(prefix, "share/man");
   assert.equal((await box.run("cmake", ["--install", BUILD, "--prefix", prefix])).code, 0);
   const units = ["service", "socket"].map((kind) =>
     join(prefix, `share/systemd/user/reprise.${kind}`),
@@ -32,7 +33,7 @@ test("the installed units pass systemd-analyze verify", async (t) => {
   assert.deepEqual(await verify(), { code: 0, stdout: "", stderr: "" });
 
   const service = readFileSync(units[0], "utf8");
-  assert.ok(service.includes(`ExecStart="${prefix}/bin/reprised"`));
+  assert.ok(service.includes(`ExecStart="${prefix.replace("%", "%%")}/bin/reprised"`));
   box.write(units[0], service.replace("NoNewPrivileges", "NoNewPriviliges"));
   assert.notEqual((await verify()).code, 0, "verify would not notice a misspelt key");
 });

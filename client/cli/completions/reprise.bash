@@ -1,0 +1,41 @@
+# Completes reprise in bash. tests/install/manual.test.js holds it to `reprise --help`.
+_reprise() {
+  local word=$2 previous=$3 hosts="claude-code codex gemini-cli opencode lectic"
+  local each command="" options operands=""
+  for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    if [[ $each != -* ]]; then
+      command=$each
+      break
+    fi
+  done
+
+  case $command in
+    "")
+      options="--json --version"
+      operands="status watch sessions show history preview compact skills unload forget pin pins
+        unpin mcp connect disconnect doctor call stop"
+      ;;
+    status | show | preview | compact | forget | doctor | call | stop) options="--json" ;;
+    sessions) options="--json --here --host --limit" ;;
+    history) options="--json --summary --epoch" ;;
+    skills) options="--json --host --warnings" ;;
+    unload | pins | unpin) options="--json --session" ;;
+    pin) options="--json --file --name --session" ;;
+    connect) options="--yes --dry-run" operands=$hosts ;;
+    disconnect) options="--dry-run" operands=$hosts ;;
+    *) options="" ;;
+  esac
+
+  COMPREPLY=()
+  case $previous in
+    --file) compopt -o default ;;
+    --host) mapfile -t COMPREPLY < <(compgen -W "$hosts" -- "$word") ;;
+    --epoch | --limit | --name | --session) ;;
+    *)
+      if [[ $word == -* ]]; then operands="--help $options"; fi
+      mapfile -t COMPREPLY < <(compgen -W "$operands" -- "$word")
+      ;;
+  esac
+}
+
+complete -F _reprise reprise

@@ -1,0 +1,58 @@
+#compdef reprise
+# Completes reprise in zsh. tests/install/manual.test.js holds it to `reprise --help`.
+
+local curcontext=$curcontext state state_descr line
+local -A opt_args
+local hosts='(claude-code codex gemini-cli opencode lectic)'
+local help='--help[show the options]' json='--json[print JSON]'
+local session='--session=[for this session]:session id: '
+local dry_run='--dry-run[only show what would change]'
+local -a specs commands=(
+  'status:the daemon, recent sessions and problems'
+  'watch:a live view of all sessions'
+  'sessions:list sessions, latest first'
+  'show:one session in full'
+  'history:what each compaction replayed and left out'
+  'preview:what a compaction would replay now'
+  'compact:summarize stdin, print the new context'
+  'skills:the skills of this directory'
+  'unload:stop restoring a skill in a session'
+  'forget:delete all that is stored of a session'
+  'pin:keep a rule or a plan, word for word'
+  'pins:list the pins'
+  'unpin:remove a pin'
+  'mcp:serve skills and pins over MCP'
+  'connect:set agents up to use Reprise'
+  'disconnect:undo connect'
+  'doctor:check all that a replay depends on'
+  'call:send one JSON-RPC call'
+  'stop:stop the daemon'
+)
+
+_arguments -C $help $json '--version[print the version]' \
+  ':command:{_describe command commands}' '*::argument:->arguments' && return
+[[ $state == arguments ]] || return
+
+case $words[1] in
+  status | doctor | stop) specs=($json) ;;
+  show | preview | compact | forget) specs=($json ':session id: ') ;;
+  sessions)
+    specs=($json '--here[only those of this project]'
+      "--host=[only those of this host]:host:$hosts" '--limit=[how many at most]:number: ') ;;
+  history)
+    specs=($json '--summary[print the latest stored summary]'
+      '--epoch=[only the compaction that began this epoch]:epoch: ' ':session id: ') ;;
+  skills)
+    specs=($json "--host=[apply this host's settings]:host:$hosts"
+      '--warnings[say what is irregular in each file]' ':query: ') ;;
+  unload) specs=($json $session ':skill: ') ;;
+  pin)
+    specs=($json $session '--file=[a file, read afresh at each compaction]:file:_files'
+      '--name=[replace the pin of that name]:name: ' ':text: ') ;;
+  pins) specs=($json $session) ;;
+  unpin) specs=($json $session ':name: ') ;;
+  connect) specs=('--yes[do not ask]' $dry_run "*:host:$hosts") ;;
+  disconnect) specs=($dry_run "*:host:$hosts") ;;
+  call) specs=($json ':method: ' ':parameters as JSON: ') ;;
+esac
+_arguments $help $specs
