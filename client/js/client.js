@@ -9,11 +9,12 @@ import { pathsFrom, recordedSocket } from "./paths.js";
 import { spoolFact } from "./spool.js";
 import { VERSION } from "./version.js";
 
+/** @import { Environment } from "./paths.js" */
 /** @import { Facts, Methods } from "./protocol.js" */
 
 /**
  * @typedef {object} ClientOptions
- * @property {NodeJS.ProcessEnv} [env] Where the paths come from, and what a started daemon gets.
+ * @property {Environment} [env] Where the paths come from, and what a started daemon gets.
  * @property {boolean} [autostart] Unless set: true, but for `REPRISE_AUTOSTART=0`.
  * @property {string} [daemon] The program to start. Without it, or if it is gone: PATH's `reprised`.
  * @property {number} [timeout] Milliseconds for a whole call, with starting the daemon. 250.

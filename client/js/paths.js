@@ -3,10 +3,12 @@ import { readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 
+// Not NodeJS.ProcessEnv, or the package's types would need @types/node.
+/** @typedef {Record<string, string | undefined>} Environment */
 /** @typedef {{socket: string, lock: string, spool: string}} Paths */
 
 /**
- * @param {NodeJS.ProcessEnv} env
+ * @param {Environment} env
  * @returns {Paths}
  */
 export function pathsFrom(env) {
