@@ -40,6 +40,7 @@ void run() {
   fs::current_path("/");  // Or it would keep the first client's folder from being unmounted.
 
   const DaemonLock lock(paths, activated ? IfHeld::take_over : IfHeld::give_up);
+  hold_stop_signals();
   Listener listener(lock, paths, std::move(activated));
   lock.publish(paths.socket);
   FileWatcher watcher;
@@ -60,7 +61,6 @@ void run() {
   };
   log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
   serve(listener.take_socket(), {respond, keep_house});
-  static_cast<void>(std::signal(SIGTERM, SIG_IGN));  // The next daemon may ask, while this one ends.
 }
 
 void check() {

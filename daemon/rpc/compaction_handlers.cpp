@@ -98,11 +98,13 @@ Replay CompactionHandlers::compacted(Fact& fact, const ReportCompacted::Params& 
 
   const Workspace workspace = workspaces_.fresh(fact.session);
   Memory memory = store::load_memory(db_, fact.session);
+  const Checkpoint checkpoint = checkpoint_of(fact.session, memory);
   memory.clear_context();
   Compaction record{.summary = params.handoff};
   if (params.kept) record.omitted = keep_skills(memory, workspace, *params.kept);
   std::vector<Omission> omitted =
       replayer_.compact(fact, fact.key, memory, workspace, std::move(record));
+  store::save_checkpoint(db_, fact.session, checkpoint);
   store::save_memory(db_, fact.session, memory);
   return replayer_.hand_over(fact, std::move(omitted));
 }
@@ -166,14 +168,18 @@ Summarizer CompactionHandlers::summarizer(const GetSummarizer::Params& params) c
 }
 
 /// If the compaction has yet to arrive, it will now be a repeat. If it has arrived, it is undone:
-/// the host still has its whole context, so there is nothing to replay.
+/// the host still has its whole context, and is owed what it was owed before.
 void CompactionHandlers::retract(Session& session, const std::string& key) {
-  if (store::claim_key(db_, session, ReportCompacted::method, key) || session.compaction_key != key)
-    return;
+  if (store::claim_key(db_, session, ReportCompacted::method, key)) return;
+  const std::optional<Checkpoint> checkpoint = store::find_checkpoint(db_, session);
+  const bool began_this_epoch =
+      session.compaction_key == key && store::find_compaction(db_, session, key) == session.epoch;
+  if (!began_this_epoch || !checkpoint) return;
   store::undo_compactions_after(db_, session, session.epoch - 1);
-  for (const Injection& owed : store::injections_in(db_, session, store::InjectionState::owed)) {
-    store::set_state(db_, owed, store::InjectionState::dropped);
-  }
+  store::resume_previous_epoch(db_, session);
+  Memory memory = store::load_memory(db_, session);
+  go_back_to(*checkpoint, session, memory);
+  store::save_memory(db_, session, memory);
 }
 
 }  // namespace reprise

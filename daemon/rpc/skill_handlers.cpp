@@ -150,7 +150,7 @@ Receipt SkillHandlers::unload(Fact& fact, const UnloadSkill::Params& params) {
   for (RememberedSkill& each : memory.skills) {
     if (each.copy.name == params.name) each.state = SkillState::unloaded;
   }
-  store::drop_owed_skill(db_, fact.session, skill->copy.name);
+  store::supersede_skill(db_, fact.session, skill->copy.name);
   store::save_memory(db_, fact.session, memory);
   return fact.receipt();
 }
@@ -158,7 +158,7 @@ Receipt SkillHandlers::unload(Fact& fact, const UnloadSkill::Params& params) {
 void SkillHandlers::remember(Session& session, SkillCopy skill, HostCopy host_copy) {
   session.moved_on = true;
   // The model has it now, so a copy that is still on its way would be a second one.
-  store::drop_owed_skill(db_, session, skill.name);
+  store::supersede_skill(db_, session, skill.name);
   Memory memory = store::load_memory(db_, session);
   memory.load(std::move(skill), host_copy);
   store::save_memory(db_, session, memory);

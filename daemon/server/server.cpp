@@ -95,6 +95,14 @@ asio::awaitable<void> flush(std::shared_ptr<Peer> peer) {
   peer->writing = false;
 }
 
+void mask_stop_signals(int how) {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGTERM);
+  ::sigaddset(&signals, SIGINT);
+  ::pthread_sigmask(how, &signals, nullptr);
+}
+
 void stop_on_failure(const std::exception_ptr& failure) {
   if (failure) std::rethrow_exception(failure);
 }
@@ -110,7 +118,9 @@ class Server {
     asio::co_spawn(io_, keep_house(), stop_on_failure);
     asio::co_spawn(io_, accept(), stop_on_failure);
     notify_systemd("READY=1");
+    mask_stop_signals(SIG_UNBLOCK);
     io_.run();
+    mask_stop_signals(SIG_BLOCK);
     notify_systemd("STOPPING=1");
   }
 
@@ -203,6 +213,10 @@ class Server {
 };
 
 }  // namespace
+
+void hold_stop_signals() {
+  mask_stop_signals(SIG_BLOCK);
+}
 
 void serve(UniqueFd listening, const Duties& duties) {
   Server(std::move(listening), duties).run();

@@ -16,6 +16,9 @@ struct Duties {
   std::function<std::chrono::milliseconds()> keep_house;
 };
 
+/// From now on SIGTERM and SIGINT wait, except while `serve` runs. So every stop is a clean one.
+void hold_stop_signals();
+
 /// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop.
 void serve(UniqueFd listening, const Duties& duties);
 

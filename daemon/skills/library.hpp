@@ -27,7 +27,7 @@ class SkillLibrary {
   void distrust(const fs::path& directory);
 
  private:
-  static constexpr std::size_t most_views = 32;
+  static constexpr std::size_t most_views = 16;  ///< Each takes 600 KB with 200 skills.
 
   /// Shared by every directory that has this root, and dropped with the last of them.
   struct WatchedScan {

@@ -96,9 +96,13 @@ bool is_better_match(const Match& a, const Match& b) {
 
 Matcher::Matcher(std::span<const MatchDocument> documents) : size_(documents.size()) {
   for (std::size_t i = 0; i < size_; ++i) index_document(i, documents[i]);
-  for (auto& [term, postings] : postings_) {
-    const double factor = rarity(postings.size(), size_);
-    for (Posting& posting : postings) posting.weight *= factor;
+  postings_.shrink_to_fit();
+  std::ranges::sort(postings_, {}, &Posting::term);
+  for (auto next = postings_.begin(); next != postings_.end();) {
+    const auto holders = std::ranges::equal_range(next, postings_.end(), next->term, {}, &Posting::term);
+    const double factor = rarity(holders.size(), size_);
+    for (Posting& posting : holders) posting.weight *= factor;
+    next = holders.end();
   }
 }
 
@@ -125,17 +129,18 @@ void Matcher::index_document(std::size_t number, const MatchDocument& document) 
   for (const Term& phrase : phrases_of(description)) found[phrase.text].weight = phrase_weight;
 
   for (auto& [term, posting] : found) {
-    posting.document = number;
-    postings_[term].push_back(posting);
+    posting.term = std::hash<std::string>()(term);
+    posting.document = static_cast<std::uint32_t>(number);
+    postings_.push_back(posting);
   }
 }
 
 std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
   std::vector<Evidence> evidence(size_);
   const auto credit = [&](const Term& term, bool is_phrase) {
-    const auto found = postings_.find(term.text);
-    if (found == postings_.end()) return false;
-    for (const Posting& posting : found->second) {
+    const auto holders =
+        std::ranges::equal_range(postings_, std::hash<std::string>()(term.text), {}, &Posting::term);
+    for (const Posting& posting : holders) {
       Evidence& each = evidence[posting.document];
       const double part = term.weight * posting.weight;
       each.score += part;
@@ -145,9 +150,9 @@ std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
       if (term.weight <= everyday_weight) continue;
       each.topical = true;
       each.in_name = each.in_name || posting.in_name;
-      if (posting.in_name && found->second.size() <= most_holders_of_a_name) each.named = true;
+      if (posting.in_name && holders.size() <= most_holders_of_a_name) each.named = true;
     }
-    return true;
+    return !holders.empty();
   };
 
   const std::vector<Term> terms = terms_at_ends(text);

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace reprise {
@@ -34,8 +33,9 @@ class Matcher {
 
  private:
   struct Posting {
-    std::size_t document = 0;
+    std::size_t term = 0;  ///< Its hash. A phrase is two neighbouring terms with a space between.
     double weight = 0;
+    std::uint32_t document = 0;
     bool in_name = false;
   };
 
@@ -56,8 +56,7 @@ class Matcher {
   [[nodiscard]] std::vector<Evidence> weigh(std::string_view text) const;
 
   std::size_t size_;
-  /// By term, and by phrase: two neighbouring terms with a space between them.
-  std::unordered_map<std::string, std::vector<Posting>> postings_;
+  std::vector<Posting> postings_;  ///< Sorted by term. A hash table would take four times the memory.
 };
 
 }  // namespace reprise

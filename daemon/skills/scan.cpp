@@ -1,7 +1,8 @@
 #include "daemon/skills/scan.hpp"
 
+#include <algorithm>
 #include <deque>
-#include <set>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -13,7 +14,11 @@ namespace reprise {
 namespace {
 
 constexpr int max_depth = 4;
-constexpr std::size_t most_entries_in_root = 50'000;
+
+// Every client waits while a root is scanned. A skill's own folder counts towards none of these.
+constexpr std::size_t most_entries_in_root = 20'000;
+constexpr std::size_t most_entries_in_folder = 10'000;
+constexpr int most_folders_listed = 1000;
 
 class Scanner {
  public:
@@ -21,11 +26,12 @@ class Scanner {
 
   Scan run() && {
     follow(root_.folder, 0);
-    for (; !queue_.empty() && allowance_ > 0; queue_.pop_front()) visit(queue_.front());
-    if (allowance_ == 0) {
-      report(root_.folder, fmt::format("the search stopped after {} files and folders; move what "
-                                       "is not a skill elsewhere",
-                                       most_entries_in_root));
+    for (; !queue_.empty(); queue_.pop_front()) visit(queue_.front());
+    if (cut_short_) {
+      report(root_.folder,
+             fmt::format("the search was cut short, at {} files or {} folders; move what is not a "
+                         "skill elsewhere",
+                         most_entries_in_folder, most_folders_listed));
     }
     return std::move(scan_);
   }
@@ -52,18 +58,18 @@ class Scanner {
   }
 
   void visit(const Folder& folder) {
-    if (!visited_.insert(folder.real).second) return;
-    watch_.add_folder(folder.real);
-    std::vector<fs::directory_entry> entries;
-    try {
-      entries = list_folder(folder.path, allowance_);
-    } catch (const FileError& error) {
-      report(folder.path, error.cause());
+    if (!visited_.insert(folder.real.native()).second) return;
+    const bool may_be_skill = folder.depth > 0 || root_.named;
+    const fs::path usual_file = folder.path / "SKILL.md";
+    if (std::error_code error; may_be_skill && fs::is_regular_file(usual_file, error)) {
+      watch_.add_folder(folder.real);
+      return read(usual_file, folder);
     }
 
+    const std::vector<fs::directory_entry> entries = list(folder);
     if (const std::optional<fs::path> file = find_skill_file(entries)) {
       read(*file, folder);
-      if (folder.depth > 0 || root_.named) return;
+      if (may_be_skill) return;
     }
     if (folder.depth == max_depth) return;
     for (const fs::directory_entry& entry : entries) {
@@ -74,6 +80,23 @@ class Scanner {
         queue_.push_back({entry.path(), folder.real / entry.path().filename(), folder.depth + 1});
       }
     }
+  }
+
+  std::vector<fs::directory_entry> list(const Folder& folder) {
+    const std::size_t granted = folders_left_-- > 0 ? std::min(entries_left_, most_entries_in_folder) : 0;
+    std::size_t allowance = granted;
+    std::vector<fs::directory_entry> entries;
+    try {
+      if (granted > 0) {
+        watch_.add_folder(folder.real);
+        entries = list_folder(folder.path, allowance);
+      }
+    } catch (const FileError& error) {
+      report(folder.path, error.cause());
+    }
+    entries_left_ -= granted - allowance;
+    cut_short_ = cut_short_ || allowance == 0;
+    return entries;
   }
 
   void read(const fs::path& file, const Folder& folder) {
@@ -102,8 +125,10 @@ class Scanner {
   Watch& watch_;
   Scan scan_;
   std::deque<Folder> queue_;
-  std::set<fs::path> visited_;
-  std::size_t allowance_ = most_entries_in_root;
+  std::unordered_set<std::string> visited_;
+  std::size_t entries_left_ = most_entries_in_root;
+  int folders_left_ = most_folders_listed;
+  bool cut_short_ = false;
 };
 
 }  // namespace

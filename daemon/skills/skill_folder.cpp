@@ -63,7 +63,9 @@ std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t
     if (name != ".git" && name != "node_modules") entries.push_back(*entry);
   }
   if (error) throw FileError(folder, static_cast<std::errc>(error.value()), error.message());
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> const std::string& {
+    return entry.path().native();
+  });
   return entries;
 }
 

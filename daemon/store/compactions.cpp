@@ -44,6 +44,15 @@ void undo_compactions_after(Database& db, const Session& session, std::int64_t e
   db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND epoch > ?", session.row, epoch);
 }
 
+void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint) {
+  db.run("REPLACE INTO checkpoints VALUES (?, ?, ?)", session.row, session.epoch, checkpoint);
+}
+
+std::optional<Checkpoint> find_checkpoint(Database& db, const Session& session) {
+  return db.find<Checkpoint>("SELECT checkpoint FROM checkpoints WHERE session = ? AND epoch = ?",
+                             session.row, session.epoch);
+}
+
 void set_confirmed(Database& db, const Session& session, const std::vector<std::string>& missing) {
   db.run("UPDATE compactions SET confirmed = ?, missing = ? WHERE session = ? AND epoch = ?",
          missing.empty(), missing, session.row, session.epoch);

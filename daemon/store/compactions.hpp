@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "daemon/session/checkpoint.hpp"
 #include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
 
@@ -27,6 +28,10 @@ std::optional<std::int64_t> find_compaction(Database& db, const Session& session
 
 /// The session is back at the compaction that began `epoch`, or before any for 0.
 void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch);
+
+/// For the compaction that began this epoch. A session keeps only its latest.
+void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint);
+std::optional<Checkpoint> find_checkpoint(Database& db, const Session& session);
 
 /// For the compaction that began this epoch: it is confirmed if nothing is `missing`.
 void set_confirmed(Database& db, const Session& session, const std::vector<std::string>& missing);

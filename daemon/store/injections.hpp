@@ -48,7 +48,11 @@ void set_state(Database& db, const Injection& injection, InjectionState state,
 /// Makes what `call` carried owed again.
 void take_back(Database& db, const Session& session, const std::string& call);
 
-void drop_owed_skill(Database& db, const Session& session, const std::string& name);
+/// No copy of this skill that has been planned so far is owed, even if it is taken back.
+void supersede_skill(Database& db, const Session& session, const std::string& name);
+
+/// The host kept its context: this epoch's opening is dropped, and the last one's injections go on.
+void resume_previous_epoch(Database& db, const Session& session);
 
 /// The pieces of one text count as one item.
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch);

@@ -126,7 +126,8 @@ CREATE TABLE injections (
   opening INTEGER NOT NULL,                    -- Part of the replay that began its epoch.
   state   TEXT NOT NULL,
   changed INTEGER,                             -- When its state last did.
-  call    TEXT                                 -- The call whose answer carried it.
+  call    TEXT,                                -- The call whose answer carried it.
+  superseded INTEGER NOT NULL DEFAULT 0        -- Its skill has been loaded or unloaded since.
 ) STRICT;
 CREATE INDEX injections_by_epoch ON injections (session, epoch, state);
 
@@ -173,6 +174,12 @@ CREATE TABLE compactions (
   missing       TEXT NOT NULL DEFAULT '[]',    -- JSON
   summary       INTEGER,                       -- texts
   PRIMARY KEY (session, epoch)
+) STRICT;
+-- How a session stood before the compaction that began `epoch`, its latest.
+CREATE TABLE checkpoints (
+  session    INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  epoch      INTEGER NOT NULL,
+  checkpoint TEXT NOT NULL                     -- JSON
 ) STRICT;
 CREATE TABLE failures (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,

@@ -30,6 +30,7 @@ const MOVES = {
   compacting: 1,
   failed: 1,
   compacted: 3,
+  lostHandoff: 1,
   pending: 2,
   context: 1,
   pin: 2,
@@ -48,7 +49,7 @@ const CASES = [
   ),
   ...["load", "loaded", "unload"].map((name) => `skills.${name} repeated`),
   ...["session.pending", "session.context", "pins.set", "pins.remove"],
-  ...["answered", "spooled", "unread", "hung up", "cut off", "resent", "SIGTERM", "SIGKILL"],
+  ...["answered", "spooled", "unread", "hung up", "cut off", "resent", "spooled as a failure", "SIGTERM", "SIGKILL"],
   ...["retry", "deliver: false", "deliver: false by the spool"].flatMap((how) => [
     `${how} in the same epoch`,
     `${how} in a later epoch`,
@@ -108,18 +109,16 @@ class Game {
   #client;
   #random;
   #seen;
-  #options;
   #daemon;
   #chats;
   #projectPins = new Set();
   #ids = 0;
 
-  constructor(box, seed, seen, options) {
+  constructor(box, seed, seen) {
     this.#box = box;
     this.#client = box.newClient({ autostart: false });
     this.#random = new Random(seed);
     this.#seen = seen;
-    this.#options = options;
     for (const name of SKILLS) box.skill(name, { size: SKILL_SIZE });
     box.skill("using-superpowers");
     // The model has no clock, so no attempt may reach its time limit.
@@ -140,10 +139,9 @@ class Game {
   }
 
   async play() {
-    const moves = { ...MOVES, ...this.#options.moves };
     for (let step = 0; step < STEPS; step++) {
       if (this.#random.chance(0.3)) await this.#start();
-      await this[this.#random.weighted(moves)](this.#random.pick(this.#chats));
+      await this[this.#random.weighted(MOVES)](this.#random.pick(this.#chats));
     }
     for (const chat of this.#chats) await this.audit(chat);
   }
@@ -291,16 +289,10 @@ class Game {
     this.#step("start");
     const daemon = (this.#daemon = this.#box.start("reprised"));
     await eventually(() => daemon.output.includes("listening on"));
-    // Only an answer shows that it is ready to handle SIGTERM.
-    await this.#client.call("daemon.info");
   }
 
   /** Something new has happened in the host. */
   async #event(chat, method, params) {
-    if (params?.name && !this.#options.overtakeLostSkills) {
-      const holdsIt = ({ expected }) => expected.items.includes(`skill:${params.name}`);
-      for (const fact of chat.lost.filter(holdsIt)) await this.recover(chat, fact);
-    }
     const key = this.#random.chance(0.7) ? this.#id("k") : undefined;
     this.#seen.add(`${method} ${key ? "with" : "without"} a key`);
     if (key) chat.keyed.push({ method, params: { ...params, key }, epoch: chat.model.epoch });
@@ -422,14 +414,14 @@ class Game {
 }
 
 /** Returns the cases that came up. */
-async function playSeeds(options = {}) {
+async function playSeeds() {
   const seeds = process.env.REPRISE_SEEDS ?? USUAL_SEEDS;
   const [first, last = first] = seeds.split("-").map(Number);
   assert.ok(first <= last, `REPRISE_SEEDS is "${seeds}", and should be like 17 or 100-499`);
   const seen = new Set();
   for (let seed = first; seed <= last; seed++) {
     const box = new Sandbox();
-    const game = new Game(box, seed, seen, options);
+    const game = new Game(box, seed, seen);
     try {
       await game.play().finally(() => box.close());
     } catch (cause) {
@@ -445,15 +437,3 @@ test("nothing is injected twice in an epoch, and nothing owed is lost", async ()
   const missed = CASES.filter((each) => !seen.has(each));
   if (!process.env.REPRISE_SEEDS) assert.deepEqual(missed, []);
 });
-
-test(
-  "the same, if a skill is loaded or unloaded while a lost reply holds it",
-  { todo: "deliver: false owes the superseded copy again" },
-  () => playSeeds({ overtakeLostSkills: true }),
-);
-
-test(
-  "the same, if the reply to a hand-off is lost",
-  { todo: "undoing a compaction loses what was owed, and leaves its replay in the context" },
-  () => playSeeds({ moves: { lostHandoff: 1 } }),
-);
