@@ -36,10 +36,12 @@ struct SessionRef {
   std::optional<bool> trusted;
   /// The adapter's own notes, such as how far it has read a transcript. `session.get` has them.
   std::optional<boost::json::value> bookmark;
+  /// True if `directory` is to count only on first sight.
+  std::optional<bool> keep_directory;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills, listed_skills, trusted, bookmark))
+                       denied_skills, listed_skills, trusted, bookmark, keep_directory))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

@@ -153,7 +153,6 @@ class ClaudeHook {
   }
 
   void user_load() {
-    session_.look_up(false);
     session_.report<ReportSkillLoaded>({.name = std::string(input_.field("command_name"))});
   }
 
@@ -163,7 +162,6 @@ class ClaudeHook {
     const bool is_load = input_.field("tool_name") == "Skill";
     if (!is_load && !HookSession::follows_tool(input_.value)) return;
     if (member(response, "success") == false || member(response, "status") == "forked") return;
-    session_.look_up(false);
     if (is_load) {
       session_.report<ReportSkillLoaded>(
           {.name = std::string(text_of(member(arguments, "skill"))),
@@ -199,7 +197,6 @@ class ClaudeHook {
   }
 
   void summary() {
-    session_.look_up(false);
     if (const auto text = optional_text(member(input_.value, "compact_summary")))
       session_.report<ReportSummary>({.text = *text});
   }

@@ -56,6 +56,8 @@ HookSession::HookSession(Client& client, std::string host, const json::value& in
   if (ref.id.empty()) throw std::runtime_error("the input has no session_id");
   if (!agent.empty()) ref.parent = std::exchange(ref.id, fmt::format("{}/{}", ref.id, agent));
   ref.directory = fs::absolute(optional_text(member(input, "cwd")).value_or("."));
+  // The working directory follows the model's `cd`, but the session's skills must not.
+  ref.keep_directory = true;
   ref.agent = optional_text(member(input, "agent_type"));
   if (const json::value& model = member(input, "model"); model.is_string()) ref.model = model;
   if (const std::int64_t window =
@@ -69,7 +71,6 @@ void HookSession::look_up(bool patient) {
     known = patient
                 ? decode<SessionInfo>(client_.call(GetSession::method, encode(SessionParams{ref})))
                 : client_.call<GetSession>({ref});
-    // The working directory follows the model's `cd`, but the session's skills must not.
     ref.directory = known->directory;
     has_mark_ = true;
     if (known->bookmark) mark = decode<Bookmark>(*known->bookmark);

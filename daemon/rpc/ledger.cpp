@@ -33,7 +33,8 @@ json::value with_injection_ids(json::value answer) {
 
 Session updated_session(Session session, const SessionRef& ref) {
   session.update_from(ref);
-  if (ref.directory && ref.directory != session.directory) {
+  const bool keeps_its_own = ref.keep_directory == true && !session.directory.empty();
+  if (ref.directory && ref.directory != session.directory && !keeps_its_own) {
     session.directory = checked_directory("session.directory", *ref.directory);
     session.project = project_of(session.directory);
   }

@@ -29,6 +29,7 @@ std::int64_t parse_cursor(std::string_view cursor) {
 }  // namespace
 
 SessionInfo QueryHandlers::get(const SessionParams& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
   return describe(require(params.session));
 }
 
@@ -44,6 +45,7 @@ ListSessions::Result QueryHandlers::list(const ListSessions::Params& params) {
   std::optional<std::int64_t> after;
   if (params.cursor) after = parse_cursor(*params.cursor);
 
+  const Transaction reading(db_, Transaction::Intent::read);
   const store::SessionPage page = store::list_sessions(
       db_, filter, after, std::min(largest_page, params.limit.value_or(default_page)));
   ListSessions::Result result;
@@ -53,6 +55,7 @@ ListSessions::Result QueryHandlers::list(const ListSessions::Params& params) {
 }
 
 GetHistory::Result QueryHandlers::history(const SessionParams& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
   return store::history(db_, require(params.session));
 }
 

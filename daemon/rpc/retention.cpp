@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "daemon/store/removal.hpp"
-#include "proto/session_facts.hpp"
 
 namespace reprise {
 
@@ -12,15 +11,12 @@ std::chrono::milliseconds Retention::step() {
   // The file may ask for sessions to be kept for longer than the settings in force do.
   if (settings_.file_is_bad()) return between_runs;
 
-  const store::Expiry expiry =
+  const std::optional<std::int64_t> next =
       store::expire_sessions(db_, after, current_time(), [&](std::string_view host) {
         return settings_.for_host(host).retention.idle_days;
       });
-  for (const SessionRef& ref : expiry.removed) {
-    events_.push_back({std::string(DeleteSession::method), ref.host, ref.id});
-  }
-  if (!expiry.next) return between_runs;
-  after_ = *expiry.next;
+  if (!next) return between_runs;
+  after_ = *next;
   return std::chrono::milliseconds(10);
 }
 

@@ -3,11 +3,9 @@
 
 #include <chrono>
 #include <cstdint>
-#include <vector>
 
 #include "daemon/rpc/live_settings.hpp"
 #include "daemon/store/database.hpp"
-#include "proto/daemon_methods.hpp"
 
 namespace reprise {
 
@@ -15,8 +13,7 @@ class Retention {
  public:
   static constexpr std::chrono::hours between_runs{24};
 
-  Retention(Database& db, const LiveSettings& settings, std::vector<Event>& events)
-      : db_(db), settings_(settings), events_(events) {}
+  Retention(Database& db, const LiveSettings& settings) : db_(db), settings_(settings) {}
 
   /// A run goes in short steps, so that requests are served in between. Returns the pause before
   /// the next step or run.
@@ -25,7 +22,6 @@ class Retention {
  private:
   Database& db_;
   const LiveSettings& settings_;
-  std::vector<Event>& events_;
   std::int64_t after_ = 0;
 };
 

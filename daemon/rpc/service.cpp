@@ -28,10 +28,6 @@ Service::Service(Paths paths, const UserFolders& user, const WatchFactory& make_
 Response Service::respond(const Frame& frame) {
   catch_up();
   response_.reply = router_.respond(frame);
-  for (const Event& event : std::exchange(events_, {})) {
-    response_.notifications.push_back(serialize_json(
-        json::object{{"jsonrpc", "2.0"}, {"method", "event"}, {"params", encode(event)}}));
-  }
   return std::exchange(response_, {});
 }
 
@@ -103,9 +99,9 @@ json::value Service::guard(const json::value& params, const Router::Handler& han
     throw RpcError(ErrorCode::outdated, message);
   }
   try {
-    const std::size_t changes = events_.size();
+    const std::size_t changes = response_.events.size();
     json::value result = handler(params);
-    if (events_.size() > changes) failure_.reset();
+    if (response_.events.size() > changes) failure_.reset();
     return result;
   } catch (const StorageError& error) {
     note_failure(error);

@@ -49,7 +49,6 @@ class Service {
   Paths paths_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   Response response_;  ///< The one that is being made.
-  std::vector<Event> events_;
   std::optional<StorageError> failure_;  ///< The last one, until something is stored again.
 
   Database db_;
@@ -58,11 +57,11 @@ class Service {
   SkillLibrary library_;
   SpoolReader spool_;
   Workspaces workspaces_{library_, settings_};
-  Retention retention_{db_, settings_, events_};
+  Retention retention_{db_, settings_};
 
-  Ledger ledger_{db_, events_};
-  SessionHandlers sessions_{db_, workspaces_, settings_, events_};
-  PinHandlers pins_{db_, settings_, events_};
+  Ledger ledger_{db_, response_.events};
+  SessionHandlers sessions_{db_, workspaces_, settings_, response_.events};
+  PinHandlers pins_{db_, settings_, response_.events};
   CompactionHandlers compactions_{db_, workspaces_, settings_};
   SyncHandler sync_{db_, workspaces_};
   QueryHandlers queries_{db_, workspaces_, settings_};

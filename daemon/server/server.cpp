@@ -189,18 +189,18 @@ class Server {
 
     peer->place.holds(0);
     if (response.reply) peer->queue(std::move(*response.reply));
-    notify(response.notifications);
+    notify(response.events);
     if (response.subscribe && !std::exchange(peer->subscribed, true)) subscribers_.push_back(peer);
     if (response.stop) return Turn::last_of_all;
     return is_last ? Turn::last : Turn::taken;
   }
 
-  void notify(const std::vector<std::string>& notifications) {
+  void notify(const std::vector<Event>& events) {
     std::erase_if(subscribers_, [](const std::weak_ptr<Peer>& each) { return each.expired(); });
-    if (notifications.empty()) return;
+    if (events.empty()) return;
     for (const std::weak_ptr<Peer>& each : subscribers_) {
       const std::shared_ptr<Peer> subscriber = each.lock();
-      for (const std::string& notification : notifications) subscriber->queue(notification);
+      for (const Event& event : events) subscriber->queue(notification_of(event));
       if (!subscriber->writing) asio::co_spawn(io_, flush(subscriber), asio::detached);
     }
   }

@@ -106,15 +106,15 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
   sqlite3_finalize(statement);
 }
 
-Transaction::Transaction(Database& database) : database_(database) {
-  database_.run("BEGIN IMMEDIATE");
+Transaction::Transaction(Database& database, Intent intent) : database_(database), rollback_(database.prepared("ROLLBACK")) {
+  database_.run(intent == Intent::write ? Sql("BEGIN IMMEDIATE") : Sql("BEGIN"));
 }
 
 Transaction::~Transaction() {
   sqlite3* connection = database_.connection_.get();
-  if (sqlite3_get_autocommit(connection) == 0) {
-    sqlite3_exec(connection, "ROLLBACK", nullptr, nullptr, nullptr);
-  }
+  if (sqlite3_get_autocommit(connection) != 0) return;
+  sqlite3_step(rollback_);
+  sqlite3_reset(rollback_);
 }
 
 void Transaction::commit() {

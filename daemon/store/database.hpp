@@ -160,7 +160,10 @@ class Database {
 /// Rolls back unless committed.
 class Transaction {
  public:
-  explicit Transaction(Database& database);
+  /// `read` saves each statement of a query from taking and leaving the file's lock.
+  enum class Intent : std::uint8_t { read, write };
+
+  explicit Transaction(Database& database, Intent intent = Intent::write);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   Transaction(Transaction&&) = delete;
@@ -171,6 +174,7 @@ class Transaction {
 
  private:
   Database& database_;
+  sqlite3_stmt* rollback_;  ///< Prepared early, as the destructor must not fail.
 };
 
 }  // namespace reprise

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <string>
+#include <vector>
 
 #include "daemon/store/texts.hpp"
 
@@ -39,6 +40,11 @@ std::vector<std::string> family_of(Database& db, const SessionRef& ref) {
   for (std::string id; family.next(id);) ids.push_back(id);
   return ids;
 }
+
+struct Expiry {
+  std::vector<SessionRef> removed;
+  std::optional<std::int64_t> next;
+};
 
 Expiry find_expired(Database& db, std::int64_t after, Timestamp now,
                     const std::function<std::int64_t(std::string_view)>& idle_days) {
@@ -78,17 +84,17 @@ bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time) {
       .next();
 }
 
-Expiry expire_sessions(Database& db, std::int64_t after, Timestamp now,
+std::optional<std::int64_t> expire_sessions(Database& db, std::int64_t after, Timestamp now,
                        const std::function<std::int64_t(std::string_view)>& idle_days) {
   Transaction transaction(db);
-  Expiry expiry = find_expired(db, after, now, idle_days);
+  const Expiry expiry = find_expired(db, after, now, idle_days);
   for (const SessionRef& ref : expiry.removed) remove(db, ref.host, ref.id);
   db.run("DELETE FROM calls WHERE session > ? AND session <= ? AND time < ?", after,
          expiry.next.value_or(std::numeric_limits<std::int64_t>::max()), now - one_day);
   db.run("DELETE FROM forgotten WHERE time < ?", now - forgotten_kept_for);
   transaction.commit();
   if (!expiry.removed.empty()) empty_log(db);
-  return expiry;
+  return expiry.next;
 }
 
 }  // namespace reprise::store

@@ -6,7 +6,6 @@
 #include <functional>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "daemon/store/database.hpp"
 #include "proto/fact.hpp"
@@ -19,14 +18,10 @@ std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now);
 /// Whether the session was forgotten after `time`.
 bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);
 
-struct Expiry {
-  std::vector<SessionRef> removed;
-  std::optional<std::int64_t> next;  ///< `after` for the next step, if there is one.
-};
-
 /// One short step through the sessions, from 0. It removes those that have been idle for longer
 /// than their host's `idle_days`, and the others' answers to calls of more than a day ago.
-Expiry expire_sessions(Database& db, std::int64_t after, Timestamp now,
+/// Returns `after` for the next step, if there is one.
+std::optional<std::int64_t> expire_sessions(Database& db, std::int64_t after, Timestamp now,
                        const std::function<std::int64_t(std::string_view host)>& idle_days);
 
 }  // namespace reprise::store

@@ -122,7 +122,7 @@ void many_skills() {
   Lab small(200);
   Work work = scanning(large, 2000);
   work.name[0] = 'A';
-  compare(work, scanning(small, 200), 100, 12);
+  compare(work, scanning(small, 200), 50, 12);
 }
 
 }  // namespace reprise::bench

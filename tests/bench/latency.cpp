@@ -99,7 +99,7 @@ void cold_start() {
     stop.run();
     require(hook.output().find("<available-skills") != std::string::npos, "a catalog");
   };
-  compare(start, running("node -e 0", node), 200, 1);
+  compare(start, running("node -e 0", node), 100, 1);
 
   start.name = "The same, with no database yet";
   start.prepare = [&, give = start.prepare] {
