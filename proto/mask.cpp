@@ -11,6 +11,7 @@ namespace reprise {
 namespace {
 
 constexpr std::string_view stars = "***";
+constexpr std::string_view ellipsis = " ...";
 constexpr std::int64_t heaviest_command = 200;
 /// Far more than is kept, so that the cut cannot make a credential unrecognisable.
 constexpr std::int64_t heaviest_examined = 4000;
@@ -150,10 +151,15 @@ class Masker {
 std::string mask_command(std::string_view command) {
   command = trim(command);
   // Later lines may be a here-document, with a whole file in it.
-  const std::string_view line = take_line(command);
+  std::string_view line = take_line(command);
+  // The mark of an earlier cut is no part of a value.
+  const bool was_cut = line.ends_with(ellipsis);
+  if (was_cut) line.remove_suffix(ellipsis.size());
   const std::string masked = Masker(one_line(prefix_within(line, heaviest_examined))).run();
-  const bool whole = command.empty() && weight_of(masked) <= heaviest_command;
-  return whole ? masked : std::string(prefix_within(masked, heaviest_command - 4)) + " ...";
+  if (!was_cut && command.empty() && weight_of(masked) <= heaviest_command) return masked;
+  const std::string_view kept =
+      trim(prefix_within(masked, heaviest_command - std::ssize(ellipsis)));
+  return std::string(kept).append(kept.empty() ? trim(ellipsis) : ellipsis);
 }
 
 }  // namespace reprise
