@@ -1,11 +1,13 @@
 #include "client/hook/host_settings.hpp"
 
+#include <algorithm>
 #include <map>
+#include <span>
 #include <sstream>
 
 #include <boost/json/parse.hpp>
-#include <toml++/toml.h>
 
+#include "client/hook/toml_parser.hpp"
 #include "config/text_file.hpp"
 #include "proto/paths.hpp"
 
@@ -27,7 +29,31 @@ fs::path nearest_with(const fs::path& directory, const char* name) {
   return directory;
 }
 
+/// Of the comment that `text` begins with. 0 if there is none, or it has no end.
+std::size_t comment_size(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.size(), text.find('\n'));
+  const std::size_t end = text.starts_with("/*") ? text.find("*/", 2) : std::string_view::npos;
+  return end != std::string_view::npos ? end + 2 : 0;
+}
+
 }  // namespace
+
+std::string with_blank_comments(std::string_view text) {
+  std::string blanked(text);
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') in_string = !in_string;
+    if (in_string) {
+      if (text[at] == '\\') ++at;
+    } else if (const std::size_t size = comment_size(text.substr(at))) {
+      std::ranges::replace_if(
+          std::span(blanked).subspan(at, size),
+          [](char letter) { return letter != '\n' && letter != '\r'; }, ' ');
+      at += size - 1;
+    }
+  }
+  return blanked;
+}
 
 json::value read_host_settings(const fs::path& file) {
   try {
@@ -38,8 +64,8 @@ json::value read_host_settings(const fs::path& file) {
       text = std::move(converted).str();
     }
     json::parse_options options;
-    options.allow_comments = options.allow_trailing_commas = true;
-    return json::parse(text + '\n', {}, options);
+    options.allow_trailing_commas = true;
+    return json::parse(with_blank_comments(text), {}, options);
   } catch (const std::runtime_error&) {
     return {};  // The host will say what is wrong with its own file.
   }

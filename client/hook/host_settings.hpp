@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "proto/json.hpp"
@@ -11,6 +12,10 @@
 namespace reprise {
 
 namespace fs = std::filesystem;
+
+/// JSON with spaces in place of its comments, so that each value and each line stays where it was.
+/// Boost.JSON 1.81 can skip comments, but reads on past one that ends in two stars and a slash.
+std::string with_blank_comments(std::string_view text);
 
 /// A JSON file, which may have comments, or a TOML file as JSON. Null if it is missing or unusable.
 json::value read_host_settings(const fs::path& file);
