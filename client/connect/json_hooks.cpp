@@ -1,6 +1,7 @@
 #include "client/connect/json_hooks.hpp"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -26,11 +27,6 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
-bool is_own_handler(const json::value& handler) {
-  const std::string_view command = text_of(member(handler, "command"));
-  return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
-}
-
 /// Throws unless `span` opens with `bracket`.
 void expect(std::string_view text, const JsonSpan& span, char bracket) {
   if (text[span.start] == bracket) return;
@@ -39,33 +35,43 @@ void expect(std::string_view text, const JsonSpan& span, char bracket) {
                                        bracket == '{' ? "an object" : "a list"));
 }
 
-/// Removes one of Reprise's groups that is not among `wanted`, with what that leaves empty.
+/// The items of `span`, if it is there and opens with `bracket`.
+std::span<const JsonSpan> items_of(std::string_view text, const JsonSpan* span, char bracket) {
+  if (span == nullptr || text[span->start] != bracket) return {};
+  return span->children;
+}
+
+/// Without `group`, and without its event and `hooks` if they were there only for it.
+std::string without_group(const std::string& text, const JsonSpan& root, const JsonSpan& hooks,
+                          const JsonSpan& event, const JsonSpan& group) {
+  // A key that is written twice hides the earlier one, which must not come into force.
+  const auto can_go = [&](const JsonSpan& object, const JsonSpan& entry, const JsonSpan& item) {
+    return holds_only(text, entry, item) &&
+           std::ranges::count(object.children, entry.key, &JsonSpan::key) == 1;
+  };
+  if (!can_go(hooks, event, group)) return without_item(text, event, group);
+  return can_go(root, hooks, event) ? without_item(text, root, hooks)
+                                    : without_item(text, hooks, event);
+}
+
+/// Removes one of Reprise's groups that is not among `wanted`, or one of its handlers.
 bool remove_one(std::string& text, const json::object& wanted) {
   const JsonSpan root = locate_json(text);
   const JsonSpan* hooks = root.find("hooks");
-  if (hooks == nullptr) return false;
-  for (const JsonSpan& event : hooks->children) {
-    for (const JsonSpan& group : event.children) {
-      const json::value value = value_at(text, group);
-      // The user may have added a handler of their own to one of Reprise's groups.
-      if (const JsonSpan* handlers = group.find("hooks");
-          handlers != nullptr && !is_own_group(value)) {
-        const auto own = std::ranges::find_if(handlers->children, [&](const JsonSpan& each) {
-          return is_own_handler(value_at(text, each));
-        });
-        if (own == handlers->children.end()) continue;
-        text = without_item(text, *handlers, *own);
+  for (const JsonSpan& event : items_of(text, hooks, '{')) {
+    for (const JsonSpan& group : items_of(text, &event, '[')) {
+      if (const json::value value = value_at(text, group); is_own_group(value)) {
+        if (wanted.contains(event.key) && wanted.at(event.key) == value) continue;
+        text = without_group(text, root, *hooks, event, group);
         return true;
       }
-      if (!is_own_group(value) || (wanted.contains(event.key) && wanted.at(event.key) == value))
-        continue;
-      if (event.children.size() > 1) {
-        text = without_item(text, event, group);
-      } else {
-        text = hooks->children.size() > 1 ? without_item(text, *hooks, event)
-                                          : without_item(text, root, *hooks);
+      // The user may have added a handler of their own to one of Reprise's groups.
+      const JsonSpan* handlers = group.find("hooks");
+      for (const JsonSpan& handler : items_of(text, handlers, '[')) {
+        if (!is_own_handler(value_at(text, handler))) continue;
+        text = without_item(text, *handlers, handler);
+        return true;
       }
-      return true;
     }
   }
   return false;
@@ -99,6 +105,11 @@ json::object hook_handler(std::string_view arguments, int timeout) {
       {"type", "command"},
       {"command", fmt::format("{} {} 2>/dev/null || true", shell_word(hook_program()), arguments)},
       {"timeout", timeout}};
+}
+
+bool is_own_handler(const json::value& handler) {
+  const std::string_view command = text_of(member(handler, "command"));
+  return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
 }
 
 bool is_own_group(const json::value& group) {

@@ -17,6 +17,8 @@ inline constexpr std::string_view mcp_tools_pattern = "^mcp.*_(use_skill|pin|unp
 /// gone, which to Gemini CLI would otherwise mean "block this prompt".
 json::object hook_handler(std::string_view arguments, int timeout);
 
+bool is_own_handler(const json::value& handler);
+
 /// Whether a group runs Reprise's hook and nothing else.
 bool is_own_group(const json::value& group);
 

@@ -8,33 +8,24 @@
 #include <boost/json/parser.hpp>
 #include <fmt/core.h>
 
+#include "client/hook/host_settings.hpp"
+
 namespace reprise {
 namespace {
 
 constexpr std::string_view json_blanks = " \t\r\n";
 
-json::parse_options with_comments() {
+json::parse_options json_limits() {
   json::parse_options options;
-  options.allow_comments = true;
   options.max_depth = max_nesting;
   return options;
 }
 
-/// The next place from `at` that is neither blank nor in a comment.
-std::size_t skip_filler(std::string_view text, std::size_t at) {
-  for (;;) {
-    at = std::min(text.size(), text.find_first_not_of(json_blanks, at));
-    if (text.substr(at).starts_with("//")) {
-      at = std::min(text.size(), text.find('\n', at));
-    } else if (text.substr(at).starts_with("/*")) {
-      at = text.find("*/", at + 2) + 2;
-    } else {
-      return at;
-    }
-  }
+std::size_t skip_blanks(std::string_view text, std::size_t at) {
+  return std::min(text.size(), text.find_first_not_of(json_blanks, at));
 }
 
-/// `text` is known to be valid.
+/// `text` is known to be valid, and has no comments.
 JsonSpan locate_value(std::string_view text, std::size_t at) {
   JsonSpan span{.item_start = at, .start = at};
   const char first = text[at];
@@ -42,18 +33,18 @@ JsonSpan locate_value(std::string_view text, std::size_t at) {
     for (++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1U : 0U;
     span.end = at + 1;
   } else if (first != '{' && first != '[') {
-    span.end = std::min(text.size(), text.find_first_of(",]}/ \t\r\n", at));
+    span.end = std::min(text.size(), text.find_first_of(",]} \t\r\n", at));
   } else {
-    for (at = skip_filler(text, at + 1); text[at] != '}' && text[at] != ']';) {
+    for (at = skip_blanks(text, at + 1); text[at] != '}' && text[at] != ']';) {
       JsonSpan item = locate_value(text, at);
       if (first == '{') {
         const std::string key(text_of(value_at(text, item)));
-        item = locate_value(text, skip_filler(text, skip_filler(text, item.end) + 1));
+        item = locate_value(text, skip_blanks(text, skip_blanks(text, item.end) + 1));
         item.key = key;
         item.item_start = at;
       }
-      at = skip_filler(text, item.end);
-      if (text[at] == ',') at = skip_filler(text, at + 1);
+      at = skip_blanks(text, item.end);
+      if (text[at] == ',') at = skip_blanks(text, at + 1);
       span.children.push_back(std::move(item));
     }
     span.end = at + 1;
@@ -120,21 +111,30 @@ const JsonSpan* JsonSpan::find(std::string_view name) const {
 
 JsonSpan locate_json(std::string_view text) {
   const std::size_t mark = text.starts_with("\uFEFF") ? 3 : 0;
-  const std::string body = std::string(text.substr(mark)) + '\n';  // A last comment needs its end.
-  json::parser parser({}, with_comments());
+  const std::string body = with_blank_comments(text);
+  json::parser parser({}, json_limits());
   boost::system::error_code error;
-  const std::size_t read = parser.write(body, error);
+  const std::size_t read = parser.write(std::string_view(body).substr(mark), error);
   if (error) {
-    const std::string_view start =
-        std::string_view(body).substr(0, std::min(read, body.size() - 1));
     throw std::runtime_error(fmt::format("{}: not valid JSON: {}",
-                                         1 + std::ranges::count(start, '\n'), error.message()));
+                                         1 + std::ranges::count(text.substr(mark, read), '\n'),
+                                         error.message()));
   }
-  return locate_value(text, skip_filler(text, mark));
+  return locate_value(body, skip_blanks(body, mark));
 }
 
 json::value value_at(std::string_view text, const JsonSpan& span) {
-  return json::parse(text.substr(span.start, span.end - span.start), {}, with_comments());
+  return json::parse(with_blank_comments(text.substr(span.start, span.end - span.start)), {},
+                     json_limits());
+}
+
+bool holds_only(std::string_view text, const JsonSpan& container, const JsonSpan& item) {
+  const std::string code = with_blank_comments(text);
+  const auto has_no_comment = [&](std::size_t from, std::size_t to) {
+    return code.compare(from, to - from, text, from, to - from) == 0;
+  };
+  return container.children.size() == 1 && has_no_comment(container.item_start, item.item_start) &&
+         has_no_comment(item.end, container.end);
 }
 
 std::string with_item(std::string text, const JsonSpan& container, std::string_view key,
@@ -151,18 +151,21 @@ std::string with_item(std::string text, const JsonSpan& container, std::string_v
 }
 
 std::string without_item(std::string text, const JsonSpan& container, const JsonSpan& item) {
-  const std::size_t from = before_blanks(text, item.item_start);
-  if (&item != &container.children.back()) {
-    text.erase(skip_filler(text, item.end), 1);
-    return text.erase(from, item.end - from);
-  }
+  const std::string code = with_blank_comments(text);
+  const bool is_last = &item == &container.children.back();
+  if (!is_last) text.erase(skip_blanks(code, item.end), 1);
+  std::size_t from = before_blanks(text, item.item_start);
+  // What follows on the item's line must not move up into a comment.
+  const bool ends_line = text.find_first_not_of(" \t\r", item.end) == text.find('\n', item.end);
+  if (text[from - 1] != code[from - 1] && !ends_line) from = item.item_start;
+  if (!is_last) return text.erase(from, item.end - from);
   if (container.children.size() == 1) {
     const bool bare =
         from == container.start + 1 && before_blanks(text, container.end - 1) == item.end;
     return text.erase(from, (bare ? container.end - 1 : item.end) - from);
   }
   const std::size_t comma =
-      skip_filler(text, container.children[container.children.size() - 2].end);
+      skip_blanks(code, container.children[container.children.size() - 2].end);
   return text.erase(from, item.end - from).erase(comma, 1);
 }
 

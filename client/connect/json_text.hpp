@@ -28,6 +28,9 @@ JsonSpan locate_json(std::string_view text);
 
 json::value value_at(std::string_view text, const JsonSpan& span);
 
+/// Whether `container` has no other item, and no comment around this one.
+bool holds_only(std::string_view text, const JsonSpan& container, const JsonSpan& item);
+
 /// Adds `value` last in `container`, laid out like the file. `key` is empty for an array.
 std::string with_item(std::string text, const JsonSpan& container, std::string_view key,
                       const json::value& value);
