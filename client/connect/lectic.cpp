@@ -47,9 +47,9 @@ Rewriter lectic_rewriter() {
 }
 
 std::string program_in_entries(const std::string& text) {
-  const std::size_t command = text.find("/usr/bin/env ", text.find("{by: reprise, name: reprise-"));
-  if (command == std::string::npos) return {};
-  return split_commands(std::string_view(text).substr(command)).front().at(1);
+  const std::vector<std::string> words =
+      split_commands(yaml_entry_field(text, "hooks", "do")).front();
+  return words.size() > 1 ? words[1] : "";  // After `env`.
 }
 
 std::vector<Obstacle> lectic_obstacles() {

@@ -1,7 +1,9 @@
 #include "client/connect/yaml_list.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
+#include <vector>
 
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
@@ -28,6 +30,23 @@ YAML::Node parse_yaml(const std::string& text) {
   }
 }
 
+bool is_own_entry(const YAML::Node& item) {
+  return item.IsMap() && item["by"] && item["by"].Scalar() == "reprise";
+}
+
+/// The values of `key`. yaml-cpp takes a key that is written twice, which Lectic refuses.
+std::vector<YAML::Node> values_at(const YAML::Node& document, std::string_view key) {
+  std::vector<YAML::Node> values;
+  for (const auto& pair : document) {
+    if (pair.first.Scalar() == key) values.push_back(pair.second);
+  }
+  return values;
+}
+
+bool has_own_entry(const YAML::Node& list) {
+  return list.IsSequence() && std::any_of(list.begin(), list.end(), is_own_entry);
+}
+
 /// The document's values, without Reprise's entries and without lists that are empty then.
 std::string users_part(const YAML::Node& document) {
   std::string values;
@@ -38,7 +57,7 @@ std::string users_part(const YAML::Node& document) {
       continue;
     }
     for (const YAML::Node& item : pair.second) {
-      if (item.IsMap() && item["by"] && item["by"].Scalar() == "reprise") continue;
+      if (is_own_entry(item)) continue;
       values += fmt::format("{}: - {}\n", pair.first.Scalar(), YAML::Dump(item));
     }
   }
@@ -67,7 +86,8 @@ std::optional<std::size_t> find_value(const std::string& text, std::string_view 
     const std::size_t colon = line.find(':');
     if (colon == npos || line.starts_with(' ')) continue;
     const std::string_view name = trim(line.substr(0, colon));
-    if (name == key || name == fmt::format("\"{}\"", key)) return offset_in(text, line) + colon + 1;
+    if (name == key || name == fmt::format("\"{}\"", key) || name == fmt::format("'{}'", key))
+      return offset_in(text, line) + colon + 1;
   }
   return std::nullopt;
 }
@@ -92,7 +112,10 @@ std::string inserted(std::string text, std::string_view key, std::string_view en
 std::string removed(std::string text) {
   for (std::size_t at = 0; (at = text.find(entry_start, at)) != npos;) {
     const std::size_t end = text.find(entry_end, at);
-    if (end == npos) break;
+    if (end >= text.find('\n', at)) {
+      at += entry_start.size();  // An entry is on one line.
+      continue;
+    }
     std::size_t past = end + entry_end.size();
     const std::size_t line = text.rfind('\n', at);
     if (text.compare(past, 2, ", ") == 0) {
@@ -130,14 +153,30 @@ std::string checked(const std::string& before, std::string after, std::string_vi
 std::string with_yaml_entry(const std::string& text, std::string_view key, std::string_view entry) {
   const std::string remedy = fmt::format("add to its {} by hand: {}", key, entry);
   std::string result = checked(text, inserted(text, key, entry), remedy);
-  const YAML::Node list = parse_yaml(result)[std::string(key)];
-  if (!list.IsSequence())
+  const std::vector<YAML::Node> lists = values_at(parse_yaml(result), key);
+  if (lists.size() != 1 || !has_own_entry(lists.front()))
     throw std::runtime_error(fmt::format(" its layout is unusual; {}", remedy));
   return result;
 }
 
 std::string without_yaml_entries(const std::string& text) {
-  return checked(text, removed(text), "remove the entries with `by: reprise` by hand");
+  constexpr std::string_view remedy = "remove the entries with `by: reprise` by hand";
+  std::string result = checked(text, removed(text), remedy);
+  for (const auto& pair : parse_yaml(result)) {
+    if (has_own_entry(pair.second))
+      throw std::runtime_error(fmt::format(" an entry has been laid out anew; {}", remedy));
+  }
+  return result;
+}
+
+std::string yaml_entry_field(const std::string& text, std::string_view key, const char* field) {
+  for (const YAML::Node& list : values_at(parse_yaml(text), key)) {
+    if (!list.IsSequence()) continue;
+    for (const YAML::Node& item : list) {
+      if (is_own_entry(item) && item[field]) return item[field].Scalar();
+    }
+  }
+  return {};
 }
 
 }  // namespace reprise

@@ -12,7 +12,11 @@ namespace reprise {
 /// would change anything else; the message begins with the line's number, where there is one.
 std::string with_yaml_entry(const std::string& text, std::string_view key, std::string_view entry);
 
-/// Removes every such entry, and any key that was added for them and is now empty.
+/// Removes every such entry, and any key that was added for them and is now empty. Throws
+/// likewise, and if an entry would remain.
 std::string without_yaml_entries(const std::string& text);
+
+/// A field of the first such entry in the list at `key`. Empty if there is none.
+std::string yaml_entry_field(const std::string& text, std::string_view key, const char* field);
 
 }  // namespace reprise
