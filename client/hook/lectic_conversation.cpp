@@ -99,7 +99,8 @@ class ConversationReader {
   void read_in_block(std::string_view line, std::string_view from_here) {
     if (line.starts_with(":::") && trim(line).find_first_not_of(':') == npos) speaker_.reset();
     if (!line.starts_with("<inline-attachment ")) return;
-    if (const auto id = between(line, " session=\"", "\"")) result_.session = *id;
+    if (const auto id = between(line, " session=\"", "\""))
+      result_.session = repair_utf8(std::string(*id));
     if (line.find(" summarize=\"") != npos) result_.summary_requested = true;
     if (line.find(" reset=\"") != npos && speaker_ == interlocutor_) {
       result_.context = from_here;
