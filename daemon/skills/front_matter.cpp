@@ -98,7 +98,10 @@ std::optional<Entry> start_entry(std::string_view line) {
   return std::nullopt;
 }
 
-std::vector<Entry> split_entries(std::string_view header) {
+/// The first entry for each key.
+using Entries = std::map<std::string, std::string, std::less<>>;
+
+Entries split_entries(std::string_view header) {
   std::vector<Entry> entries;
   std::optional<std::size_t> margin;
   while (!header.empty()) {
@@ -114,7 +117,9 @@ std::vector<Entry> split_entries(std::string_view header) {
       entries.back().value.append("\n  ").append(line.substr(indent));
     }
   }
-  return entries;
+  Entries by_key;
+  for (Entry& entry : entries) by_key.try_emplace(std::move(entry.key), std::move(entry.value));
+  return by_key;
 }
 
 /// Neither a field nor a part of one, in YAML.
@@ -187,13 +192,21 @@ Field to_field(const YAML::Node& node, std::string_view written) {
           .text = plain_text(written)};
 }
 
-std::string_view written_value(const std::vector<Entry>& entries, std::string_view key) {
-  const auto entry = std::ranges::find(entries, key, &Entry::key);
-  return entry != entries.end() ? entry->value : std::string_view();
+std::string_view written_value(const Entries& entries, std::string_view key) {
+  const auto entry = entries.find(key);
+  return entry != entries.end() ? entry->second : std::string_view();
+}
+
+/// Each `*alias` is read anew, and may stand for most of the header.
+bool may_expand_too_far(std::string_view header) {
+  constexpr std::ptrdiff_t most_expanded = std::ptrdiff_t{16} << 20U;
+  return header.find('&') != npos &&
+         std::ranges::count(header, '*') * std::ssize(header) > most_expanded;
 }
 
 /// Throws YAML::Exception.
-Fields read_yaml(const std::string& header, const std::vector<Entry>& entries) {
+Fields read_yaml(const std::string& header, const Entries& entries) {
+  if (may_expand_too_far(header)) throw YAML::Exception(YAML::Mark(), "too many aliases");
   // yaml-cpp takes the end of its input for a closing quote. The marker makes that an error.
   const YAML::Node document = YAML::Load(header + "\n...\n");
   Fields fields;
@@ -206,17 +219,17 @@ Fields read_yaml(const std::string& header, const std::vector<Entry>& entries) {
   return fields;
 }
 
-Field read_alone(const Entry& entry) {
+Field read_alone(const std::string& key, const std::string& value) {
   try {
-    Fields fields = read_yaml(fmt::format("{}: {}", entry.key, entry.value), {entry});
+    Fields fields = read_yaml(fmt::format("{}: {}", key, value), {{key, value}});
     if (fields.size() == 1) return std::move(fields.begin()->second);
   } catch (const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): the header's warning has it.
   }
-  return {.text = plain_text(entry.value)};
+  return {.text = plain_text(value)};
 }
 
 /// What yaml-cpp accepted, though it cannot be what the author meant.
-std::optional<std::string> misreading(const Fields& fields, const std::vector<Entry>& entries,
+std::optional<std::string> misreading(const Fields& fields, const Entries& entries,
                                       std::string_view header) {
   for (const char* key : {"name", "description", "disable-model-invocation"}) {
     if (!fields.contains(key) && !written_value(entries, key).empty()) {
@@ -243,7 +256,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
   const Sections sections = split_header(rest, result.warnings);
   result.body = sections.body;
   const std::string header = printable(sections.header);
-  const std::vector<Entry> entries = split_entries(header);
+  const Entries entries = split_entries(header);
 
   std::optional<std::string> not_yaml;
   try {
@@ -262,7 +275,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
     result.warnings.push_back(
         fmt::format("the front matter is not valid YAML ({}); read line by line", *not_yaml));
     result.fields.clear();
-    for (const Entry& entry : entries) result.fields.emplace(entry.key, read_alone(entry));
+    for (const auto& [key, value] : entries) result.fields.emplace(key, read_alone(key, value));
   }
   return result;
 }
