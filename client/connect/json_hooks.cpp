@@ -45,9 +45,9 @@ std::span<const JsonSpan> items_of(std::string_view text, const JsonSpan* span, 
 std::string without_group(const std::string& text, const JsonSpan& root, const JsonSpan& hooks,
                           const JsonSpan& event, const JsonSpan& group) {
   // A key that is written twice hides the earlier one, which must not come into force.
-  const auto can_go = [&](const JsonSpan& object, const JsonSpan& entry, const JsonSpan& item) {
-    return holds_only(text, entry, item) &&
-           std::ranges::count(object.children, entry.key, &JsonSpan::key) == 1;
+  const auto can_go = [&](const JsonSpan& object, const JsonSpan& outer, const JsonSpan& inner) {
+    return holds_only(text, outer, inner) &&
+           std::ranges::count(object.children, outer.key, &JsonSpan::key) == 1;
   };
   if (!can_go(hooks, event, group)) return without_item(text, event, group);
   return can_go(root, hooks, event) ? without_item(text, root, hooks)

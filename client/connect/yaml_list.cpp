@@ -44,7 +44,7 @@ std::vector<YAML::Node> values_at(const YAML::Node& document, std::string_view k
 }
 
 bool has_own_entry(const YAML::Node& list) {
-  return list.IsSequence() && std::any_of(list.begin(), list.end(), is_own_entry);
+  return list.IsSequence() && std::ranges::any_of(list, is_own_entry);
 }
 
 /// The document's values, without Reprise's entries and without lists that are empty then.
