@@ -1,0 +1,63 @@
+#include "tests/fuzz/hook_readers.hpp"
+
+#include <string>
+
+#include "client/hook/lectic_conversation.hpp"
+#include "client/hook/skill_reads.hpp"
+#include "proto/utf8.hpp"
+#include "tests/fuzz/checks.hpp"
+
+namespace reprise::fuzz {
+namespace {
+
+/// As Lectic stores what a hook or a tool printed.
+std::string escaped_by_lectic(std::string_view text) {
+  std::string escaped = "┆";
+  for (const char letter : text) {
+    escaped += letter;
+    if (letter == '<') escaped += "│";
+    if (letter == '\n') escaped += "┆";
+  }
+  return escaped;
+}
+
+void check_conversation(std::string_view text) {
+  const LecticConversation conversation = read_lectic_conversation(text, "Bot");
+  require(text.starts_with(conversation.opening) && text.ends_with(conversation.context) &&
+              text.ends_with(conversation.answer),
+          "the opening begins a conversation, and the context and the answer end it");
+  require(items_in(conversation.context).size() >= activated_skills(conversation.context).size(),
+          "each activated skill is in the context");
+
+  const std::string escaped = escaped_by_lectic(text);
+  require(unescaped(escaped) == std::string(text) + '\n', "unescaping gives back the text");
+  const std::string quoting = "Go\n:::Bot\n" + escaped + "\n:::\n";
+  const LecticConversation quoted = read_lectic_conversation(quoting, "Bot");
+  require(quoted.context == quoting && !quoted.session && !quoted.summary_requested &&
+              quoted.user_resets == 0 && activated_skills(quoting).empty(),
+          "what a tool printed is not taken for a part of the conversation");
+}
+
+void check_script(std::string_view script) {
+  for (const std::vector<std::string>& words : split_commands(script)) {
+    std::string quoted;
+    for (const std::string& word : words) {
+      for (const char letter : word) quoted += {'\\', letter};
+      quoted += ' ';
+    }
+    require(split_commands(quoted).at(0) == words, "a quoted word stays one word", quoted);
+  }
+  for (const auto& file : skill_files_read("Bash", json::object{{"command", script}}, "/project")) {
+    require(file.is_absolute() && ascii_lower(file.native()).ends_with("/skill.md"),
+            "only a SKILL.md counts as a skill that was read", file.native());
+  }
+}
+
+}  // namespace
+
+void hook_readers(std::string_view text) {
+  check_conversation(text);
+  check_script(text);
+}
+
+}  // namespace reprise::fuzz

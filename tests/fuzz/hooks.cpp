@@ -1,0 +1,210 @@
+// The input is the script of a session. Its first line names the host, and has " piped" after it
+// for a Lectic conversation without a file. Each later line is one of:
+//
+//   >[PART]JSON    Run the hook of Claude Code, Codex or Gemini CLI on this standard input.
+//   >EVENT         Run Lectic's hook, with the transcript as its standard input and its file.
+//   $NAME=VALUE    Set one of Lectic's variables. `\n` is a line feed.
+//   -              Empty the transcript.
+//   anything else  Add this line to the transcript.
+//
+// @HOME@ stands for the throw-away home, which has the skills `alpha`, `long` and `once`.
+//
+// If the first line is "readers", the rest goes to `hook_readers` instead.
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <typeinfo>
+
+#include <fmt/core.h>
+
+#include "client/hook/adapters.hpp"
+#include "proto/file.hpp"
+#include "proto/utf8.hpp"
+#include "tests/fuzz/checks.hpp"
+#include "tests/fuzz/home.hpp"
+#include "tests/fuzz/hook_readers.hpp"
+#include "tests/fuzz/private_daemon.hpp"
+#include "tests/fuzz/targets.hpp"
+
+namespace reprise::fuzz {
+namespace {
+
+struct Adapter {
+  std::string_view host;
+  void (*run)(Client&, const hook::Invocation&);
+};
+
+constexpr std::array adapters{
+    Adapter{"claude-code", hook::claude_code}, Adapter{"codex", hook::codex},
+    Adapter{"gemini-cli", hook::gemini_cli}, Adapter{"lectic", hook::lectic}};
+
+constexpr std::array lectic_variables{
+    "ASSISTANT_MESSAGE", "LECTIC_INTERLOCUTOR", "LECTIC_MODEL",       "LOOP_COUNT",
+    "MESSAGES_LENGTH",   "TOKEN_USAGE_CACHED",  "TOKEN_USAGE_OUTPUT", "TOKEN_USAGE_TOTAL",
+    "TOOL_ARGS",         "TOOL_CALL_ERROR",     "TOOL_CALL_ID",       "TOOL_CALL_RESULTS",
+    "TOOL_CALL_WARNING", "TOOL_USE_DONE",       "USER_MESSAGE"};
+
+/// Many short sessions find more in a given time than a few long ones.
+constexpr int most_hooks = 12;
+
+std::string with_replaced(std::string_view text, std::string_view mark, std::string_view by) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(mark)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(by);
+    text.remove_prefix(at + mark.size());
+  }
+  return result.append(text);
+}
+
+/// Puts a file in place of a standard stream, for as long as it lives.
+class Redirection {
+ public:
+  Redirection(int stream, const fs::path& file) : stream_(stream), original_(::dup(stream)) {
+    const UniqueFd opened(::open(file.c_str(), O_RDWR | O_CLOEXEC));
+    if (!original_ || !opened || ::dup2(opened.get(), stream) < 0) throw FileError(file);
+  }
+  Redirection(const Redirection&) = delete;
+  Redirection& operator=(const Redirection&) = delete;
+  Redirection(Redirection&&) = delete;
+  Redirection& operator=(Redirection&&) = delete;
+  ~Redirection() { ::dup2(original_.get(), stream_); }
+
+ private:
+  int stream_;
+  UniqueFd original_;
+};
+
+/// Writes the skills and the settings, and returns how to reach a daemon that uses them.
+ClientOptions furnish(const Home& home) {
+  const auto add_skill = [&](std::string_view name, std::string_view more, std::string_view body) {
+    home.write(
+        fmt::format("project/.agents/skills/{}/SKILL.md", name),
+        fmt::format("---\nname: {0}\ndescription: For {0} work\n{1}---\n{2}\n", name, more, body));
+  };
+  add_skill("alpha", "", "Begin with <a> & end with \"z\".");
+  add_skill("long", "", std::string(10'000, 'x') + "\nThat is more than one hook may inject.");
+  add_skill("once", "disable-model-invocation: true\n", "Do it once.");
+  // A summarizer with this name gets a document made from the conversation's header. It is absent.
+  home.write(".config/reprise/config.toml",
+             fmt::format("[compaction]\nsummarizer = ['{}/lectic']\n", home.path().string()));
+  set_variable("REPRISE_SOCKET", (home.path() / "socket").native());
+  constexpr std::chrono::minutes patience(1);
+  return {.autostart = false, .timeout = patience, .payload_timeout = patience};
+}
+
+void check_json_output(std::string_view output) {
+  if (output.empty()) return;
+  require(output.ends_with('\n'), "a hook ends its line", output);
+  const json::value answer = require_json_line(output.substr(0, output.size() - 1));
+  require(member(answer, "hookSpecificOutput", "hookEventName").is_string() &&
+              answer.as_object().size() == 1,
+          "a hook prints one answer, to its event", output);
+}
+
+void check_lectic_output(std::string_view output) {
+  if (output.empty()) return;
+  require(is_valid_utf8(output), "an attachment is UTF-8", output);
+  require(output.find('\r') == std::string_view::npos, "Lectic can escape each line", output);
+  std::string_view text = output;
+  for (std::string_view header; !(header = take_line(text)).empty();)
+    require(header.starts_with("LECTIC:"), "a blank line ends an attachment's headers", output);
+  require(!is_blank(text), "an attachment has text, or a reset would leave nothing", output);
+}
+
+class ScriptedHost {
+ public:
+  ScriptedHost(const Adapter& adapter, bool piped) : adapter_(adapter) {
+    if (!piped) set_variable("LECTIC_FILE", transcript_file_.native());
+    Client(options_).call<SetPin>({.directory = home_.project(), .text = "Keep the tests green."});
+  }
+
+  void play(std::string_view script) {
+    const std::string text = with_replaced(script, "@HOME@", home_.path().native());
+    int hooks_run = 0;
+    for (std::string_view rest = text; !rest.empty() && hooks_run < most_hooks;) {
+      const std::string_view line = take_line(rest);
+      if (line.starts_with('>')) {
+        ++hooks_run;
+        home_.write(transcript_file_, transcript_);
+        adapter_.host == "lectic" ? run_lectic_hook(line.substr(1)) : run_json_hook(line.substr(1));
+      } else if (line.starts_with('$')) {
+        assign(line.substr(1));
+      } else if (line == "-") {
+        transcript_.clear();
+      } else {
+        transcript_.append(line).append("\n");
+      }
+    }
+  }
+
+ private:
+  static void assign(std::string_view assignment) {
+    const std::size_t sign = assignment.find('=');
+    const auto* name = std::ranges::find(lectic_variables, assignment.substr(0, sign));
+    if (name != lectic_variables.end())
+      set_variable(*name, with_replaced(assignment.substr(sign + 1), "\\n", "\n"));
+  }
+
+  void run_lectic_hook(std::string_view event) const {
+    check_lectic_output(output_of({.event = event}, transcript_));
+  }
+
+  void run_json_hook(std::string_view line) const {
+    const std::string_view part = line.substr(0, line.find_first_not_of("0123456789"));
+    check_json_output(output_of({.part = parse_count(part)}, placed(line.substr(part.size()))));
+  }
+
+  /// The input does not get to choose the folder whose settings are read, or the transcript.
+  [[nodiscard]] std::string placed(std::string_view input) const {
+    try {
+      json::value value = parse_json(input);
+      if (json::object* fields = value.if_object()) {
+        (*fields)["cwd"] = home_.project().native();
+        for (const char* key : {"transcript_path", "agent_transcript_path"})
+          (*fields)[key] = transcript_file_.native();
+      }
+      return serialize_json(value);
+    } catch (const RpcError&) {
+      return std::string(input);
+    }
+  }
+
+  [[nodiscard]] std::string output_of(const hook::Invocation& invocation,
+                                      std::string_view input) const {
+    home_.write("stdin", input);
+    home_.write("stdout", "");
+    const Redirection from(STDIN_FILENO, home_.path() / "stdin");
+    const Redirection to(STDOUT_FILENO, home_.path() / "stdout");
+    try {
+      Client client(options_);
+      adapter_.run(client, invocation);
+    } catch (const std::exception& error) {
+      // The libraries throw other types, which mean that an adapter took something for granted.
+      require(typeid(error) == typeid(RpcError) || typeid(error) == typeid(std::runtime_error),
+              "an adapter fails only with errors of its own", error.what());
+    }
+    require(!fs::exists(options_.paths.spool()), "nothing is spooled while the daemon answers");
+    return read_file(home_.path() / "stdout", max_message_size);
+  }
+
+  const Adapter& adapter_;
+  Home home_;
+  ClientOptions options_ = furnish(home_);
+  PrivateDaemon daemon_{options_.paths};
+  fs::path transcript_file_ = home_.project() / "transcript";
+  std::string transcript_;
+};
+
+}  // namespace
+
+void hooks(std::string_view script) {
+  const std::string_view title = take_line(script);
+  if (title == "readers") return hook_readers(script);
+  const auto* adapter =
+      std::ranges::find(adapters, title.substr(0, title.find(' ')), &Adapter::host);
+  if (adapter != adapters.end()) ScriptedHost(*adapter, title.ends_with(" piped")).play(script);
+}
+
+}  // namespace reprise::fuzz
