@@ -155,7 +155,7 @@ std::string mask_command(std::string_view command) {
   // The mark of an earlier cut is no part of a value.
   const bool was_cut = line.ends_with(ellipsis);
   if (was_cut) line.remove_suffix(ellipsis.size());
-  const std::string masked = Masker(one_line(prefix_within(line, heaviest_examined))).run();
+  std::string masked = Masker(one_line(prefix_within(line, heaviest_examined))).run();
   if (!was_cut && command.empty() && weight_of(masked) <= heaviest_command) return masked;
   const std::string_view kept =
       trim(prefix_within(masked, heaviest_command - std::ssize(ellipsis)));
