@@ -159,5 +159,7 @@ export class Client {
  * @param {object | undefined} params
  */
 function stamped(params) {
-  return { call: randomUUID(), at: Date.now(), ...params };
+  const at = Date.now();
+  // Ids in the order of time are stored side by side, which is quicker.
+  return { call: `${at.toString(36)}-${randomUUID().slice(-12)}`, at, ...params };
 }

@@ -5,44 +5,26 @@
 namespace reprise::store {
 namespace {
 
-Session load_session(Database& db, std::int64_t row) {
-  Session s{.row = row};
-  db.query(
-        "SELECT host, id, directory, project, parent, model, agent, context_window, superpowers,"
-        " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since,"
-        " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens, created, updated,"
-        " resumed, bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
-        " FROM sessions WHERE row = ?",
-        row)
-      .next(s.host, s.id, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
-            s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
-            s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
-            s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
-            s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
-            s.usage.estimated, s.trusted);
-  return s;
-}
-
-/// The rows and recencies of some sessions, latest first, by the index that suits `filter` best.
+/// The hosts, ids and recencies of some sessions, latest first, by the index that suits `filter`.
 Rows candidates(Database& db, const SessionFilter& filter, std::int64_t before) {
   if (const auto& start = filter.id ? filter.id : filter.id_prefix) {
     // No UTF-8 has the byte FF. The plus signs keep SQLite from walking the index on recency.
     return db.query(
-        "SELECT row, recency FROM sessions WHERE id BETWEEN ? AND ? AND +recency < ?"
+        "SELECT host, id, recency FROM sessions WHERE id BETWEEN ? AND ? AND +recency < ?"
         " ORDER BY +recency DESC",
         *start, filter.id ? *start : *start + '\xFF', before);
   }
   if (filter.project) {
     return db.query(
-        "SELECT row, recency FROM sessions WHERE project = ? AND recency < ? ORDER BY recency DESC",
+        "SELECT host, id, recency FROM sessions WHERE project = ? AND recency < ? ORDER BY 3 DESC",
         filter.project, before);
   }
   if (filter.host) {
     return db.query(
-        "SELECT row, recency FROM sessions WHERE host = ? AND recency < ? ORDER BY recency DESC",
+        "SELECT host, id, recency FROM sessions WHERE host = ? AND recency < ? ORDER BY 3 DESC",
         filter.host, before);
   }
-  return db.query("SELECT row, recency FROM sessions WHERE recency < ? ORDER BY recency DESC", before);
+  return db.query("SELECT host, id, recency FROM sessions WHERE recency < ? ORDER BY 3 DESC", before);
 }
 
 bool passes(const Session& session, const SessionFilter& filter) {
@@ -54,10 +36,23 @@ bool passes(const Session& session, const SessionFilter& filter) {
 }  // namespace
 
 std::optional<Session> find_session(Database& db, const SessionRef& ref) {
-  const auto row =
-      db.find<std::int64_t>("SELECT row FROM sessions WHERE id = ? AND host = ?", ref.id, ref.host);
-  if (!row) return std::nullopt;
-  return load_session(db, *row);
+  Session s{.host = ref.host, .id = ref.id};
+  Rows rows = db.query(
+      "SELECT row, directory, project, parent, model, agent, context_window, superpowers,"
+      " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since,"
+      " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens, created, updated,"
+      " resumed, bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
+      " FROM sessions WHERE id = ? AND host = ?",
+      ref.id, ref.host);
+  if (!rows.next(s.row, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
+            s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
+            s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
+            s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
+            s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
+            s.usage.estimated, s.trusted)) {
+    return std::nullopt;
+  }
+  return s;
 }
 
 Session create_session(Database& db, const SessionRef& ref, Timestamp now) {
@@ -65,7 +60,7 @@ Session create_session(Database& db, const SessionRef& ref, Timestamp now) {
       "INSERT INTO sessions (host, id, created, updated, recency)"
       " VALUES (?1, ?2, ?3, ?3, (SELECT coalesce(max(recency), 0) + 1 FROM sessions))",
       ref.host, ref.id, now);
-  return load_session(db, db.last_row());
+  return {.row = db.last_row(), .host = ref.host, .id = ref.id, .created = now, .updated = now};
 }
 
 void save_session(Database& db, const Session& session) {
@@ -83,10 +78,13 @@ void save_session(Database& db, const Session& session) {
       s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
       s.usage.estimated, s.trusted, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
+  const auto is_indexed = db.find<bool>(
+      "SELECT row = ? AND project = ? AND parent IS ? FROM sessions ORDER BY recency DESC LIMIT 1",
+      s.row, s.project, s.parent);
+  if (is_indexed == true) return;
   db.run(
-      "UPDATE sessions SET project = ?1, parent = ?2,"
-      " recency = (SELECT max(recency) + 1 FROM sessions) WHERE row = ?3"
-      " AND (project <> ?1 OR parent IS NOT ?2 OR recency < (SELECT max(recency) FROM sessions))",
+      "UPDATE sessions SET project = ?, parent = ?, recency = (SELECT max(recency) + 1 FROM sessions)"
+      " WHERE row = ?",
       s.project, s.parent, s.row);
 }
 
@@ -98,11 +96,12 @@ SessionPage list_sessions(Database& db, const SessionFilter& filter,
                           std::optional<std::int64_t> after, std::int64_t limit) {
   Rows rows = candidates(db, filter, after.value_or(std::numeric_limits<std::int64_t>::max()));
   SessionPage page;
-  for (std::int64_t row = 0, recency = 0; rows.next(row, recency);) {
-    Session session = load_session(db, row);
-    if (!passes(session, filter)) continue;
+  SessionRef ref;
+  for (std::int64_t recency = 0; rows.next(ref.host, ref.id, recency);) {
+    std::optional<Session> session = find_session(db, ref);
+    if (!session || !passes(*session, filter)) continue;
     if (std::ssize(page.sessions) == limit) return page;
-    page.sessions.push_back(std::move(session));
+    page.sessions.push_back(std::move(*session));
     page.next = recency;
   }
   page.next.reset();

@@ -24,7 +24,7 @@ Database open_and_migrate(const fs::path& file) {
   // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
   // A fact changes a few short rows, and its commit writes and checksums the whole page of each.
   database.script(
-      "PRAGMA page_size = 1024; PRAGMA wal_autocheckpoint = 4000;"
+      "PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 2000;"
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
       "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8000000");
   migrate(database);

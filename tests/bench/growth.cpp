@@ -88,10 +88,10 @@ void many_sessions() {
             small.lab.calling("10,000", method, [&] { return make(small); }), 3000, 1.5);
   };
   const auto fact = [](Crowd& crowd) {
-    return json::object{{"session", crowd.any()},
+    return crowd.lab.stamped({{"session", crowd.any()},
                         {"key", crowd.lab.new_id()},
                         {"input_tokens", 9},
-                        {"output_tokens", 1}};
+                        {"output_tokens", 1}});
   };
   for (const char* method : {"session.usage", "session.message", "session.compacted", "session.get"}) {
     compare_call(method, method, fact);

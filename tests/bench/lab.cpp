@@ -16,6 +16,12 @@ std::string built(const char* name) {
   return fs::path(REPRISE_BIN) / name;
 }
 
+std::string request(std::string_view method, json::object params) {
+  const json::object message{
+      {"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", std::move(params)}};
+  return serialize_json(message) + '\n';
+}
+
 fs::path make_home() {
   // Not the temporary folder, which may be in memory: a commit must meet a real file system.
   std::string pattern = "/var/tmp/reprise-bench-XXXXXX";
@@ -71,16 +77,14 @@ json::object Lab::session(std::string_view host, std::string_view id) const {
   return {{"host", host}, {"id", id}, {"directory", project().string()}};
 }
 
-std::string Lab::request(std::string_view method, json::object params) {
-  params["call"] = new_id();
+json::object Lab::stamped(json::object params) {
+  params["call"] = fmt::format("{:x}-{}", current_time(), new_id().substr(0, 12));
   params["at"] = current_time();
-  const json::object request{
-      {"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", std::move(params)}};
-  return serialize_json(request) + '\n';
+  return params;
 }
 
 json::value Lab::call(std::string_view method, json::object params) {
-  wire().exchange(request(method, std::move(params)));
+  wire().exchange(request(method, stamped(std::move(params))));
   json::value result = member(parse_json(wire().reply()), "result");
   if (result.is_null()) require(false, "a result, not " + wire().reply());
   return result;

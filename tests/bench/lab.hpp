@@ -39,8 +39,8 @@ class Lab {
 
   [[nodiscard]] json::object session(std::string_view host, std::string_view id) const;
 
-  /// One line, with the `call` and `at` that the client libraries add.
-  std::string request(std::string_view method, json::object params);
+  /// With the `call` and `at` that the client libraries add.
+  json::object stamped(json::object params);
 
   /// Throws if it is refused.
   json::value call(std::string_view method, json::object params);

@@ -55,8 +55,10 @@ void usage_call() {
                         {"cached_tokens", 40'000},
                         {"output_tokens", 500}};
   };
-  compare(lab.calling("session.usage, committed", "session.usage", usage), lab.redis_set(), 10'000,
-          3);
+  compare(lab.calling("session.usage with a key, committed", "session.usage", usage), lab.redis_set(), 10'000, 3);
+  compare(lab.calling("The same with a call id, as the libraries send it", "session.usage",
+                      [&] { return lab.stamped(usage()); }),
+          lab.redis_set(), 10'000, 3);
 }
 
 void message_call() {
@@ -73,7 +75,7 @@ void message_call() {
         lab.call("skills.load", {{"session", session}, {"name", member(skill, "name")}});
       }
     }
-    return json::object{{"session", session}, {"key", lab.new_id()}, {"text", prompt(number++)}};
+    return lab.stamped({{"session", session}, {"key", lab.new_id()}, {"text", prompt(number++)}});
   };
   Work work = lab.calling("session.message, 200 skills, with suggestions", "session.message", message);
   int suggestions = 0;
