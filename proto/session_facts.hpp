@@ -162,12 +162,14 @@ struct DeleteSession : FactMethod {
   struct Params {
     SessionRef session;
     std::optional<Timestamp> at;  ///< Facts from before this time are dropped when they arrive.
+    /// Leave no stray bytes even in a large database, though every client has to wait for that.
+    std::optional<bool> thorough;
   };
   struct Result {
     std::int64_t deleted = 0;  ///< The session and its descendants.
   };
 };
-BOOST_DESCRIBE_STRUCT(DeleteSession::Params, (), (session, at))
+BOOST_DESCRIBE_STRUCT(DeleteSession::Params, (), (session, at, thorough))
 BOOST_DESCRIBE_STRUCT(DeleteSession::Result, (), (deleted))
 
 }  // namespace reprise

@@ -12,9 +12,9 @@ target_link_libraries(doctest_main PUBLIC doctest::doctest)
 
 add_executable(unit_tests
   unit/codec_test.cpp unit/framing_test.cpp unit/mask_test.cpp unit/matcher_test.cpp
-  unit/parts_test.cpp unit/planner_test.cpp unit/settings_test.cpp unit/skill_file_test.cpp
-  unit/terminal_test.cpp)
-target_link_libraries(unit_tests PRIVATE doctest_main reprise_cli reprise_session)
+  unit/parts_test.cpp unit/planner_test.cpp unit/retention_test.cpp unit/settings_test.cpp
+  unit/skill_file_test.cpp unit/terminal_test.cpp)
+target_link_libraries(unit_tests PRIVATE doctest_main reprise_cli reprise_rpc reprise_server)
 target_compile_definitions(unit_tests PRIVATE REPRISE_SOURCE="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit_tests)
 

@@ -28,8 +28,7 @@ namespace {
 constexpr std::int64_t sessions_in_status = 5;
 
 /// A person can wait longer than a hook.
-Client patient_client() {
-  constexpr std::chrono::seconds patience{5};
+Client patient_client(std::chrono::seconds patience = std::chrono::seconds(5)) {
   return Client({.timeout = patience, .payload_timeout = patience});
 }
 
@@ -221,9 +220,9 @@ void mcp(Page& /*page*/, const Arguments& /*arguments*/) {
 }
 
 void forget(Page& page, const Arguments& arguments) {
-  Client client = patient_client();
+  Client client = patient_client(std::chrono::seconds(60));
   const SessionInfo session = chosen_session(client, arguments);
-  const DeleteSession::Result result = client.call<DeleteSession>({ref_of(session)});
+  const auto result = client.call<DeleteSession>({.session = ref_of(session), .thorough = true});
   if (arguments.json) return write_json(page, encode(result));
   const std::int64_t children = result.deleted - 1;
   page.line({fmt::format("Forgot {}{}.", session.id,

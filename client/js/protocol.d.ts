@@ -13,6 +13,7 @@ export interface SessionRef {
   listed_skills?: string[];
   trusted?: boolean;
   bookmark?: unknown;
+  keep_directory?: boolean;
 }
 
 /** Later versions may add kinds and reasons. */

@@ -1,8 +1,10 @@
 #include "daemon/rpc/retention.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 #include "daemon/store/removal.hpp"
+#include "daemon/store/sessions.hpp"
 
 namespace reprise {
 
@@ -15,9 +17,21 @@ std::chrono::milliseconds Retention::step() {
       store::expire_sessions(db_, after, current_time(), [&](std::string_view host) {
         return settings_.for_host(host).retention.idle_days;
       });
-  if (!next) return between_runs;
+  if (!next) return finish_run();
   after_ = *next;
   return std::chrono::milliseconds(10);
+}
+
+/// Rewriting a large file keeps every client waiting, so it waits for a lull itself.
+std::chrono::milliseconds Retention::finish_run() {
+  constexpr std::chrono::milliseconds lull = std::chrono::minutes(15);
+  if (!store::may_have_remnants(db_)) return between_runs;
+  // A daemon is started because a request is on its way.
+  if (!std::exchange(has_waited_, true)) return lull;
+  const std::vector<Session> latest = store::list_sessions(db_, {}, std::nullopt, 1).sessions;
+  if (!latest.empty() && std::abs(current_time() - latest.front().updated) < lull.count()) return lull;
+  store::rewrite(db_);
+  return between_runs;
 }
 
 }  // namespace reprise

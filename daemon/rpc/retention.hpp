@@ -20,9 +20,12 @@ class Retention {
   std::chrono::milliseconds step();
 
  private:
+  std::chrono::milliseconds finish_run();
+
   Database& db_;
   const LiveSettings& settings_;
   std::int64_t after_ = 0;
+  bool has_waited_ = false;
 };
 
 }  // namespace reprise

@@ -1,5 +1,8 @@
-// Removing sessions, on request and by age. What is removed is overwritten in the file, and gone
-// from the write-ahead log. Each removal is its own transaction.
+// Removing sessions, on request and by age. Each removal is its own transaction.
+//
+// What is removed is overwritten in the file, and gone from the write-ahead log. But SQLite may
+// have left a stray copy of a short row in a page that it once moved the row out of. Only a rewrite
+// of the file removes those remnants. A small file is rewritten at once.
 #pragma once
 
 #include <cstdint>
@@ -23,5 +26,10 @@ bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);
 /// Returns `after` for the next step, if there is one.
 std::optional<std::int64_t> expire_sessions(Database& db, std::int64_t after, Timestamp now,
                        const std::function<std::int64_t(std::string_view host)>& idle_days);
+
+bool may_have_remnants(Database& db);
+
+/// Takes about a second for each 100 MB, and gives the free space back too.
+void rewrite(Database& db);
 
 }  // namespace reprise::store

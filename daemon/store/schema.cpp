@@ -46,13 +46,16 @@ CREATE INDEX sessions_by_project ON sessions (project, recency);
 CREATE INDEX sessions_by_host ON sessions (host, recency);
 CREATE INDEX sessions_by_parent ON sessions (parent, host) WHERE parent IS NOT NULL;
 
--- One row, because count(*) reads a whole index.
-CREATE TABLE totals (sessions INTEGER NOT NULL) STRICT;
-INSERT INTO totals VALUES (0);
+-- One row.
+CREATE TABLE totals (
+  sessions INTEGER NOT NULL,                   -- Because count(*) reads a whole index.
+  removed  INTEGER NOT NULL                    -- Since the file was last rewritten.
+) STRICT;
+INSERT INTO totals VALUES (0, 0);
 CREATE TRIGGER count_session AFTER INSERT ON sessions
 BEGIN UPDATE totals SET sessions = sessions + 1; END;
 CREATE TRIGGER uncount_session AFTER DELETE ON sessions
-BEGIN UPDATE totals SET sessions = sessions - 1; END;
+BEGIN UPDATE totals SET sessions = sessions - 1, removed = removed + 1; END;
 
 -- Each distinct text is stored once, and goes with the last session that used it.
 CREATE TABLE texts (

@@ -2,30 +2,16 @@
 import assert from "node:assert/strict";
 import { appendFileSync, closeSync, openSync, writeSync } from "node:fs";
 import { test } from "node:test";
+import { hookOf, usageRow as row } from "../support/hooks.js";
 import { count, Sandbox } from "../support/sandbox.js";
 
 async function setUp(t, host) {
   const box = new Sandbox(t);
   await box.client.call("daemon.info");
   const transcript_path = box.write("transcript.jsonl", "");
-  const hook = async (hook_event_name, fields, ...args) => {
-    const input = JSON.stringify({
-      session_id: "s1",
-      cwd: box.project,
-      transcript_path,
-      hook_event_name,
-      ...fields,
-    });
-    const { code, stdout } = await box.run("reprise-hook", [host, ...args], { input });
-    assert.equal(code, 0);
-    const output = stdout && JSON.parse(stdout).hookSpecificOutput;
-    return output && (output.additionalContext ?? output.llm_request.messages[0].content);
-  };
+  const hook = hookOf(box, host, transcript_path);
   return { box, hook, transcript: transcript_path, call: box.session("s1", { host }) };
 }
-
-const row = (id, input_tokens) =>
-  `${JSON.stringify({ type: "assistant", message: { id, usage: { input_tokens, output_tokens: 0 } } })}\n`;
 
 test("field report 16: rows of one message count once, and no row is read twice", async (t) => {
   const { hook, transcript, call } = await setUp(t, "claude-code");
@@ -58,6 +44,14 @@ test("field report 10: each part is issued once, under the cap, in any order", a
   assert.equal(texts.length, 4);
   assert.ok(texts.every((text) => text.length <= 10_000));
   for (const line of body.split("\n")) assert.equal(count(texts.join("\n"), `\n${line}\n`), 1);
+});
+
+test("a session keeps its directory when the model changes its own", async (t) => {
+  const { box, hook, call } = await setUp(t, "claude-code");
+  await hook("SessionStart");
+  await hook("PostToolUse", { cwd: box.root, tool_name: "Bash", tool_input: { command: "make" } });
+  assert.equal((await call("session.get")).directory, box.project);
+  assert.match(JSON.stringify(await call("session.preview")), /- (\[ok\] )?make/);
 });
 
 const POLICIES = {

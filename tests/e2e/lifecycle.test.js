@@ -2,17 +2,56 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { Unavailable } from "../../client/js/index.js";
-import { eventually, labels, Sandbox } from "../support/sandbox.js";
+import { eventually, modeOf, Sandbox } from "../support/sandbox.js";
 
-const modeOf = (path) => fs.statSync(path).mode & 0o777;
-
-test("clients that race to start the daemon get one, with private files", async (t) => {
-  const box = new Sandbox(t);
+/** Half are processes of the C++ client. The callers have three runtime folders between them. */
+async function race(box) {
   const infos = await Promise.all(
-    Array.from({ length: 8 }, () => box.newClient().call("daemon.info")),
+    Array.from({ length: 50 }, async (_, index) => {
+      const env = { ...box.env, XDG_RUNTIME_DIR: box.env.XDG_RUNTIME_DIR + ["", "/a", "/b"][index % 3] };
+      if (index % 2) return box.newClient({ env }).call("daemon.info");
+      const { stdout, stderr } = await box.run("reprise", ["call", "daemon.info"], { env });
+      assert.equal(stderr, "");
+      return JSON.parse(stdout);
+    }),
   );
   assert.deepEqual([...new Set(infos.map(({ pid }) => pid))], [box.daemonPid]);
+  await eventually(() => box.daemons().length === 1);
+  assert.deepEqual(box.daemons(), [infos[0].pid]);
+}
+
+const UPSETS = {
+  "a clean stop": (box) => box.reprise("stop"),
+  "a kill that leaves a stale socket": (box) => box.killDaemon(),
+  "the runtime folder's removal": (box) => fs.rmSync(box.env.XDG_RUNTIME_DIR, { recursive: true }),
+};
+
+for (const [name, upset] of Object.entries(UPSETS)) {
+  test(`after ${name}, 50 racing clients get one daemon with the same state`, async (t) => {
+    const box = new Sandbox(t);
+    await box.session()("session.usage", { input_tokens: 7, output_tokens: 0 });
+    await upset(box);
+    await race(box);
+    assert.equal((await box.session()("session.get")).usage.input_tokens, 7);
+  });
+}
+
+test("a daemon whose state folder is removed gives way to one that can store", async (t) => {
+  const box = new Sandbox(t);
+  await box.session("earlier")("session.message");
+  fs.rmSync(box.state, { recursive: true });
+  await box.session("later")("session.message");
+  await box.killDaemon();
+  const { sessions } = await box.client.call("session.list");
+  assert.deepEqual(
+    sessions.map(({ id }) => id),
+    ["later"],
+  );
+});
+
+test("the first client starts the one daemon, with private files", async (t) => {
+  const box = new Sandbox(t);
+  await box.client.call("daemon.info");
   const paths = [
     dirname(box.paths.socket),
     box.state,
@@ -64,27 +103,6 @@ test("it will not use a bad place for its socket", async (t) => {
   assert.match(await refusal({}), /not a symlink/);
 });
 
-test("a database from a newer version is refused untouched", async (t) => {
-  const box = new Sandbox(t);
-  await box.session()("session.message");
-  await box.reprise("stop");
-  const file = join(box.state, "state.db");
-  await box.run("sqlite3", [file, "PRAGMA user_version = 99"]);
-  const bytes = fs.readFileSync(file);
-  assert.match((await box.run("reprised")).stderr, /written by a newer Reprise \(format 99/);
-  await assert.rejects(box.client.call("daemon.info"), Unavailable);
-  assert.deepEqual(fs.readFileSync(file), bytes);
-});
-
-test("a damaged database is moved aside, and status says so", async (t) => {
-  const box = new Sandbox(t);
-  const garbage = "not a database ".repeat(500);
-  box.write(join(box.state, "state.db"), garbage);
-  assert.match(await box.reprise("status"), /state\.db\.damaged-\d+: this database was damaged/);
-  const [{ path }] = (await box.client.call("daemon.info")).problems;
-  assert.equal(fs.readFileSync(path, "utf8"), garbage);
-});
-
 test("settings apply at once, and a bad edit leaves the last good ones", async (t) => {
   const box = new Sandbox(t);
   const usage = { input_tokens: 1, output_tokens: 1 };
@@ -99,33 +117,4 @@ test("settings apply at once, and a bad edit leaves the last good ones", async (
   fs.rmSync(file);
   assert.equal(await limit(), 200_000);
   assert.doesNotMatch(await box.reprise(), /Problems/);
-});
-
-test("field report 20: spooled facts arrive in order, and their payload at the next chance", async (t) => {
-  const box = new Sandbox(t);
-  box.skill("alpha");
-  const call = box.session();
-  const offline = box.newClient({ autostart: false });
-  const facts = [
-    ["session.message", { text: "a secret prompt" }],
-    ["skills.loaded", { name: "alpha" }],
-    ["skills.loaded", { name: "since-removed" }],
-    ["session.usage", { input_tokens: 90, output_tokens: 1 }],
-    ["session.compacted", { at: 1_000_000 }],
-  ];
-  for (const [method, params] of facts) {
-    assert.equal(await offline.report(method, { session: call.ref, ...params }), undefined);
-  }
-  const files = box.spooled().map((name) => join(box.paths.spool, name));
-  assert.deepEqual(files.map(modeOf), Array(5).fill(0o600));
-  assert.doesNotMatch(fs.readFileSync(files[0], "utf8"), /secret/);
-  const down = await box.run("reprise", [], { env: { REPRISE_AUTOSTART: "0" } });
-  assert.match(down.stderr, /no daemon is running .*5 events spooled/);
-
-  box.write(join(box.paths.spool, "0.json"), '{"method": "daemon.stop"}');
-  assert.deepEqual(labels((await call("session.pending")).injections), ["catalog", "skill:alpha"]);
-  const [{ time, tokens_before }] = (await call("session.history")).compactions;
-  assert.deepEqual([time, tokens_before], [1_000_000, 91]);
-  assert.deepEqual(box.spooled(), ["0.rejected"]);
-  assert.match(await box.reprise(), /0\.rejected: this spooled event could not be applied/);
 });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { labels, Sandbox } from "../support/sandbox.js";
@@ -176,9 +175,7 @@ test("a delete removes descendants and their bytes, and a late fact does not und
   await other("skills.load", { name: "alpha" });
 
   assert.deepEqual(await call("session.delete"), { deleted: 3 });
-  const stored = readdirSync(box.state)
-    .map((name) => readFileSync(join(box.state, name)))
-    .join("");
+  const stored = box.storedBytes();
   assert.ok(!stored.includes("End of beta") && !stored.includes("child-one"));
   assert.match((await other("session.compacted")).injections[1].text, /End of alpha/);
 

@@ -1,27 +1,15 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createConnection } from "node:net";
-import { buffer } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { Sandbox } from "../support/sandbox.js";
+import * as wire from "../support/wire.js";
 
 const box = new Sandbox();
 before(() => box.client.call("daemon.info"));
 after(() => box.close());
 
-const request = (id, method = "daemon.info", params) => ({ jsonrpc: "2.0", id, method, params });
-const line = (message) => `${JSON.stringify(message)}\n`;
-
-/** Sends `bytes`, closes its own side, and returns all that comes back. */
-async function raw(bytes) {
-  const socket = createConnection(box.paths.socket);
-  socket.end(bytes);
-  return (await buffer(socket)).toString();
-}
-
-async function replies(bytes) {
-  return (await raw(bytes)).split("\n").filter(Boolean).map(JSON.parse);
-}
+const raw = (bytes) => wire.raw(box, bytes);
+const replies = (bytes) => wire.replies(box, bytes);
+const { line, request } = wire;
 
 const outcomes = (list) => list.map(({ id, error }) => [id, error?.code ?? "ok"]);
 
@@ -126,17 +114,4 @@ test("text that looks like SQL, or is half an emoji, stays text", async () => {
     [[id, "cut \ufffd"]],
   );
   assert.deepEqual((await box.client.call("session.list", { id_prefix: "%" })).sessions, []);
-});
-
-test("clients that stall or never read disturb none of a hundred others", async (t) => {
-  const [stalled, deaf] = [1, 2].map(() => createConnection(box.paths.socket).pause());
-  t.after(() => [stalled, deaf].forEach((socket) => socket.destroy()));
-  await once(deaf, "connect");
-  stalled.write('{"jsonrpc": "2.0", "id": 1, "met');
-  deaf.write(line(request(1)).repeat(20_000));
-
-  const call = box.session("busy");
-  const usage = (key) => call("session.usage", { key, input_tokens: 3, output_tokens: 1 });
-  await Promise.all(Array.from({ length: 100 }, (_, index) => usage(`k${index}`)));
-  assert.equal((await call("session.get")).usage.input_tokens, 300);
 });

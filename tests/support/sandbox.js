@@ -35,6 +35,8 @@ export function bodyOf(name, size = 200) {
 
 export const count = (text, part) => text.split(part).length - 1;
 
+export const modeOf = (path) => fs.statSync(path).mode & 0o777;
+
 /** Whether `pid` runs. A zombie that nobody has reaped does not. */
 export function isAlive(pid) {
   try {
@@ -141,15 +143,38 @@ export class Sandbox {
     return child;
   }
 
+  /** Whether `pid` runs with this sandbox's environment. */
+  #owns(pid) {
+    try {
+      return fs.readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.root) && isAlive(pid);
+    } catch {
+      return false;
+    }
+  }
+
   /** The pid of this sandbox's daemon, if one runs. */
   get daemonPid() {
-    try {
-      const pid = parseInt(fs.readFileSync(this.paths.lock, "utf8"));
-      const ours = fs.readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.root);
-      return ours && isAlive(pid) ? pid : undefined;
-    } catch {
-      return undefined;
-    }
+    const pid = fs.existsSync(this.paths.lock) && parseInt(fs.readFileSync(this.paths.lock, "utf8"));
+    return pid && this.#owns(pid) ? pid : undefined;
+  }
+
+  /** Every `reprised` of this sandbox, with or without the lock. */
+  daemons() {
+    const isDaemon = (pid) => {
+      try {
+        return fs.readFileSync(`/proc/${pid}/comm`, "utf8") === "reprised\n";
+      } catch {
+        return false;
+      }
+    };
+    return fs.readdirSync("/proc").map(Number).filter((pid) => isDaemon(pid) && this.#owns(pid));
+  }
+
+  /** The bytes of every file in the state folder. */
+  storedBytes() {
+    const paths = fs.readdirSync(this.state).map((name) => join(this.state, name));
+    const files = paths.filter((path) => fs.statSync(path).isFile());
+    return files.map((file) => fs.readFileSync(file, "latin1")).join("");
   }
 
   async killDaemon(signal = "SIGKILL") {

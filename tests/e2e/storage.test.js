@@ -1,0 +1,110 @@
+// A database that cannot be written, is damaged, or is from a newer version.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Unavailable } from "../../client/js/index.js";
+import { hookOf } from "../support/hooks.js";
+import { namespaceOf, noNamespace } from "../support/namespace.js";
+import { eventually, Sandbox } from "../support/sandbox.js";
+
+const usage = { input_tokens: 1, output_tokens: 0 };
+const total = async (call) => (await call("session.get")).usage.input_tokens;
+
+/** The state folder is a small disk, which only programs run `inside` can see. */
+async function onSmallDisk(t) {
+  const box = new Sandbox(t, { REPRISE_AUTOSTART: "0" });
+  const inside = await namespaceOf(box);
+  const shell = (script) => inside.shell(script, box.state);
+  const reprise = (...args) => inside.run("env", "REPRISE_AUTOSTART=1", "reprise", ...args);
+  await shell('mkdir -p "$1"; mount -t tmpfs -o size=1m,mode=700 none "$1"');
+  box.atClose(() => reprise("stop"));
+  await reprise("status");
+  const call = box.session();
+  await call("session.usage", usage);
+  return { box, call, shell, reprise };
+}
+
+const FILL = 'cat /dev/zero > "$1/filler" 2>/dev/null || true';
+
+test("a disk that fills up is named, and loses nothing", { skip: noNamespace }, async (t) => {
+  const { call, shell, reprise } = await onSmallDisk(t);
+  await shell(FILL);
+  await assert.rejects(call("session.usage", usage), { code: -32005, message: /disk is full/ });
+  assert.equal(await total(call), 1);
+  assert.match((await reprise("status")).stdout, /state\.db: nothing can be stored: .*disk is full/);
+  assert.match((await reprise("doctor")).stdout, /Make room on its disk/);
+
+  await shell('rm "$1/filler"');
+  await call("session.usage", usage);
+  assert.equal(await total(call), 2);
+  assert.doesNotMatch((await reprise("status")).stdout, /Problems/);
+});
+
+const OBSTACLES = {
+  "a full disk": [FILL, 'rm "$1/filler"', /No space left on device|disk is full/],
+  "a read-only folder": ['mount -o remount,ro "$1"', 'mount -o remount,rw "$1"', /Read-only file/],
+};
+
+for (const [name, [raise, remove, message]] of Object.entries(OBSTACLES)) {
+  test(`${name} at the start is named, and nothing changes`, { skip: noNamespace }, async (t) => {
+    const { call, shell, reprise } = await onSmallDisk(t);
+    await reprise("stop");
+    const sum = await shell('cksum "$1/state.db"');
+    await shell(raise);
+    const { code, stderr } = await reprise("status");
+    assert.equal(code, 1);
+    assert.match(stderr, message);
+    assert.equal(await shell('cksum "$1/state.db"'), sum);
+
+    await shell(remove);
+    assert.doesNotMatch((await reprise("status")).stdout, /Problems/);
+    assert.equal(await total(call), 1);
+  });
+}
+
+test("a database from a newer version is refused untouched, and facts wait", async (t) => {
+  const box = new Sandbox(t);
+  await box.session()("session.message");
+  await box.reprise("stop");
+  const file = join(box.state, "state.db");
+  await box.run("sqlite3", [file, "PRAGMA user_version = 99"]);
+  const bytes = fs.readFileSync(file);
+
+  assert.match((await box.run("reprised")).stderr, /written by a newer Reprise \(format 99/);
+  await assert.rejects(box.client.call("daemon.info"), Unavailable);
+  assert.equal(await hookOf(box, "claude-code")("PreCompact"), "");
+  assert.match((await box.run("reprise")).stderr, /newer Reprise .*1 event spooled/);
+  assert.match((await box.run("reprise", ["doctor"])).stdout, /newer Reprise/);
+  assert.deepEqual(fs.readFileSync(file), bytes);
+});
+
+test("a damaged database is moved aside, and status says so", async (t) => {
+  const box = new Sandbox(t);
+  const garbage = "not a database ".repeat(500);
+  box.write(join(box.state, "state.db"), garbage);
+  assert.match(await box.reprise("status"), /state\.db\.damaged-\d+: this database was damaged/);
+  const [{ path }] = (await box.client.call("daemon.info")).problems;
+  assert.equal(fs.readFileSync(path, "utf8"), garbage);
+});
+
+test("so is one whose damage shows only later, and the fact that met it is kept", async (t) => {
+  const box = new Sandbox(t);
+  const call = box.session();
+  await call("session.usage", usage);
+  await box.reprise("stop");
+  const file = join(box.state, "state.db");
+  const place = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size";
+  const offset = Number((await box.run("sqlite3", [file, `${place} WHERE name = 'usage'`])).stdout);
+  const damaged = fs.readFileSync(file).fill(0xff, offset, offset + 100);
+  fs.writeFileSync(file, damaged);
+
+  assert.deepEqual((await box.client.call("daemon.info")).problems, []);
+  const fact = { session: call.ref, input_tokens: 40, output_tokens: 0 };
+  assert.equal(await box.client.report("session.usage", fact), undefined);
+  assert.match(box.client.lastFailure, /state\.db: database disk image is malformed/);
+  await eventually(() => !box.daemonPid);
+  assert.equal(await total(call), 40);
+  const [{ path }] = (await box.client.call("daemon.info")).problems;
+  assert.deepEqual(fs.readFileSync(path), damaged);
+});

@@ -1,0 +1,23 @@
+// Calls `reprise-hook` as a host would.
+import assert from "node:assert/strict";
+
+/** Returns `(event, fields, ...args) => the injected text`, for the session "s1". */
+export function hookOf(box, host, transcript_path) {
+  return async (hook_event_name, fields, ...args) => {
+    const input = JSON.stringify({
+      session_id: "s1",
+      cwd: box.project,
+      transcript_path,
+      hook_event_name,
+      ...fields,
+    });
+    const { code, stdout } = await box.run("reprise-hook", [host, ...args], { input });
+    assert.equal(code, 0);
+    const output = stdout && JSON.parse(stdout).hookSpecificOutput;
+    return output && (output.additionalContext ?? output.llm_request.messages[0].content);
+  };
+}
+
+/** A model request in Claude Code's transcript. */
+export const usageRow = (id, input_tokens) =>
+  `${JSON.stringify({ type: "assistant", message: { id, usage: { input_tokens, output_tokens: 0 } } })}\n`;
