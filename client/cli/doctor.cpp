@@ -72,10 +72,12 @@ class Doctor {
          fmt::format("{}, {}", short_path(daemon.database), counted(daemon.sessions, "session")));
     }
     for (const Problem& each : daemon.problems) {
-      const char* remedy = is_stored(each) ? "Delete that file." : "Correct that; it applies at once.";
-      problem(is_stored(each) ? "database" : "settings",
-              fmt::format("{}: {}", short_path(each.path), each.reason),
-              each.path == daemon.database ? "Make room on its disk, or make it writable." : remedy);
+      const char* remedy =
+          is_stored(each) ? "Delete that file." : "Correct that; it applies at once.";
+      problem(
+          is_stored(each) ? "database" : "settings",
+          fmt::format("{}: {}", short_path(each.path), each.reason),
+          each.path == daemon.database ? "Make room on its disk, or make it writable." : remedy);
     }
   }
 

@@ -1,6 +1,7 @@
 reprise_library(reprise_adapters
-  claude_code.cpp codex.cpp gemini_cli.cpp hook_input.cpp hook_session.cpp host_settings.cpp
-  lectic.cpp lectic_conversation.cpp skill_reads.cpp stdio.cpp tool_activity.cpp transcript.cpp)
+  claude_code.cpp codex.cpp findings.cpp gemini_cli.cpp hook_input.cpp hook_session.cpp
+  host_settings.cpp lectic.cpp lectic_contract.cpp lectic_conversation.cpp skill_reads.cpp stdio.cpp
+  tool_activity.cpp transcript.cpp)
 target_link_libraries(reprise_adapters PUBLIC reprise_client PRIVATE reprise_text fmt::fmt-header-only)
 # Its headers alone, as Debian has no static toml++ either.
 target_include_directories(reprise_adapters SYSTEM PRIVATE

@@ -2,6 +2,7 @@
 // It may throw: the hook then prints no more, and still exits with 0.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -20,6 +21,14 @@ void claude_code(Client& client, const Invocation& invocation);
 void codex(Client& client, const Invocation& invocation);
 void gemini_cli(Client& client, const Invocation& invocation);
 void lectic(Client& client, const Invocation& invocation);
+
+struct Adapter {
+  std::string_view host;
+  void (*run)(Client&, const Invocation&);
+};
+
+inline constexpr std::array adapters{Adapter{"claude-code", claude_code}, Adapter{"codex", codex},
+                                     Adapter{"gemini-cli", gemini_cli}, Adapter{"lectic", lectic}};
 
 /// A line of its own in what the `:compact[]` macro expands to.
 inline constexpr std::string_view lectic_compact_marker = "<reprise-compact/>";

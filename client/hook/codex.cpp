@@ -105,7 +105,8 @@ class CodexHook {
     session_.look_up(false);
     catch_up();
     session_.mark.mcp_call.reset();
-    session_.tool_finished(input_.value);
+    // Its folder also has the skills of its plugins, which only it searches.
+    session_.tool_finished(input_.value, codex_folder());
     input_.add_context(session_.report<TakePending>());
   }
 

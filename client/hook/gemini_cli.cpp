@@ -182,20 +182,15 @@ class GeminiHook {
                                     new_chat = member(row, "$set", "sessionId").is_string();
                                   });
     if (!findings) return;
-    if (!findings->usage.empty()) session_.mark.usage_in_transcript = true;
+    if (!findings->usage.empty() || !findings->earlier_usage.empty())
+      session_.mark.usage_in_transcript = true;
     const std::optional<Findings::Boundary> boundary = findings->boundary;
     if (session_.has_earlier_history() && (boundary || !findings->loaded.empty())) {
       if (boundary) session_.mark.compaction = boundary->key;
       session_.adopt(*findings);
     } else if (boundary) {
       // The requests before it belong to the epoch that it ends.
-      Findings before{.from = findings->from};
-      std::erase_if(findings->usage, [&](ReportUsage::Params& request) {
-        if (std::exchange(request.auxiliary, std::nullopt) != true) return false;
-        before.usage.push_back(request);
-        return true;
-      });
-      session_.report_requests(before);
+      session_.report_usage(std::exchange(findings->earlier_usage, {}), findings->from);
       compacted(boundary->key, findings->present, boundary->summary.value_or(""));
     }
     session_.report_requests(*findings);

@@ -9,45 +9,8 @@
 #include "client/hook/tool_activity.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/lib/mcp_claim.hpp"
-#include "proto/utf8.hpp"
 
 namespace reprise::hook {
-
-void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
-  if (request.input_tokens + request.output_tokens == 0) return;
-  if (!usage.empty() && usage.back().key == request.key) usage.pop_back();
-  usage.push_back(std::move(request));
-  if (boundary && !std::exchange(boundary->answered, true)) boundary->answered_at = time;
-}
-
-void Findings::add_boundary(std::string key, std::int64_t offset) {
-  // The daemon may be in the new epoch already, where these say nothing of the context's size.
-  for (ReportUsage::Params& earlier : usage) earlier.auxiliary = earlier.before_compaction != true;
-  present.clear();
-  boundary = {.key = std::move(key), .offset = offset};
-}
-
-void Findings::add_load(const ContextItem& skill) {
-  loaded.push_back(skill);
-  present.push_back(skill);
-}
-
-void Findings::add_injected(std::string_view text) {
-  if (boundary && !boundary->answered) boundary->injected.emplace_back(text);
-  constexpr std::string_view skill_tag = "<skill name=\"";
-  while (!text.empty()) {
-    std::string_view line = take_line(text);
-    if (line.starts_with("<available-skills")) present.push_back({.kind = Kind::catalog});
-    if (line.starts_with("<superpowers-bootstrap")) present.push_back({.kind = Kind::bootstrap});
-    if (line.starts_with("<pin ")) present.push_back({.kind = Kind::pins});
-    if (!line.starts_with(skill_tag)) continue;
-    line.remove_prefix(skill_tag.size());
-    const ContextItem skill{.name = std::string(line.substr(0, line.find('"'))),
-                            .kind = Kind::skill};
-    loaded.insert(loaded.begin(), skill);  // What the host says of it counts for more.
-    present.push_back(skill);
-  }
-}
 
 HookSession::HookSession(Client& client, std::string host, const json::value& input,
                          std::string_view agent)
@@ -91,9 +54,9 @@ std::optional<Findings> HookSession::read(
     const std::function<void(const json::value& row, std::int64_t start, Findings&)>& read_row) {
   if (!has_mark_) return std::nullopt;
   Findings findings{.from = mark.transcript == transcript ? mark.offset.value_or(0) : 0};
-  const auto end = read_rows(transcript, findings.from, [&](const json::value& row, std::int64_t start) {
-    read_row(row, start, findings);
-  });
+  const auto end = read_rows(
+      transcript, findings.from,
+      [&](const json::value& row, std::int64_t start) { read_row(row, start, findings); });
   if (!end) return std::nullopt;
   first_reading = !mark.transcript;
   mark.transcript = transcript;
@@ -102,16 +65,25 @@ std::optional<Findings> HookSession::read(
 }
 
 void HookSession::report_requests(const Findings& findings) {
+  // The daemon may be in the new epoch already, where these say nothing of the context's size.
+  std::vector<ReportUsage::Params> earlier = findings.earlier_usage;
+  for (ReportUsage::Params& request : earlier)
+    request.auxiliary = request.before_compaction != true;
+  report_usage(std::move(earlier), findings.from);
+  report_usage(findings.usage, findings.from);
+  if (!findings.commands.empty())
+    client_.report<ReportActivity>({.session = ref, .commands = findings.commands});
+}
+
+void HookSession::report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from) {
   // Without the bookmark, which must not pass rows that a killed hook never reported.
-  for (ReportUsage::Params request : findings.usage) {
+  for (ReportUsage::Params& request : requests) {
     request.session = ref;
     if (client_.report<ReportUsage>(request) || client_.is_answering()) continue;
     // Spooling thousands of rows would outlast the hook's deadline. A later hook reads them again.
-    mark.offset = findings.from;
+    mark.offset = from;
     return;
   }
-  if (!findings.commands.empty())
-    client_.report<ReportActivity>({.session = ref, .commands = findings.commands});
 }
 
 void HookSession::confirm(const Findings& findings) {
@@ -153,7 +125,8 @@ void HookSession::claim_mcp_call(const json::value& input, bool before) {
   save();
 }
 
-void HookSession::tool_finished(const json::value& input) {
+void HookSession::tool_finished(const json::value& input,
+                                const std::optional<fs::path>& own_folder) {
   if (std::optional<ReportActivity::Params> activity = activity_of(input))
     report<ReportActivity>(std::move(*activity));
   if (member(input, "hook_event_name") == "PostToolUseFailure") return;
@@ -169,8 +142,7 @@ void HookSession::tool_finished(const json::value& input) {
   for (const fs::path& file : skill_files_read(
            tool, arguments, fs::absolute(optional_text(member(input, "cwd")).value_or(".")))) {
     if (std::error_code error; !fs::exists(file, error)) continue;
-    // Codex's own folder also has the skills of its plugins, which only it searches.
-    const bool own = ref.host == "codex" && file.native().starts_with(codex_folder().native());
+    const bool own = own_folder && file.native().starts_with(own_folder->native());
     report<ReportSkillLoaded>(
         {.name = file.parent_path().filename(), .path = file, .by_reading = !own});
   }

@@ -9,66 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "client/hook/bookmark.hpp"
+#include "client/hook/findings.hpp"
 #include "client/hook/hook_input.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/lib/client.hpp"
 
 namespace reprise::hook {
-
-struct LoadRow {
-  std::string folder;
-  std::string row;  ///< The id of the transcript's row that has its text.
-};
-BOOST_DESCRIBE_STRUCT(LoadRow, (), (folder, row))
-
-/// What an adapter remembers from one hook to the next. The daemon keeps it.
-struct Bookmark {
-  std::optional<std::string> transcript;
-  std::optional<std::int64_t> offset;
-  /// When the session was forked. Rows from before then are copies.
-  std::optional<Timestamp> forked_at;
-  /// When it was last compacted. A row from just before then may reach the disk after.
-  std::optional<Timestamp> compacted_at;
-  /// The last compaction that has been reported.
-  std::optional<std::string> compaction;
-  /// The skills that the last turn loaded, and where the latest loads are.
-  std::optional<std::vector<std::string>> just_loaded;
-  std::optional<std::vector<LoadRow>> load_rows;
-  /// For a host that does not mark them: the subagent that is running.
-  std::optional<std::string> subagent;
-  std::optional<bool> usage_in_transcript;
-  std::optional<std::string> mcp_call;  ///< See mcp_claim.hpp.
-};
-BOOST_DESCRIBE_STRUCT(Bookmark, (),
-                      (transcript, offset, forked_at, compacted_at, compaction, just_loaded,
-                       load_rows, subagent, usage_in_transcript, mcp_call))
-
-/// What the new rows of a transcript show.
-struct Findings {
-  /// The latest compaction among them.
-  struct Boundary {
-    std::string key;
-    std::int64_t offset = 0;
-    std::optional<std::string> summary;
-    std::vector<std::string> injected;  ///< By hooks, before the next model request.
-    std::vector<ContextItem> restored;  ///< By the host.
-    bool answered = false;              ///< A model request has followed, so both are complete.
-    std::optional<Timestamp> answered_at;
-  };
-
-  std::int64_t from = 0;  ///< Where the rows begin.
-  std::vector<ReportUsage::Params> usage;
-  std::vector<Command> commands;
-  std::vector<ContextItem> loaded;
-  std::vector<ContextItem> present;  ///< Since the boundary.
-  std::optional<Boundary> boundary;
-
-  void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
-  void add_boundary(std::string key, std::int64_t offset);
-  void add_load(const ContextItem& skill);
-  /// Notes the text, and whatever of Reprise's is in it.
-  void add_injected(std::string_view text);
-};
 
 class HookSession {
  public:
@@ -88,6 +35,9 @@ class HookSession {
   /// Their usage, and how their commands ended.
   void report_requests(const Findings& findings);
 
+  /// `from` is where the rows that they were found in begin.
+  void report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from);
+
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
 
@@ -102,8 +52,9 @@ class HookSession {
   /// Whether `tool_finished` has anything to report for this hook's input.
   static bool follows_tool(const json::value& input);
 
-  /// Reports a skill that the call read or loaded by MCP, and what it says of the task.
-  void tool_finished(const json::value& input);
+  /// Reports a skill that the call read or loaded by MCP, and what it says of the task. A skill
+  /// in the host's `own_folder` counts even if Reprise does not know it.
+  void tool_finished(const json::value& input, const std::optional<fs::path>& own_folder = {});
 
   /// Before a call of one of `reprise mcp`'s tools, claims it for this session. After, lets go.
   void claim_mcp_call(const json::value& input, bool before);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstdio>
 #include <exception>
@@ -14,14 +13,8 @@
 namespace reprise {
 namespace {
 
-struct Adapter {
-  std::string_view host;
-  void (*run)(Client&, const hook::Invocation&);
-};
-
-constexpr std::array adapters{
-    Adapter{"claude-code", hook::claude_code}, Adapter{"codex", hook::codex},
-    Adapter{"gemini-cli", hook::gemini_cli}, Adapter{"lectic", hook::lectic}};
+using hook::Adapter;
+using hook::adapters;
 
 std::string usage() {
   std::string text =

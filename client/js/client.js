@@ -100,7 +100,8 @@ export class Client {
     if (mayReplace) params = { ...params, client_version: VERSION };
     const line = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
     let reply = JSON.parse(await this.#reply(line, deadline));
-    if (reply.error?.code === ErrorCode.outdated) reply = JSON.parse(await this.#reply(line, deadline));
+    if (reply.error?.code === ErrorCode.outdated)
+      reply = JSON.parse(await this.#reply(line, deadline));
     if (reply.error) throw new RpcError(reply.error);
     return reply.result;
   }
@@ -125,7 +126,9 @@ export class Client {
         child = this.#startDaemon();
       }
     }
-    throw new Unavailable("the daemon did not start or did not answer; `reprised --check` says why");
+    throw new Unavailable(
+      "the daemon did not start or did not answer; `reprised --check` says why",
+    );
   }
 
   /**

@@ -237,7 +237,7 @@ export interface Facts {
   >;
   "session.pending": Fact<object, Replay>;
   "session.context": Fact<object, Replay>;
-  "session.delete": Fact<object, { deleted: number }>;
+  "session.delete": Fact<{ thorough?: boolean }, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
   "skills.loaded": Fact<
     { name: string; path?: string; text?: string; by_reading?: boolean; by_mention?: boolean },

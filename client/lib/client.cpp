@@ -79,7 +79,9 @@ bool Client::stop_daemon() {
   const Deadline deadline = steady_clock::now() + options_.payload_timeout;
   connection_ = find_daemon(deadline);
   if (!connection_) return false;
-  const auto holder = [&] { return LockRecord::read(options_.paths.lock()).value_or(LockRecord{}).pid; };
+  const auto holder = [&] {
+    return LockRecord::read(options_.paths.lock()).value_or(LockRecord{}).pid;
+  };
   const int earlier = holder();
   call(StopDaemon::method, json::object());
   connection_.reset();

@@ -107,7 +107,8 @@ class Client {
   /// Adds the call id and the time that make a fact safe to send again, and late.
   static void stamp(json::object& params);
 
-  json::value exchange(std::string_view method, json::value params, std::chrono::milliseconds timeout);
+  json::value exchange(std::string_view method, json::value params,
+                       std::chrono::milliseconds timeout);
   std::optional<json::value> exchange_or_spool(std::string_view method, json::object params,
                                                const Delivery& delivery,
                                                std::chrono::milliseconds timeout);

@@ -70,7 +70,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   if (!answer) {
     fact.session = updated_session(std::move(fact.session), entry.ref);
     fact.session.updated = std::max(fact.session.updated, time);
-    fact.repeat = fact.key && !entry.handler_keeps_key && !store::claim_key(db_, fact.session, entry.method, *fact.key);
+    fact.repeat = fact.key && !entry.handler_keeps_key &&
+                  !store::claim_key(db_, fact.session, entry.method, *fact.key);
     answer = apply(fact);
     store::save_session(db_, fact.session);
   }

@@ -66,7 +66,7 @@ class Ledger {
     SessionRef ref;
     Delivery delivery;
     std::optional<std::string> key;
-    bool is_event = true;  ///< False for a call that only collects what is owed.
+    bool is_event = true;            ///< False for a call that only collects what is owed.
     bool handler_keeps_key = false;  ///< And so it is the handler that tells a repeat.
   };
 

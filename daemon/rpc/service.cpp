@@ -120,7 +120,8 @@ void Service::note_failure(const StorageError& error) {
 
 GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
   std::vector<Problem> problems = store::moved_aside(paths_.database());
-  if (failure_) problems.push_back({paths_.database(), "nothing can be stored: " + failure_->cause()});
+  if (failure_)
+    problems.push_back({paths_.database(), "nothing can be stored: " + failure_->cause()});
   for (Problem& problem : settings_.problems()) problems.push_back(std::move(problem));
   for (Problem& problem : spool_.problems()) problems.push_back(std::move(problem));
   const auto uptime = std::chrono::steady_clock::now() - started_;

@@ -48,7 +48,7 @@ class Service {
 
   Paths paths_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  Response response_;  ///< The one that is being made.
+  Response response_;                    ///< The one that is being made.
   std::optional<StorageError> failure_;  ///< The last one, until something is stored again.
 
   Database db_;

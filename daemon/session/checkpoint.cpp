@@ -12,7 +12,8 @@ Checkpoint checkpoint_of(const Session& session, const Memory& memory) {
                         .spent = memory.spent};
   for (const auto& [copy, state, host_copy, from_host] : memory.skills) {
     if (state == SkillState::unloaded) continue;
-    checkpoint.skills.push_back({copy.path, state, host_copy, static_cast<std::int64_t>(from_host)});
+    checkpoint.skills.push_back(
+        {copy.path, state, host_copy, static_cast<std::int64_t>(from_host)});
   }
   return checkpoint;
 }

@@ -99,7 +99,8 @@ Matcher::Matcher(std::span<const MatchDocument> documents) : size_(documents.siz
   postings_.shrink_to_fit();
   std::ranges::sort(postings_, {}, &Posting::term);
   for (auto next = postings_.begin(); next != postings_.end();) {
-    const auto holders = std::ranges::equal_range(next, postings_.end(), next->term, {}, &Posting::term);
+    const auto holders =
+        std::ranges::equal_range(next, postings_.end(), next->term, {}, &Posting::term);
     const double factor = rarity(holders.size(), size_);
     for (Posting& posting : holders) posting.weight *= factor;
     next = holders.end();
@@ -138,8 +139,8 @@ void Matcher::index_document(std::size_t number, const MatchDocument& document) 
 std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
   std::vector<Evidence> evidence(size_);
   const auto credit = [&](const Term& term, bool is_phrase) {
-    const auto holders =
-        std::ranges::equal_range(postings_, std::hash<std::string>()(term.text), {}, &Posting::term);
+    const auto holders = std::ranges::equal_range(postings_, std::hash<std::string>()(term.text),
+                                                  {}, &Posting::term);
     for (const Posting& posting : holders) {
       Evidence& each = evidence[posting.document];
       const double part = term.weight * posting.weight;

@@ -56,7 +56,8 @@ class Matcher {
   [[nodiscard]] std::vector<Evidence> weigh(std::string_view text) const;
 
   std::size_t size_;
-  std::vector<Posting> postings_;  ///< Sorted by term. A hash table would take four times the memory.
+  std::vector<Posting>
+      postings_;  ///< Sorted by term. A hash table would take four times the memory.
 };
 
 }  // namespace reprise

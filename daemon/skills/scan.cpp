@@ -83,7 +83,8 @@ class Scanner {
   }
 
   std::vector<fs::directory_entry> list(const Folder& folder) {
-    const std::size_t granted = folders_left_-- > 0 ? std::min(entries_left_, most_entries_in_folder) : 0;
+    const std::size_t granted =
+        folders_left_-- > 0 ? std::min(entries_left_, most_entries_in_folder) : 0;
     std::size_t allowance = granted;
     std::vector<fs::directory_entry> entries;
     try {

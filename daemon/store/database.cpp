@@ -106,7 +106,8 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
   sqlite3_finalize(statement);
 }
 
-Transaction::Transaction(Database& database, Intent intent) : database_(database), rollback_(database.prepared("ROLLBACK")) {
+Transaction::Transaction(Database& database, Intent intent)
+    : database_(database), rollback_(database.prepared("ROLLBACK")) {
   database_.run(intent == Intent::write ? Sql("BEGIN IMMEDIATE") : Sql("BEGIN"));
 }
 

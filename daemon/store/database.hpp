@@ -22,7 +22,9 @@ namespace reprise {
 class StorageError : public RpcError {
  public:
   StorageError(const std::string& file, const std::string& cause, bool damaged = false)
-      : RpcError(ErrorCode::storage_failed, file + ": " + cause), cause_(cause), damaged_(damaged) {}
+      : RpcError(ErrorCode::storage_failed, file + ": " + cause),
+        cause_(cause),
+        damaged_(damaged) {}
 
   [[nodiscard]] const std::string& cause() const { return cause_; }
 

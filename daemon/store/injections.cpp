@@ -70,9 +70,10 @@ bool opening_is_owed(Database& db, const Session& session) {
 
 void set_state(Database& db, const Injection& injection, InjectionState state,
                const std::optional<std::string>& call) {
-  db.run("UPDATE injections SET state = ?, call = ?, anchor = ?, changed = ?, superseded = 0"
-         " WHERE row = ?", state,
-         call, injection.anchor, current_time(), injection.id);
+  db.run(
+      "UPDATE injections SET state = ?, call = ?, anchor = ?, changed = ?, superseded = 0"
+      " WHERE row = ?",
+      state, call, injection.anchor, current_time(), injection.id);
 }
 
 void take_back(Database& db, const Session& session, const std::string& call) {

@@ -33,7 +33,8 @@ void empty_log(Database& db) {
 void erase_traces(Database& db) {
   constexpr std::int64_t small = 8'000'000;
   empty_log(db);
-  if (db.find<std::int64_t>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") > small) {
+  if (db.find<std::int64_t>(
+          "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") > small) {
     return;
   }
   try {
@@ -62,7 +63,8 @@ struct Expiry {
 
 Expiry find_expired(Database& db, std::int64_t after, Timestamp now,
                     const std::function<std::int64_t(std::string_view)>& idle_days) {
-  Rows rows = db.query("SELECT row, host, id, updated FROM sessions WHERE row > ? ORDER BY row", after);
+  Rows rows =
+      db.query("SELECT row, host, id, updated FROM sessions WHERE row > ? ORDER BY row", after);
   Expiry expiry;
   SessionRef ref;
   Timestamp updated = 0;
@@ -98,8 +100,9 @@ bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time) {
       .next();
 }
 
-std::optional<std::int64_t> expire_sessions(Database& db, std::int64_t after, Timestamp now,
-                       const std::function<std::int64_t(std::string_view)>& idle_days) {
+std::optional<std::int64_t> expire_sessions(
+    Database& db, std::int64_t after, Timestamp now,
+    const std::function<std::int64_t(std::string_view)>& idle_days) {
   Transaction transaction(db);
   const Expiry expiry = find_expired(db, after, now, idle_days);
   for (const SessionRef& ref : expiry.removed) remove(db, ref.host, ref.id);

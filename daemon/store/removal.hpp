@@ -24,8 +24,9 @@ bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);
 /// One short step through the sessions, from 0. It removes those that have been idle for longer
 /// than their host's `idle_days`, and the others' answers to calls of more than a day ago.
 /// Returns `after` for the next step, if there is one.
-std::optional<std::int64_t> expire_sessions(Database& db, std::int64_t after, Timestamp now,
-                       const std::function<std::int64_t(std::string_view host)>& idle_days);
+std::optional<std::int64_t> expire_sessions(
+    Database& db, std::int64_t after, Timestamp now,
+    const std::function<std::int64_t(std::string_view host)>& idle_days);
 
 bool may_have_remnants(Database& db);
 

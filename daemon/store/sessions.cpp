@@ -24,13 +24,15 @@ Rows candidates(Database& db, const SessionFilter& filter, std::int64_t before) 
         "SELECT host, id, recency FROM sessions WHERE host = ? AND recency < ? ORDER BY 3 DESC",
         filter.host, before);
   }
-  return db.query("SELECT host, id, recency FROM sessions WHERE recency < ? ORDER BY 3 DESC", before);
+  return db.query("SELECT host, id, recency FROM sessions WHERE recency < ? ORDER BY 3 DESC",
+                  before);
 }
 
 bool passes(const Session& session, const SessionFilter& filter) {
   return session.host == filter.host.value_or(session.host) &&
          session.project == filter.project.value_or(session.project) &&
-         session.id.starts_with(filter.id_prefix.value_or("")) && (filter.children || !session.parent);
+         session.id.starts_with(filter.id_prefix.value_or("")) &&
+         (filter.children || !session.parent);
 }
 
 }  // namespace
@@ -45,11 +47,11 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
       " FROM sessions WHERE id = ? AND host = ?",
       ref.id, ref.host);
   if (!rows.next(s.row, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
-            s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
-            s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
-            s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
-            s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
-            s.usage.estimated, s.trusted)) {
+                 s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
+                 s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
+                 s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
+                 s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure,
+                 s.failures_in_a_row, s.usage.estimated, s.trusted)) {
     return std::nullopt;
   }
   return s;
@@ -68,7 +70,8 @@ void save_session(Database& db, const Session& session) {
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
       " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?,"
-      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = ?,"
+      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = "
+      "?,"
       " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?, bookmark = ?,"
       " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ? WHERE row = ?",
@@ -83,7 +86,8 @@ void save_session(Database& db, const Session& session) {
       s.row, s.project, s.parent);
   if (is_indexed == true) return;
   db.run(
-      "UPDATE sessions SET project = ?, parent = ?, recency = (SELECT max(recency) + 1 FROM sessions)"
+      "UPDATE sessions SET project = ?, parent = ?, recency = (SELECT max(recency) + 1 FROM "
+      "sessions)"
       " WHERE row = ?",
       s.project, s.parent, s.row);
 }

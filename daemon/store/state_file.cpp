@@ -17,9 +17,10 @@ constexpr std::string_view damaged_mark = ".damaged-";
 Database open_and_migrate(const fs::path& file) {
   Database database(file);
   if (const std::size_t format = format_of(database); format > latest_format()) {
-    throw StorageError(file, fmt::format("written by a newer Reprise (format {}; this one reads up "
-                                         "to {}). Upgrade Reprise, or move the file away to start afresh",
-                                         format, latest_format()));
+    throw StorageError(file,
+                       fmt::format("written by a newer Reprise (format {}; this one reads up "
+                                   "to {}). Upgrade Reprise, or move the file away to start afresh",
+                                   format, latest_format()));
   }
   // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
   // A fact changes a few short rows, and its commit writes and checksums the whole page of each.

@@ -7,9 +7,10 @@ namespace reprise::store {
 bool record_usage(Database& db, Session& session, const ReportUsage::Params& request,
                   Timestamp time) {
   Usage earlier;
-  const bool is_known = db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?",
-                                 session.row, request.key)
-                            .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
+  const bool is_known =
+      db.query("SELECT input, output, cached FROM usage WHERE session = ? AND key = ?", session.row,
+               request.key)
+          .next(earlier.input_tokens, earlier.output_tokens, earlier.cached_tokens);
   const std::int64_t size = request.input_tokens + request.output_tokens;
   const std::int64_t cached = request.cached_tokens.value_or(0);
   const bool auxiliary = request.auxiliary.value_or(false);

@@ -25,10 +25,9 @@ void work_in(Lab& lab, const fs::path& project, std::size_t number) {
     for (int request = 0; request < 2; ++request) {
       lab.call("session.get", {{"session", session}});
       lab.call("session.activity", {{"session", session}, {"files", json::array{lab.new_id()}}});
-      lab.call("session.usage", {{"session", session},
-                                 {"key", lab.new_id()},
-                                 {"input_tokens", 9},
-                                 {"output_tokens", 1}});
+      lab.call(
+          "session.usage",
+          {{"session", session}, {"key", lab.new_id()}, {"input_tokens", 9}, {"output_tokens", 1}});
     }
   }
   lab.call("skills.load", {{"session", session}, {"name", "own"}});
@@ -80,8 +79,8 @@ void idleness() {
   const std::int64_t ours = lab.daemon().wake_ups() - ours_before;
   print_figure("Wake-ups in 30 s, while a skill is being edited", std::to_string(ours), "0",
                ours == 0);
-  print_figure("  against an idle Redis", std::to_string(lab.redis().wake_ups() - theirs_before), "",
-               true);
+  print_figure("  against an idle Redis", std::to_string(lab.redis().wake_ups() - theirs_before),
+               "", true);
 }
 
 }  // namespace reprise::bench

@@ -89,11 +89,12 @@ void many_sessions() {
   };
   const auto fact = [](Crowd& crowd) {
     return crowd.lab.stamped({{"session", crowd.any()},
-                        {"key", crowd.lab.new_id()},
-                        {"input_tokens", 9},
-                        {"output_tokens", 1}});
+                              {"key", crowd.lab.new_id()},
+                              {"input_tokens", 9},
+                              {"output_tokens", 1}});
   };
-  for (const char* method : {"session.usage", "session.message", "session.compacted", "session.get"}) {
+  for (const char* method :
+       {"session.usage", "session.message", "session.compacted", "session.get"}) {
     compare_call(method, method, fact);
   }
   compare_call("session.list by an id's prefix", "session.list", [](Crowd& crowd) {

@@ -61,10 +61,10 @@ Wire& Lab::wire() {
 
 Server& Lab::redis() {
   if (redis_) return *redis_;
-  return redis_.emplace(Strings{installed("redis-server"), "--port", "0", "--unixsocket",
-                                home_ / "redis.sock", "--unixsocketperm", "600", "--dir", home_,
-                                "--save", "", "--appendonly", "yes"},
-                        environment());
+  return redis_.emplace(
+      Strings{installed("redis-server"), "--port", "0", "--unixsocket", home_ / "redis.sock",
+              "--unixsocketperm", "600", "--dir", home_, "--save", "", "--appendonly", "yes"},
+      environment());
 }
 
 Program Lab::program(const char* name, const Strings& arguments) const {

@@ -55,7 +55,8 @@ void usage_call() {
                         {"cached_tokens", 40'000},
                         {"output_tokens", 500}};
   };
-  compare(lab.calling("session.usage with a key, committed", "session.usage", usage), lab.redis_set(), 10'000, 3);
+  compare(lab.calling("session.usage with a key, committed", "session.usage", usage),
+          lab.redis_set(), 10'000, 3);
   compare(lab.calling("The same with a call id, as the libraries send it", "session.usage",
                       [&] { return lab.stamped(usage()); }),
           lab.redis_set(), 10'000, 3);
@@ -77,7 +78,8 @@ void message_call() {
     }
     return lab.stamped({{"session", session}, {"key", lab.new_id()}, {"text", prompt(number++)}});
   };
-  Work work = lab.calling("session.message, 200 skills, with suggestions", "session.message", message);
+  Work work =
+      lab.calling("session.message, 200 skills, with suggestions", "session.message", message);
   int suggestions = 0;
   work.check = [&, answered = work.check] {
     answered();

@@ -64,7 +64,8 @@ void run(const std::vector<std::string_view>& chosen) {
   keep_only_path();
   fs::current_path("/");
   fmt::print("Pinned to core {}.\n", pin_to_last_core());
-  if (!has_real_workload()) fmt::print("skipped: the real skills in ../shared; these are made up\n");
+  if (!has_real_workload())
+    fmt::print("skipped: the real skills in ../shared; these are made up\n");
   print_heading();
   for (const Benchmark& each : benchmarks) {
     if (chosen.empty() || std::ranges::find(chosen, each.name) != chosen.end()) each.run();

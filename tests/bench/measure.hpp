@@ -22,7 +22,8 @@ void compare(const Work& work, const Work& baseline, int rounds, double target);
 void print_heading();
 
 /// For a figure that is no time.
-void print_figure(std::string_view name, std::string_view figure, std::string_view target, bool met);
+void print_figure(std::string_view name, std::string_view figure, std::string_view target,
+                  bool met);
 
 /// Throws unless `holds`: a figure for work that was not done would mean nothing.
 void require(bool holds, std::string_view what);

@@ -54,7 +54,8 @@ void Program::give(std::string_view input) {
 
 void Program::run() const {
   int status = 0;
-  ::waitpid(spawn(command_, environment_, {input_.get(), output_.get(), output_.get()}), &status, 0);
+  ::waitpid(spawn(command_, environment_, {input_.get(), output_.get(), output_.get()}), &status,
+            0);
   if (status != 0) require(false, fmt::format("{} to succeed: {}", command_.front(), output()));
 }
 
@@ -64,15 +65,17 @@ std::string Program::output() const {
 
 Wire::Wire(const fs::path& socket) : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   sockaddr_un address = socket_address(socket);
-  for (int tries = 0; ::connect(socket_.get(), as_sockaddr(address), sizeof address) != 0; ++tries) {
+  for (int tries = 0; ::connect(socket_.get(), as_sockaddr(address), sizeof address) != 0;
+       ++tries) {
     require(tries < 1000, "a server at " + socket.string());
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 }
 
 void Wire::exchange(std::string_view request) {
-  require(::send(socket_.get(), request.data(), request.size(), MSG_NOSIGNAL) == std::ssize(request),
-          "the server to read");
+  require(
+      ::send(socket_.get(), request.data(), request.size(), MSG_NOSIGNAL) == std::ssize(request),
+      "the server to read");
   for (reply_.clear(); !reply_.ends_with('\n');) {
     const ssize_t size = ::recv(socket_.get(), buffer_.data(), buffer_.size(), 0);
     require(size > 0, "a reply");

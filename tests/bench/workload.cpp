@@ -35,7 +35,8 @@ std::vector<json::value> rows_of(const char* name) {
 /// Words from a vocabulary of 3,000, so that texts share some.
 std::string made_up_words(std::size_t seed, std::size_t count) {
   std::string words;
-  for (std::size_t i = 0; i < count; ++i) words += fmt::format("topic{} ", (seed * 37 + i * i) % 3000);
+  for (std::size_t i = 0; i < count; ++i)
+    words += fmt::format("topic{} ", (seed * 37 + i * i) % 3000);
   return words;
 }
 

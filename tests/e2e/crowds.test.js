@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { namespaceOf, noNamespace } from "../support/namespace.js";
-import { eventually, labels, Sandbox } from "../support/sandbox.js";
+import { descriptorsOf, eventually, labels, Sandbox } from "../support/sandbox.js";
 import { connect, line, request } from "../support/wire.js";
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
@@ -21,7 +21,8 @@ test("of 500 connections, those that stall or never read disturb none of the res
   for (const socket of deaf) socket.pause().write(line(request(1)).repeat(2000));
 
   const usage = { session: call.ref, input_tokens: 3, output_tokens: 1 };
-  const answer = async (socket, text) => JSON.parse(await (socket.write(text), once(socket, "data")));
+  const answer = async (socket, text) =>
+    JSON.parse(await (socket.write(text), once(socket, "data")));
   await times(400, (i) => answer(served[i], line(request(i, "session.usage", usage))));
   assert.equal((await call("session.get")).usage.input_tokens, 1200);
   assert.equal((await answer(stalled[0], 'hod": "daemon.info"}\n')).result.pid, box.daemonPid);
@@ -64,10 +65,7 @@ for (const [limit, most] of [
     const inside = await namespaceOf(box);
     await inside.shell(`echo ${most} > /proc/sys/user/max_inotify_${limit}`);
     await inside.run("env", "REPRISE_AUTOSTART=1", "reprise", "skills");
-    const info = fs.readdirSync(`/proc/${box.daemonPid}/fdinfo`).map((fd) => {
-      return fs.readFileSync(`/proc/${box.daemonPid}/fdinfo/${fd}`, "utf8");
-    });
-    assert.ok((info.join("").match(/^inotify wd/gm) ?? []).length <= most);
+    assert.ok((descriptorsOf(box.daemonPid).match(/^inotify wd/gm) ?? []).length <= most);
 
     box.skill("skill-9", { name: "renamed" });
     box.skill("added");
@@ -75,7 +73,10 @@ for (const [limit, most] of [
     assert.deepEqual(await names(box), ["added", "renamed"]);
     const call = box.session();
     const params = { session: call.ref };
-    box.write(join(box.paths.spool, "1.json"), JSON.stringify({ method: "session.compacted", params }));
+    box.write(
+      join(box.paths.spool, "1.json"),
+      JSON.stringify({ method: "session.compacted", params }),
+    );
     assert.equal((await call("session.get")).epoch, 1);
   });
 }
@@ -87,7 +88,8 @@ test("a FIFO or a device is never opened, wherever it stands", async (t) => {
   for (const folder of ["fifo", "device", "../../.claude"]) fs.mkdirSync(join(root, folder));
   const fifos = ["fifo/SKILL.md", "real/pipe", "loose", "../../.claude/skills"];
   assert.equal((await box.run("mkfifo", fifos, { cwd: root })).code, 0);
-  for (const link of ["device/SKILL.md", "real/zero"]) fs.symlinkSync("/dev/zero", join(root, link));
+  for (const link of ["device/SKILL.md", "real/zero"])
+    fs.symlinkSync("/dev/zero", join(root, link));
 
   const { skills, problems } = await box.listSkills();
   assert.deepEqual(

@@ -8,7 +8,10 @@ import { eventually, modeOf, Sandbox } from "../support/sandbox.js";
 async function race(box) {
   const infos = await Promise.all(
     Array.from({ length: 50 }, async (_, index) => {
-      const env = { ...box.env, XDG_RUNTIME_DIR: box.env.XDG_RUNTIME_DIR + ["", "/a", "/b"][index % 3] };
+      const env = {
+        ...box.env,
+        XDG_RUNTIME_DIR: box.env.XDG_RUNTIME_DIR + ["", "/a", "/b"][index % 3],
+      };
       if (index % 2) return box.newClient({ env }).call("daemon.info");
       const { stdout, stderr } = await box.run("reprise", ["call", "daemon.info"], { env });
       assert.equal(stderr, "");

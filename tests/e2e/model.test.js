@@ -49,7 +49,17 @@ const CASES = [
   ),
   ...["load", "loaded", "unload"].map((name) => `skills.${name} repeated`),
   ...["session.pending", "session.context", "pins.set", "pins.remove"],
-  ...["answered", "spooled", "unread", "hung up", "cut off", "resent", "spooled as a failure", "SIGTERM", "SIGKILL"],
+  ...[
+    "answered",
+    "spooled",
+    "unread",
+    "hung up",
+    "cut off",
+    "resent",
+    "spooled as a failure",
+    "SIGTERM",
+    "SIGKILL",
+  ],
   ...["retry", "deliver: false", "deliver: false by the spool"].flatMap((how) => [
     `${how} in the same epoch`,
     `${how} in a later epoch`,

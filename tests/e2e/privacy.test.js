@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Random } from "../support/random.js";
-import { BIN, eventually, Sandbox } from "../support/sandbox.js";
+import { BIN, descriptorsOf, eventually, Sandbox } from "../support/sandbox.js";
 import { line, request } from "../support/wire.js";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -122,11 +122,7 @@ test("nothing expires while the settings cannot be read", async (t) => {
 test("the only timer of an idle daemon is tomorrow's retention run", async (t) => {
   const box = new Sandbox(t);
   await box.session()("session.message");
-  const folder = `/proc/${box.daemonPid}/fdinfo`;
-  const hours = fs.readdirSync(folder).flatMap((fd) => {
-    const info = fs.existsSync(join(folder, fd)) ? fs.readFileSync(join(folder, fd), "utf8") : "";
-    const seconds = /it_value: \((?!0, 0\))(\d+)/.exec(info)?.[1];
-    return seconds ? [Math.round(seconds / 3600)] : [];
-  });
+  const timers = descriptorsOf(box.daemonPid).matchAll(/it_value: \((?!0, 0\))(\d+)/g);
+  const hours = [...timers].map(([, seconds]) => Math.round(seconds / 3600));
   assert.deepEqual(hours, [24]);
 });

@@ -32,7 +32,10 @@ test("a disk that fills up is named, and loses nothing", { skip: noNamespace }, 
   await shell(FILL);
   await assert.rejects(call("session.usage", usage), { code: -32005, message: /disk is full/ });
   assert.equal(await total(call), 1);
-  assert.match((await reprise("status")).stdout, /state\.db: nothing can be stored: .*disk is full/);
+  assert.match(
+    (await reprise("status")).stdout,
+    /state\.db: nothing can be stored: .*disk is full/,
+  );
   assert.match((await reprise("doctor")).stdout, /Make room on its disk/);
 
   await shell('rm "$1/filler"');

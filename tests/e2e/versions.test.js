@@ -12,7 +12,10 @@ const NEWER = VERSION.replace(/\d/g, "9");
 /** Copies of the built programs that differ in their version alone. Returns their folder. */
 function install(box, version, programs = ["reprise", "reprised"]) {
   for (const name of programs) {
-    const bytes = readFileSync(join(BIN, name), "latin1").replaceAll(`${VERSION}\0`, `${version}\0`);
+    const bytes = readFileSync(join(BIN, name), "latin1").replaceAll(
+      `${VERSION}\0`,
+      `${version}\0`,
+    );
     box.write(join(box.root, version, name), Buffer.from(bytes, "latin1"), 0o755);
   }
   return join(box.root, version);
@@ -20,7 +23,9 @@ function install(box, version, programs = ["reprise", "reprised"]) {
 
 /** Returns "version pid" of the daemon that answers the `reprise` in `folder`. */
 async function ask(box, folder, env) {
-  const { stdout, stderr } = await box.run(join(folder, "reprise"), ["call", "daemon.info"], { env });
+  const { stdout, stderr } = await box.run(join(folder, "reprise"), ["call", "daemon.info"], {
+    env,
+  });
   assert.equal(stderr, "");
   const { version, pid } = JSON.parse(stdout);
   return `${version} ${pid}`;
@@ -28,7 +33,10 @@ async function ask(box, folder, env) {
 
 test("the JavaScript client has the build's version", async (t) => {
   const { version } = JSON.parse(readFileSync(join(SOURCE, "client/js/package.json")));
-  assert.deepEqual([VERSION, await new Sandbox(t).reprise("--version")], [version, `reprise ${version}\n`]);
+  assert.deepEqual(
+    [VERSION, await new Sandbox(t).reprise("--version")],
+    [version, `reprise ${version}\n`],
+  );
 });
 
 test("a newer client replaces an older daemon, and never the other way round", async (t) => {

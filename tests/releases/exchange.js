@@ -40,9 +40,17 @@ export async function send(box, request) {
 function assertCompatible(actual, recorded, path) {
   const field = path.at(-1);
   const at = path.join(".");
-  assert.equal(actual === null ? null : typeof actual, recorded === null ? null : typeof recorded, at);
+  assert.equal(
+    actual === null ? null : typeof actual,
+    recorded === null ? null : typeof recorded,
+    at,
+  );
   if (field === "methods" || field === "searched") {
-    assert.deepEqual(recorded.filter((each) => !actual.includes(each)), [], at);
+    assert.deepEqual(
+      recorded.filter((each) => !actual.includes(each)),
+      [],
+      at,
+    );
   } else if (recorded !== null && typeof recorded === "object") {
     assert.equal(actual.length, recorded.length, at);
     for (const key in recorded) assertCompatible(actual[key], recorded[key], [...path, key]);

@@ -53,7 +53,10 @@ const SESSION = [
   ["skills.unload", { ...main, name: "review" }],
   ["session.compacted", { ...main, key: "k2", handoff: "HANDOFF_TEXT", deliver: false }],
   ["session.message", first(child, { parent: "main" })],
-  ["session.sync", { ...first(hooked, { bookmark: { offset: 7 } }), loaded: ["deploy"], present: [] }],
+  [
+    "session.sync",
+    { ...first(hooked, { bookmark: { offset: 7 } }), loaded: ["deploy"], present: [] },
+  ],
   ["session.compacted", { ...hooked, key: "k1", part: 1 }],
   ["session.confirm", { ...hooked, injected: [], present: [] }],
   ["session.message", first(ref("gone"))],

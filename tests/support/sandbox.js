@@ -37,14 +37,24 @@ export const count = (text, part) => text.split(part).length - 1;
 
 export const modeOf = (path) => fs.statSync(path).mode & 0o777;
 
-/** Whether `pid` runs. A zombie that nobody has reaped does not. */
-export function isAlive(pid) {
+/** Empty if the process or the descriptor has gone. */
+function readProc(path) {
   try {
-    return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return fs.readFileSync(`/proc/${path}`, "utf8");
   } catch {
-    return false;
+    return "";
   }
 }
+
+/** What the kernel says of each of a process's descriptors. */
+export const descriptorsOf = (pid) =>
+  fs
+    .readdirSync(`/proc/${pid}/fdinfo`)
+    .map((fd) => readProc(`${pid}/fdinfo/${fd}`))
+    .join("");
+
+/** Whether `pid` runs. A zombie that nobody has reaped does not. */
+export const isAlive = (pid) => /\) [^Z] /.test(readProc(`${pid}/stat`));
 
 export class Sandbox {
   #cleanups = [];
@@ -145,29 +155,23 @@ export class Sandbox {
 
   /** Whether `pid` runs with this sandbox's environment. */
   #owns(pid) {
-    try {
-      return fs.readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.root) && isAlive(pid);
-    } catch {
-      return false;
-    }
+    return readProc(`${pid}/environ`).includes(this.root) && isAlive(pid);
   }
 
   /** The pid of this sandbox's daemon, if one runs. */
   get daemonPid() {
-    const pid = fs.existsSync(this.paths.lock) && parseInt(fs.readFileSync(this.paths.lock, "utf8"));
+    const pid =
+      fs.existsSync(this.paths.lock) && parseInt(fs.readFileSync(this.paths.lock, "utf8"));
     return pid && this.#owns(pid) ? pid : undefined;
   }
 
   /** Every `reprised` of this sandbox, with or without the lock. */
   daemons() {
-    const isDaemon = (pid) => {
-      try {
-        return fs.readFileSync(`/proc/${pid}/comm`, "utf8") === "reprised\n";
-      } catch {
-        return false;
-      }
-    };
-    return fs.readdirSync("/proc").map(Number).filter((pid) => isDaemon(pid) && this.#owns(pid));
+    const isDaemon = (pid) => readProc(`${pid}/comm`) === "reprised\n";
+    return fs
+      .readdirSync("/proc")
+      .map(Number)
+      .filter((pid) => isDaemon(pid) && this.#owns(pid));
   }
 
   /** The bytes of every file in the state folder. */

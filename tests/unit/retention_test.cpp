@@ -59,7 +59,8 @@ TEST_CASE_FIXTURE(StateFolder, "the answer to a call is kept for a day") {
   const Session session = add_session("s", 0h);
   store::save_call(db, session, "c", {"session.pending", json::object()});
   const auto is_kept_for = [&](std::chrono::milliseconds age) {
-    store::expire_sessions(db, 0, current_time() + age.count(), [](std::string_view) { return 90; });
+    store::expire_sessions(db, 0, current_time() + age.count(),
+                           [](std::string_view) { return 90; });
     return store::find_call(db, session, "c").has_value();
   };
   CHECK(is_kept_for(23h));

@@ -71,7 +71,7 @@ function M.call(method, params, options, done)
 
   local function on_deadline()
     local never_started = polls > 0 and not close
-    finish(never_started and "the daemon did not start; run `reprised` to see why" or M.LATE)
+    finish(never_started and "the daemon did not start; `reprised --check` says why" or M.LATE)
   end
 
   deadline:start(DEADLINE_MS, 0, vim.schedule_wrap(on_deadline))

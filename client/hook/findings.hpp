@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/activity.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise::hook {
+
+/// What a payload holds, by the text that follows the `<` at the start of one of its lines.
+std::optional<ContextItem> item_opened_by(std::string_view rest);
+
+/// What the new rows of a transcript show.
+struct Findings {
+  /// The latest compaction among them.
+  struct Boundary {
+    std::string key;
+    std::int64_t offset = 0;
+    std::optional<std::string> summary;
+    std::vector<std::string> injected;  ///< By hooks, before the next model request.
+    std::vector<ContextItem> restored;  ///< By the host.
+    bool answered = false;              ///< A model request has followed, so both are complete.
+    std::optional<Timestamp> answered_at;
+  };
+
+  std::int64_t from = 0;                           ///< Where the rows begin.
+  std::vector<ReportUsage::Params> earlier_usage;  ///< Before the boundary.
+  std::vector<ReportUsage::Params> usage;
+  std::vector<Command> commands;
+  std::vector<ContextItem> loaded;
+  std::vector<ContextItem> present;  ///< Since the boundary.
+  std::optional<Boundary> boundary;
+
+  void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
+  void add_boundary(std::string key, std::int64_t offset);
+  void add_load(const ContextItem& skill);
+  /// Notes the text, and whatever of Reprise's is in it.
+  void add_injected(std::string_view text);
+};
+
+}  // namespace reprise::hook
