@@ -24,6 +24,7 @@ std::chrono::milliseconds Retention::step() {
 /// Rewriting a large file keeps every client waiting, so it waits for a lull itself.
 std::chrono::milliseconds Retention::finish_run() {
   constexpr std::chrono::milliseconds lull = std::chrono::minutes(15);
+  store::rewrite_if_small(db_);
   if (!store::may_have_remnants(db_)) return between_runs;
   // A daemon is started because a request is on its way.
   if (!std::exchange(has_waited_, true)) return lull;

@@ -62,8 +62,9 @@ DeleteSession::Result SessionHandlers::remove(const DeleteSession::Params& param
   const std::int64_t deleted =
       store::forget_session(db_, params.session, std::min(now, params.at.value_or(now)));
   if (deleted == 0) throw unknown_session(params.session);
-  if (params.thorough == true && store::may_have_remnants(db_)) store::rewrite(db_);
   events_.push_back({std::string(DeleteSession::method), params.session.host, params.session.id});
+  if (params.thorough == true) store::rewrite(db_);
+  store::rewrite_if_small(db_);
   return {.deleted = deleted};
 }
 

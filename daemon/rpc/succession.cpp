@@ -8,14 +8,15 @@
 namespace reprise {
 
 Succession::Succession(fs::path file) : file_(std::move(file)), highest_(version()) {
-  std::error_code error;
-  if (!fs::is_regular_file(file_, error)) return;
-  std::string awaited = read_file(file_, 4096);
-  if (is_newer(awaited, highest_)) {
-    highest_ = std::move(awaited);
-  } else {
-    fs::remove(file_, error);
+  try {
+    highest_ = read_file(file_, 4096);
+  } catch (const FileError&) {
+    return;
   }
+  if (is_newer(highest_, version())) return;
+  highest_ = version();
+  std::error_code ignored;
+  fs::remove(file_, ignored);
 }
 
 bool Succession::gives_way_to(std::string_view client_version) {

@@ -30,21 +30,6 @@ void empty_log(Database& db) {
   db.run("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
-void erase_traces(Database& db) {
-  constexpr std::int64_t small = 8'000'000;
-  empty_log(db);
-  if (db.find<std::int64_t>(
-          "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") > small) {
-    return;
-  }
-  try {
-    rewrite(db);
-  } catch (const StorageError& error) {
-    // With no room for it now, retention tries again. The removal itself has been committed.
-    if (error.damaged()) throw;
-  }
-}
-
 std::vector<std::string> family_of(Database& db, const SessionRef& ref) {
   Rows family = db.query(
       "WITH RECURSIVE family (id) AS (SELECT ?2 UNION"
@@ -89,7 +74,7 @@ std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now) 
   }
   if (deleted == 0) return 0;
   transaction.commit();
-  erase_traces(db);
+  empty_log(db);
   return deleted;
 }
 
@@ -110,12 +95,22 @@ std::optional<std::int64_t> expire_sessions(
          expiry.next.value_or(std::numeric_limits<std::int64_t>::max()), now - one_day);
   db.run("DELETE FROM forgotten WHERE time < ?", now - forgotten_kept_for);
   transaction.commit();
-  if (!expiry.removed.empty()) erase_traces(db);
+  if (!expiry.removed.empty()) empty_log(db);
   return expiry.next;
 }
 
 bool may_have_remnants(Database& db) {
   return db.find<bool>("SELECT removed > 0 FROM totals") == true;
+}
+
+void rewrite_if_small(Database& db) {
+  constexpr std::int64_t small = 8'000'000;
+  const auto size = db.find<std::int64_t>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+  try {
+    if (size <= small && may_have_remnants(db)) rewrite(db);
+  } catch (const StorageError& error) {
+    if (error.damaged()) throw;
+  }
 }
 
 void rewrite(Database& db) {

@@ -2,7 +2,7 @@
 //
 // What is removed is overwritten in the file, and gone from the write-ahead log. But SQLite may
 // have left a stray copy of a short row in a page that it once moved the row out of. Only a rewrite
-// of the file removes those remnants. A small file is rewritten at once.
+// of the file removes those remnants.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,9 @@ std::optional<std::int64_t> expire_sessions(
     const std::function<std::int64_t(std::string_view host)>& idle_days);
 
 bool may_have_remnants(Database& db);
+
+/// If there is no room for it, the remnants stay for a later try.
+void rewrite_if_small(Database& db);
 
 /// Takes about a second for each 100 MB, and gives the free space back too.
 void rewrite(Database& db);

@@ -51,6 +51,19 @@ test("every location is searched, in the contract's order", async (t) => {
   assert.match(await load("tools:same"), /From claude-plugins/);
 });
 
+test("a variable that moves a host's folder is honoured", async (t) => {
+  const box = new Sandbox(t);
+  const folders = { CLAUDE_CONFIG_DIR: "", CODEX_HOME: "", GEMINI_CLI_HOME: ".gemini" };
+  for (const [variable, below] of Object.entries(folders)) {
+    box.env[variable] = join(box.root, variable);
+    box.skill(variable.toLowerCase(), { root: join(box.root, variable, below, "skills") });
+  }
+  assert.deepEqual(
+    (await box.listSkills()).skills.map(({ source }) => source),
+    ["claude-user", "codex-user", "gemini-user"],
+  );
+});
+
 test("parents are searched only up to a git root", async (t) => {
   const box = new Sandbox(t);
   box.skill("top");
