@@ -155,7 +155,7 @@ test("the example of docs/integrating.md works", async (t) => {
   const page = readFileSync(join(SOURCE, "docs/integrating.md"), "utf8");
   const example = /^```js\n([^]*?)^```/m
     .exec(page)[1]
-    .replace("./client/js", join(SOURCE, "client/js"));
+    .replace("reprise-client", join(SOURCE, "client/js/index.js"));
   const host = `
     const context = ["An old message."];
     await onMessage(context, "m1");
