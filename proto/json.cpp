@@ -1,5 +1,7 @@
 #include "proto/json.hpp"
 
+#include <cmath>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
@@ -30,6 +32,17 @@ std::string replace_lone_surrogates(std::string text) {
   return text;
 }
 
+/// Boost.JSON reads 1e999 as infinity, and writes that as a word which is not JSON.
+void replace_overflows(json::value& value) {
+  if (json::array* elements = value.if_array()) {
+    for (json::value& element : *elements) replace_overflows(element);
+  } else if (json::object* members = value.if_object()) {
+    for (json::key_value_pair& each : *members) replace_overflows(each.value());
+  } else if (value.is_double() && !std::isfinite(value.get_double())) {
+    value = nullptr;
+  }
+}
+
 }  // namespace
 
 json::value parse_json(std::string_view text) {
@@ -46,6 +59,7 @@ json::value parse_json(std::string_view text) {
                    fmt::format("JSON is nested deeper than {} levels", max_nesting));
   }
   if (error) throw RpcError(ErrorCode::parse_error, "not valid JSON: " + error.message());
+  replace_overflows(value);
   return value;
 }
 

@@ -15,7 +15,8 @@ namespace json = boost::json;
 inline constexpr std::size_t max_nesting = 128;
 
 /// Ill-formed UTF-8 and lone surrogate escapes, which JavaScript writes for a cut emoji, become
-/// U+FFFD. Throws RpcError: `over_limit` past `max_nesting`, else `parse_error`.
+/// U+FFFD. A number that overflows a double becomes null, as JavaScript would write it.
+/// Throws RpcError: `over_limit` past `max_nesting`, else `parse_error`.
 json::value parse_json(std::string_view text);
 
 /// The string, or an empty one if `value` is anything else.

@@ -127,5 +127,13 @@ TEST_CASE("a header that would exhaust a parser still ends") {
   CHECK(with_header("description: d\nmetadata: &m {a: *m}").header.description == "d");
 }
 
+TEST_CASE("aliases that would expand to a gigabyte are not followed") {
+  std::string header = "description: d\nlong: &long " + std::string(100'000, 'x');
+  for (int key = 0; key < 10'000; ++key) header += "\nk" + std::to_string(key) + ": *long";
+  const SkillFile file = with_header(header);
+  CHECK(file.header.description == "d");
+  CHECK(file.header.warnings.at(0).find("too many aliases") != std::string::npos);
+}
+
 }  // namespace
 }  // namespace reprise
