@@ -28,6 +28,7 @@ sockaddr_un socket_address(const fs::path& socket) {
 bool is_listening(const fs::path& socket) {
   sockaddr_un address = socket_address(socket);
   const UniqueFd fd = make_socket();
+  if (fd.get() < 0) throw FileError(socket);
   return ::connect(fd.get(), as_sockaddr(address), sizeof address) == 0 || errno == EAGAIN;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/hook/findings.hpp"
 #include "proto/utf8.hpp"
 
 namespace reprise {
@@ -142,12 +143,11 @@ std::vector<ContextItem> items_in(std::string_view part) {
   for (const LecticSkillLoad& load : activated_skills(part)) items.push_back({.path = load.folder});
   while (!part.empty()) {
     const std::string_view line = take_line(part);
-    if (line == "┆<│available-skills>") items.push_back({.kind = Kind::catalog});
-    if (line == "┆<│superpowers-bootstrap>") items.push_back({.kind = Kind::bootstrap});
-    if (line.starts_with("┆<│pin ")) items.push_back({.kind = Kind::pins});
-    if (!line.starts_with("┆<│skill name=\"")) continue;
-    items.push_back(
-        {.name = std::string(between(line, "\"", "\"").value_or("")), .kind = Kind::skill});
+    if (!line.starts_with(margin) || !line.substr(margin.size()).starts_with(escaped_bracket))
+      continue;
+    if (auto item = hook::item_opened_by(line.substr(margin.size() + escaped_bracket.size()))) {
+      items.push_back(std::move(*item));
+    }
   }
   return items;
 }

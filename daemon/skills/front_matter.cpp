@@ -4,8 +4,8 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
+#include "daemon/skills/yaml_fields.hpp"
 #include "proto/error.hpp"
 #include "proto/json.hpp"
 #include "proto/utf8.hpp"
@@ -14,7 +14,7 @@ namespace reprise {
 namespace {
 
 using Field = FrontMatter::Field;
-using Fields = decltype(FrontMatter::fields);
+using Fields = FrontMatter::Fields;
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view no_break_space = "\u00A0";
@@ -177,44 +177,16 @@ std::string plain_text(std::string_view value) {
   }
 }
 
-bool is_text(const YAML::Node& node) {
-  double number = 0;
-  const bool unquoted = node.Tag() == "?";
-  return node.IsScalar() && !(unquoted && YAML::convert<double>::decode(node, number));
-}
-
-Field to_field(const YAML::Node& node, std::string_view written) {
-  if (node.IsNull()) return {};
-  if (node.IsScalar()) return {.text = repair_utf8(node.Scalar())};
-  bool text_map = node.IsMap();
-  for (const auto& pair : node) text_map = text_map && is_text(pair.second);
-  return {.shape = text_map ? Field::Shape::text_map : Field::Shape::other,
-          .text = plain_text(written)};
-}
-
 std::string_view written_value(const Entries& entries, std::string_view key) {
   const auto entry = entries.find(key);
   return entry != entries.end() ? entry->second : std::string_view();
 }
 
-/// Each `*alias` is read anew, and may stand for most of the header.
-bool may_expand_too_far(std::string_view header) {
-  constexpr std::ptrdiff_t most_expanded = std::ptrdiff_t{16} << 20U;
-  return header.find('&') != npos &&
-         std::ranges::count(header, '*') * std::ssize(header) > most_expanded;
-}
-
-/// Throws YAML::Exception.
+/// Throws NotYaml.
 Fields read_yaml(const std::string& header, const Entries& entries) {
-  if (may_expand_too_far(header)) throw YAML::Exception(YAML::Mark(), "too many aliases");
-  // yaml-cpp takes the end of its input for a closing quote. The marker makes that an error.
-  const YAML::Node document = YAML::Load(header + "\n...\n");
-  Fields fields;
-  if (!document.IsMap()) return fields;
-  for (const auto& pair : document) {
-    std::string key = ascii_lower(one_line(pair.first.Scalar()));
-    Field field = to_field(pair.second, written_value(entries, key));
-    fields.emplace(std::move(key), std::move(field));
+  Fields fields = yaml_fields(header);
+  for (auto& [key, field] : fields) {
+    if (field.shape != Field::Shape::text) field.text = plain_text(written_value(entries, key));
   }
   return fields;
 }
@@ -223,7 +195,7 @@ Field read_alone(const std::string& key, const std::string& value) {
   try {
     Fields fields = read_yaml(fmt::format("{}: {}", key, value), {{key, value}});
     if (fields.size() == 1) return std::move(fields.begin()->second);
-  } catch (const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): the header's warning has it.
+  } catch (const NotYaml&) {  // NOLINT(bugprone-empty-catch): the header's warning has it.
   }
   return {.text = plain_text(value)};
 }
@@ -261,9 +233,9 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
   std::optional<std::string> not_yaml;
   try {
     result.fields = read_yaml(header, entries);
-  } catch (const YAML::Exception& error) {
+  } catch (const NotYaml& error) {
     const auto first_line = 2 + std::ranges::count(preamble, '\n');
-    not_yaml = fmt::format("line {}: {}", first_line + error.mark.line, one_line(error.msg));
+    not_yaml = fmt::format("line {}: {}", first_line + error.line, error.what());
   }
   if (!not_yaml) not_yaml = misreading(result.fields, entries, header);
   if (const std::string_view written = written_value(entries, "description");

@@ -18,9 +18,11 @@ struct FrontMatter {
     std::string text;  ///< For a list or a map, as it was written.
   };
 
-  std::map<std::string, Field, std::less<>> fields;  ///< By key, in lower case.
-  std::string_view body;                             ///< What follows the header.
-  std::vector<std::string> warnings;                 ///< Why a strict reader might refuse it.
+  using Fields = std::map<std::string, Field, std::less<>>;  ///< By key, in lower case.
+
+  Fields fields;
+  std::string_view body;              ///< What follows the header.
+  std::vector<std::string> warnings;  ///< Why a strict reader might refuse it.
 };
 
 /// Nothing if `text` does not begin with a header. `text` has line feeds, and outlives the result.

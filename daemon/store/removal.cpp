@@ -105,7 +105,8 @@ bool may_have_remnants(Database& db) {
 
 void rewrite_if_small(Database& db) {
   constexpr std::int64_t small = 8'000'000;
-  const auto size = db.find<std::int64_t>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+  const auto size = db.find<std::int64_t>(
+      "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
   try {
     if (size <= small && may_have_remnants(db)) rewrite(db);
   } catch (const StorageError& error) {

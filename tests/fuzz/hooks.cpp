@@ -31,14 +31,8 @@
 namespace reprise::fuzz {
 namespace {
 
-struct Adapter {
-  std::string_view host;
-  void (*run)(Client&, const hook::Invocation&);
-};
-
-constexpr std::array adapters{
-    Adapter{"claude-code", hook::claude_code}, Adapter{"codex", hook::codex},
-    Adapter{"gemini-cli", hook::gemini_cli}, Adapter{"lectic", hook::lectic}};
+using hook::Adapter;
+using hook::adapters;
 
 constexpr std::array lectic_variables{
     "ASSISTANT_MESSAGE", "LECTIC_INTERLOCUTOR", "LECTIC_MODEL",       "LOOP_COUNT",
