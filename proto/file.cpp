@@ -9,8 +9,6 @@
 
 #include <fmt/core.h>
 
-#include "proto/unique_fd.hpp"
-
 namespace reprise {
 namespace {
 
@@ -71,6 +69,13 @@ void replace_file(const fs::path& path, std::string_view bytes, fs::perms permis
     errno = cause;
     throw FileError(path);
   }
+}
+
+bool is_file_at(const UniqueFd& file, const fs::path& path) {
+  struct stat held{};
+  struct stat named{};
+  return file.get() >= 0 && ::fstat(file.get(), &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino && held.st_dev == named.st_dev;
 }
 
 void create_private_folders(const fs::path& folder) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <system_error>
 
+#include "proto/unique_fd.hpp"
+
 namespace reprise {
 
 namespace fs = std::filesystem;
@@ -36,6 +38,9 @@ std::string read_file(const fs::path& path, std::size_t limit);
 
 /// Puts `bytes` at `path` in one step, through a hidden file beside it.
 void replace_file(const fs::path& path, std::string_view bytes, fs::perms permissions);
+
+/// Whether `path` still leads to the open `file`.
+bool is_file_at(const UniqueFd& file, const fs::path& path);
 
 /// Creates `folder` and its missing parents, for this user alone.
 void create_private_folders(const fs::path& folder);

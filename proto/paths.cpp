@@ -4,14 +4,11 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 
 #include <fmt/core.h>
-
-#include "proto/file.hpp"
 
 namespace reprise {
 namespace {
@@ -95,25 +92,6 @@ Paths Paths::from_environment() {
           folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
       .settings = config_home() / "reprise/config.toml",
   };
-}
-
-std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
-  std::string text;
-  try {
-    text = read_file(lock, 4096);
-  } catch (const FileError&) {
-    return std::nullopt;
-  }
-  const std::size_t first_end = text.find('\n');
-  if (!text.ends_with('\n') || first_end + 1 == text.size()) return std::nullopt;
-  LockRecord record{.socket = text.substr(first_end + 1, text.size() - first_end - 2)};
-  std::from_chars(text.data(), &text[first_end], record.pid);
-  if (record.pid <= 0) return std::nullopt;
-  return record;
-}
-
-std::string LockRecord::text() const {
-  return fmt::format("{}\n{}\n", pid, socket.string());
 }
 
 }  // namespace reprise

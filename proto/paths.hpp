@@ -48,13 +48,4 @@ struct Paths {
   [[nodiscard]] fs::path awaited_version() const { return state / "awaited-version"; }
 };
 
-/// What the daemon writes in its lock file, for callers whose environment names another socket.
-struct LockRecord {
-  int pid = 0;
-  fs::path socket;
-
-  static std::optional<LockRecord> read(const fs::path& lock);
-  [[nodiscard]] std::string text() const;
-};
-
 }  // namespace reprise

@@ -42,19 +42,29 @@ void show_lines(Page& page, const char* sign, Tone tone, std::string_view text,
   }
 }
 
-void show_step(Page& page, const Step& step, const char* if_unchanged) {
+void name_step(Page& page, const Step& step, const char* if_unchanged) {
   const Edit& edit = step.edit;
   const std::string title(step.connector->title);
   if (!edit.changes()) return page.line({{title, Tone::strong}, if_unchanged});
   const char* verb = edit.before ? "change" : "create";
   page.line({{title, Tone::strong},
              fmt::format(": {} {}", edit.after ? verb : "remove", short_path(edit.file))});
+}
+
+void show_step(Page& page, const Step& step, const char* if_unchanged) {
+  name_step(page, step, if_unchanged);
+  const Edit& edit = step.edit;
   if (!edit.users_own) return;
   show_lines(page, "-", Tone::bad, edit.before.value_or(""), edit.after.value_or(""));
   show_lines(page, "+", Tone::good, edit.after.value_or(""), edit.before.value_or(""));
 }
 
-bool user_agrees(Page& page) {
+bool user_agrees(Page& page, const std::vector<Step>& steps) {
+  // The files' names have scrolled away behind their changes.
+  if (steps.size() > 1) {
+    page.line({"In short:"});
+    for (const Step& step : steps) name_step(page, step, " is already connected.");
+  }
   page.flush();
   std::cout << "Make these changes? [y/N] " << std::flush;
   std::string answer;
@@ -85,7 +95,7 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
   const bool changes = std::ranges::any_of(steps, &Edit::changes, &Step::edit);
   if (options.dry_run || (options.hosts.empty() && changes)) {
     for (const Step& step : steps) show_step(page, step, " is already connected.");
-    if (options.dry_run || (!options.yes && !user_agrees(page)))
+    if (options.dry_run || (!options.yes && !user_agrees(page, steps)))
       return page.line({"Nothing was changed."});
   }
   for (const auto& [connector, edit] : steps) {

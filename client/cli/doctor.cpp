@@ -10,6 +10,7 @@
 #include "client/connect/connectors.hpp"
 #include "client/lib/subprocess.hpp"
 #include "config/settings_reader.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/utf8.hpp"
 #include "proto/version.hpp"
 
@@ -96,8 +97,11 @@ class Doctor {
   void check_skills() {
     const ListSkills::Result list = client_.call<ListSkills>({fs::current_path()});
     for (const Problem& each : list.problems) {
+      std::error_code error;
       problem("skills", fmt::format("{}: {}", short_path(each.path), each.reason),
-              "Mend or remove that file.");
+              fs::exists(fs::symlink_status(each.path, error))
+                  ? "Mend or remove it."
+                  : "Create it, or take it out of skills.paths.");
     }
     if (!list.skills.empty()) {
       ok("skills", counted(std::ssize(list.skills), "skill") + " in this directory");

@@ -71,10 +71,13 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
       ->required();
 
   CLI::App* pin = add_reporting("pin", command::pin, "Keep a rule or a plan, word for word");
-  CLI::Option_group* content = pin->add_option_group("What to pin");
-  content->add_option("TEXT", arguments.text, "The text, or - to read it from stdin");
-  content->add_option("--file", arguments.file, "A file, read afresh at each compaction");
-  content->require_option(1);
+  CLI::Option* text = pin->add_option(
+      "TEXT", arguments.text, "In quotes, and after -- if it begins with a dash; or - for stdin");
+  pin->add_option("--file", arguments.file, "A file instead, read afresh at each compaction")
+      ->excludes(text);
+  pin->parse_complete_callback([&arguments] {
+    if (!arguments.text && !arguments.file) throw CLI::RequiredError("TEXT or --file");
+  });
   pin->add_option("--name", arguments.name, "Replaces the pin of that name");
   CLI::App* pins = add_reporting("pins", command::pins, "List the pins");
   CLI::App* unpin = add_reporting("unpin", command::unpin, "Remove a pin");
@@ -110,6 +113,9 @@ void complain(const std::string& message) {
 }
 
 std::string misuse_message(const CLI::App& app, const CLI::ParseError& error) {
+  if (app.got_subcommand("pin") && !app.remaining(true).empty()) {
+    return "pin takes one text: put it in quotes, and after -- if it begins with a dash";
+  }
   const std::vector<std::string> extras = app.remaining();
   if (!app.get_subcommands().empty() || extras.empty() || extras.front().starts_with('-')) {
     return error.what();

@@ -13,6 +13,7 @@
 #include "client/lib/platform.hpp"
 #include "client/lib/spool.hpp"
 #include "proto/file.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -77,17 +78,22 @@ Connection Client::subscribe() {
 
 bool Client::stop_daemon() {
   const Deadline deadline = steady_clock::now() + options_.payload_timeout;
+  const fs::path lock = options_.paths.lock();
+  const auto holder = [&] { return is_locked(lock) ? LockRecord::read(lock) : std::nullopt; };
   connection_ = find_daemon(deadline);
-  if (!connection_) return false;
-  const auto holder = [&] {
-    return LockRecord::read(options_.paths.lock()).value_or(LockRecord{}).pid;
-  };
-  const int earlier = holder();
-  call(StopDaemon::method, json::object());
-  connection_.reset();
+  std::optional<LockRecord> stopping = holder();
+  if (connection_) {
+    call(StopDaemon::method, json::object());
+    connection_.reset();
+    if (!stopping) stopping = holder();  // It was starting.
+  } else if (stopping) {
+    stopping->ask_to_stop();
+  } else {
+    return false;
+  }
 
   // Another client may start the next daemon at once.
-  while (is_locked(options_.paths.lock()) && (holder() == earlier || earlier == 0)) {
+  while (stopping && holder().value_or(LockRecord{}).pid == stopping->pid) {
     if (steady_clock::now() > deadline) throw Unavailable("the daemon did not stop in time");
     std::this_thread::sleep_for(poll_interval);
   }

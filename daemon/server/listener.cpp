@@ -1,5 +1,6 @@
 #include "daemon/server/listener.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -65,12 +66,11 @@ Listener::Listener(const DaemonLock& /*proof*/, const Paths& paths, UniqueFd act
       ::chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 || ::listen(socket_.get(), SOMAXCONN) != 0) {
     throw FileError(path_);
   }
-  if (const auto status = link_status(path_)) own_inode_ = status->st_ino;
+  own_file_ = UniqueFd(::open(path_.c_str(), O_PATH | O_CLOEXEC));
 }
 
 Listener::~Listener() {
-  const std::optional<struct stat> status = link_status(path_);
-  if (status && status->st_ino == own_inode_) ::unlink(path_.c_str());
+  if (is_file_at(own_file_, path_)) ::unlink(path_.c_str());
 }
 
 }  // namespace reprise

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
-
 #include "daemon/server/lock.hpp"
 #include "proto/paths.hpp"
 #include "proto/unique_fd.hpp"
@@ -30,7 +26,7 @@ class Listener {
  private:
   fs::path path_;
   UniqueFd socket_;
-  std::optional<ino_t> own_inode_;
+  UniqueFd own_file_;  ///< Held open, or a successor's socket could get the same inode number.
 };
 
 }  // namespace reprise

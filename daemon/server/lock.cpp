@@ -2,32 +2,20 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include <cerrno>
 #include <chrono>
-#include <csignal>
-#include <fstream>
 #include <thread>
 
 #include <fmt/core.h>
 
 #include "proto/file.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/socket.hpp"
 
 namespace reprise {
-namespace {
 
 using namespace std::chrono_literals;
-
-/// The record may be a dead daemon's, whose pid another program has since been given.
-void ask_to_stop(int pid) {
-  std::string name;
-  std::ifstream(fmt::format("/proc/{}/comm", pid)) >> name;
-  if (name == "reprised" && pid != ::getpid()) ::kill(pid, SIGTERM);
-}
-
-}  // namespace
 
 DaemonLock::DaemonLock(const Paths& paths, IfHeld if_held) : path_(paths.lock()) {
   create_private_folders(paths.state);
@@ -45,7 +33,7 @@ DaemonLock::DaemonLock(const Paths& paths, IfHeld if_held) : path_(paths.lock())
           "already running for {}{}", paths.state.string(),
           holder ? fmt::format(" (pid {}, socket {})", holder->pid, holder->socket.string()) : ""));
     }
-    if (holder && holder->pid != std::exchange(asked, holder->pid)) ask_to_stop(holder->pid);
+    if (holder && holder->pid != std::exchange(asked, holder->pid)) holder->ask_to_stop();
     std::this_thread::sleep_for(5ms);
   }
   if (::ftruncate(file_.get(), 0) != 0) throw FileError(path_);
@@ -59,10 +47,7 @@ void DaemonLock::publish(const fs::path& socket) const {
 }
 
 bool DaemonLock::is_in_place() const {
-  struct stat held{};
-  struct stat named{};
-  return ::fstat(file_.get(), &held) == 0 && ::stat(path_.c_str(), &named) == 0 &&
-         held.st_ino == named.st_ino && held.st_dev == named.st_dev;
+  return is_file_at(file_, path_);
 }
 
 }  // namespace reprise

@@ -49,7 +49,7 @@ CatalogText write(const std::vector<Listing>& listings, const HostProfile& profi
     }
     content.append("\n- ").append(listing.name);
     if (!description.empty()) content.append(": ").append(description);
-    if (!listing.file.empty()) content += fmt::format(" (file: {})", one_line(listing.file));
+    if (!listing.file.empty()) content.append(" (file: ").append(listing.file).append(")");
   }
   if (catalog.missing > 0) {
     content += fmt::format("\n{} more skills did not fit in this list. {}", catalog.missing,

@@ -14,7 +14,7 @@ namespace reprise {
 struct Listing {
   std::string_view name;
   std::string_view description;  ///< Empty where the host describes the skill.
-  std::string_view file;         ///< Empty where the model loads a skill by its name.
+  std::string file;              ///< On one line. Empty where the model loads a skill by its name.
   bool in_project = false;
 };
 

@@ -9,6 +9,7 @@
 #include "daemon/session/catalog_text.hpp"
 #include "daemon/session/payload.hpp"
 #include "proto/names.hpp"
+#include "proto/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -52,8 +53,7 @@ std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
     listings.push_back(
         {.name = skill->name(),
          .description = left_to_host ? std::string_view() : skill->header.description,
-         .file = surroundings.profile.loads_by_file ? std::string_view(skill->path)
-                                                    : std::string_view(),
+         .file = surroundings.profile.loads_by_file ? one_line(skill->path) : std::string(),
          .in_project = skill->in_project});
   }
   return listings;

@@ -1,6 +1,7 @@
 #include "daemon/skills/yaml_fields.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <yaml-cpp/yaml.h>
 
@@ -46,49 +47,53 @@ Fields parse_yaml(const std::string& header) {
   return fields;
 }
 
-bool is_ascii_letter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+bool starts_with_word(std::string_view text) {
+  return !text.empty() && std::isalnum(static_cast<unsigned char>(text.front())) != 0;
 }
 
-/// What YAML makes of a value on one line, if there is nothing in it to interpret.
-std::optional<std::string_view> literal_value(std::string_view value) {
-  constexpr std::size_t longer_than_any_keyword = 16;
-  if (value.size() < longer_than_any_keyword) return std::nullopt;
-  if (value.starts_with('"') && value.find_first_of("\"\\", 1) == value.size() - 1 &&
-      value.ends_with('"')) {
-    return value.substr(1, value.size() - 2);
+/// What YAML makes of a key or a value on one line, if there is nothing in it to interpret.
+std::optional<std::string_view> literal(std::string_view text) {
+  constexpr std::size_t npos = std::string_view::npos;
+  if (text.starts_with('"') && text.ends_with('"') &&
+      text.find_first_of("\"\\", 1) == text.size() - 1) {
+    return text.substr(1, text.size() - 2);
   }
-  const bool is_plain = is_ascii_letter(value.front()) && value.find(": ") == std::string::npos &&
-                        value.find(" #") == std::string::npos &&
-                        value.find('\t') == std::string::npos && !value.ends_with(':') &&
-                        !value.ends_with(' ');
-  return is_plain ? std::optional(value) : std::nullopt;
+  const bool is_plain = starts_with_word(text) && text.find(": ") == npos &&
+                        text.find(" #") == npos && text.find('\t') == npos &&
+                        !text.ends_with(':') && !text.ends_with(' ') &&
+                        ascii_lower(text.substr(0, 5)) != "null";
+  return is_plain ? std::optional(text) : std::nullopt;
 }
 
-/// The same as `parse_yaml`, in half the time. yaml-cpp's time goes by the character and is most of
-/// a scan's, so it gets a stand-in for a literal description, and confirms that it is the whole
-/// one.
+/// Removes the `key: value` lines that `header` begins with, as far as they are literal.
+Fields take_literal_fields(std::string_view& header) {
+  constexpr std::size_t longest_key = 64;
+  Fields fields;
+  for (std::string_view rest = header; starts_with_word(rest); header = rest) {
+    const std::string_view line = take_line(rest);
+    const std::size_t colon = line.find(": ");
+    // Unless the next line is a field, it may go on with this one.
+    if (colon > longest_key || (!rest.empty() && !starts_with_word(rest))) break;
+    const std::optional<std::string_view> key = literal(line.substr(0, colon));
+    const std::optional<std::string_view> value = literal(line.substr(colon + 2));
+    if (!key || !value) break;
+    fields.emplace(ascii_lower(one_line(*key)), Field{.text = std::string(*value)});
+  }
+  return fields;
+}
+
+/// The same as `parse_yaml`. yaml-cpp takes most of a scan's time, so it gets only what needs it.
 Fields parse_yaml_quickly(const std::string& header) {
-  constexpr std::string_view key = "\ndescription: ";
-  constexpr std::string_view stand_in = "StandIn";
-  const std::size_t at = header.find(key);
-  if (at == std::string::npos || !is_ascii_letter(header.front()) ||
-      header.find(stand_in) != std::string::npos) {
-    return parse_yaml(header);
-  }
-  std::string_view rest = std::string_view(header).substr(at + key.size());
-  const std::string_view written = take_line(rest);
-  if (const std::optional<std::string_view> description = literal_value(written)) {
-    try {
-      Fields fields =
-          parse_yaml(std::string(header).replace(at + key.size(), written.size(), stand_in));
-      if (const auto field = fields.find("description");
-          field != fields.end() && field->second.text == stand_in) {
-        field->second.text = *description;
-        return fields;
-      }
-    } catch (const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): the real one follows.
+  std::string_view rest = header;
+  Fields fields = take_literal_fields(rest);
+  if (rest.empty()) return fields;
+  try {
+    if (Fields others = fields.empty() ? Fields() : parse_yaml(std::string(rest));
+        !others.empty()) {
+      fields.merge(others);
+      return fields;
     }
+  } catch (const YAML::Exception&) {  // NOLINT(bugprone-empty-catch): one with its line follows.
   }
   return parse_yaml(header);
 }

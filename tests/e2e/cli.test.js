@@ -133,6 +133,15 @@ test("call, stop, help and misuse", async (t) => {
   assert.equal((await box.run("flock", ["--nonblock", box.paths.lock, "true"])).code, 0);
 });
 
+test("pin says how to give it a text", async (t) => {
+  const box = new Sandbox(t);
+  assert.match(await failure(box, "pin"), /^2 .*TEXT or --file is required/);
+  assert.match(await failure(box, "pin", "Never", "push"), /^2 .*put it in quotes/);
+  assert.match(await failure(box, "pin", "--force is banned"), /^2 .*after -- if/);
+  assert.match(await failure(box, "pin", "a", "--file", "b"), /^2 .*excludes/);
+  assert.match(await box.reprise("pin", "--", "--force is banned"), /^Pinned force-is-banned/);
+});
+
 test("the tour of ./dev run works, twice", async (t) => {
   const box = new Sandbox(t);
   for (let i = 0; i < 2; i++) {

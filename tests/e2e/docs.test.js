@@ -39,7 +39,10 @@ test("every link leads somewhere", () => {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(existsSync(join(SOURCE, target)), `${page}: ${link}`);
       if (!section) continue;
-      const headings = captures(read(target).toLowerCase().replaceAll(" ", "-"), /^#+-(.*)/gm);
+      const headings = captures(
+        read(target).toLowerCase().replaceAll(" ", "-").replaceAll(".", ""),
+        /^#+-(.*)/gm,
+      );
       assert.ok(headings.includes(section), `${page}: ${link}`);
     }
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { eventually, modeOf, Sandbox } from "../support/sandbox.js";
+import { eventually, isAlive, modeOf, Sandbox } from "../support/sandbox.js";
 
 /** Half are processes of the C++ client. The callers have three runtime folders between them. */
 async function race(box) {
@@ -43,13 +43,24 @@ test("a daemon whose state folder is removed gives way to one that can store", a
   const box = new Sandbox(t);
   await box.session("earlier")("session.message");
   fs.rmSync(box.state, { recursive: true });
+  const earlier = box.daemons();
   await box.session("later")("session.message");
+  await eventually(() => !earlier.some(isAlive));
+  assert.ok(fs.existsSync(box.paths.socket));
   await box.killDaemon();
   const { sessions } = await box.client.call("session.list");
   assert.deepEqual(
     sessions.map(({ id }) => id),
     ["later"],
   );
+});
+
+test("stop also ends a daemon whose socket is gone", async (t) => {
+  const box = new Sandbox(t);
+  const { pid } = await box.client.call("daemon.info");
+  fs.rmSync(box.paths.socket);
+  assert.equal(await box.reprise("stop"), "Stopped the daemon.\n");
+  await eventually(() => !isAlive(pid));
 });
 
 test("the first client starts the one daemon, with private files", async (t) => {
