@@ -183,7 +183,8 @@ class Server {
     const bool is_last = frame->kind == Frame::Kind::bad_header;
     const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
     if (is_large) peer->framer.feed({});
-    Response response = duties_.respond(*std::exchange(frame, std::nullopt));
+    Response response = duties_.respond(*frame);
+    frame.reset();
     // Or glibc would keep the memory of the largest message for as long as the daemon runs.
     if (is_large) ::malloc_trim(0);
 

@@ -53,14 +53,14 @@ bool starts_with_word(std::string_view text) {
 
 /// What YAML makes of a key or a value on one line, if there is nothing in it to interpret.
 std::optional<std::string_view> literal(std::string_view text) {
-  constexpr std::size_t npos = std::string_view::npos;
   const bool is_quoted = text.size() >= 2 && (text.front() == '"' || text.front() == '\'') &&
-                         text.find(text.front(), 1) == text.size() - 1 && text.find('\\') == npos;
+                         text.find(text.front(), 1) == text.size() - 1 &&
+                         text.find('\\') == std::string_view::npos;
   if (is_quoted) return text.substr(1, text.size() - 2);
-  const bool is_plain = starts_with_word(text) && text.find(": ") == npos &&
-                        text.find(" #") == npos && text.find('\t') == npos &&
-                        !text.ends_with(':') && !text.ends_with(' ') &&
-                        ascii_lower(text.substr(0, 5)) != "null";
+  const bool is_plain = starts_with_word(text) && text.find(": ") == std::string_view::npos &&
+                        text.find(" #") == std::string_view::npos &&
+                        text.find('\t') == std::string_view::npos && !text.ends_with(':') &&
+                        !text.ends_with(' ') && ascii_lower(text.substr(0, 5)) != "null";
   return is_plain ? std::optional(text) : std::nullopt;
 }
 

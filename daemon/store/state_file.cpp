@@ -22,6 +22,11 @@ Database open_and_migrate(const fs::path& file) {
                                    "to {}). Upgrade Reprise, or move the file away to start afresh",
                                    format, latest_format()));
   }
+  if (format_of(database) > 0 &&
+      !database.query("SELECT 1 FROM sqlite_schema WHERE name = 'totals'").next()) {
+    throw StorageError(file,
+                       "written by no release of Reprise. Move the file away to start afresh");
+  }
   // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
   // A fact changes a few short rows, and its commit writes and checksums the whole page of each.
   database.script(

@@ -82,6 +82,15 @@ test("a database from a newer version is refused untouched, and facts wait", asy
   assert.deepEqual(fs.readFileSync(file), bytes);
 });
 
+test("so is one that no release wrote", async (t) => {
+  const box = new Sandbox(t);
+  const file = box.write(join(box.state, "state.db"), "");
+  await box.run("sqlite3", [file, "CREATE TABLE sessions (id); PRAGMA user_version = 1"]);
+  const bytes = fs.readFileSync(file);
+  assert.match((await box.run("reprise")).stderr, /written by no release of Reprise/);
+  assert.deepEqual(fs.readFileSync(file), bytes);
+});
+
 test("a damaged database is moved aside, and status says so", async (t) => {
   const box = new Sandbox(t);
   const garbage = "not a database ".repeat(500);

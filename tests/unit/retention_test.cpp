@@ -41,12 +41,12 @@ struct StateFolder {
 };
 
 TEST_CASE_FIXTURE(StateFolder, "a large file is rewritten after a removal, once there is a lull") {
-  store::intern(db, add_session("expired", 91 * 24h), std::string(9'000'000, 'x'));
+  store::intern(db, add_session("expired", 91 * 24h), std::string(8'100'000, 'x'));
   Session active = add_session("active", 1min);
   CHECK(retention.step() == 15min);
   CHECK(store::count_sessions(db) == 1);
   CHECK(retention.step() == 15min);
-  CHECK(std::filesystem::file_size(folder / "state.db") > 9'000'000);
+  CHECK(std::filesystem::file_size(folder / "state.db") > 8'100'000);
 
   active.updated -= std::chrono::milliseconds(15min).count();
   store::save_session(db, active);
