@@ -1,5 +1,7 @@
 // The adapter for Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -100,7 +102,8 @@ void read_claude_row(const json::value& row, std::int64_t start, Bookmark& mark,
 class ClaudeHook {
  public:
   ClaudeHook(Client& client, const HookInput& input, std::optional<std::int64_t> part)
-      : input_(input),
+      : client_(client),
+        input_(input),
         part_(part),
         session_(client, "claude-code", input.value, input.field("agent_id")) {}
 
@@ -148,7 +151,7 @@ class ClaudeHook {
     session_.apply(claude_policy(session_.ref.directory.value_or("/")));
     catch_up();
     session_.mark.just_loaded.reset();
-    if (session_.mark.forked_at && !session_.mark.transcript) return;
+    if (awaits_copy()) return;
     input_.add_context(session_.report<ReportMessage>({.text = input_.prompt()}, one_part));
   }
 
@@ -189,10 +192,11 @@ class ClaudeHook {
   /// What this printed would go to the summarizer.
   void compacting() {
     session_.look_up(true);
-    // Only its transcript tells what a fork has loaded, and that is written a moment late.
-    if (session_.mark.forked_at && !session_.mark.transcript)
-      await_transcript(input_.field("transcript_path"));
     catch_up();
+    for (int pauses = 0; pauses < 20 && awaits_copy() && client_.is_answering(); ++pauses) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(25));
+      catch_up();
+    }
     session_.report<ReportCompacting>();
   }
 
@@ -209,7 +213,14 @@ class ClaudeHook {
     session_.save();
   }
 
+  /// Only its copy of the history tells what a fork has loaded, and that is written a moment late.
+  [[nodiscard]] bool awaits_copy() const {
+    return session_.mark.forked_at && !session_.mark.transcript;
+  }
+
   void catch_up() {
+    const bool awaited_copy = awaits_copy();
+    bool has_answer = false;
     fs::path transcript = input_.field("transcript_path");
     if (const std::string_view agent = input_.field("agent_id"); !agent.empty()) {
       transcript =
@@ -217,10 +228,13 @@ class ClaudeHook {
     }
     const auto findings =
         session_.read(transcript, [&](const json::value& row, std::int64_t start, Findings& found) {
+          has_answer = has_answer || member(row, "type") == "assistant";
           if (session_.ref.parent || member(row, "isSidechain") != true)
             read_claude_row(row, start, session_.mark, found);
         });
     if (!findings) return;
+    // The file begins with some rows of bookkeeping, which may be there before the copy is.
+    if (awaited_copy && !has_answer && !findings->boundary) return session_.mark.transcript.reset();
     if (session_.has_earlier_history() && (findings->boundary || !findings->present.empty())) {
       session_.adopt(*findings);
     } else {
@@ -231,6 +245,7 @@ class ClaudeHook {
 
   static inline const Delivery one_part{.next_part = true};
 
+  const Client& client_;
   const HookInput& input_;
   std::optional<std::int64_t> part_;
   HookSession session_;

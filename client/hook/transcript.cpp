@@ -1,10 +1,8 @@
 #include "client/hook/transcript.hpp"
 
-#include <chrono>
 #include <ctime>
 #include <fstream>
 #include <string>
-#include <thread>
 #include <utility>
 
 #include "proto/error.hpp"
@@ -34,18 +32,6 @@ std::optional<std::int64_t> read_rows(
     visit(row, offset);
   }
   return offset;
-}
-
-void await_transcript(const std::filesystem::path& file) {
-  constexpr std::chrono::milliseconds pause(25);
-  constexpr int most_pauses = 20;
-  std::uintmax_t earlier = 0;
-  for (int pauses = 0; pauses < most_pauses; ++pauses) {
-    std::error_code absent;
-    const std::uintmax_t size = std::filesystem::file_size(file, absent);
-    if (!absent && size > 0 && std::exchange(earlier, size) == size) return;
-    std::this_thread::sleep_for(pause);
-  }
 }
 
 std::optional<Timestamp> time_of(const json::value& row) {

@@ -18,9 +18,6 @@ std::optional<std::int64_t> read_rows(
     const std::filesystem::path& file, std::int64_t offset,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);
 
-/// Waits until `file` exists and has stopped growing, for half a second at most.
-void await_transcript(const std::filesystem::path& file);
-
 /// The `timestamp` of a row, such as "2026-01-31T23:59:59.999Z".
 std::optional<Timestamp> time_of(const json::value& row);
 

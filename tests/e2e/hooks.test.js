@@ -54,6 +54,20 @@ test("a session keeps its directory when the model changes its own", async (t) =
   assert.match(JSON.stringify(await call("session.preview")), /- (\[ok\] )?make/);
 });
 
+test("a fork has its source's skills, though their rows are written late", async (t) => {
+  const { box, hook, transcript, call } = await setUp(t, "claude-code");
+  box.skill("alpha");
+  await hook("SessionStart", { source: "fork" });
+  appendFileSync(transcript, '{"type": "queue-operation"}\n');
+  await hook("UserPromptSubmit");
+
+  const text = `Base directory for this skill: ${box.project}/.agents/skills/alpha`;
+  const load = { type: "user", isMeta: true, message: { content: [{ text }] } };
+  appendFileSync(transcript, `${JSON.stringify(load)}\n${row("m1", 5)}`);
+  await hook("PreCompact");
+  assert.deepEqual((await call("session.get")).loaded_skills, ["alpha"]);
+});
+
 const POLICIES = {
   "claude-code": { "../.claude/settings.json": '{"skillOverrides": {"off": "off"}}' },
   codex: {
