@@ -33,7 +33,7 @@ bool may_have_remnants(Database& db);
 /// If there is no room for it, the remnants stay for a later try.
 void rewrite_if_small(Database& db);
 
-/// Takes about a second for each 100 MB, and gives the free space back too.
+/// Copies the whole database twice, and gives the free space back too.
 void rewrite(Database& db);
 
 }  // namespace reprise::store
