@@ -70,10 +70,9 @@ void save_session(Database& db, const Session& session) {
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
       " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?,"
-      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?, input_tokens = "
-      "?,"
-      " output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?, bookmark = ?,"
-      " asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
+      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?,"
+      " input_tokens = ?, output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?,"
+      " bookmark = ?, asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
       s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
@@ -86,9 +85,8 @@ void save_session(Database& db, const Session& session) {
       s.row, s.project, s.parent);
   if (is_indexed == true) return;
   db.run(
-      "UPDATE sessions SET project = ?, parent = ?, recency = (SELECT max(recency) + 1 FROM "
-      "sessions)"
-      " WHERE row = ?",
+      "UPDATE sessions SET project = ?, parent = ?,"
+      " recency = (SELECT max(recency) + 1 FROM sessions) WHERE row = ?",
       s.project, s.parent, s.row);
 }
 

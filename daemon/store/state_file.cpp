@@ -16,14 +16,14 @@ constexpr std::string_view damaged_mark = ".damaged-";
 
 Database open_and_migrate(const fs::path& file) {
   Database database(file);
-  if (const std::size_t format = format_of(database); format > latest_format()) {
+  const std::size_t format = format_of(database);
+  if (format > latest_format()) {
     throw StorageError(file,
                        fmt::format("written by a newer Reprise (format {}; this one reads up "
                                    "to {}). Upgrade Reprise, or move the file away to start afresh",
                                    format, latest_format()));
   }
-  if (format_of(database) > 0 &&
-      !database.query("SELECT 1 FROM sqlite_schema WHERE name = 'totals'").next()) {
+  if (format > 0 && !database.query("SELECT 1 FROM sqlite_schema WHERE name = 'totals'").next()) {
     throw StorageError(file,
                        "written by no release of Reprise. Move the file away to start afresh");
   }
