@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { namespaceOf, noNamespace } from "../support/namespace.js";
-import { descriptorsOf, eventually, labels, Sandbox } from "../support/sandbox.js";
+import { descriptorsOf, eventually, isSanitized, labels, Sandbox } from "../support/sandbox.js";
 import { connect, line, request } from "../support/wire.js";
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
@@ -43,10 +43,14 @@ test("when descriptors run out, quiet connections give way, and skills are still
   assert.equal((await box.client.call("daemon.info")).pid, daemon.pid);
 });
 
-test("with no descriptor at all, a client waits and is served once there is one", async (t) => {
+// UBSan opens a pipe to check an object's type. If it cannot, it reports a sound object and aborts.
+const skip = isSanitized() && "UBSan cannot run without descriptors; the plain build runs this";
+
+test("with no descriptor at all, a client waits until there is one", { skip }, async (t) => {
   const box = new Sandbox(t);
   const { pid } = await box.client.call("daemon.info");
-  const limit = (soft) => box.run("prlimit", ["--pid", `${pid}`, `--nofile=${soft}:`]);
+  const limit = async (soft) =>
+    assert.equal((await box.run("prlimit", ["--pid", `${pid}`, `--nofile=${soft}:`])).code, 0);
   await limit(3);
   const socket = await connect(box);
   socket.write(line(request(1)));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { eventually, Sandbox } from "../support/sandbox.js";
+import { eventually, isSanitized, Sandbox } from "../support/sandbox.js";
 import { connect, line, replies, request } from "../support/wire.js";
 
 const MIB = 1 << 20;
@@ -11,9 +11,7 @@ const session = box.session().ref;
 let daemon;
 
 before(async () => {
-  const sanitized = /ASan|AddressSanitizer/.test(
-    (await box.run("reprised", ["--version"], { env: { ASAN_OPTIONS: "help=1" } })).stderr,
-  );
+  const sanitized = isSanitized();
   if (sanitized) console.log("skipped: the memory cap, as ASan reserves terabytes");
   daemon = box.start("prlimit", [`--as=${sanitized ? "unlimited" : 200 * MIB}`, "reprised"]);
   await eventually(() => daemon.output.includes("listening on"));

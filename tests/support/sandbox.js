@@ -12,6 +12,9 @@ export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILD = resolve(process.env.REPRISE_BUILD ?? join(SOURCE, "build"));
 export const BIN = join(BUILD, "bin");
 
+/** Whether the programs were built with ASan and UBSan. */
+export const isSanitized = () => fs.readFileSync(join(BIN, "reprised")).includes("__asan_init");
+
 /** Far more than anything needs. Only a hang reaches it. */
 export const PATIENCE = 30_000;
 
