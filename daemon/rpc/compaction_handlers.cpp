@@ -94,17 +94,18 @@ Replay CompactionHandlers::compacted(Fact& fact, const ReportCompacted::Params& 
   if (params.handoff) check_handoff(*params.handoff);
   if (params.kept) check_length("kept", params.kept->size());
   if (!fact.key) fact.repeat = !fact.session.moved_on;
+  // A client that has given its hand-off up no longer reads the answer.
+  if (fact.repeat && params.handoff && fact.key != fact.session.compaction_key)
+    return empty_replay(fact.session, true);
   if (fact.repeat) return replayer_.hand_over(fact);
 
   const Workspace workspace = workspaces_.fresh(fact.session);
   Memory memory = store::load_memory(db_, fact.session);
-  const Checkpoint checkpoint = checkpoint_of(fact.session, memory);
   memory.clear_context();
   Compaction record{.summary = params.handoff};
   if (params.kept) record.omitted = keep_skills(memory, workspace, *params.kept);
   std::vector<Omission> omitted =
       replayer_.compact(fact, fact.key, memory, workspace, std::move(record));
-  store::save_checkpoint(db_, fact.session, checkpoint);
   store::save_memory(db_, fact.session, memory);
   return replayer_.hand_over(fact, std::move(omitted));
 }

@@ -10,6 +10,7 @@
 #include "daemon/session/payload.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
+#include "daemon/store/memories.hpp"
 
 namespace reprise {
 
@@ -85,6 +86,7 @@ std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::str
   record.time = fact.time;
   record.tokens_before = fact.session.usage.context_tokens;
   const Usage replaced = fact.session.usage;
+  const Checkpoint checkpoint = checkpoint_of(fact.session, store::load_memory(db_, fact.session));
   fact.session.begin_epoch(key);
   if (record.summary) {
     Injection opening = handoff(*record.summary, replaced);
@@ -96,6 +98,7 @@ std::vector<Omission> Replayer::compact(Fact& fact, const std::optional<std::str
   std::ranges::move(foresee_host_restores(memory, workspace.profile()), omitted);
   std::ranges::move(plan(fact.session, key, memory, workspace, true), omitted);
   store::add_compaction(db_, fact.session, record);
+  store::save_checkpoint(db_, fact.session, checkpoint);
   if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
   return std::move(record.omitted);
 }

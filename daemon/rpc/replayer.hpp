@@ -33,7 +33,7 @@ class Replayer {
   void replan_if_outdated(Session& session, Memory& memory, const Workspace& workspace);
 
   /// Begins an epoch with a compaction, settles it and records it. `memory` is that of the new
-  /// context, and `record` has what is known so far; its `summary` is a hand-off.
+  /// context, not yet saved, and `record` has what is known so far; its `summary` is a hand-off.
   std::vector<Omission> compact(Fact& fact, const std::optional<std::string>& key, Memory& memory,
                                 const Workspace& workspace, Compaction record);
 

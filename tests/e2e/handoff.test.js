@@ -140,6 +140,15 @@ test("an unanswered hand-off is spooled as a failure, and counts for nothing if 
   assert.deepEqual((await call("session.pending")).injections, []);
 });
 
+test("a hand-off that arrives after its failure carries off nothing that is owed", async (t) => {
+  const { call } = setUp(t);
+  await call("skills.load", { name: "alpha", deliver: false });
+  await call("session.compaction_failed", { reason: "no answer", compaction_key: "c1" });
+  const late = await call("session.compacted", { key: "c1", handoff: "A summary." });
+  assert.deepEqual([late.repeat, late.injections], [true, []]);
+  assert.deepEqual(labels((await call("session.pending")).injections), ["skill:alpha"]);
+});
+
 test("the prompt can be replaced, and a missing one is reported", async (t) => {
   const { box } = setUp(t);
   box.settings('compaction.prompt_file = "mine.txt"\n[hosts.lectik.replay]');

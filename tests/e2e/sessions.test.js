@@ -123,6 +123,17 @@ test("sync: a session older than the daemon gets what its context lacks", async 
   assert.deepEqual([complete.epoch, complete.injections], [1, []]);
 });
 
+test("sync: a compaction that it inferred can be undone like any other", async (t) => {
+  const { call } = setUp(t);
+  await call("skills.load", { name: "alpha" });
+  await call("session.message");
+  const read = { compaction_key: "c1", loaded: ["alpha"], present: [] };
+  await call("session.sync", { ...read, deliver: false });
+  await call("session.compaction_failed", { reason: "not made", compaction_key: "c1" });
+  assert.equal((await call("session.history")).compactions[0].undone, true);
+  assert.deepEqual((await call("session.message")).injections, []);
+});
+
 test("sync: a fork whose context is whole gets nothing", async (t) => {
   const { call } = setUp(t);
   const present = [{ kind: "catalog" }, { name: "alpha" }];
