@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "daemon/rpc/checks.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
@@ -10,6 +12,21 @@
 #include "daemon/store/removal.hpp"
 
 namespace reprise {
+namespace {
+
+void remove_traces(Database& db) {
+  try {
+    store::rewrite(db);
+  } catch (const StorageError& error) {
+    if (error.damaged()) throw;
+    throw RpcError(ErrorCode::storage_failed,
+                   fmt::format("the session is deleted, but traces may remain until the database "
+                               "can be rewritten: {}",
+                               error.cause()));
+  }
+}
+
+}  // namespace
 
 Replay SessionHandlers::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return replayer_.hand_over(fact);
@@ -63,7 +80,7 @@ DeleteSession::Result SessionHandlers::remove(const DeleteSession::Params& param
       store::forget_session(db_, params.session, std::min(now, params.at.value_or(now)));
   if (deleted == 0) throw unknown_session(params.session);
   events_.push_back({std::string(DeleteSession::method), params.session.host, params.session.id});
-  if (params.thorough == true) store::rewrite(db_);
+  if (params.thorough == true) remove_traces(db_);
   store::rewrite_if_small(db_);
   return {.deleted = deleted};
 }

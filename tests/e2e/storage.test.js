@@ -44,6 +44,18 @@ test("a disk that fills up is named, and loses nothing", { skip: noNamespace }, 
   assert.doesNotMatch((await reprise("status")).stdout, /Problems/);
 });
 
+test("forget says so if it deleted but could not rewrite", { skip: noNamespace }, async (t) => {
+  const { box, call, shell, reprise } = await onSmallDisk(t);
+  await box.session("large")("session.compacted", { handoff: "x".repeat(100_000) });
+  await reprise("stop");
+  await reprise("status");
+  await shell(`${FILL}; truncate --size=-100K "$1/filler"`);
+  const { code, stderr } = await reprise("forget", call.ref.id);
+  assert.equal(code, 1);
+  assert.match(stderr, /is deleted, but traces .*disk is full/);
+  await assert.rejects(call("session.get"), /no .*session/);
+});
+
 const OBSTACLES = {
   "a full disk": [FILL, 'rm "$1/filler"', /No space left on device|disk is full/],
   "a read-only folder": ['mount -o remount,ro "$1"', 'mount -o remount,rw "$1"', /Read-only file/],
