@@ -204,8 +204,14 @@ void unpin(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   auto params = pin_place<RemovePin>(client, arguments);
   params.name = arguments.name.value_or("");
-  const Nothing result = client.call<RemovePin>(params);
-  if (arguments.json) return write_json(page, encode(result));
+  try {
+    client.call<RemovePin>(params);
+  } catch (const RpcError& error) {
+    const bool may_be_a_sessions = error.code() == ErrorCode::invalid_params && !arguments.session;
+    if (!may_be_a_sessions || !error.suggestions().empty()) throw;
+    throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
+  }
+  if (arguments.json) return write_json(page, encode(Nothing{}));
   page.line({fmt::format("Unpinned {}. It stays in a running session until its next compaction.",
                          params.name)});
 }

@@ -7,6 +7,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/diagnosis.hpp"
+#include "client/connect/connectors.hpp"
 #include "proto/error.hpp"
 #include "proto/names.hpp"
 #include "proto/version.hpp"
@@ -21,6 +22,14 @@ using Runner = void (*)(Page&, const Arguments&);
 
 constexpr const char* id_help =
     "Any unique prefix of a session's id (default: the latest session in this directory)";
+
+void check_hosts(const std::vector<std::string>& hosts) {
+  try {
+    for (const std::string& host : hosts) connector_of(host);
+  } catch (const std::runtime_error& error) {
+    throw CLI::ValidationError(error.what());
+  }
+}
 
 /// Parsing fills `arguments` and sets `chosen`.
 void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
@@ -96,6 +105,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
   disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
   for (CLI::App* each : {connect, disconnect}) {
+    each->parse_complete_callback([&arguments] { check_hosts(arguments.connect.hosts); });
     each->add_flag("--dry-run", arguments.connect.dry_run, "Only show what would change");
   }
   add_reporting("doctor", command::doctor, "Check all that a replay depends on, with remedies");

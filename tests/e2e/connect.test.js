@@ -111,7 +111,8 @@ test("Lectic: the recipe is pointed out, and a file that cannot be edited is ref
 
 test("an unknown host changes nothing", async (t) => {
   const box = new Sandbox(t);
-  const { stderr } = await box.run("reprise", ["connect", "opencode", "emacs"]);
+  const { code, stderr } = await box.run("reprise", ["connect", "opencode", "emacs"]);
+  assert.equal(code, 2);
   assert.match(stderr, /unknown host "emacs"; the hosts are: .*opencode/);
   assert.ok(!existsSync(join(box.home, ".config")));
 });

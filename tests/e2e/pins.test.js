@@ -67,6 +67,8 @@ test("a pin that is added or replaced arrives with the next message, where it ap
   await box.reprise("pin", "--name", "never-push-to", "Push.");
   assert.deepEqual(await next(), ["never-push-to", "never-push-to", ""]);
   assert.match(await box.reprise("pins", "--session", "one"), /never-push-to-2 +session +user/);
+  await box.reprise("pin", "--session", "one", "--name", "own", "Mine.");
+  assert.match((await box.run("reprise", ["unpin", "own"])).stderr, /no pin "own".*--session ID/);
   await box.reprise("unpin", "never-push-to");
   assert.deepEqual((await sessions[1]("session.compacted")).injections, []);
   assert.match(await box.reprise("pins"), /Nothing is pinned/);
