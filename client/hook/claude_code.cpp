@@ -208,8 +208,8 @@ class ClaudeHook {
   void stopped() {
     session_.look_up(false);
     if (!session_.known) return;  // The summarizer stops like a subagent, without having started.
-    catch_up();
     session_.mark.just_loaded.reset();
+    catch_up();
     session_.save();
   }
 

@@ -23,6 +23,10 @@ std::optional<ContextItem> item_opened_by(std::string_view rest) {
   return ContextItem{.name = std::string(rest.substr(0, rest.find('"'))), .kind = Kind::skill};
 }
 
+bool Findings::has_only_usage() const {
+  return !usage.empty() && !boundary && commands.empty() && loaded.empty() && present.empty();
+}
+
 void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
   if (request.input_tokens + request.output_tokens == 0) return;
   if (!usage.empty() && usage.back().key == request.key) usage.pop_back();

@@ -35,6 +35,8 @@ struct Findings {
   std::vector<ContextItem> present;  ///< Since the boundary.
   std::optional<Boundary> boundary;
 
+  [[nodiscard]] bool has_only_usage() const;
+
   void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
   void add_boundary(std::string key, std::int64_t offset);
   void add_load(const ContextItem& skill);

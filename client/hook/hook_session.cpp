@@ -65,6 +65,12 @@ std::optional<Findings> HookSession::read(
 }
 
 void HookSession::report_requests(const Findings& findings) {
+  // After most turns the last request is all that is left to report, and can move the bookmark.
+  if (!first_reading && findings.has_only_usage()) {
+    if (report_usage({findings.usage.begin(), findings.usage.end() - 1}, findings.from))
+      report<ReportUsage>(findings.usage.back());
+    return;
+  }
   // The daemon may be in the new epoch already, where these say nothing of the context's size.
   std::vector<ReportUsage::Params> earlier = findings.earlier_usage;
   for (ReportUsage::Params& request : earlier)
@@ -75,15 +81,20 @@ void HookSession::report_requests(const Findings& findings) {
     client_.report<ReportActivity>({.session = ref, .commands = findings.commands});
 }
 
-void HookSession::report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from) {
+bool HookSession::report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from) {
   // Without the bookmark, which must not pass rows that a killed hook never reported.
   for (ReportUsage::Params& request : requests) {
     request.session = ref;
     if (client_.report<ReportUsage>(request) || client_.is_answering()) continue;
     // Spooling thousands of rows would outlast the hook's deadline. A later hook reads them again.
     mark.offset = from;
-    return;
+    return false;
   }
+  return true;
+}
+
+void HookSession::save() {
+  if (saved_mark_ != encode(mark)) report<TakePending>({}, {.deliver = false});
 }
 
 void HookSession::confirm(const Findings& findings) {

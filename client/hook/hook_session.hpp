@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "client/hook/bookmark.hpp"
@@ -35,8 +36,8 @@ class HookSession {
   /// Their usage, and how their commands ended.
   void report_requests(const Findings& findings);
 
-  /// `from` is where the rows that they were found in begin.
-  void report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from);
+  /// `from` is where the rows that they were found in begin. False if it had to leave some.
+  bool report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from);
 
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
@@ -65,11 +66,13 @@ class HookSession {
                                                 const Delivery& delivery = {}) {
     params.session = ref;
     if (has_mark_) params.session.bookmark = encode(mark);
-    return client_.report<Method>(params, delivery);
+    auto result = client_.report<Method>(params, delivery);
+    if (result) saved_mark_ = std::move(params.session.bookmark);
+    return result;
   }
 
-  /// For a hook that can inject nothing and has no other fact to carry the bookmark.
-  void save() { report<TakePending>({}, {.deliver = false}); }
+  /// For a hook that can inject nothing: stores the bookmark, unless a fact has carried it.
+  void save();
 
   SessionRef ref;
   std::optional<SessionInfo> known;
@@ -79,6 +82,7 @@ class HookSession {
  private:
   Client& client_;
   bool has_mark_ = false;
+  std::optional<json::value> saved_mark_;
 };
 
 }  // namespace reprise::hook

@@ -1,5 +1,6 @@
 #include "client/hook/transcript.hpp"
 
+#include <chrono>
 #include <ctime>
 #include <fstream>
 #include <string>
@@ -39,8 +40,13 @@ std::optional<Timestamp> time_of(const json::value& row) {
   std::tm fields{};
   const char* rest = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S.", &fields);
   if (rest == nullptr) return std::nullopt;
-  return Timestamp{::timegm(&fields)} * 1000 +
-         parse_count(std::string_view(rest).substr(0, 3)).value_or(0);
+  // Not timegm, which loads the local time zone.
+  namespace chrono = std::chrono;
+  const chrono::sys_days day =
+      chrono::year(fields.tm_year + 1900) / (fields.tm_mon + 1) / fields.tm_mday;
+  const chrono::milliseconds time = day.time_since_epoch() + chrono::hours(fields.tm_hour) +
+                                    chrono::minutes(fields.tm_min) + chrono::seconds(fields.tm_sec);
+  return time.count() + parse_count(std::string_view(rest).substr(0, 3)).value_or(0);
 }
 
 std::int64_t count_of(const json::value& value) {

@@ -1,6 +1,6 @@
 // `reprise-hook` for Claude Code, Codex and Gemini CLI, in the cases that the real hosts cannot stage.
 import assert from "node:assert/strict";
-import { appendFileSync, closeSync, openSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, statSync, writeSync } from "node:fs";
 import { test } from "node:test";
 import { hookOf, usageRow as row } from "../support/hooks.js";
 import { count, Sandbox } from "../support/sandbox.js";
@@ -30,6 +30,27 @@ test("field report 16: rows of one message count once, and no row is read twice"
   writeSync(file, row("m9", 9));
   closeSync(file);
   assert.equal(await total(), 57);
+});
+
+test("the bookmark follows each turn, whether or not it made a request", async (t) => {
+  const { hook, transcript, call } = await setUp(t, "claude-code");
+  await hook("UserPromptSubmit");
+  for (const turn of [row("m1", 1), row("m2", 2) + row("m3", 4), '{"type": "user"}\n']) {
+    appendFileSync(transcript, turn);
+    await hook("Stop");
+    assert.equal((await call("session.get")).bookmark.offset, statSync(transcript).size);
+  }
+  assert.equal((await call("session.get")).usage.input_tokens, 7);
+});
+
+test("a fork counts the requests from its first millisecond on, and no copied one", async (t) => {
+  const { hook, transcript, call } = await setUp(t, "claude-code");
+  await hook("SessionStart", { source: "fork" });
+  const { forked_at } = (await call("session.get")).bookmark;
+  const at = (time) => ({ timestamp: new Date(time).toISOString() });
+  appendFileSync(transcript, row("m1", 1, at(forked_at - 1)) + row("m2", 2, at(forked_at)));
+  await hook("Stop");
+  assert.equal((await call("session.get")).usage.input_tokens, 2);
 });
 
 test("field report 10: each part is issued once, under the cap, in any order", async (t) => {

@@ -19,5 +19,5 @@ export function hookOf(box, host, transcript_path) {
 }
 
 /** A model request in Claude Code's transcript. */
-export const usageRow = (id, input_tokens) =>
-  `${JSON.stringify({ type: "assistant", message: { id, usage: { input_tokens, output_tokens: 0 } } })}\n`;
+export const usageRow = (id, input_tokens, fields) =>
+  `${JSON.stringify({ type: "assistant", message: { id, usage: { input_tokens, output_tokens: 0 } }, ...fields })}\n`;
