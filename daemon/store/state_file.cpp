@@ -31,7 +31,7 @@ Database open_and_migrate(const fs::path& file) {
   // A fact changes a few short rows, and its commit writes and checksums the whole page of each.
   database.script(
       "PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 2000;"
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+      "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
       "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000");
   migrate(database);
   // Reads the schema and a first page, so that damage there shows now.
