@@ -266,6 +266,19 @@ test("a frozen daemon does not hold up the editor", async (t) => {
   await nvim.shows("ctx 10%%");
 });
 
+test("quitting while a connection is being made is clean", async (t) => {
+  const box = new Sandbox(t);
+  await filled(box, 10);
+  // Opening a FIFO keeps libuv's one worker busy, so that the plugin's stat ends during the exit.
+  await box.run("mkfifo", ["fifo"]);
+  const nvim = editor(box, { UV_THREADPOOL_SIZE: "1" });
+  await nvim.lua(`vim.loop.fs_open("fifo", "r", 0, function() end)`);
+  await nvim.run("Reprise");
+  const ended = nvim.quit();
+  await box.run("sh", ["-c", "sleep 0.3; : > fifo"]);
+  assert.deepEqual(await ended, [0, null]);
+});
+
 test("the socket is found by the rules of the other clients", async (t) => {
   const box = new Sandbox(t);
   const cases = [

@@ -16,7 +16,7 @@ local function connect_to(path, done)
   if #path > LONGEST_PATH then
     return done(nil, path .. " is too long for a socket")
   end
-  uv.fs_stat(path, function(_, stat)
+  local function on_stat(_, stat)
     if not stat then
       return done()
     end
@@ -33,7 +33,9 @@ local function connect_to(path, done)
       -- A full backlog means that a daemon runs, so no other should be started.
       done(nil, failure:match("^EAGAIN") and "the daemon is busy" or nil)
     end)
-  end)
+  end
+  -- A pipe that a libuv callback made while Neovim exits would hold the exit up for two seconds.
+  uv.fs_stat(path, vim.schedule_wrap(on_stat))
 end
 
 ---@param done reprise.Connected Runs on the main loop.
