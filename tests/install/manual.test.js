@@ -18,7 +18,7 @@ async function interfaceOf(user) {
     options[command] = optionsIn(await user.reprise(...[command, "--help"].filter(Boolean)));
   }
   const { stderr } = await user.run("reprise", ["disconnect", "--dry-run", "?"]);
-  return { commands, options, hosts: /hosts are: (.*)/.exec(stderr)[1].split(", ").sort() };
+  return { commands, options, hosts: /hosts are: (.*);/.exec(stderr)[1].split(", ").sort() };
 }
 
 /** For each shell, a command that prints the offers for each line that follows, and then ".". */
