@@ -92,11 +92,16 @@ std::optional<std::size_t> find_value(const std::string& text, std::string_view 
   return std::nullopt;
 }
 
+/// The file's line ending. A CR at the very end is a CRLF once another line follows it.
+std::string_view newline_of(std::string_view text) {
+  return text.find("\r\n") != npos || text.ends_with('\r') ? "\r\n" : "\n";
+}
+
 std::string inserted(std::string text, std::string_view key, std::string_view entry) {
-  const std::string_view newline = text.find("\r\n") != npos ? "\r\n" : "\n";
+  const std::string_view newline = newline_of(text);
   const std::optional<std::size_t> value = find_value(text, key);
   if (!value) {
-    if (!text.empty() && !text.ends_with('\n')) text += newline;
+    if (!text.empty() && !text.ends_with('\n')) text += text.ends_with('\r') ? "\n" : newline;
     return fmt::format("{0}{1}:{2}{3}  - {4}{3}", text, key, added_key_mark, newline, entry);
   }
   const std::string_view first = next_content(std::string_view(text).substr(*value));
