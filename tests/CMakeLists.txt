@@ -29,12 +29,17 @@ if(NOT REPRISE_STATIC_HOOK)
 endif()
 
 # One test for each file. Those that run a host or `reprise connect` have no network.
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*.test.js hosts/*.test.js)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     e2e/*.test.js hosts/*.test.js hosts/*/*.test.js)
 foreach(script IN LISTS scripts)
   string(REPLACE ".test.js" "" name ${script})
-  cmake_path(GET script PARENT_PATH label)
+  # A host's hook.test.js and connect.test.js run Reprise's programs alone.
+  set(label hosts)
+  if(name MATCHES "^e2e/|/(hook|connect)$")
+    set(label e2e)
+  endif()
   set(wrapper "")
-  if(name MATCHES "^hosts/|connect")
+  if(name MATCHES "connect" OR label STREQUAL "hosts")
     set(wrapper ${CMAKE_CURRENT_SOURCE_DIR}/hosts/offline)
   endif()
   add_test(NAME ${name} COMMAND ${wrapper} node --test --test-reporter=spec ${script}

@@ -1,112 +1,130 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { parse as parseYaml } from "yaml";
-import { BIN, Sandbox } from "../support/sandbox.js";
+import { count, Sandbox } from "../support/sandbox.js";
 
-test("connecting twice and disconnecting leaves OpenCode's folder as it was", async (t) => {
-  const box = new Sandbox(t);
-  const folder = join(box.home, ".config/opencode");
-  const settings = '{"plugin": ["opencode-agent-skills"]}';
-  const file = box.write(join(folder, "opencode.json"), settings);
-  assert.match(
-    await box.reprise("connect", "OpenCode"),
-    /Connected[^]*Remove opencode-agent-skills/,
-  );
-  assert.match(await box.reprise("connect", "opencode"), /already connected/);
-
-  const plugin = readFileSync(join(folder, "plugins/reprise.js"), "utf8");
-  assert.ok(plugin.includes(JSON.stringify(join(BIN, "reprised"))));
-  const imports = [...plugin.matchAll(/^import .* from "(.*)";$/gm)].map(([, name]) => name);
-  assert.deepEqual(new Set(imports.map((name) => name.split(":")[0])), new Set(["node"]));
-
-  assert.match(await box.reprise("disconnect"), /Disconnected/);
-  assert.deepEqual(readdirSync(folder), ["opencode.json"]);
-  assert.equal(readFileSync(file, "utf8"), settings);
-  assert.match(await box.reprise("disconnect", "opencode"), /not connected/);
-});
-
-test("someone else's file is neither replaced nor removed", async (t) => {
-  const box = new Sandbox(t);
-  box.env.OPENCODE_CONFIG_DIR = join(box.root, "custom");
-  const file = box.write(join(box.root, "custom/plugins/reprise.js"), "// Mine.");
-  for (const command of ["connect", "disconnect"]) {
-    const { code, stderr } = await box.run("reprise", [command, "opencode"]);
-    assert.equal(code, 1);
-    assert.match(stderr, /was not written by Reprise/);
-  }
-  assert.equal(readFileSync(file, "utf8"), "// Mine.");
-});
-
-const LECTIC_FILES = {
-  "no file": undefined,
-  "an empty file": "",
-  "no lists, no last line end": "# Mine.\ninterlocutor:\n  name: Bot  # The usual.",
-  "lists at the margin":
-    "hooks:  # Mine.\n# First.\n- on: error\n  do: beep\nmacros:\n- {name: m, expansion: x}\n",
-  "a BOM and CRLF":
-    "\ufeffhooks:\r\n    - on: error\r\n      do: |\r\n        #!/bin/sh\r\n        beep\r\n",
-  "flow lists": 'hooks: []\nmacros: [\n  {name: m, expansion: "x"}]\n',
-  "empty keys": "---\nhooks:\nmacros:\nid: x\n",
+const FILES = {
+  "claude-code": ".claude/settings.json",
+  codex: ".codex/hooks.json",
+  "gemini-cli": ".gemini/settings.json",
 };
+const MINE = '{"hooks": [{"type": "command", "command": "beep"}]}';
+const ORIGINALS = [
+  undefined,
+  "",
+  "{}",
+  '{"z":1.50,"hooks":{},"a":"\\u00e9"}',
+  `\ufeff{\r\n\t"hooks": {\r\n\t\t"Stop": [${MINE}], "SessionStart": []\r\n\t}\r\n}\r\n`,
+  '// Mine.\n{\n    "a": "// no comment", /* b */\n    "z": [] // Last.\n}',
+];
+const read = (file) => fs.readFileSync(file, "utf8");
 
-for (const [name, original] of Object.entries(LECTIC_FILES)) {
-  test(`Lectic, with ${name}: twice is once, and disconnect gives back the bytes`, async (t) => {
-    const box = new Sandbox(t);
-    const file = join(box.home, ".config/lectic/lectic.yaml");
-    if (original !== undefined) box.write(file, original);
-    await box.reprise("connect", "lectic");
-    const connected = readFileSync(file, "utf8");
-    assert.match(await box.reprise("connect", "lectic"), /already connected/);
-
-    const [before, after] = [original ?? "", connected].map((text) => parseYaml(text) ?? {});
-    const users = (list) => (list ?? []).filter(({ by }) => by !== "reprise");
-    assert.deepEqual(
-      after.hooks.slice(0, 2).map(({ on }) => on),
-      ["user_message", "assistant_message"],
-    );
-    assert.equal(after.macros[0].name, "compact");
-    assert.deepEqual(
-      [after.hooks, after.macros].map(users),
-      [before.hooks, before.macros].map(users),
-    );
-    for (const comment of original?.match(/# .*/g) ?? []) assert.ok(connected.includes(comment));
-
-    await box.reprise("disconnect", "lectic");
-    assert.deepEqual(readdirSync(dirname(file)), original === undefined ? [] : ["lectic.yaml"]);
-    if (original !== undefined) assert.equal(readFileSync(file, "utf8"), original);
+for (const [host, name] of Object.entries(FILES)) {
+  test(`field report 22: ${host} is as it was after connecting twice and disconnecting`, async (t) => {
+    for (const original of ORIGINALS) {
+      const box = new Sandbox(t);
+      const file = join(box.home, name);
+      if (original !== undefined) box.write(file, original, 0o640);
+      await box.reprise("connect", host);
+      const connected = read(file);
+      assert.ok(connected.includes(`/reprise-hook ${host}`));
+      assert.match(await box.reprise("connect", host), /already connected/);
+      if (original) {
+        const inOrder = [...original].map(
+          (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
+        );
+        assert.match(connected, new RegExp(inOrder.join("[^]*?")), "it only adds");
+        assert.equal(read(`${file}.before-reprise`), original);
+      }
+      await box.reprise("disconnect", host);
+      assert.equal(fs.readdirSync(dirname(file)).length, original === undefined ? 0 : 1);
+      if (original !== undefined)
+        assert.deepEqual([read(file), fs.statSync(file).mode & 0o777], [original, 0o640]);
+    }
   });
 }
 
-test("Lectic: what the user adds later survives disconnect", async (t) => {
+test("later changes, symlinks and each host's variable are honoured", async (t) => {
   const box = new Sandbox(t);
-  await box.reprise("connect", "lectic");
-  const file = join(box.home, ".config/lectic/lectic.yaml");
-  box.write(
-    file,
-    readFileSync(file, "utf8").replace("\nmacros:", "\n  - {on: error, do: beep}\nmacros:"),
+  Object.assign(box.env, {
+    CLAUDE_CONFIG_DIR: box.root,
+    CODEX_HOME: box.root,
+    GEMINI_CLI_HOME: box.root,
+  });
+  const target = box.write("dotfiles/claude.json", '{\n  "a": 1\n}\n');
+  fs.symlinkSync(target, join(box.root, "settings.json"));
+  assert.match(await box.reprise("connect", ...Object.keys(FILES)), /run \/hooks, and approve/);
+  for (const name of ["hooks.json", ".gemini/settings.json"])
+    assert.ok(fs.existsSync(join(box.root, name)));
+  assert.ok(!fs.existsSync(join(box.root, "config.toml")), "it must not approve its own hooks");
+
+  const settings = JSON.parse(read(target));
+  settings.hooks.Stop[0].hooks.push(...JSON.parse(MINE).hooks);
+  box.write(target, JSON.stringify({ ...settings, b: 2 }, null, 2));
+  await box.reprise("disconnect");
+  assert.equal(
+    read(target),
+    JSON.stringify({ a: 1, hooks: { Stop: [JSON.parse(MINE)] }, b: 2 }, null, 2),
   );
-  await box.reprise("disconnect", "lectic");
-  assert.equal(readFileSync(file, "utf8"), "hooks:\n  - {on: error, do: beep}\n");
+  assert.ok(fs.lstatSync(join(box.root, "settings.json")).isSymbolicLink());
 });
 
-test("Lectic: the recipe is pointed out, and a file that cannot be edited is refused", async (t) => {
+test("a file that cannot be parsed is refused by its line, and no host is changed", async (t) => {
   const box = new Sandbox(t);
-  const file = box.write(
-    "../.config/lectic/lectic.yaml",
-    "hooks:\n  - do: COMPACTION_UNDERWAY=1 x\n",
-  );
-  assert.match(await box.reprise("connect", "lectic"), /Remove the compaction recipe's hook/);
-  for (const [text, message] of [
-    ["a: 1\nb: [\nc: }\n", /lectic.yaml:3: /],
-    ["hooks: 5\n", /by hand/],
-    ['{"id": "x"}', /by hand/],
-  ]) {
-    box.write(file, text);
-    assert.match((await box.run("reprise", ["connect", "lectic"])).stderr, message);
-    assert.equal(readFileSync(file, "utf8"), text);
+  for (const text of ['{\n"a": 1\n"b": 2}', '{\n"a": 1,\n"hooks": []}']) {
+    const file = box.write("../.gemini/settings.json", text);
+    assert.match(
+      (await box.run("reprise", ["connect", "codex", "gemini-cli"])).stderr,
+      /settings\.json:3: /,
+    );
+    assert.deepEqual([read(file), fs.existsSync(join(box.home, ".codex"))], [text, false]);
   }
+});
+
+test("with no host named, it finds those installed, shows the changes and asks", async (t) => {
+  const box = new Sandbox(t);
+  box.env.PATH = `${box.env.PATH.split(":")[0]}:${box.project}`;
+  box.write("codex", "", 0o755);
+  const file = box.write("../.claude/settings.json", "{}");
+  for (const [args, input] of [
+    [["--dry-run"], "y\n"],
+    [[], "n\n"],
+    [[], ""],
+  ]) {
+    const { stdout } = await box.run("reprise", ["connect", ...args], { input });
+    assert.match(stdout, /Claude Code: change ~\/\.claude[^]*\+ "PreCompact"[^]*Codex: create/);
+    assert.deepEqual([count(stdout, "Gemini"), read(file)], [0, "{}"]);
+  }
+  assert.equal(
+    count((await box.run("reprise", ["connect"], { input: "y\n" })).stdout, "Connected"),
+    2,
+  );
+  await box.reprise("disconnect");
+  assert.equal(count(await box.reprise("connect", "--yes"), "Connected"), 2);
+});
+
+test("doctor passes a sound set-up, and gives each problem a remedy", async (t) => {
+  const box = new Sandbox(t);
+  box.skill("alpha");
+  await box.reprise("connect", "claude-code", "opencode");
+  assert.match(
+    await box.reprise("doctor"),
+    /ok +claude-code +connected.*\nnote +claude-code +never heard/,
+  );
+
+  box.write(".agents/skills/broken/SKILL.md", "# No header");
+  box.settings("nonsense = 1");
+  await box.reprise("connect", "lectic");
+  const file = join(box.home, FILES["claude-code"]);
+  box.write(file, `// Mine.\n${read(file)}`);
+  const { code, stdout } = await box.run("reprise", ["doctor", "--json"]);
+  const problems = JSON.parse(stdout).findings.filter(({ verdict }) => verdict === "problem");
+  assert.deepEqual(
+    [code, ...problems.map(({ subject }) => subject)],
+    [1, "settings", "skills", "claude-code", "summarizer"],
+  );
+  assert.ok(problems.every(({ remedy }) => remedy));
 });
 
 test("an unknown host changes nothing", async (t) => {
@@ -114,5 +132,5 @@ test("an unknown host changes nothing", async (t) => {
   const { code, stderr } = await box.run("reprise", ["connect", "opencode", "emacs"]);
   assert.equal(code, 2);
   assert.match(stderr, /unknown host "emacs"; the hosts are: .*opencode/);
-  assert.ok(!existsSync(join(box.home, ".config")));
+  assert.ok(!fs.existsSync(join(box.home, ".config")));
 });

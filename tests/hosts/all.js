@@ -1,9 +1,9 @@
 // The four hosts that install from npm, behind one interface.
 import { join } from "node:path";
-import { ClaudeCode } from "./claude-code.js";
-import { Codex } from "./codex.js";
-import { GeminiCli } from "./gemini-cli.js";
-import { bash, FILLER, FULL, nativeSkill, OpenCode } from "./opencode.js";
+import { ClaudeCode } from "./claude-code/driver.js";
+import { Codex } from "./codex/driver.js";
+import { GeminiCli } from "./gemini-cli/driver.js";
+import { bash, FILLER, FULL, nativeSkill, OpenCode } from "./opencode/driver.js";
 
 /** One session of OpenCode, with the methods of a Driver. */
 class OpenCodeSession extends OpenCode {

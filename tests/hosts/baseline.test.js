@@ -1,9 +1,9 @@
 // What each host keeps by itself. Reprise's host profiles rest on these results.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { ClaudeCode } from "./claude-code.js";
-import { Codex } from "./codex.js";
-import { GeminiCli } from "./gemini-cli.js";
+import { ClaudeCode } from "./claude-code/driver.js";
+import { Codex } from "./codex/driver.js";
+import { GeminiCli } from "./gemini-cli/driver.js";
 
 /** How much of `body` is in the request: all, none, its start, or its two ends. */
 function share(request, body) {

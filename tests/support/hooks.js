@@ -1,5 +1,6 @@
 // Calls `reprise-hook` as a host would.
 import assert from "node:assert/strict";
+import { Sandbox } from "./sandbox.js";
 
 /** Returns `(event, fields, ...args) => the injected text`, for the session "s1". */
 export function hookOf(box, host, transcript_path) {
@@ -16,6 +17,15 @@ export function hookOf(box, host, transcript_path) {
     const output = stdout && JSON.parse(stdout).hookSpecificOutput;
     return output && (output.additionalContext ?? output.llm_request.messages[0].content);
   };
+}
+
+/** A sandbox with a running daemon and an empty transcript, for the session "s1". */
+export async function setUpHook(t, host) {
+  const box = new Sandbox(t);
+  await box.client.call("daemon.info");
+  const transcript_path = box.write("transcript.jsonl", "");
+  const hook = hookOf(box, host, transcript_path);
+  return { box, hook, transcript: transcript_path, call: box.session("s1", { host }) };
 }
 
 /** A model request in Claude Code's transcript. */

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { Driver, installed } from "./driver.js";
-import { MockResponses, SUBTASK } from "./mock-responses.js";
+import { Driver, installed } from "../driver.js";
+import { MockResponses, SUBTASK } from "./mock.js";
 
 const TARGET = `${{ x64: "x86_64", arm64: "aarch64" }[process.arch]}-unknown-linux-musl`;
 

@@ -1,8 +1,8 @@
 // The real Claude Code in a sandbox, fed by lines of JSON, with a mock model.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Driver, installed } from "./driver.js";
-import { MockAnthropic } from "./mock-anthropic.js";
+import { Driver, installed } from "../driver.js";
+import { MockAnthropic } from "./mock.js";
 
 const OFFLINE = {
   ANTHROPIC_API_KEY: "x",

@@ -1,5 +1,5 @@
 // A scripted model behind Anthropic's messages API.
-import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "./mock-model.js";
+import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
 export class MockAnthropic extends MockModel {
   /** By Claude Code's requests. */

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, Sandbox, SOURCE } from "../support/sandbox.js";
-import { MockOpenAI } from "./mock-openai.js";
+import { eventually, Sandbox, SOURCE } from "../../support/sandbox.js";
+import { MockOpenAI } from "../mock-openai.js";
 
 // The program itself, since the package's install script would run it in the real home.
 export const OPENCODE = ["-baseline", ""]

@@ -1,5 +1,5 @@
 // A scripted model behind the Gemini API.
-import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "./mock-model.js";
+import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
 export class MockGemini extends MockModel {
   async answer({ systemInstruction, tools, contents }, response, url) {

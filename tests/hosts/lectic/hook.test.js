@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse as parseYaml } from "yaml";
-import { BIN, count, eventually, isAlive, Sandbox } from "../support/sandbox.js";
+import { BIN, count, eventually, isAlive, Sandbox } from "../../support/sandbox.js";
 
 const HEADER =
   "---\ninterlocutor: {name: Bot, prompt: p, account: KEY-1, tools: [{exec: ls}]}\n---\n\n";

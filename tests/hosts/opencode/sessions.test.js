@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { count, eventually } from "../support/sandbox.js";
-import { bash, FILLER, FULL, nativeSkill, OPENCODE, OpenCode, useSkill } from "./opencode.js";
-import { afterSummaries, assertHolds, assertLacks } from "./requests.js";
+import { count, eventually } from "../../support/sandbox.js";
+import { bash, FILLER, FULL, nativeSkill, OPENCODE, OpenCode, useSkill } from "./driver.js";
+import { afterSummaries, assertHolds, assertLacks } from "../requests.js";
 
 describe("children, forks, reverts and deletes in Superpowers mode", () => {
   let oc, alpha, beta, bootstrap, edited;

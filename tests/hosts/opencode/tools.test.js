@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { eventually, isAlive } from "../support/sandbox.js";
-import { FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./opencode.js";
-import { assertHolds } from "./requests.js";
+import { eventually, isAlive } from "../../support/sandbox.js";
+import { FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./driver.js";
+import { assertHolds } from "../requests.js";
 
 describe("the tools of opencode-agent-skills", () => {
   let oc, folder, huge;

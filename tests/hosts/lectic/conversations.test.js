@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
-import { count, Sandbox } from "../support/sandbox.js";
-import { MockAnthropic } from "./mock-anthropic.js";
-import { stringsOf, SUMMARY } from "./mock-model.js";
-import { assertHolds, assertLacks } from "./requests.js";
+import { count, Sandbox } from "../../support/sandbox.js";
+import { MockAnthropic } from "../claude-code/mock.js";
+import { stringsOf, SUMMARY } from "../mock-model.js";
+import { assertHolds, assertLacks } from "../requests.js";
 
 const FOLDER = process.env.PATH.split(delimiter).find((it) => existsSync(join(it, "lectic")));
 const HEADER = `---

@@ -2,8 +2,8 @@
 // session alive, fire SessionStart and have `/compress`.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Driver, installed } from "./driver.js";
-import { MockGemini } from "./mock-gemini.js";
+import { Driver, installed } from "../driver.js";
+import { MockGemini } from "./mock.js";
 
 const OFFLINE = {
   GEMINI_API_KEY: "x",

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { count, eventually, labels } from "../support/sandbox.js";
-import { SUMMARY } from "./mock-model.js";
-import { bash, FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./opencode.js";
-import { afterSummaries, assertHolds, assertLacks } from "./requests.js";
+import { count, eventually, labels } from "../../support/sandbox.js";
+import { SUMMARY } from "../mock-model.js";
+import { bash, FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./driver.js";
+import { afterSummaries, assertHolds, assertLacks } from "../requests.js";
 
 const LOADS = [nativeSkill("audit"), useSkill("deploy")];
 const kinds = (requests) => requests.map(({ kind }) => kind).join(" ");

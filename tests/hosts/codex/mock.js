@@ -1,5 +1,5 @@
 // A scripted model behind OpenAI's responses API.
-import { MockModel, sendEvents, stringsOf, SUMMARY } from "./mock-model.js";
+import { MockModel, sendEvents, stringsOf, SUMMARY } from "../mock-model.js";
 
 export const SUBTASK = "Do the side task.";
 
