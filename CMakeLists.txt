@@ -1,14 +1,21 @@
 cmake_minimum_required(VERSION 3.22)
-project(Reprise VERSION 0.1.0 LANGUAGES CXX
+project(Reprise VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "daemon that restores coding agents' skills after compaction")
 
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_WERROR "Treat warnings in the product's source as errors" OFF)
+option(REPRISE_WHOLE_LIBRARIES "With the tests too, compile each library as one file" OFF)
 option(REPRISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# Higher levels take half as long again to compile, for programs whose time goes to system calls.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)  # Each library is compiled as one file.
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -51,46 +58,13 @@ if(REPRISE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Designated initializers leave optional members out on purpose.
-function(reprise_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
-                         -Wno-missing-field-initializers $<$<BOOL:${REPRISE_WERROR}>:-Werror>)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # It fires on correct uses of std::string there (GCC bug 105329).
-    target_compile_options(${target} PRIVATE -Wno-restrict)
-  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    # libstdc++ 12's stable_sort calls a function that it has itself deprecated.
-    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
-  endif()
-endfunction()
-
-# Debian has no static fmt, so what goes into reprise-hook uses it header-only. The rest links it,
-# which compiles faster.
-#
-# One folder, one library. Headers are included by their path from the top of the tree.
-function(reprise_library name)
-  add_library(${name} STATIC ${ARGN})
-  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_compile_features(${name} PUBLIC cxx_std_20)
-  reprise_warnings(${name})
-endfunction()
-
-# Installs a library for find_package(Reprise), as Reprise::NAME. With HEADERS, those of its folder
-# go with it, and keep their paths below include/reprise.
-function(reprise_export target name)
-  set(includes ${CMAKE_INSTALL_INCLUDEDIR}/reprise)
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS ${target} EXPORT RepriseTargets INCLUDES DESTINATION ${includes})
-  if("HEADERS" IN_LIST ARGN)
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-    install(DIRECTORY ./ DESTINATION ${includes}/${folder} FILES_MATCHING PATTERN *.hpp)
-  endif()
-endfunction()
+include(config/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(config)
-add_subdirectory(daemon)
 add_subdirectory(client)
+add_subdirectory(daemon)
+add_subdirectory(compat)
 add_subdirectory(systemd)
 add_subdirectory(config/packaging)
 

@@ -1,13 +1,19 @@
-# Apart from the settings, so that a hook does not link the TOML parser.
 reprise_library(reprise_text text_file.cpp)
 target_link_libraries(reprise_text PUBLIC reprise_proto)
 reprise_export(reprise_text text)
+
+reprise_library(reprise_toml toml.cpp)
+target_include_directories(reprise_toml SYSTEM PUBLIC
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(reprise_toml PUBLIC TOML_HEADER_ONLY=0)
+reprise_optimize_less(reprise_toml)
 
 file(READ summary-prompt.txt prompt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS summary-prompt.txt)
 configure_file(summary_prompt.cpp.in summary_prompt.cpp @ONLY)
 
 reprise_library(reprise_config settings_reader.cpp ${CMAKE_CURRENT_BINARY_DIR}/summary_prompt.cpp)
-target_link_libraries(reprise_config PUBLIC reprise_text fmt::fmt PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(reprise_config PUBLIC reprise_text PRIVATE reprise_toml)
+reprise_optimize_less(reprise_config)
 
 install(FILES config.toml summary-prompt.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise)

@@ -8,10 +8,10 @@
 #include <toml++/toml.h>
 
 #include "config/text_file.hpp"
-#include "proto/file.hpp"
-#include "proto/names.hpp"
-#include "proto/paths.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -62,7 +62,7 @@ class TableReader {
       if (std::ranges::find(known_, ascii_lower(key.str())) != known_.end()) continue;
       const std::vector<std::string> near = near_names(key.str(), known_);
       fail(node, fmt::format("unknown key \"{}\" ({})", key.str(),
-                             near.empty() ? "this place takes " + join(known_)
+                             near.empty() ? "this place takes " + comma_separated(known_)
                                           : fmt::format("did you mean \"{}\"?", near.front())));
     }
   }

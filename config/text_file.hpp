@@ -11,11 +11,11 @@ namespace reprise {
 inline constexpr std::size_t max_text_file_size = std::size_t{1} << 20U;
 
 struct DecodedText {
-  std::string text;      ///< Valid UTF-8 with line feeds, and no byte-order mark.
-  bool guessed = false;  ///< Some bytes were not Unicode, and were read as Windows-1252.
+  std::string text;         ///< Valid UTF-8 with line feeds, and no byte-order mark.
+  bool ill_formed = false;  ///< Some bytes were not UTF-8, and have become U+FFFD.
 };
 
-/// Takes UTF-8, and UTF-16 and UTF-32 in either byte order, with any kind of line end.
+/// A byte-order mark says that the bytes are UTF-16 or UTF-32. Otherwise they are UTF-8.
 DecodedText decode_text(std::string_view bytes);
 
 /// Throws FileError.

@@ -1,10 +1,12 @@
-add_subdirectory(skills)
-add_subdirectory(session)
-add_subdirectory(store)
-add_subdirectory(rpc)
-add_subdirectory(server)
+find_library(STEMMER stemmer REQUIRED)
 
-add_executable(reprised main.cpp)
-target_link_libraries(reprised PRIVATE reprise_rpc reprise_server)
-reprise_warnings(reprised)
-install(TARGETS reprised)
+reprise_library(reprise_daemon)
+target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_profiles reprise_server
+                      PRIVATE SQLite::SQLite3 ${REPRISE_YAML} ${STEMMER})
+foreach(folder skills session store replay rpc server)
+  add_subdirectory(${folder})
+endforeach()
+
+reprise_program(reprised main.cpp)
+target_link_libraries(reprised PRIVATE reprise_daemon)
+reprise_optimize_less(reprised)

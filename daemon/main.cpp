@@ -1,20 +1,23 @@
-#include <sys/stat.h>
 
-#include <csignal>
 #include <exception>
 #include <span>
 #include <string_view>
 
 #include <fmt/core.h>
 
-#include "daemon/rpc/log.hpp"
+#include "daemon/replay/log.hpp"
 #include "daemon/rpc/service.hpp"
-#include "daemon/server/file_watcher.hpp"
-#include "daemon/server/listener.hpp"
+#include "daemon/server/lock.hpp"
 #include "daemon/server/server.hpp"
-#include "daemon/server/systemd.hpp"
 #include "daemon/store/state_file.hpp"
-#include "proto/socket.hpp"
+#include "proto/os/file_watcher.hpp"
+#include "proto/os/listener.hpp"
+#include "proto/os/lock_record.hpp"
+#include "proto/os/process.hpp"
+#include "proto/os/signals.hpp"
+#include "proto/os/socket.hpp"
+#include "proto/os/stdio.hpp"
+#include "proto/os/systemd.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -31,22 +34,21 @@ With --check, it only says what would keep it from starting.
   Settings  $XDG_CONFIG_HOME/reprise/config.toml
 )";
 
-using IfHeld = DaemonLock::IfHeld;
-
 void run() {
   Paths paths = Paths::from_environment();
   UniqueFd activated = activated_socket();
   if (activated) paths.socket = path_of_socket(activated);
   fs::current_path("/");  // Or it would keep the first client's folder from being unmounted.
 
-  const DaemonLock lock(paths, activated ? IfHeld::take_over : IfHeld::give_up);
+  const FileLock lock =
+      lock_state_folder(paths, activated ? IfLocked::take_over : IfLocked::give_up);
   hold_stop_signals();
   Listener listener(lock, paths, std::move(activated));
-  lock.publish(paths.socket);
+  lock.write(LockRecord{.pid = process_id(), .socket = paths.socket}.text());
   FileWatcher watcher;
   const std::unique_ptr<Watch> lock_watch = watcher.make_watch();
   lock_watch->add_path(paths.lock());
-  Service service(paths, UserFolders::from_environment(), [&] { return watcher.make_watch(); });
+  Service service(paths, [&] { return watcher.make_watch(); });
 
   const auto respond = [&](const Frame& frame) -> Response {
     watcher.read_events();
@@ -55,34 +57,34 @@ void run() {
     log_line("the state folder is gone; stopping");
     return {.stop = true};
   };
-  const auto keep_house = [&] {
+  const auto maintain = [&] {
     watcher.read_events();
-    return service.keep_house();
+    return service.maintain();
   };
   log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
-  serve(listener.take_socket(), {respond, keep_house});
+  serve(listener.take_socket(), {respond, maintain});
 }
 
 void check() {
   const Paths paths = Paths::from_environment();
-  const DaemonLock lock(paths, IfHeld::give_up);
+  const FileLock lock = lock_state_folder(paths, IfLocked::give_up);
   store::open(paths.database());
   if (!is_listening(paths.socket)) Listener(lock, paths, {});  // Else it is systemd's.
-  fmt::print("Nothing keeps the daemon from starting.\n");
+  write_output("Nothing keeps the daemon from starting.\n");
 }
 
 int run_with(std::span<char*> arguments) {
-  ::umask(S_IRWXG | S_IRWXO);
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  create_files_privately();
+  ignore_broken_pipes();
   const std::string_view flag = arguments.empty() ? "" : arguments.front();
   if (arguments.empty()) {
     run();
   } else if (flag == "--check") {
     check();
   } else if (flag == "--version") {
-    fmt::print("reprised {}\n", version());
+    write_output(fmt::format("reprised {}\n", version()));
   } else if (flag == "--help" || flag == "-h") {
-    fmt::print("{}", usage);
+    write_output(usage);
   } else {
     log_line(fmt::format("unknown argument \"{}\"; see reprised --help", flag));
     return 2;

@@ -1,6 +1,12 @@
 reprise_library(reprise_proto
-  codec.cpp file.cpp framing.cpp json.cpp lock_record.cpp mask.cpp names.cpp paths.cpp router.cpp
-  socket.cpp tokens.cpp utf8.cpp version.cpp)
-target_link_libraries(reprise_proto PUBLIC Boost::json PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  codec.cpp framing.cpp json.cpp router.cpp version.cpp
+  os/clock.cpp os/file.cpp os/file_lock.cpp os/file_watcher.cpp os/filter.cpp os/listener.cpp
+  os/lock_record.cpp os/paths.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp
+  os/stdio.cpp os/systemd.cpp os/terminal.cpp
+  text/digest.cpp text/format.cpp text/lines.cpp text/mask.cpp text/names.cpp
+  text/shell.cpp text/tokens.cpp text/utf8.cpp)
+set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(reprise_proto PUBLIC Boost::json)
 target_compile_definitions(reprise_proto PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 reprise_export(reprise_proto proto HEADERS)

@@ -13,6 +13,7 @@ struct Todo {
   std::optional<std::string> id;
 
   static constexpr auto shorthand = &Todo::content;
+  bool operator==(const Todo&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Todo, (), (content, status, id))
 
@@ -22,6 +23,7 @@ struct Command {
   std::optional<std::string> id;  ///< With one that is known, this corrects that command.
 
   static constexpr auto shorthand = &Command::command;
+  bool operator==(const Command&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Command, (), (command, failed, id))
 

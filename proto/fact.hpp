@@ -14,7 +14,7 @@
 #include <boost/describe/class.hpp>
 #include <boost/json/value.hpp>
 
-#include "proto/clock.hpp"
+#include "proto/os/clock.hpp"
 
 namespace reprise {
 

@@ -4,28 +4,33 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/nowide/utf/utf.hpp>
 #include <fmt/core.h>
 
 #include "proto/error.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {
 
+using Utf16 = boost::nowide::utf::utf_traits<char16_t>;
+
 constexpr std::size_t escape_size = 6;  // \uXXXX
 
 /// The code unit of the `\uXXXX` at `at`, or 0 when something else stands there.
-char32_t escaped_unit(std::string_view text, std::size_t at) {
+char16_t escaped_unit(std::string_view text, std::size_t at) {
   if (at + escape_size > text.size() || text.substr(at, 2) != "\\u") return 0;
-  return static_cast<char32_t>(parse_count(text.substr(at + 2, 4), 16).value_or(0));
+  return static_cast<char16_t>(parse_count(text.substr(at + 2, 4), 16).value_or(0));
 }
 
 std::string replace_lone_surrogates(std::string text) {
   for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
-    const char32_t unit = escaped_unit(text, at);
-    if (is_high_surrogate(unit) && is_low_surrogate(escaped_unit(text, at + escape_size))) {
+    const char16_t unit = escaped_unit(text, at);
+    if (Utf16::is_first_surrogate(unit) &&
+        Utf16::is_second_surrogate(escaped_unit(text, at + escape_size))) {
       at += escape_size;
-    } else if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
+    } else if (Utf16::is_first_surrogate(unit) || Utf16::is_second_surrogate(unit)) {
       text.replace(at, escape_size, "\\ufffd");
     }
   }
@@ -80,6 +85,11 @@ const json::value& member(const json::value& value, std::string_view key) {
   static const json::value null;
   const json::value* found = value.is_object() ? value.get_object().if_contains(key) : nullptr;
   return found != nullptr ? *found : null;
+}
+
+std::optional<std::string> optional_text(const json::value& value) {
+  if (text_of(value).empty()) return std::nullopt;
+  return std::string(text_of(value));
 }
 
 }  // namespace reprise

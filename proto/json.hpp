@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,5 +38,8 @@ const json::value& member(const json::value& value, std::string_view key, std::s
                           Keys... rest) {
   return member(member(value, key), next, rest...);
 }
+
+/// Nothing for an empty string, and for anything that is no string.
+std::optional<std::string> optional_text(const json::value& value);
 
 }  // namespace reprise

@@ -132,6 +132,18 @@ struct ReportResumed : FactMethod {
   using Result = Receipt;
 };
 
+/// The session began as a copy of another of the same host.
+struct ReportForked : FactMethod {
+  static constexpr std::string_view method = "session.forked";
+  struct Params {
+    SessionRef session;
+    std::string source;  ///< That one's id.
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportForked::Params, (), (session, source, key))
+
 struct SyncSession : FactMethod {
   static constexpr std::string_view method = "session.sync";
   struct Params {

@@ -10,16 +10,18 @@ add_compile_options(-O0)
 add_library(doctest_main OBJECT support/doctest_main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest)
 
-add_executable(unit_tests
-  unit/codec_test.cpp unit/framing_test.cpp unit/mask_test.cpp unit/matcher_test.cpp
-  unit/parts_test.cpp unit/planner_test.cpp unit/retention_test.cpp unit/settings_test.cpp
-  unit/skill_file_test.cpp unit/terminal_test.cpp)
-target_link_libraries(unit_tests PRIVATE doctest_main reprise_cli reprise_rpc reprise_server)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB adapter_sources CONFIGURE_DEPENDS hosts/*.cpp hosts/*/*.cpp)
+add_executable(unit_tests ${unit_sources} ${adapter_sources})
+set_source_files_properties(${unit_sources} PROPERTIES UNITY_GROUP unit)
+set_source_files_properties(${adapter_sources} PROPERTIES UNITY_GROUP adapters)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(unit_tests PRIVATE doctest_main reprise_cli reprise_daemon)
 target_compile_definitions(unit_tests PRIVATE REPRISE_SOURCE="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit_tests)
 
 add_executable(client_tests e2e/client_test.cpp)
-target_link_libraries(client_tests PRIVATE doctest_main Reprise::client)
+target_link_libraries(client_tests PRIVATE doctest_main reprise_client)
 target_compile_definitions(client_tests PRIVATE REPRISED="$<TARGET_FILE:reprised>")
 add_dependencies(client_tests reprised)
 add_test(NAME e2e/client COMMAND client_tests)
@@ -33,9 +35,9 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      e2e/*.test.js hosts/*.test.js hosts/*/*.test.js)
 foreach(script IN LISTS scripts)
   string(REPLACE ".test.js" "" name ${script})
-  # A host's hook.test.js and connect.test.js run Reprise's programs alone.
+  # A host's hook, connect and adapter tests run without the host.
   set(label hosts)
-  if(name MATCHES "^e2e/|/(hook|connect)$")
+  if(name MATCHES "^e2e/|/(hook|connect|adapter)$")
     set(label e2e)
   endif()
   set(wrapper "")

@@ -1,15 +1,18 @@
-reprise_library(reprise_cli
-  commands.cpp connect.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp pins_view.cpp
-  screen.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
-target_link_libraries(reprise_cli PUBLIC reprise_client PRIVATE reprise_config reprise_connect reprise_mcp)
+reprise_sources(reprise_cli
+  commands.cpp connect.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp host_choice.cpp
+  pins_view.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
 
-add_executable(reprise main.cpp)
+reprise_program(reprise main.cpp)
 target_link_libraries(reprise PRIVATE reprise_cli CLI11::CLI11)
-reprise_warnings(reprise)
-install(TARGETS reprise)
-install(FILES completions/reprise.bash RENAME reprise
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES completions/reprise.zsh RENAME _reprise
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-install(FILES completions/reprise.fish
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+reprise_optimize_less(reprise)
+
+get_property(hosts GLOBAL PROPERTY REPRISE_HOSTS)
+list(JOIN hosts " " hosts)
+function(install_completion shell folder name)
+  configure_file(completions/reprise.${shell} reprise.${shell} @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/reprise.${shell} RENAME ${name}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder})
+endfunction()
+install_completion(bash bash-completion/completions reprise)
+install_completion(zsh zsh/site-functions _reprise)
+install_completion(fish fish/vendor_completions.d reprise.fish)

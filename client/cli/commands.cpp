@@ -19,8 +19,8 @@
 #include "client/lib/handoff.hpp"
 #include "client/mcp/server.hpp"
 #include "config/text_file.hpp"
-#include "proto/lists.hpp"
-#include "proto/tokens.hpp"
+#include "proto/text/lists.hpp"
+#include "proto/text/tokens.hpp"
 
 namespace reprise::command {
 namespace {

@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "client/cli/format.hpp"
-#include "client/connect/connectors.hpp"
-#include "proto/lists.hpp"
-#include "proto/utf8.hpp"
+#include "client/cli/host_choice.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
@@ -44,7 +44,7 @@ void show_lines(Page& page, const char* sign, Tone tone, std::string_view text,
 
 void name_step(Page& page, const Step& step, const char* if_unchanged) {
   const Edit& edit = step.edit;
-  const std::string title(step.connector->title);
+  const std::string title(step.connector->profile->title);
   if (!edit.changes()) return page.line({{title, Tone::strong}, if_unchanged});
   const char* verb = edit.before ? "change" : "create";
   page.line({{title, Tone::strong},
@@ -82,11 +82,11 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
   std::vector<const Connector*> connectors = named_connectors(options.hosts);
   if (connectors.empty())
     std::ranges::copy_if(all_connectors(), std::back_inserter(connectors),
-                         &Connector::is_installed);
+                         [](const Connector* each) { return is_installed(*each->profile); });
   if (connectors.empty()) {
-    throw std::runtime_error(
-        "found no agent on PATH and no agent's settings; name one, as in `reprise connect "
-        "opencode`");
+    throw std::runtime_error(fmt::format(
+        "found no agent on PATH and no agent's settings; name one, as in `reprise connect {}`",
+        known_hosts().front()));
   }
   std::vector<Step> steps;
   steps.reserve(connectors.size());
@@ -101,9 +101,9 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
   for (const auto& [connector, edit] : steps) {
     apply(edit);
     page.line({edit.changes() ? fmt::format("Connected {}, in {}. It applies from the next start.",
-                                            connector->title, short_path(edit.file))
-                              : fmt::format("{} is already connected, in {}.", connector->title,
-                                            short_path(edit.file))});
+                                            connector->profile->title, short_path(edit.file))
+                              : fmt::format("{} is already connected, in {}.",
+                                            connector->profile->title, short_path(edit.file))});
     for (const auto& [what, remedy] : connector->obstacles()) {
       page.line({{fmt::format("  But {}. {}", what, remedy), Tone::warning}});
     }
@@ -123,7 +123,7 @@ void disconnect_hosts(Page& page, const ConnectOptions& options) {
       show_step(page, step, " is not connected.");
     } else {
       apply(step.edit);
-      page.line({fmt::format("Disconnected {}, in {}.", step.connector->title,
+      page.line({fmt::format("Disconnected {}, in {}.", step.connector->profile->title,
                              short_path(step.edit.file))});
       if (!step.connector->parting_note.empty() &&
           step.edit.after.value_or("").find("\"command\"") != std::string::npos) {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/cli/format.hpp"
-#include "client/lib/platform.hpp"
 #include "client/lib/spool.hpp"
-#include "client/lib/subprocess.hpp"
+#include "proto/os/filter.hpp"
+#include "proto/os/process.hpp"
 
 namespace reprise {
 namespace {

@@ -7,11 +7,12 @@
 
 #include "client/cli/diagnosis.hpp"
 #include "client/cli/format.hpp"
-#include "client/connect/connectors.hpp"
-#include "client/lib/subprocess.hpp"
+#include "client/cli/host_choice.hpp"
 #include "config/settings_reader.hpp"
-#include "proto/lock_record.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/filter.hpp"
+#include "proto/os/lock_record.hpp"
+#include "proto/os/process.hpp"
+#include "proto/text/lines.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -112,12 +113,12 @@ class Doctor {
   }
 
   void check_host(const Connector& connector) {
-    const std::string host(connector.host);
+    const std::string host(connector.profile->name);
     const std::string connect = fmt::format("Run `reprise connect {}`.", host);
     try {
       const Edit removal = connector.disconnect();
       if (!removal.changes()) {
-        if (connector.is_installed()) note(host, "installed, but not connected", connect);
+        if (is_installed(*connector.profile)) note(host, "installed, but not connected", connect);
         return;
       }
       connected_.push_back(&connector);
@@ -152,26 +153,31 @@ class Doctor {
   }
 
   void check_heard_from(const Connector& connector) {
-    const std::string host(connector.host);
+    const std::string host(connector.profile->name);
     const auto latest = client_.call<ListSessions>({.limit = 1, .host = host}).sessions;
     if (latest.empty())
       return note(host, "never heard from",
-                  fmt::format("Start {} anew, and send it a message.", connector.title));
+                  fmt::format("Start {} anew, and send it a message.", connector.profile->title));
     ok(host, "last heard from " + ago(latest.front().updated, current_time()));
     if (const auto& failure = latest.front().failure) {
       note(host, "its last compaction failed: " + failure->reason, "See `reprise history`.");
     }
   }
 
-  /// Only Lectic needs one.
   void check_summarizer() {
-    const std::string& program = configuration_.for_host("lectic").compaction.summarizer.front();
-    if (is_runnable(program)) return ok("summarizer", program);
-    if (std::ranges::find(connected_, &lectic_connector) == connected_.end()) {
-      return ok("summarizer",
-                fmt::format("{} is not on PATH, and no connected host needs it", program));
+    for (const Connector* connector : all_connectors()) {
+      if (!connector->profile->needs_summarizer) continue;
+      const std::string& program =
+          configuration_.for_host(connector->profile->name).compaction.summarizer.front();
+      if (is_runnable(program)) {
+        ok("summarizer", program);
+      } else if (std::ranges::find(connected_, connector) == connected_.end()) {
+        ok("summarizer", fmt::format("{} is not on PATH, and no connected host needs it", program));
+      } else {
+        problem("summarizer", program + " cannot be run",
+                "Install it, or set compaction.summarizer.");
+      }
     }
-    problem("summarizer", program + " cannot be run", "Install it, or set compaction.summarizer.");
   }
 
   void ok(std::string subject, std::string detail) {

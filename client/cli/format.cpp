@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/paths.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 

@@ -8,7 +8,7 @@
 
 #include "client/cli/format.hpp"
 #include "proto/codec.hpp"
-#include "proto/names.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -50,7 +50,7 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
     rows.push_back(*compaction.confirmed
                        ? Row{{"confirmed", Tone::good}, "all", "found in the host's transcript"}
                        : Row{{"missing", Tone::bad},
-                             join(compaction.missing),
+                             comma_separated(compaction.missing),
                              "not in the host's transcript, so owed again"});
   }
   if (compaction.summary) {
@@ -84,7 +84,7 @@ std::string outcome_of(const Compaction& compaction) {
   std::string outcome;
   const auto add = [&](std::string_view verb, const std::vector<std::string>& labels) {
     if (labels.empty()) return;
-    outcome += fmt::format("{}{} {}", outcome.empty() ? "" : "; ", verb, join(labels));
+    outcome += fmt::format("{}{} {}", outcome.empty() ? "" : "; ", verb, comma_separated(labels));
   };
   add("replayed", replayed);
   add("has not yet taken", not_taken);

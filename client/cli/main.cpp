@@ -1,4 +1,3 @@
-#include <clocale>
 #include <cstdio>
 #include <exception>
 #include <string>
@@ -7,9 +6,9 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/diagnosis.hpp"
-#include "client/connect/connectors.hpp"
+#include "client/cli/host_choice.hpp"
 #include "proto/error.hpp"
-#include "proto/names.hpp"
+#include "proto/text/names.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -98,9 +97,8 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
 
   add("mcp", command::mcp, "Serve skills and pins over MCP, on stdin and stdout");
   CLI::App* connect = add("connect", command::connect, "Set agents up to use Reprise");
-  connect->add_option(
-      "HOST", arguments.connect.hosts,
-      "claude-code, codex, gemini-cli, opencode or lectic (default: those installed)");
+  connect->add_option("HOST", arguments.connect.hosts,
+                      comma_separated(known_hosts()) + " (default: those installed)");
   connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
   disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
@@ -176,8 +174,6 @@ int run(int argc, char** argv) {
 }  // namespace reprise
 
 int main(int argc, char** argv) {
-  // Output is UTF-8 in any locale, and wcwidth must know that.
-  static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));  // NOLINT(concurrency-mt-unsafe)
   try {
     return reprise::run(argc, argv);
   } catch (const std::exception& error) {

@@ -4,7 +4,7 @@
 
 #include "client/cli/format.hpp"
 #include "proto/codec.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 

@@ -9,7 +9,7 @@
 #include "client/cli/history_view.hpp"
 #include "client/cli/skills_view.hpp"
 #include "proto/json.hpp"
-#include "proto/names.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -47,10 +47,11 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   std::vector<Row> rows{
       {label("context"), context},
       {label("skills"),
-       session.loaded_skills.empty() ? "none loaded" : join(session.loaded_skills)},
+       session.loaded_skills.empty() ? "none loaded" : comma_separated(session.loaded_skills)},
   };
   if (!session.absent_skills.empty()) {
-    rows.push_back({label("not restored"), {join(session.absent_skills), Tone::warning}});
+    rows.push_back(
+        {label("not restored"), {comma_separated(session.absent_skills), Tone::warning}});
   }
 
   std::string compactions = "none";

@@ -1,17 +1,14 @@
 #include "client/cli/terminal.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cwchar>
 
 #include <fmt/core.h>
 
-#include "proto/paths.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/os/terminal.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -37,12 +34,7 @@ std::string printable(std::string_view text, bool keep_layout) {
   return safe;
 }
 
-std::size_t columns_of(char32_t value) {
-  const int columns = ::wcwidth(static_cast<wchar_t>(value));
-  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
-}
-
-std::size_t columns_of(std::string_view text) {
+std::size_t width_of(std::string_view text) {
   std::size_t columns = 0;
   for_each_code_point(
       text, [&](CodePoint point, std::string_view) { columns += columns_of(point.value); });
@@ -53,7 +45,7 @@ std::size_t columns_of(std::string_view text) {
 
 std::string clipped(const std::string& text, std::size_t most) {
   constexpr std::string_view ellipsis = "...";
-  if (columns_of(text) <= most) return text;
+  if (width_of(text) <= most) return text;
   std::string start;
   std::size_t columns = ellipsis.size();
   for_each_code_point(text, [&](CodePoint point, std::string_view bytes) {
@@ -64,11 +56,10 @@ std::string clipped(const std::string& text, std::size_t most) {
 }
 
 Page Page::for_stdout() {
-  if (::isatty(STDOUT_FILENO) == 0) return {false, std::nullopt};
-  winsize size{};
-  const bool sized = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  const std::optional<TerminalSize> size = terminal_size();
+  if (!size) return {false, std::nullopt};
   return {!environment("NO_COLOR") && environment("TERM") != "dumb",
-          sized ? std::optional<std::size_t>(size.ws_col) : std::nullopt};
+          size->columns > 0 ? std::optional(size->columns) : std::nullopt};
 }
 
 void Page::line(const Row& cells) {
@@ -86,7 +77,7 @@ void Page::table(const std::vector<Row>& rows, std::size_t indent, bool clip) {
   for (const Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i + 1 < row.size(); ++i) {
-      widths[i] = std::max(widths[i], columns_of(printable(row[i].text, false)));
+      widths[i] = std::max(widths[i], width_of(printable(row[i].text, false)));
     }
   }
 
@@ -102,7 +93,7 @@ void Page::table(const std::vector<Row>& rows, std::size_t indent, bool clip) {
       }
       text_.append(start - written, ' ');
       write(text, row[i].tone);
-      written = start + columns_of(text);
+      written = start + width_of(text);
     }
     text_ += '\n';
   }

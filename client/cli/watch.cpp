@@ -8,11 +8,11 @@
 
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
-#include "client/cli/screen.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/lib/client.hpp"
-#include "proto/names.hpp"
+#include "proto/os/screen.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -68,7 +68,7 @@ void show_overview(Page& page, const Overview& overview, std::size_t height) {
         {clipped((session.parent ? "+" : "") + session.host, 12), project_name(session),
          context_bar(session),
          session.compacting ? Cell("compacting", Tone::warning) : Cell(ago(session.updated, now)),
-         join(session.loaded_skills)});
+         comma_separated(session.loaded_skills)});
   }
   page.table(rows, 0, true);
   if (latest == 0) return;

@@ -1,12 +1,10 @@
 #include "client/connect/edit.hpp"
 
-#include <unistd.h>
-
 #include <stdexcept>
 
 #include <fmt/core.h>
 
-#include "proto/file.hpp"
+#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {
@@ -72,7 +70,8 @@ void apply(const Edit& edit) {
   const fs::path backup = backup_of(edit.file);
   if (!edit.after) {
     fs::remove(target);
-    if (!edit.users_own) ::rmdir(target.parent_path().c_str());  // Only if nothing else is in it.
+    const fs::path folder = target.parent_path();
+    if (!edit.users_own && !fs::is_symlink(folder) && fs::is_empty(folder)) fs::remove(folder);
     return;
   }
   fs::create_directories(target.parent_path());

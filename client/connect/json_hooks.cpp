@@ -6,26 +6,15 @@
 
 #include <fmt/core.h>
 
-#include "client/connect/connectors.hpp"
+#include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
-#include "client/hook/skill_reads.hpp"
+#include "client/connect/program.hpp"
 #include "proto/error.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/shell.hpp"
 
 namespace reprise {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  const auto plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("/._-+").find(letter) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word)
-    quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return quoted + "'";
-}
 
 /// Throws unless `span` opens with `bracket`.
 void expect(std::string_view text, const JsonSpan& span, char bracket) {
@@ -100,11 +89,17 @@ std::string with_group(const std::string& text, std::string_view event, const js
 
 }  // namespace
 
+std::string followed_tools_pattern(const HostProfile& profile) {
+  std::string names;
+  for (const Tool& tool : profile.tools) names.append(names.empty() ? "" : "|").append(tool.name);
+  return fmt::format("^({})$|{}", names, mcp_tools_pattern);
+}
+
 json::object hook_handler(std::string_view arguments, int timeout) {
-  return {
-      {"type", "command"},
-      {"command", fmt::format("{} {} 2>/dev/null || true", shell_word(hook_program()), arguments)},
-      {"timeout", timeout}};
+  return {{"type", "command"},
+          {"command", fmt::format("{} {} 2>/dev/null || true", shell_word(hook_program().native()),
+                                  arguments)},
+          {"timeout", timeout}};
 }
 
 bool is_own_handler(const json::value& handler) {
@@ -130,10 +125,10 @@ std::string program_in_hooks(const std::string& text) {
   return {};
 }
 
-std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, bool takes_mark) {
+std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteOrderMark mark) {
   const std::string text = read_if_present(file).value_or("{}");
   try {
-    parse_json(takes_mark && text.starts_with("\uFEFF") ? text.substr(3) : text);
+    parse_json(mark == ByteOrderMark::taken && text.starts_with("\uFEFF") ? text.substr(3) : text);
     return {};
   } catch (const RpcError&) {
     return {{"its file is not plain JSON, so the host runs no hook from it",

@@ -1,11 +1,10 @@
-// Claude Code, Codex and Gemini CLI all take {"hooks": {"EVENT": [{"hooks": [HANDLER, ...]},
-// ...]}}.
+// Settings of the form {"hooks": {"EVENT": [{"hooks": [HANDLER, ...]}, ...]}}.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "client/connect/connectors.hpp"
+#include "client/connect/connector.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
@@ -13,8 +12,11 @@ namespace reprise {
 /// The tools of `reprise mcp` that need a session, under whatever name the server was given.
 inline constexpr std::string_view mcp_tools_pattern = "^mcp.*_(use_skill|pin|unpin|list_pins)$";
 
+/// Those, and the tools that the host's profile names.
+std::string followed_tools_pattern(const HostProfile& profile);
+
 /// A handler that runs `reprise-hook` with `arguments`. It exits with 0 even if that program is
-/// gone, which to Gemini CLI would otherwise mean "block this prompt".
+/// gone, which to some hosts would otherwise mean "block this prompt".
 json::object hook_handler(std::string_view arguments, int timeout);
 
 bool is_own_handler(const json::value& handler);
@@ -25,11 +27,13 @@ bool is_own_group(const json::value& group);
 /// The program that Reprise's handlers in a connected file's text run.
 std::string program_in_hooks(const std::string& text);
 
-/// For a host that takes no comments, and perhaps no byte-order mark.
-std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, bool takes_mark);
+enum class ByteOrderMark : std::uint8_t { taken, refused };
+
+/// For a host that takes no comments.
+std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteOrderMark mark);
 
 /// `groups` makes an object with one group for each event. A group that is there already is not
-/// touched or moved, and new ones go last: Codex knows a hook by its place and its definition.
+/// touched or moved, and new ones go last: a host may know an approved hook by its place.
 Rewriter json_hooks_rewriter(json::object (*groups)());
 
 }  // namespace reprise

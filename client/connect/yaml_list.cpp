@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {
@@ -34,7 +34,7 @@ bool is_own_entry(const YAML::Node& item) {
   return item.IsMap() && item["by"] && item["by"].Scalar() == "reprise";
 }
 
-/// The values of `key`. yaml-cpp takes a key that is written twice, which Lectic refuses.
+/// The values of `key`. yaml-cpp takes a key that is written twice, which a strict parser refuses.
 std::vector<YAML::Node> values_at(const YAML::Node& document, std::string_view key) {
   std::vector<YAML::Node> values;
   for (const auto& pair : document) {

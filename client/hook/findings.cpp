@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "proto/tags.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
 
-namespace reprise::hook {
+namespace reprise {
 
 std::optional<ContextItem> item_opened_by(std::string_view rest) {
   const std::string_view word = rest.substr(0, rest.find_first_of(" >"));
@@ -57,4 +57,4 @@ void Findings::add_injected(std::string_view text) {
   }
 }
 
-}  // namespace reprise::hook
+}  // namespace reprise

@@ -9,7 +9,7 @@
 #include "proto/activity.hpp"
 #include "proto/session_facts.hpp"
 
-namespace reprise::hook {
+namespace reprise {
 
 /// What a payload holds, by the text that follows the `<` at the start of one of its lines.
 std::optional<ContextItem> item_opened_by(std::string_view rest);
@@ -44,4 +44,4 @@ struct Findings {
   void add_injected(std::string_view text);
 };
 
-}  // namespace reprise::hook
+}  // namespace reprise

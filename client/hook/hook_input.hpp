@@ -1,17 +1,17 @@
-// The JSON object that Claude Code, Codex and Gemini CLI give a hook on standard input.
+// The JSON object that most hosts give a hook, and the one that they take back.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "client/hook/adapters.hpp"
+#include "client/hook/adapter.hpp"
 
-namespace reprise::hook {
+namespace reprise {
 
 struct HookInput {
-  /// Reads standard input. Throws if that is not JSON.
-  explicit HookInput(const Invocation& invocation);
+  /// Throws if the event's input is not JSON.
+  explicit HookInput(const HookEvent& source);
 
   /// Empty if it is missing or is no string.
   [[nodiscard]] std::string_view field(const char* key) const {
@@ -21,11 +21,11 @@ struct HookInput {
   /// The start of the prompt, which is enough to suggest skills by.
   [[nodiscard]] std::string prompt() const;
 
-  /// Answers this event with `output` under `key`.
-  void answer(std::string_view key, json::value output) const;
+  /// The answer to this event, with `output` under `key`.
+  [[nodiscard]] Output answer(std::string_view key, json::value output) const;
 
-  /// How Claude Code and Codex take a replay. Nothing is printed for an empty one.
-  void add_context(const std::optional<Replay>& replay) const;
+  /// The answer that adds a replay to the context. Empty for an empty one.
+  [[nodiscard]] Output adding(const std::optional<Replay>& replay) const;
 
   json::value value;
   std::string event;
@@ -34,6 +34,4 @@ struct HookInput {
 /// The texts of a replay, with a blank line between them.
 std::string joined(const std::optional<Replay>& replay);
 
-std::optional<std::string> optional_text(const json::value& value);
-
-}  // namespace reprise::hook
+}  // namespace reprise

@@ -1,26 +1,48 @@
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <span>
 
-#include "client/hook/adapters.hpp"
-#include "client/hook/stdio.hpp"
-#include "client/lib/handoff.hpp"
-#include "proto/utf8.hpp"
+#include "client/hook/adapter.hpp"
+#include "proto/os/process.hpp"
+#include "proto/os/signals.hpp"
+#include "proto/os/stdio.hpp"
+#include "proto/text/lines.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
 namespace {
 
-using hook::Adapter;
-using hook::adapters;
-
 std::string usage() {
   std::string text =
       "usage: reprise-hook HOST [EVENT] [--part N], as `reprise connect` sets it up. Hosts:";
-  for (const Adapter& adapter : adapters) text.append(" ").append(adapter.host);
+  for (const Adapter* adapter : all_adapters()) text.append(" ").append(adapter->profile->name);
   return text;
+}
+
+const Adapter& adapter_of(std::string_view host) {
+  for (const Adapter* adapter : all_adapters()) {
+    if (adapter->profile->name == host) return *adapter;
+  }
+  throw std::runtime_error(usage());
+}
+
+HookEvent event_for(const Adapter& adapter, std::span<char*> arguments) {
+  std::error_code ignored;  // The host's folder may be gone, and most hosts name it in the input.
+  HookEvent event{.variables = environment,
+                  .directory = fs::current_path(ignored),
+                  .time = current_time(),
+                  .process = process_id(),
+                  .host_process = parent_process_id()};
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (std::string_view(arguments[i]) == "--part" && i + 1 < arguments.size()) {
+      event.part = parse_count(arguments[++i]);
+    } else {
+      event.name = arguments[i];
+    }
+  }
+  if (adapter.has_input(event.name)) event.input = read_input();
+  return event;
 }
 
 void run(std::span<char*> arguments) {
@@ -29,19 +51,14 @@ void run(std::span<char*> arguments) {
     write_output((host == "--help" ? usage() : "reprise-hook " + std::string(version())) + "\n");
     return;
   }
-  const auto* adapter = std::ranges::find(adapters, host, &Adapter::host);
-  if (adapter == adapters.end()) throw std::runtime_error(usage());
+  const Adapter& adapter = adapter_of(host);
   if (inside_summarizer()) return;
-  hook::Invocation invocation;
-  for (std::size_t i = 1; i < arguments.size(); ++i) {
-    if (std::string_view(arguments[i]) == "--part" && i + 1 < arguments.size()) {
-      invocation.part = parse_count(arguments[++i]);
-    } else {
-      invocation.event = arguments[i];
-    }
-  }
+
+  const HookEvent event = event_for(adapter, arguments.subspan(1));
   Client client({.one_event = true});
-  adapter->run(client, invocation);
+  ConnectedDaemon daemon(client);
+  const Output output = adapter.run({event, disk(), daemon});
+  if (!write_output(output.text) && output.if_lost) output.if_lost();
 }
 
 }  // namespace
@@ -49,8 +66,8 @@ void run(std::span<char*> arguments) {
 
 /// Always 0: to a host, any other code means "block this turn".
 int main(int argc, char** argv) {
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  reprise::ignore_broken_pipes();
+  reprise::keep_exit_statuses();
   try {
     reprise::run(std::span(argv, static_cast<std::size_t>(argc)).subspan(1));
   } catch (const std::exception& error) {

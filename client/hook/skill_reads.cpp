@@ -5,8 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "proto/paths.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/shell.hpp"
 
 namespace reprise {
 namespace {
@@ -16,9 +17,9 @@ using Words = std::vector<std::string>;
 constexpr auto printers =
     std::to_array<std::string_view>({"cat", "sed", "head", "nl", "less", "more", "bat"});
 
-fs::path resolved(const fs::path& directory, std::string_view word) {
-  for (const std::string_view home : {"~/", "$HOME/", "${HOME}/"}) {
-    if (word.starts_with(home)) return home_folder() / word.substr(home.size());
+fs::path resolved(const fs::path& directory, std::string_view word, const fs::path& home) {
+  for (const std::string_view lead : {"~/", "$HOME/", "${HOME}/"}) {
+    if (word.starts_with(lead)) return home / word.substr(lead.size());
   }
   return directory / word;
 }
@@ -37,50 +38,20 @@ bool only_prints(const Words& words) {
 
 }  // namespace
 
-std::vector<Words> split_commands(std::string_view script) {
-  std::vector<Words> commands(1);
-  std::string word;
-  const auto end_word = [&] {
-    if (!word.empty()) commands.back().push_back(std::exchange(word, {}));
-  };
-  char quote = '\0';
-  bool escaped = false;
-  for (const char letter : script) {
-    if (std::exchange(escaped, false)) {
-      word += letter;
-      continue;
-    }
-    if (letter == '\\' && quote != '\'') {
-      escaped = true;
-    } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
-      quote = quote != '\0' ? '\0' : letter;
-    } else if (quote == '\0' &&
-               std::string_view(" \t\n;&|()").find(letter) != std::string_view::npos) {
-      end_word();
-      if (letter != ' ' && letter != '\t') commands.emplace_back();
-    } else {
-      word += letter;
-    }
-  }
-  end_word();
-  return commands;
-}
-
-std::vector<fs::path> skill_files_read(std::string_view tool, const json::value& arguments,
-                                       fs::path directory) {
+std::vector<fs::path> skill_files_read(const ToolCall& call, const fs::path& home) {
   std::vector<fs::path> files;
-  if (tool == "Read" || tool == "read_file") {
-    files.push_back(resolved(directory, text_of(member(arguments, "file_path"))));
-  }
+  fs::path directory = call.directory;
+  if (call.has_role(ToolRole::reader))
+    files.push_back(resolved(directory, text_of(call.argument()), home));
   for (const char* key : {"workdir", "dir_path"})
-    directory = resolved(directory, text_of(member(arguments, key)));
-  const std::string_view script =
-      tool == "apply_patch" ? "" : text_of(member(arguments, "command"));
+    directory = resolved(directory, text_of(member(call.arguments, key)), home);
+  const std::string_view script = call.has_role(ToolRole::shell) ? text_of(call.argument()) : "";
   // What follows the start of a here-document is not commands.
   for (const Words& words : split_commands(script.substr(0, script.find("<<")))) {
-    if (words.size() == 2 && words.front() == "cd") directory = resolved(directory, words.back());
+    if (words.size() == 2 && words.front() == "cd")
+      directory = resolved(directory, words.back(), home);
     if (words.empty() || !only_prints(words)) continue;
-    for (const std::string& word : words) files.push_back(resolved(directory, word));
+    for (const std::string& word : words) files.push_back(resolved(directory, word, home));
   }
   std::erase_if(files, [](const fs::path& file) { return !is_skill_file(file); });
   return files;

@@ -6,16 +6,15 @@
 #include <functional>
 #include <optional>
 
-#include "proto/clock.hpp"
+#include "client/hook/files.hpp"
 #include "proto/json.hpp"
+#include "proto/os/clock.hpp"
 
 namespace reprise {
 
-/// Calls `visit` with each whole row from `offset` on, and where it starts. Returns where the next
-/// reading should start, which is before a half-written last line; or nothing if there is no such
-/// file. A file that has become shorter than `offset` is read from its start.
+/// As `Files::read_lines`, for the lines that are JSON.
 std::optional<std::int64_t> read_rows(
-    const std::filesystem::path& file, std::int64_t offset,
+    const Files& files, const fs::path& file, std::int64_t offset,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);
 
 /// The `timestamp` of a row, such as "2026-01-31T23:59:59.999Z".

@@ -231,6 +231,7 @@ export interface Facts {
     Receipt
   >;
   "session.resumed": Fact<object, Receipt>;
+  "session.forked": Fact<{ source: string }, Receipt>;
   "session.sync": Fact<
     { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[] },
     Replay

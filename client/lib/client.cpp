@@ -1,19 +1,16 @@
 #include "client/lib/client.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/wait.h>
-
 #include <atomic>
 #include <thread>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "client/lib/platform.hpp"
 #include "client/lib/spool.hpp"
-#include "proto/file.hpp"
-#include "proto/lock_record.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/file_lock.hpp"
+#include "proto/os/lock_record.hpp"
+#include "proto/os/process.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -27,7 +24,7 @@ constexpr milliseconds poll_interval{1};
 std::string new_call_id() {
   static std::atomic<unsigned> sequence = 0;
   const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return fmt::format("{:x}-{:x}-{:x}", now.count(), ::getpid(), sequence++);
+  return fmt::format("{:x}-{:x}-{:x}", now.count(), process_id(), sequence++);
 }
 
 json::value parse_reply(const std::string& text) {
@@ -50,11 +47,6 @@ json::value result_of(json::value reply) {
   return reply.is_object() ? std::move(reply.get_object()["result"]) : json::value();
 }
 
-bool is_locked(const fs::path& lock) {
-  const UniqueFd file(::open(lock.c_str(), O_RDONLY | O_CLOEXEC));
-  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
-}
-
 }  // namespace
 
 Client::Client(ClientOptions options) : options_(std::move(options)) {}
@@ -63,10 +55,10 @@ Client::~Client() {
   child_has_ended();
 }
 
-json::value Client::call(std::string_view method, const json::value& params) {
+json::value Client::call(std::string_view method, const json::value& params, Patience patience) {
   json::value fields = params;
   if (member(fields, "session").is_object()) fields.get_object().emplace("call", new_call_id());
-  return exchange(method, std::move(fields), options_.payload_timeout);
+  return exchange(method, std::move(fields), patience);
 }
 
 Connection Client::subscribe() {
@@ -105,8 +97,9 @@ void Client::stamp(json::object& params) {
   params["at"] = current_time();
 }
 
-json::value Client::exchange(std::string_view method, json::value params, milliseconds timeout) {
-  const Deadline deadline = deadline_for(timeout);
+json::value Client::exchange(std::string_view method, json::value params, Patience patience) {
+  const Deadline deadline =
+      deadline_for(patience == Patience::payload ? options_.payload_timeout : options_.timeout);
   // Without a daemon of its own to start, a client has no business stopping an older one.
   const bool may_replace = options_.autostart && method != StopDaemon::method;
   if (may_replace && params.is_object()) params.get_object()["client_version"] = version();
@@ -133,14 +126,13 @@ json::value Client::exchange(std::string_view method, json::value params, millis
   throw DaemonFailed("the daemon hung up");
 }
 
-std::optional<json::value> Client::exchange_or_spool(std::string_view method, json::object params,
-                                                     const Delivery& delivery,
-                                                     milliseconds timeout) {
+std::optional<json::value> Client::report(std::string_view method, json::object params,
+                                          const Delivery& delivery, Patience patience) {
   stamp(params);
   const json::value fields = encode(delivery);
   for (const auto& field : fields.as_object()) params[field.key()] = field.value();
   try {
-    return exchange(method, params, timeout);
+    return exchange(method, params, patience);
   } catch (const RpcError& error) {
     last_failure_ = error.what();
     if (error.code() != ErrorCode::storage_failed) return std::nullopt;
@@ -207,7 +199,7 @@ Connection Client::start_daemon(Deadline deadline) {
 }
 
 bool Client::child_has_ended() {
-  if (child_ && ::waitpid(*child_, nullptr, WNOHANG) != 0) child_.reset();
+  if (child_ && has_ended(*child_)) child_.reset();
   return !child_;
 }
 

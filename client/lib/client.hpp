@@ -5,8 +5,6 @@
 //   auto maybe = client.report<ReportCompacted>({session, "summary-1"});  // spools on failure
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <optional>
 #include <string>
@@ -19,7 +17,8 @@
 #include "proto/codec.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/error.hpp"
-#include "proto/paths.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/os/process.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
@@ -48,6 +47,16 @@ struct ClientOptions {
   bool one_event = false;
 };
 
+/// Which of the two timeouts a call has.
+enum class Patience : std::uint8_t { usual, payload };
+
+template <class Method>
+constexpr Patience patience_for() {
+  const bool slow =
+      std::is_same_v<typename Method::Result, Replay> || Method::method.starts_with("skills.");
+  return slow && Method::method != ReportSkillLoaded::method ? Patience::payload : Patience::usual;
+}
+
 class Client {
  public:
   explicit Client(ClientOptions options = {});
@@ -63,7 +72,7 @@ class Client {
     json::object fields = encode(params).as_object();
     if (ReportsFact<Method>) stamp(fields);
     return decode<typename Method::Result>(
-        exchange(Method::method, std::move(fields), timeout_of<Method>()));
+        exchange(Method::method, std::move(fields), patience_for<Method>()));
   }
 
   /// For a host's hooks: no failure of the daemon throws. A fact that it could not take is spooled,
@@ -71,8 +80,8 @@ class Client {
   template <ReportsFact Method>
   std::optional<typename Method::Result> report(const typename Method::Params& params,
                                                 const Delivery& delivery = {}) {
-    const std::optional<json::value> result = exchange_or_spool(
-        Method::method, encode(params).as_object(), delivery, timeout_of<Method>());
+    const std::optional<json::value> result =
+        report(Method::method, encode(params).as_object(), delivery, patience_for<Method>());
     try {
       if (result) return decode<typename Method::Result>(*result);
     } catch (const RpcError& error) {
@@ -81,8 +90,11 @@ class Client {
     return std::nullopt;
   }
 
-  /// `call` for a method that is not known at compile time.
-  json::value call(std::string_view method, const json::value& params);
+  /// The same two, for a method that is not known at compile time.
+  json::value call(std::string_view method, const json::value& params,
+                   Patience patience = Patience::payload);
+  std::optional<json::value> report(std::string_view method, json::object params,
+                                    const Delivery& delivery, Patience patience);
 
   /// A connection of its own, on which each message is an `event` notification.
   Connection subscribe();
@@ -96,22 +108,10 @@ class Client {
   [[nodiscard]] const ClientOptions& options() const { return options_; }
 
  private:
-  template <class Method>
-  [[nodiscard]] std::chrono::milliseconds timeout_of() const {
-    const bool slow =
-        std::is_same_v<typename Method::Result, Replay> || Method::method.starts_with("skills.");
-    return slow && Method::method != ReportSkillLoaded::method ? options_.payload_timeout
-                                                               : options_.timeout;
-  }
-
   /// Adds the call id and the time that make a fact safe to send again, and late.
   static void stamp(json::object& params);
 
-  json::value exchange(std::string_view method, json::value params,
-                       std::chrono::milliseconds timeout);
-  std::optional<json::value> exchange_or_spool(std::string_view method, json::object params,
-                                               const Delivery& delivery,
-                                               std::chrono::milliseconds timeout);
+  json::value exchange(std::string_view method, json::value params, Patience patience);
   Deadline deadline_for(std::chrono::milliseconds timeout);
   Connection take_connection(Deadline deadline);
   [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
@@ -120,7 +120,7 @@ class Client {
 
   ClientOptions options_;
   std::optional<Connection> connection_;
-  std::optional<pid_t> child_;
+  std::optional<ProcessId> child_;
   std::optional<Deadline> unanswered_since_;
   std::string last_failure_;
 };

@@ -1,16 +1,13 @@
 #include "client/lib/connection.hpp"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <thread>
 
 #include <fmt/core.h>
 
-#include "proto/file.hpp"
-#include "proto/socket.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/socket.hpp"
 
 namespace reprise {
 namespace {
@@ -24,19 +21,14 @@ milliseconds time_left(Deadline deadline) {
   return left;
 }
 
-bool should_retry() {
-  return errno == EAGAIN || errno == EINTR;
-}
-
 }  // namespace
 
 std::optional<Connection> Connection::open(const fs::path& socket, Deadline deadline) {
-  sockaddr_un address = socket_address(socket);
   UniqueFd fd = make_socket();
-  if (fd.get() < 0) throw Unavailable(FileError(socket).what());
-  while (::connect(fd.get(), as_sockaddr(address), sizeof address) != 0) {
-    // A full backlog: the daemon is there, but busy. There is no event to wait for.
-    if (!should_retry()) return std::nullopt;
+  if (!fd) throw Unavailable(FileError(socket).what());
+  for (ConnectResult result{}; (result = connect_socket(fd, socket)) != ConnectResult::accepted;) {
+    if (result == ConnectResult::absent) return std::nullopt;
+    // There is no event for room in the backlog.
     std::this_thread::sleep_for(std::min(milliseconds(2), time_left(deadline)));
   }
   if (!peer_is_own_user(fd.get())) {
@@ -47,14 +39,10 @@ std::optional<Connection> Connection::open(const fs::path& socket, Deadline dead
 
 bool Connection::send(std::string_view bytes, Deadline deadline) {
   while (!bytes.empty()) {
-    const ssize_t sent = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(sent));
-    } else if (should_retry()) {
-      wait_for(POLLOUT, deadline);
-    } else {
-      return false;
-    }
+    const std::optional<std::size_t> sent = send_some(socket_, bytes);
+    if (!sent) return false;
+    if (sent == 0) wait_until_writable(socket_.get(), time_left(deadline));
+    bytes.remove_prefix(*sent);
   }
   return true;
 }
@@ -63,29 +51,20 @@ std::optional<std::string> Connection::receive(Deadline deadline) {
   std::array<char, 16384> buffer;  // NOLINT(*-member-init): touching it would cost page faults.
   for (;;) {
     if (std::optional<Frame> frame = framer_.next()) return std::move(frame->text);
-    wait_for(POLLIN, deadline);
-    const ssize_t size = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
-    if (size > 0) {
-      framer_.feed({buffer.data(), static_cast<std::size_t>(size)});
-    } else if (size == 0 || !should_retry()) {
-      return std::nullopt;
-    }
+    wait_until_readable(socket_.get(), time_left(deadline));
+    const std::optional<std::size_t> size = receive_some(socket_, buffer);
+    if (!size) return std::nullopt;
+    framer_.feed({buffer.data(), *size});
   }
 }
 
 std::optional<bool> Connection::discard_input() {
   std::array<char, 16384> buffer{};
   for (bool any = false;; any = true) {
-    const ssize_t size = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
-    if (size < 0 && should_retry()) return any;
-    if (size <= 0) return std::nullopt;
+    const std::optional<std::size_t> size = receive_some(socket_, buffer);
+    if (!size) return std::nullopt;
+    if (size == 0) return any;
   }
-}
-
-void Connection::wait_for(short event, Deadline deadline) const {
-  constexpr milliseconds longest_poll = std::chrono::hours(1);
-  pollfd wanted{.fd = socket_.get(), .events = event};
-  ::poll(&wanted, 1, static_cast<int>(std::min(longest_poll, time_left(deadline)).count()));
 }
 
 }  // namespace reprise

@@ -10,11 +10,10 @@
 #include <utility>
 
 #include "proto/framing.hpp"
-#include "proto/unique_fd.hpp"
+#include "proto/os/clock.hpp"
+#include "proto/os/unique_fd.hpp"
 
 namespace reprise {
-
-using Deadline = std::chrono::steady_clock::time_point;
 
 /// The daemon did not answer. The call may or may not have taken effect.
 class Unavailable : public std::runtime_error {
@@ -42,8 +41,6 @@ class Connection {
 
  private:
   explicit Connection(UniqueFd socket) : socket_(std::move(socket)) {}
-
-  void wait_for(short event, Deadline deadline) const;
 
   UniqueFd socket_;
   /// The contract limits requests. A reply, such as a long history, may be larger.

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "client/lib/subprocess.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/filter.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

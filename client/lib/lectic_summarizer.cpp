@@ -11,9 +11,9 @@
 #include <yaml-cpp/yaml.h>
 
 #include "config/text_file.hpp"
-#include "proto/file.hpp"
 #include "proto/json.hpp"
-#include "proto/paths.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/paths.hpp"
 
 namespace reprise {
 namespace {
@@ -56,7 +56,7 @@ std::string with_variables(std::string_view text) {
 std::optional<fs::path> find_plugin(const std::string& name) {
   std::vector<fs::path> folders = search_path("LECTIC_RUNTIME");
   folders.push_back(lectic_config_folder());
-  folders.push_back(lectic_data_folder());
+  folders.push_back(locate(lectic_data_place));
   for (const fs::path& folder : folders) {
     std::error_code error;
     for (fs::recursive_directory_iterator entry(
@@ -193,7 +193,7 @@ std::string lectic_document(const LecticOrigin& origin, std::string_view convers
 }
 
 fs::path lectic_config_folder() {
-  return folder_from_environment("LECTIC_CONFIG", config_home() / "lectic");
+  return locate(lectic_config_place);
 }
 
 }  // namespace reprise

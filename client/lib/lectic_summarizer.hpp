@@ -21,6 +21,12 @@ struct LecticOrigin {
 std::string lectic_document(const LecticOrigin& origin, std::string_view conversation,
                             std::string_view request);
 
+/// Lectic's folders, as `locate` reads them.
+inline constexpr std::string_view lectic_config_place =
+    "$LECTIC_CONFIG|$XDG_CONFIG_HOME/lectic|~/.config/lectic";
+inline constexpr std::string_view lectic_data_place =
+    "$LECTIC_DATA|$XDG_DATA_HOME/lectic|~/.local/share/lectic";
+
 /// `$LECTIC_CONFIG` or its default.
 std::filesystem::path lectic_config_folder();
 

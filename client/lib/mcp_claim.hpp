@@ -3,12 +3,12 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "proto/json.hpp"
+#include "proto/text/digest.hpp"
 
 namespace reprise {
 
@@ -21,7 +21,7 @@ inline std::optional<std::string> mcp_claim(std::string_view tool, const json::v
     std::string identity;
     for (const char* key : {"skill", "name", "text"})
       identity.append(text_of(member(arguments, key))).append("\n");
-    return std::string(own) + ":" + std::to_string(std::hash<std::string>()(identity));
+    return std::string(own) + ":" + std::to_string(digest(identity));
   }
   return std::nullopt;
 }

@@ -1,18 +1,17 @@
 #include "client/lib/spool.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "proto/activity.hpp"
-#include "proto/clock.hpp"
 #include "proto/codec.hpp"
-#include "proto/file.hpp"
-#include "proto/mask.hpp"
+#include "proto/os/clock.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/process.hpp"
 #include "proto/session_facts.hpp"
+#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -51,7 +50,7 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
 
   static std::atomic<unsigned> sequence = 0;
   const std::string name =
-      fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, ::getpid());
+      fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, process_id());
   const std::string fact =
       serialize_json(json::object{{"method", method}, {"params", std::move(params)}});
   create_private_folders(folder);

@@ -1,2 +1,1 @@
-reprise_library(reprise_mcp server.cpp tools.cpp)
-target_link_libraries(reprise_mcp PUBLIC reprise_client PRIVATE fmt::fmt)
+reprise_sources(reprise_cli server.cpp tools.cpp)

@@ -1,14 +1,13 @@
 #include "client/mcp/server.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <iostream>
 
 #include "client/mcp/tools.hpp"
-#include "proto/names.hpp"
+#include "proto/os/stdio.hpp"
 #include "proto/router.hpp"
+#include "proto/text/names.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -60,13 +59,11 @@ void serve_mcp(Client& client) {
 
   Framer framer;
   std::array<char, 16384> buffer{};
-  for (ssize_t size = 1; size > 0;) {
-    size = ::read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (size > 0) {
-      framer.feed({buffer.data(), static_cast<std::size_t>(size)});
-    } else {
-      framer.finish();
-    }
+  for (bool ended = false; !ended;) {
+    const std::string_view bytes = read_some_input(buffer);
+    framer.feed(bytes);
+    ended = bytes.empty();
+    if (ended) framer.finish();
     while (const std::optional<Frame> frame = framer.next()) {
       if (auto reply = router.respond(*frame))
         std::cout << framer.wrap(std::move(*reply)) << std::flush;

@@ -1,12 +1,11 @@
 #include "client/mcp/tools.hpp"
 
-#include <unistd.h>
-
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "client/lib/mcp_claim.hpp"
+#include "proto/os/process.hpp"
 
 namespace reprise {
 namespace {
@@ -50,7 +49,7 @@ McpTools::McpTools(Client& client)
     : client_(client),
       directory_(fs::current_path()),
       own_{.host = "mcp",
-           .id = fmt::format("mcp-{:x}-{:x}", current_time(), ::getpid()),
+           .id = fmt::format("mcp-{:x}-{:x}", current_time(), process_id()),
            .directory = directory_} {}
 
 json::array McpTools::definitions() {
@@ -107,7 +106,7 @@ SessionRef McpTools::caller(std::string_view tool, const json::value& arguments)
   for (const SessionInfo& session : client_.call<ListSessions>({.limit = 20}).sessions) {
     if (session.updated + claim_lasts < current_time()) break;
     if (!session.bookmark || text_of(member(*session.bookmark, "mcp_call")) != claim) continue;
-    // Gemini CLI's subagents have no hooks of their own.
+    // In a host whose hooks do not mark a subagent's calls, the parent's bookmark names it.
     const std::string_view subagent = text_of(member(*session.bookmark, "subagent"));
     return {session.host,
             subagent.empty() ? session.id : fmt::format("{}/{}", session.id, subagent)};

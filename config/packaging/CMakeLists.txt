@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Reprise)
 configure_file(RepriseConfig.cmake.in RepriseConfig.cmake @ONLY)
-write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT RepriseTargets NAMESPACE Reprise:: DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfigVersion.cmake

@@ -1,5 +1,2 @@
-reprise_library(reprise_rpc
-  checks.cpp compaction_handlers.cpp ledger.cpp live_settings.cpp pin_files.cpp pin_handlers.cpp
-  query_handlers.cpp replayer.cpp retention.cpp service.cpp session_handlers.cpp
-  skill_handlers.cpp spool_reader.cpp succession.cpp sync_handler.cpp workspace.cpp)
-target_link_libraries(reprise_rpc PUBLIC reprise_store)
+reprise_sources(reprise_daemon
+  checks.cpp service.cpp session_queries.cpp skill_queries.cpp spool_reader.cpp upgrade.cpp)

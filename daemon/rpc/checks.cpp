@@ -1,10 +1,10 @@
 #include "daemon/rpc/checks.hpp"
 
-#include <filesystem>
-
 #include <fmt/core.h>
 
+#include "daemon/replay/refusals.hpp"
 #include "proto/codec.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 /// Some hosts' ids are paths.
 constexpr std::size_t longest_identifier = 4096;
 constexpr std::size_t most_items = 10'000;
+constexpr std::size_t longest_summary = std::size_t{1} << 20U;
 
 /// A session's fields are read and written with each of its facts.
 template <class T>
@@ -21,15 +22,20 @@ void check_size(std::string_view field, const std::optional<T>& value, std::size
   }
 }
 
+/// For a list for each of whose items the daemon looks at a file or searches a text.
+void check_length(std::string_view field, std::size_t items) {
+  if (items > most_items) {
+    throw RpcError(ErrorCode::over_limit, fmt::format("{}: more than {} items", field, most_items));
+  }
+}
+
+/// Far above any model's, and low enough that totals stay exact in a JavaScript number.
+void check_tokens(std::string_view field, std::int64_t tokens) {
+  constexpr std::int64_t most = 10'000'000'000;
+  if (tokens > most) throw bad_field(field, fmt::format("more than {} in one request", most));
+}
+
 }  // namespace
-
-RpcError bad_field(std::string_view field, std::string_view cause) {
-  return {ErrorCode::invalid_params, fmt::format("{}: {}", field, cause)};
-}
-
-RpcError unknown_session(const SessionRef& ref) {
-  return {ErrorCode::unknown_session, fmt::format("no {} session \"{}\"", ref.host, ref.id)};
-}
 
 void check_identifier(std::string_view field, const std::optional<std::string>& text) {
   if (!text) return;
@@ -41,29 +47,105 @@ void check_identifier(std::string_view field, const std::optional<std::string>& 
   }
 }
 
-void check_length(std::string_view field, std::size_t items) {
-  if (items > most_items) {
-    throw RpcError(ErrorCode::over_limit, fmt::format("{}: more than {} items", field, most_items));
-  }
-}
-
-std::string checked_directory(std::string_view field, const std::string& directory) {
-  check_identifier(field, directory);
-  const std::filesystem::path path = std::filesystem::path(directory).lexically_normal();
-  if (!path.is_absolute()) throw bad_field(field, "expected an absolute path");
-  return path.has_filename() ? path : path.parent_path();
-}
-
 void check_session(const SessionRef& ref) {
   check_identifier("session.host", ref.host);
   check_identifier("session.id", ref.id);
   check_identifier("session.parent", ref.parent);
+  check_identifier("session.directory", ref.directory);
   check_size("session.model", ref.model, 64);
   check_size("session.agent", ref.agent, 64);
   check_size("session.denied_skills", ref.denied_skills, 64);
   check_size("session.listed_skills", ref.listed_skills, 256);
   check_size("session.bookmark", ref.bookmark, 64);
   if (ref.parent == ref.id) throw bad_field("session.parent", "must not be the session's own id");
+}
+
+void check_delivery(const Delivery& delivery) {
+  check_identifier("call", delivery.call);
+  if (delivery.part == 0) throw bad_field("part", "parts are counted from 1");
+}
+
+void check_own_fields(const ReportUsage::Params& params) {
+  check_tokens("input_tokens", params.input_tokens);
+  check_tokens("output_tokens", params.output_tokens);
+  check_tokens("cached_tokens", params.cached_tokens.value_or(0));
+}
+
+void check_own_fields(const ReportCompactionFailed::Params& params) {
+  check_identifier("compaction_key", params.compaction_key);
+}
+
+void check_own_fields(const ReportCompacted::Params& params) {
+  if (params.kept) check_length("kept", params.kept->size());
+  if (!params.handoff) return;
+  if (is_blank(*params.handoff))
+    throw RpcError(ErrorCode::handoff_refused, "handoff: the summary is blank");
+  if (params.handoff->size() > max_handoff_size) {
+    throw RpcError(ErrorCode::handoff_refused,
+                   fmt::format("handoff: the summary is over {} KiB", max_handoff_size >> 10U));
+  }
+}
+
+void check_own_fields(const ConfirmReplay::Params& params) {
+  check_length("injected", params.injected.size());
+  check_length("present", params.present.size());
+}
+
+void check_own_fields(const ReportSummary::Params& params) {
+  if (params.text.size() > longest_summary)
+    throw RpcError(ErrorCode::over_limit, "text: a summary may have at most 1 MiB");
+}
+
+void check_own_fields(const ReportForked::Params& params) {
+  check_identifier("source", params.source);
+  if (params.source == params.session.id)
+    throw bad_field("source", "must not be the session's own id");
+}
+
+void check_own_fields(const SyncSession::Params& params) {
+  check_identifier("compaction_key", params.compaction_key);
+  check_length("loaded", params.loaded.size());
+  check_length("present", params.present.size());
+}
+
+void check_own_fields(const ListSessions::Params& params) {
+  if (params.limit == 0) throw bad_field("limit", "must be at least 1");
+}
+
+void check_own_fields(const ListSkills::Params& params) {
+  if (params.query != "") check_identifier("query", params.query);
+  if (params.denied_skills) check_length("denied_skills", params.denied_skills->size());
+}
+
+void check_own_fields(const GetSkill::Params& params) {
+  check_identifier("name", params.name);
+}
+
+void check_own_fields(const ReadSkillFile::Params& params) {
+  check_identifier("name", params.name);
+  check_identifier("file", params.file);
+}
+
+void check_own_fields(const LoadSkill::Params& params) {
+  check_identifier("name", params.name);
+}
+
+void check_own_fields(const ReportSkillLoaded::Params& params) {
+  check_identifier("name", params.name);
+  check_identifier("path", params.path);
+}
+
+void check_own_fields(const UnloadSkill::Params& params) {
+  check_identifier("name", params.name);
+}
+
+void check_own_fields(const SetPin::Params& params) {
+  if (params.text.has_value() == params.file.has_value())
+    throw bad_field("text", "give either text or file");
+  if (params.author == Author::model && (params.file || !params.session))
+    throw bad_field("author", "a model can pin only text, and only for its own session");
+  if (params.text && is_blank(*params.text)) throw bad_field("text", "must not be blank");
+  check_identifier("file", params.file);
 }
 
 }  // namespace reprise

@@ -1,25 +1,25 @@
 #include "daemon/rpc/service.hpp"
 
-#include <unistd.h>
-
 #include <functional>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "daemon/rpc/log.hpp"
+#include "daemon/replay/log.hpp"
+#include "daemon/rpc/binder.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
+#include "proto/os/process.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
 
-Service::Service(Paths paths, const UserFolders& user, const WatchFactory& make_watch)
+Service::Service(Paths paths, const WatchFactory& make_watch)
     : paths_(std::move(paths)),
       db_(store::open(paths_.database())),
-      succession_(paths_.awaited_version()),
+      upgrade_(paths_.awaited_version()),
       settings_(paths_.settings, make_watch),
-      library_(user, make_watch),
+      library_(make_watch),
       spool_(paths_.spool(), make_watch) {
   bind_methods();
   catch_up();
@@ -31,7 +31,7 @@ Response Service::respond(const Frame& frame) {
   return std::exchange(response_, {});
 }
 
-std::chrono::milliseconds Service::keep_house() {
+std::chrono::milliseconds Service::maintain() {
   catch_up();
   try {
     // Facts may be waiting in the spool, for sessions that only seem idle.
@@ -44,44 +44,45 @@ std::chrono::milliseconds Service::keep_house() {
 
 void Service::bind_methods() {
   router_.set_guard(std::bind_front(&Service::guard, this));
-  router_.bind<GetDaemonInfo>(*this, &Service::info);
-  router_.bind<Subscribe>(*this, &Service::subscribe);
-  router_.bind<StopDaemon>(*this, &Service::stop);
+  Binder bind(router_, ledger_);
+  bind.call<GetDaemonInfo>(*this, &Service::info);
+  bind.call<GetSummarizer>(*this, &Service::summarizer);
+  bind.call<Subscribe>(*this, &Service::subscribe);
+  bind.call<StopDaemon>(*this, &Service::stop);
 
-  ledger_.bind<ReportMessage>(router_, sessions_, &SessionHandlers::message);
-  ledger_.bind<ReportActivity>(router_, sessions_, &SessionHandlers::activity);
-  ledger_.bind<ReportResumed>(router_, sessions_, &SessionHandlers::resumed);
-  ledger_.bind<TakePending>(router_, sessions_, &SessionHandlers::pending);
-  ledger_.bind<TakeContext>(router_, sessions_, &SessionHandlers::context);
-  ledger_.bind<SyncSession>(router_, sync_, &SyncHandler::sync);
-  router_.bind<DeleteSession>(sessions_, &SessionHandlers::remove);
+  bind.fact<ReportMessage>(turns_, &Turns::message);
+  bind.fact<ReportActivity>(turns_, &Turns::activity);
+  bind.fact<ReportResumed>(turns_, &Turns::resumed);
+  bind.fact<ReportForked>(turns_, &Turns::forked);
+  bind.fact<TakePending>(turns_, &Turns::pending);
+  bind.fact<TakeContext>(turns_, &Turns::context);
+  bind.call<DeleteSession>(ledger_, &Ledger::remove);
 
-  ledger_.bind<ReportUsage>(router_, compactions_, &CompactionHandlers::usage);
-  ledger_.bind<ReportCompacting>(router_, compactions_, &CompactionHandlers::compacting);
-  ledger_.bind<ReportCompactionFailed>(router_, compactions_,
-                                       &CompactionHandlers::compaction_failed);
-  ledger_.bind<ReportCompacted>(router_, compactions_, &CompactionHandlers::compacted);
-  ledger_.bind<ConfirmReplay>(router_, compactions_, &CompactionHandlers::confirm);
-  ledger_.bind<ReportSummary>(router_, compactions_, &CompactionHandlers::summary);
-  router_.bind<GetSummarizer>(compactions_, &CompactionHandlers::summarizer);
+  bind.fact<ReportUsage>(attempts_, &Attempts::usage);
+  bind.fact<ReportCompacting>(attempts_, &Attempts::compacting);
+  bind.fact<ReportCompactionFailed>(attempts_, &Attempts::failed);
+  bind.fact<ReportCompacted>(epochs_, &Epochs::compacted);
+  bind.fact<ReportSummary>(epochs_, &Epochs::summary);
+  bind.fact<ConfirmReplay>(epochs_, &Epochs::confirm);
+  bind.fact<SyncSession>(epochs_, &Epochs::sync);
 
-  router_.bind<GetSession>(queries_, &QueryHandlers::get);
-  router_.bind<ListSessions>(queries_, &QueryHandlers::list);
-  router_.bind<GetHistory>(queries_, &QueryHandlers::history);
-  router_.bind<GetTimeline>(queries_, &QueryHandlers::timeline);
-  router_.bind<PreviewReplay>(queries_, &QueryHandlers::preview);
+  bind.call<GetSession>(sessions_, &SessionQueries::get);
+  bind.call<ListSessions>(sessions_, &SessionQueries::list);
+  bind.call<GetHistory>(sessions_, &SessionQueries::history);
+  bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
+  bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
 
-  router_.bind<SetPin>(pins_, &PinHandlers::set);
-  router_.bind<RemovePin>(pins_, &PinHandlers::remove);
-  router_.bind<ListPins>(pins_, &PinHandlers::list);
+  bind.call<SetPin>(pins_, &Pins::set);
+  bind.call<RemovePin>(pins_, &Pins::remove);
+  bind.call<ListPins>(pins_, &Pins::list);
 
-  router_.bind<MatchSkills>(skills_, &SkillHandlers::match);
-  router_.bind<ListSkills>(skills_, &SkillHandlers::list);
-  router_.bind<GetSkill>(skills_, &SkillHandlers::get);
-  router_.bind<ReadSkillFile>(skills_, &SkillHandlers::read);
-  ledger_.bind<LoadSkill>(router_, skills_, &SkillHandlers::load);
-  ledger_.bind<ReportSkillLoaded>(router_, skills_, &SkillHandlers::loaded);
-  ledger_.bind<UnloadSkill>(router_, skills_, &SkillHandlers::unload);
+  bind.call<MatchSkills>(skills_, &SkillQueries::match);
+  bind.call<ListSkills>(skills_, &SkillQueries::list);
+  bind.call<GetSkill>(skills_, &SkillQueries::get);
+  bind.call<ReadSkillFile>(skills_, &SkillQueries::read);
+  bind.fact<LoadSkill>(loads_, &Loads::load);
+  bind.fact<ReportSkillLoaded>(loads_, &Loads::loaded);
+  bind.fact<UnloadSkill>(loads_, &Loads::unload);
 }
 
 void Service::catch_up() {
@@ -92,7 +93,7 @@ void Service::catch_up() {
 json::value Service::guard(const json::value& params, const Router::Handler& handler) {
   if (failure_ && failure_->damaged()) throw StorageError(*failure_);
   if (const std::string_view client = text_of(member(params, "client_version"));
-      succession_.gives_way_to(client)) {
+      upgrade_.gives_way_to(client)) {
     const std::string message = fmt::format("version {} is stopping for {}", version(), client);
     log_line(message);
     response_.stop = true;
@@ -127,7 +128,7 @@ GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
   const auto uptime = std::chrono::steady_clock::now() - started_;
   return {.version = std::string(version()),
           .protocol = protocol_version,
-          .pid = ::getpid(),
+          .pid = process_id(),
           .uptime_s = std::chrono::duration_cast<std::chrono::seconds>(uptime).count(),
           .sessions = store::count_sessions(db_),
           .socket = paths_.socket,
@@ -135,6 +136,10 @@ GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
           .settings = paths_.settings,
           .problems = std::move(problems),
           .methods = router_.methods()};
+}
+
+Summarizer Service::summarizer(const GetSummarizer::Params& params) const {
+  return settings_.summarizer(params.host.value_or(""));
 }
 
 Nothing Service::subscribe(const Nothing& /*params*/) {

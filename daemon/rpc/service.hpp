@@ -5,26 +5,28 @@
 #include <optional>
 #include <string>
 
-#include "daemon/rpc/compaction_handlers.hpp"
-#include "daemon/rpc/ledger.hpp"
-#include "daemon/rpc/pin_handlers.hpp"
-#include "daemon/rpc/query_handlers.hpp"
+#include "daemon/replay/attempts.hpp"
+#include "daemon/replay/epochs.hpp"
+#include "daemon/replay/ledger.hpp"
+#include "daemon/replay/loads.hpp"
+#include "daemon/replay/pins.hpp"
+#include "daemon/replay/retention.hpp"
+#include "daemon/replay/turns.hpp"
 #include "daemon/rpc/response.hpp"
-#include "daemon/rpc/retention.hpp"
-#include "daemon/rpc/session_handlers.hpp"
-#include "daemon/rpc/skill_handlers.hpp"
+#include "daemon/rpc/session_queries.hpp"
+#include "daemon/rpc/skill_queries.hpp"
 #include "daemon/rpc/spool_reader.hpp"
-#include "daemon/rpc/succession.hpp"
-#include "daemon/rpc/sync_handler.hpp"
+#include "daemon/rpc/upgrade.hpp"
 #include "proto/daemon_methods.hpp"
-#include "proto/paths.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/router.hpp"
 
 namespace reprise {
 
 class Service {
  public:
   /// Opens the database, reads the settings and applies the spool.
-  Service(Paths paths, const UserFolders& user, const WatchFactory& make_watch);
+  Service(Paths paths, const WatchFactory& make_watch);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
   Service(Service&&) = delete;
@@ -35,7 +37,7 @@ class Service {
   Response respond(const Frame& frame);
 
   /// The same, for one step of retention. Returns the pause before the next.
-  std::chrono::milliseconds keep_house();
+  std::chrono::milliseconds maintain();
 
  private:
   void bind_methods();
@@ -43,6 +45,7 @@ class Service {
   json::value guard(const json::value& params, const Router::Handler& handler);
   void note_failure(const StorageError& error);
   GetDaemonInfo::Result info(const Nothing& params);
+  [[nodiscard]] Summarizer summarizer(const GetSummarizer::Params& params) const;
   Nothing subscribe(const Nothing& params);
   Nothing stop(const Nothing& params);
 
@@ -52,7 +55,7 @@ class Service {
   std::optional<StorageError> failure_;  ///< The last one, until something is stored again.
 
   Database db_;
-  Succession succession_;
+  UpgradeGate upgrade_;
   LiveSettings settings_;
   SkillLibrary library_;
   SpoolReader spool_;
@@ -60,12 +63,13 @@ class Service {
   Retention retention_{db_, settings_};
 
   Ledger ledger_{db_, response_.events};
-  SessionHandlers sessions_{db_, workspaces_, settings_, response_.events};
-  PinHandlers pins_{db_, settings_, response_.events};
-  CompactionHandlers compactions_{db_, workspaces_, settings_};
-  SyncHandler sync_{db_, workspaces_};
-  QueryHandlers queries_{db_, workspaces_, settings_};
-  SkillHandlers skills_{db_, workspaces_};
+  Turns turns_{db_, workspaces_, settings_};
+  Loads loads_{db_, workspaces_};
+  Attempts attempts_{db_, settings_};
+  Epochs epochs_{db_, workspaces_};
+  Pins pins_{db_, settings_, response_.events};
+  SessionQueries sessions_{db_, epochs_, settings_};
+  SkillQueries skills_{workspaces_};
   Router router_;
 };
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "daemon/skills/watch.hpp"
+#include "proto/os/watch.hpp"
 #include "proto/problem.hpp"
 #include "proto/router.hpp"
 

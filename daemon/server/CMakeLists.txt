@@ -1,3 +1,3 @@
-reprise_library(reprise_server
-  crowd.cpp file_watcher.cpp listener.cpp lock.cpp server.cpp systemd.cpp)
-target_link_libraries(reprise_server PUBLIC reprise_proto PRIVATE Boost::headers fmt::fmt Threads::Threads)
+# Apart from the rest, so that Asio compiles beside it.
+reprise_library(reprise_server connection_limits.cpp lock.cpp server.cpp)
+target_link_libraries(reprise_server PUBLIC reprise_proto PRIVATE Boost::headers Threads::Threads)

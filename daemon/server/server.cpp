@@ -3,9 +3,6 @@
 // g++ 12 miscompiles a temporary that owns memory inside a co_await expression. Use named locals.
 #include "daemon/server/server.hpp"
 
-#include <malloc.h>
-#include <sys/timerfd.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -25,9 +22,12 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 
-#include "daemon/server/crowd.hpp"
-#include "daemon/server/systemd.hpp"
-#include "proto/socket.hpp"
+#include "daemon/server/connection_limits.hpp"
+#include "proto/os/clock.hpp"
+#include "proto/os/process.hpp"
+#include "proto/os/signals.hpp"
+#include "proto/os/socket.hpp"
+#include "proto/os/systemd.hpp"
 
 namespace reprise {
 namespace {
@@ -41,13 +41,10 @@ using namespace std::chrono_literals;
 /// also counts the time that a laptop sleeps.
 class Alarm {
  public:
-  explicit Alarm(asio::io_context& io)
-      : timer_(io, ::timerfd_create(CLOCK_BOOTTIME, TFD_NONBLOCK | TFD_CLOEXEC)) {}
+  explicit Alarm(asio::io_context& io) : timer_(io, make_timer().release()) {}
 
   asio::awaitable<void> sleep(std::chrono::milliseconds pause) {
-    const std::chrono::nanoseconds rest = pause % 1s + 1ns;  // Zero would turn it off.
-    const itimerspec due{.it_value = {.tv_sec = pause / 1s, .tv_nsec = rest.count()}};
-    ::timerfd_settime(timer_.native_handle(), 0, &due, nullptr);
+    start_timer(timer_.native_handle(), pause);
     std::uint64_t rings = 0;
     co_await timer_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
   }
@@ -60,8 +57,8 @@ struct Peer {
   /// A subscriber that lets this much wait behind a write that is stuck is dropped.
   static constexpr std::size_t most_waiting = std::size_t{256} << 10U;
 
-  Peer(Protocol::socket accepted, Crowd& crowd)
-      : socket(std::move(accepted)), place(crowd, [this] { hang_up(); }) {}
+  Peer(Protocol::socket accepted, ConnectionLimits& limits)
+      : socket(std::move(accepted)), slot(limits, [this] { hang_up(); }) {}
 
   void queue(std::string message) {
     if (writing && outbox.size() > most_waiting) hang_up();
@@ -74,7 +71,7 @@ struct Peer {
   }
 
   Protocol::socket socket;
-  Crowd::Place place;
+  ConnectionLimits::Slot slot;
   Framer framer;
   std::string outbox;
   bool writing = false;
@@ -86,21 +83,13 @@ asio::awaitable<void> flush(std::shared_ptr<Peer> peer) {
   if (std::exchange(peer->writing, true)) co_return;
   while (!peer->outbox.empty()) {
     const std::string bytes = std::exchange(peer->outbox, {});
-    peer->place.holds(bytes.size());
+    peer->slot.holds(bytes.size());
     error_code ignored;
     co_await asio::async_write(peer->socket, asio::buffer(bytes),
                                asio::redirect_error(asio::use_awaitable, ignored));
   }
-  peer->place.holds(0);
+  peer->slot.holds(0);
   peer->writing = false;
-}
-
-void mask_stop_signals(int how) {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::sigaddset(&signals, SIGTERM);
-  ::sigaddset(&signals, SIGINT);
-  ::pthread_sigmask(how, &signals, nullptr);
 }
 
 void stop_on_failure(const std::exception_ptr& failure) {
@@ -109,24 +98,24 @@ void stop_on_failure(const std::exception_ptr& failure) {
 
 class Server {
  public:
-  Server(UniqueFd listening, const Duties& duties)
-      : duties_(duties), acceptor_(io_, Protocol(), listening.release()) {}
+  Server(UniqueFd listening, const Callbacks& callbacks)
+      : callbacks_(callbacks), acceptor_(io_, Protocol(), listening.release()) {}
 
   void run() {
     asio::signal_set signals(io_, SIGTERM, SIGINT);
     signals.async_wait([this](error_code, int) { io_.stop(); });
-    asio::co_spawn(io_, keep_house(), stop_on_failure);
+    asio::co_spawn(io_, maintain(), stop_on_failure);
     asio::co_spawn(io_, accept(), stop_on_failure);
     notify_systemd("READY=1");
-    mask_stop_signals(SIG_UNBLOCK);
+    release_stop_signals();
     io_.run();
-    mask_stop_signals(SIG_BLOCK);
+    hold_stop_signals();
     notify_systemd("STOPPING=1");
   }
 
  private:
-  asio::awaitable<void> keep_house() {
-    for (Alarm alarm(io_);;) co_await alarm.sleep(duties_.keep_house());
+  asio::awaitable<void> maintain() {
+    for (Alarm alarm(io_);;) co_await alarm.sleep(callbacks_.maintain());
   }
 
   /// While there is no room or no descriptor, a client waits in the backlog.
@@ -136,11 +125,11 @@ class Server {
       Protocol::socket socket =
           co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, error));
       if (!error && !peer_is_own_user(socket.native_handle())) continue;
-      while (!crowd_.make_room()) co_await alarm.sleep(1ms);
+      while (!limits_.make_room()) co_await alarm.sleep(1ms);
       if (error) {
         co_await alarm.sleep(50ms);
       } else {
-        auto peer = std::make_shared<Peer>(std::move(socket), crowd_);
+        auto peer = std::make_shared<Peer>(std::move(socket), limits_);
         asio::co_spawn(io_, converse(std::move(peer)), asio::detached);
       }
     }
@@ -158,7 +147,7 @@ class Server {
       peer->framer.feed({buffer.data(), size});
       if (error) peer->framer.finish();
       unanswered = std::min(unanswered + size, max_message_size);
-      peer->place.holds(unanswered);
+      peer->slot.holds(unanswered);
 
       // Facts that a client sent before it hung up still count, though no reply can be written.
       for (Turn turn{}; (turn = take_turn(peer)) != Turn::none; unanswered = 0) {
@@ -183,12 +172,12 @@ class Server {
     const bool is_last = frame->kind == Frame::Kind::bad_header;
     const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
     if (is_large) peer->framer.feed({});
-    Response response = duties_.respond(*frame);
+    Response response = callbacks_.respond(*frame);
     frame.reset();
     // Or glibc would keep the memory of the largest message for as long as the daemon runs.
-    if (is_large) ::malloc_trim(0);
+    if (is_large) release_free_memory();
 
-    peer->place.holds(0);
+    peer->slot.holds(0);
     if (response.reply) peer->queue(std::move(*response.reply));
     notify(response.events);
     if (response.subscribe && !std::exchange(peer->subscribed, true)) subscribers_.push_back(peer);
@@ -206,8 +195,8 @@ class Server {
     }
   }
 
-  const Duties& duties_;
-  Crowd crowd_;  ///< Before the loop, which owns the peers.
+  const Callbacks& callbacks_;
+  ConnectionLimits limits_;  ///< Before the loop, which owns the peers.
   asio::io_context io_{1};
   Protocol::acceptor acceptor_;
   std::vector<std::weak_ptr<Peer>> subscribers_;
@@ -215,12 +204,8 @@ class Server {
 
 }  // namespace
 
-void hold_stop_signals() {
-  mask_stop_signals(SIG_BLOCK);
-}
-
-void serve(UniqueFd listening, const Duties& duties) {
-  Server(std::move(listening), duties).run();
+void serve(UniqueFd listening, const Callbacks& callbacks) {
+  Server(std::move(listening), callbacks).run();
 }
 
 }  // namespace reprise

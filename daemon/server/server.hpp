@@ -6,20 +6,18 @@
 
 #include "daemon/rpc/response.hpp"
 #include "proto/framing.hpp"
-#include "proto/unique_fd.hpp"
+#include "proto/os/unique_fd.hpp"
 
 namespace reprise {
 
-struct Duties {
+struct Callbacks {
   std::function<Response(const Frame&)> respond;
   /// Runs before the first request, and again after each pause that it returns.
-  std::function<std::chrono::milliseconds()> keep_house;
+  std::function<std::chrono::milliseconds()> maintain;
 };
 
-/// From now on SIGTERM and SIGINT wait, except while `serve` runs. So every stop is a clean one.
-void hold_stop_signals();
-
-/// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop.
-void serve(UniqueFd listening, const Duties& duties);
+/// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop. Hold
+/// those signals first: they are then released only in here, so that every stop is a clean one.
+void serve(UniqueFd listening, const Callbacks& callbacks);
 
 }  // namespace reprise

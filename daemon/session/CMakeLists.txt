@@ -1,4 +1,3 @@
-reprise_library(reprise_session
-  catalog_text.cpp checkpoint.cpp compaction_policy.cpp host_profile.cpp host_restores.cpp
-  markup.cpp memory.cpp parts.cpp payload.cpp planner.cpp session.cpp task.cpp)
-target_link_libraries(reprise_session PUBLIC reprise_skills)
+reprise_sources(reprise_daemon
+  catalog_text.cpp checkpoint.cpp compaction_policy.cpp host_restores.cpp markup.cpp parts.cpp
+  payload.cpp planner.cpp reconcile.cpp session.cpp task.cpp transitions.cpp work.cpp)

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
-#include "proto/tokens.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -35,7 +35,7 @@ CatalogText write(const std::vector<Listing>& listings, const HostProfile& profi
   CatalogText catalog;
   std::string content = fmt::format(
       "{} {}", addition ? "More skills are now available." : "Skills hold instructions for tasks.",
-      profile.how_to_load);
+      profile.wording.how_to_load);
   for (const Listing& listing : listings) {
     if ((listing.in_project ? project_names : other_names)-- <= 0) {
       ++catalog.missing;
@@ -53,7 +53,7 @@ CatalogText write(const std::vector<Listing>& listings, const HostProfile& profi
   }
   if (catalog.missing > 0) {
     content += fmt::format("\n{} more skills did not fit in this list. {}", catalog.missing,
-                           profile.how_to_search);
+                           profile.wording.how_to_search);
   }
   catalog.text = element(tag::catalog, content);
   return catalog;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "daemon/session/host_profile.hpp"
+#include "client/hosts/profile.hpp"
 
 namespace reprise {
 

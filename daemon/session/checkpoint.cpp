@@ -1,38 +1,55 @@
 #include "daemon/session/checkpoint.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace reprise {
 
-Checkpoint checkpoint_of(const Session& session, const Memory& memory) {
-  Checkpoint checkpoint{.compaction_key = session.compaction_key,
-                        .listed = {memory.listed.begin(), memory.listed.end()},
-                        .bootstrap_settled = memory.bootstrap_settled,
-                        .pins = memory.pins,
-                        .pin_problems = memory.pin_problems,
-                        .suggested = memory.suggested,
-                        .spent = memory.spent};
-  for (const auto& [copy, state, host_copy, from_host] : memory.skills) {
-    if (state == SkillState::unloaded) continue;
+Checkpoint checkpoint_of(const SessionState& state) {
+  const Context& context = state.context;
+  Checkpoint checkpoint{.compaction_key = state.session.compaction_key,
+                        .listed = {context.listed.begin(), context.listed.end()},
+                        .bootstrap_settled = context.bootstrap_settled,
+                        .pins = context.pins,
+                        .pin_problems = context.pin_problems,
+                        .suggested = context.suggested,
+                        .spent = context.spent};
+  for (const LoadedSkill& skill : state.work.skills) {
+    if (skill.unloaded) continue;
+    const SkillInContext held = context.skill(skill.copy.path);
     checkpoint.skills.push_back(
-        {copy.path, state, host_copy, static_cast<std::int64_t>(from_host)});
+        {skill.copy.path, held.state, skill.host_copy, static_cast<std::int64_t>(held.from_host)});
   }
   return checkpoint;
 }
 
-void go_back_to(const Checkpoint& checkpoint, Session& session, Memory& memory) {
-  session.compaction_key = checkpoint.compaction_key;
-  memory.listed = {checkpoint.listed.begin(), checkpoint.listed.end()};
-  memory.bootstrap_settled = checkpoint.bootstrap_settled;
-  memory.pins = checkpoint.pins;
-  memory.pin_problems = checkpoint.pin_problems;
-  memory.suggested = checkpoint.suggested;
-  memory.spent = checkpoint.spent;
-  for (const Checkpoint::Skill& earlier : checkpoint.skills) {
-    RememberedSkill* skill = memory.find_by_path(earlier.path);
-    if (skill == nullptr || skill->state == SkillState::unloaded) continue;
-    skill->state = earlier.state;
-    skill->host_copy = earlier.host_copy;
-    skill->from_host = static_cast<std::size_t>(earlier.from_host);
+SessionState undo(SessionState state, const Checkpoint& checkpoint,
+                  std::vector<TrackedInjection> earlier) {
+  state.session.compaction_key = checkpoint.compaction_key;
+  Context& context = state.context;
+  context.listed = {checkpoint.listed.begin(), checkpoint.listed.end()};
+  context.bootstrap_settled = checkpoint.bootstrap_settled;
+  context.pins = checkpoint.pins;
+  context.pin_problems = checkpoint.pin_problems;
+  context.suggested = checkpoint.suggested;
+  context.spent = checkpoint.spent;
+  for (LoadedSkill& skill : state.work.skills) {
+    const auto then =
+        std::ranges::find(checkpoint.skills, skill.copy.path, &Checkpoint::Skill::path);
+    if (then == checkpoint.skills.end() || skill.unloaded) continue;
+    skill.host_copy = then->host_copy;
+    context.skills[then->path] = {then->state, static_cast<std::size_t>(then->from_host)};
   }
+
+  for (TrackedInjection& each : context.injections) {
+    if (each.opening) each.state = InjectionState::dropped;
+  }
+  for (TrackedInjection& each : earlier) {
+    each.epoch = state.session.epoch;
+    each.opening = false;
+  }
+  context.injections.insert(context.injections.begin(), earlier.begin(), earlier.end());
+  return state;
 }
 
 }  // namespace reprise

@@ -8,8 +8,7 @@
 
 #include <boost/describe/class.hpp>
 
-#include "daemon/session/memory.hpp"
-#include "daemon/session/session.hpp"
+#include "daemon/session/state.hpp"
 
 namespace reprise {
 
@@ -21,7 +20,6 @@ struct Checkpoint {
     HostCopy host_copy = HostCopy::none;
     std::int64_t from_host = 0;
   };
-
   std::optional<std::string> compaction_key;
   std::vector<Skill> skills;
   std::vector<std::string> listed;
@@ -36,9 +34,12 @@ BOOST_DESCRIBE_STRUCT(Checkpoint, (),
                       (compaction_key, skills, listed, bootstrap_settled, pins, pin_problems,
                        suggested, spent))
 
-Checkpoint checkpoint_of(const Session& session, const Memory& memory);
+Checkpoint checkpoint_of(const SessionState& state);
 
-/// A skill that was first loaded, or was unloaded, after the checkpoint stays so.
-void go_back_to(const Checkpoint& checkpoint, Session& session, Memory& memory);
+/// The host did not act on the compaction that began this epoch, so it still has its whole context
+/// and is owed what it was owed before. `earlier` is the injections of that context. The epoch
+/// keeps its number, and a skill that has been loaded or unloaded since stays so.
+SessionState undo(SessionState state, const Checkpoint& checkpoint,
+                  std::vector<TrackedInjection> earlier);
 
 }  // namespace reprise

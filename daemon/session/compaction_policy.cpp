@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "proto/json.hpp"
-#include "proto/names.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

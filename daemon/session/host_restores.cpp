@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -23,24 +24,24 @@ std::int64_t host_length(const SkillCopy& skill, std::string_view part) {
 }
 
 /// The host fills in placeholders before it cuts. Only the folder's length is known here.
-std::int64_t growth_at(const SkillCopy& skill, std::size_t at) {
-  constexpr std::int64_t likely_arguments = 500;
-  constexpr std::int64_t likely_output = 2000;
-  const std::string_view rest = std::string_view(skill.body).substr(at);
-  if (rest.starts_with("${CLAUDE_")) return utf16_length(skill.folder);
-  if (rest.starts_with("$ARGUMENTS")) return likely_arguments;
-  return rest.starts_with("!`") && at > 0 && trim(skill.body.substr(at - 1, 1)).empty()
-             ? likely_output
-             : 0;
+std::int64_t growth_at(const SkillCopy& skill, std::size_t at, const HostProfile& profile) {
+  const std::string_view body = skill.body;
+  for (const Placeholder& each : profile.restores.value_or(Restores()).placeholders) {
+    if (!body.substr(at).starts_with(each.start)) continue;
+    if (each.begins_word && (at == 0 || !trim(body.substr(at - 1, 1)).empty())) continue;
+    return each.characters.value_or(utf16_length(skill.folder));
+  }
+  return 0;
 }
 
 }  // namespace
 
-std::size_t surely_within(const SkillCopy& skill, std::int64_t characters) {
+std::size_t surely_within(const SkillCopy& skill, std::int64_t characters,
+                          const HostProfile& profile) {
   std::int64_t room = characters - framing_of(skill);
   std::size_t size = 0;
   for_each_code_point(skill.body, [&](CodePoint, std::string_view bytes) {
-    room -= host_length(skill, bytes) + growth_at(skill, size);
+    room -= host_length(skill, bytes) + growth_at(skill, size, profile);
     if (room >= 0) size += bytes.size();
   });
   if (size == 0 || size == skill.body.size()) return size;
@@ -48,27 +49,27 @@ std::size_t surely_within(const SkillCopy& skill, std::int64_t characters) {
   return size - line_start <= longest_line_doubled ? line_start : size;
 }
 
-std::size_t found_in_host(const RememberedSkill& skill, const ContextItem& item) {
-  const std::string& body = skill.copy.body;
+std::size_t found_in_host(const SkillCopy& skill, const SkillInContext& expected,
+                          const ContextItem& item, const HostProfile& profile) {
+  const std::string& body = skill.body;
   if (!item.cut_at) return body.size();
   const std::string words = with_line_feeds(item.cut_after.value_or(""));
   if (!words.empty()) {
     // Where the words recur, a place past what was expected is the likeliest.
-    if (body.find(words, skill.from_host - std::min(skill.from_host, words.size())) !=
-        std::string::npos)
-      return skill.from_host;
+    const std::size_t from = expected.from_host - std::min(expected.from_host, words.size());
+    if (body.find(words, from) != std::string::npos) return expected.from_host;
     if (const std::size_t at = body.find(words); at != std::string::npos)
       return body.rfind('\n', at) + 1;
   }
-  return surely_within(skill.copy, *item.cut_at);
+  return surely_within(skill, *item.cut_at, profile);
 }
 
-std::vector<Omission> foresee_host_restores(Memory& memory, const HostProfile& profile) {
+std::vector<Omission> foresee_host_restores(SessionState& state, const HostProfile& profile) {
   std::vector<Omission> omitted;
   if (!profile.restores) return omitted;
-  const auto [each, in_all] = *profile.restores;
-  std::int64_t room = in_all;
-  for (RememberedSkill& skill : std::views::reverse(memory.skills)) {
+  const std::int64_t each = profile.restores->each;
+  std::int64_t room = profile.restores->in_all;
+  for (LoadedSkill& skill : std::views::reverse(state.work.skills)) {
     if (skill.host_copy == HostCopy::none) continue;
     // A little over the likely length: to be wrong that way doubles a skill, but loses none.
     const std::int64_t length =
@@ -76,10 +77,12 @@ std::vector<Omission> foresee_host_restores(Memory& memory, const HostProfile& p
     skill.host_copy = length <= room ? HostCopy::restored : HostCopy::in_memory;
     if (length > room) continue;
     room -= length;
-    if (skill.state != SkillState::due) continue;
-    skill.from_host = surely_within(skill.copy, each);
-    if (skill.from_host < skill.copy.body.size()) continue;
-    skill.state = SkillState::loaded;
+    if (skill.unloaded) continue;
+    SkillInContext& held = state.context.skills[skill.copy.path];
+    if (held.state != SkillState::due) continue;
+    held.from_host = surely_within(skill.copy, each, profile);
+    if (held.from_host < skill.copy.body.size()) continue;
+    held.state = SkillState::loaded;
     omitted.push_back({.name = skill.copy.name,
                        .reason = Reason::host_keeps,
                        .detail = "the host restores it by itself"});

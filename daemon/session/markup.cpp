@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

@@ -6,7 +6,8 @@
 #include <fmt/core.h>
 
 #include "daemon/session/payload.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

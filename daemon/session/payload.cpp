@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
-#include "proto/names.hpp"
-#include "proto/tokens.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/names.hpp"
+#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -18,7 +18,7 @@ std::string list_line(std::string_view label, std::span<const std::string> paths
   constexpr std::size_t most_named = 40;
   if (paths.empty()) return {};
   const std::size_t named = std::min(paths.size(), most_named);
-  return fmt::format("{}: {}{}\n", label, one_line(join(paths.first(named))),
+  return fmt::format("{}: {}{}\n", label, one_line(comma_separated(paths.first(named))),
                      named < paths.size() ? ", and more in the folder" : "");
 }
 
@@ -28,7 +28,7 @@ std::string skill_content(std::string_view introduction, const SkillCopy& skill,
   content += fmt::format("Folder: {}\n", one_line(skill.folder));
   content += list_line("Scripts", skill.scripts);
   content += list_line("Files", skill.files);
-  if (!profile.tool_note.empty()) content.append(profile.tool_note).append("\n");
+  if (!profile.wording.tool_note.empty()) content.append(profile.wording.tool_note).append("\n");
   return content.append("\n").append(skill.body);
 }
 
@@ -54,7 +54,7 @@ Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std
       "This skill was loaded earlier in the conversation, and its instructions still apply. It is "
       "not a new request: do not repeat work that is done.\n{}{}",
       from > 0 ? "Its start has been restored already, and this is the rest.\n" : "",
-      profile.restore_note);
+      profile.wording.restore_note);
   SkillCopy rest = skill;
   rest.body.erase(0, from);
   return skill_injection(introduction, rest, profile);
@@ -73,8 +73,9 @@ Injection pinned(const PinInfo& pin) {
 }
 
 Injection suggestion(std::span<const Skill* const> skills, const HostProfile& profile) {
-  std::string content = fmt::format(
-      "These skills may fit this message; ignore any that does not. {}", profile.how_to_load);
+  std::string content =
+      fmt::format("These skills may fit this message; ignore any that does not. {}",
+                  profile.wording.how_to_load);
   for (const Skill* skill : skills) {
     content += fmt::format("\n- {}: {}",
                            loadable_name({.name = skill->name(), .path = skill->path}, profile),
@@ -114,9 +115,10 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
   const auto add = [&](std::span<const std::string> names, std::string_view lead,
                        std::string_view advice) {
     if (names.empty()) return;
-    content += fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead, join(names), advice);
+    content += fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead,
+                           comma_separated(names), advice);
   };
-  add(notes.over_budget, "Skills that applied but did not fit here", profile.how_to_load);
+  add(notes.over_budget, "Skills that applied but did not fit here", profile.wording.how_to_load);
   add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");
   add(notes.changed, "Skills whose file has changed since they were loaded",
       "You have the earlier text; load one again for the new.");

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "daemon/session/host_profile.hpp"
+#include "client/hosts/profile.hpp"
+#include "daemon/skills/catalog.hpp"
 #include "daemon/skills/skill_copy.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_queries.hpp"

@@ -8,7 +8,9 @@
 namespace reprise {
 
 struct Pin {
-  std::int64_t id = 0;  ///< A pin that is replaced gets a new one, and so is issued again.
+  std::int64_t row = 0;  ///< In the store; 0 until it is there.
+  /// A pin that is replaced gets a new one, and so is issued again. A fork's copy keeps it.
+  std::int64_t id = 0;
   PinInfo info;
   std::string real_path;  ///< Where its file was when it was pinned.
 };

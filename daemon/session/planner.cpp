@@ -8,8 +8,8 @@
 
 #include "daemon/session/catalog_text.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/names.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -21,39 +21,37 @@ bool may_be_offered(const Session& session, const Skill& skill) {
          !matches_rules(session.denied_skills, skill.name());
 }
 
-std::int64_t budget_of(const Session& session, const Surroundings& surroundings) {
-  const std::int64_t budget = session.replay_budget(surroundings.settings.replay);
-  const std::optional<Cap>& cap = surroundings.profile.cap;
+std::int64_t budget_of(const Session& session, const PlanInputs& inputs) {
+  const std::int64_t budget = session.replay_budget(inputs.settings.replay);
+  const std::optional<Cap>& cap = inputs.profile.cap;
   return cap ? std::min(budget, cap->tokens_in_all) : budget;
 }
 
 /// What the adapter saw, where it can see, and otherwise what the profile expects.
-bool host_lists(const Session& session, const Surroundings& surroundings, const Skill& skill) {
+bool host_lists(const Session& session, const PlanInputs& inputs, const Skill& skill) {
   if (!session.listed_skills) {
-    const Skill* own = surroundings.profile.own_copy(surroundings.catalog, skill);
+    const Skill* own = inputs.catalog.namesake_from(inputs.profile.listed_sources, skill);
     return own != nullptr && own->header.well_formed && own->path.ends_with("/SKILL.md");
   }
   return std::ranges::find(*session.listed_skills, skill.name()) != session.listed_skills->end();
 }
 
-/// The skills that the catalog has yet to name. `memory` takes them as listed.
-std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
-                                   const Surroundings& surroundings) {
-  const CatalogMode mode =
-      surroundings.settings.skills.catalog.value_or(surroundings.profile.catalog);
+/// The skills that the catalog has yet to name. `context` takes them as listed.
+std::vector<Listing> take_unlisted(const Session& session, Context& context,
+                                   const PlanInputs& inputs) {
+  const CatalogMode mode = inputs.settings.skills.catalog.value_or(inputs.profile.catalog);
   std::vector<Listing> listings;
   if (mode == CatalogMode::off) return listings;
-  for (const Skill* skill : surroundings.catalog.available()) {
-    if (skill->header.one_shot || memory.listed.contains(skill->name())) continue;
+  for (const Skill* skill : inputs.catalog.available()) {
+    if (skill->header.one_shot || context.listed.contains(skill->name())) continue;
     if (!may_be_offered(session, *skill)) continue;
-    const bool left_to_host =
-        mode != CatalogMode::full && host_lists(session, surroundings, *skill);
+    const bool left_to_host = mode != CatalogMode::full && host_lists(session, inputs, *skill);
     if (left_to_host && mode == CatalogMode::unlisted) continue;
-    memory.listed.insert(skill->name());
+    context.listed.insert(skill->name());
     listings.push_back(
         {.name = skill->name(),
          .description = left_to_host ? std::string_view() : skill->header.description,
-         .file = surroundings.profile.loads_by_file ? one_line(skill->path) : std::string(),
+         .file = inputs.profile.loads_by_file ? one_line(skill->path) : std::string(),
          .in_project = skill->in_project});
   }
   return listings;
@@ -61,13 +59,14 @@ std::vector<Listing> take_unlisted(const Session& session, Memory& memory,
 
 class Planner {
  public:
-  Planner(const Session& session, Memory& memory, const Surroundings& surroundings)
-      : session_(session),
-        memory_(memory),
-        surroundings_(surroundings),
-        settings_(surroundings.settings),
-        budget_(budget_of(session, surroundings)),
-        room_(budget_ - memory.spent) {}
+  Planner(SessionState& state, const PlanInputs& inputs)
+      : session_(state.session),
+        work_(state.work),
+        context_(state.context),
+        inputs_(inputs),
+        settings_(inputs.settings),
+        budget_(budget_of(session_, inputs)),
+        room_(budget_ - context_.spent) {}
 
   Plan run() && {
     // The catalog's share is its own, so it is planned first though it comes later.
@@ -84,18 +83,18 @@ class Planner {
  private:
   /// A skill that is to be restored if it fits.
   struct Candidate {
-    RememberedSkill* skill = nullptr;
+    const LoadedSkill* skill = nullptr;
     Injection injection;
     std::optional<SkillCopy> on_disk;
     bool fits = false;
   };
 
   void plan_catalog() {
-    const bool addition = !memory_.listed.empty();
-    const std::vector<Listing> listings = take_unlisted(session_, memory_, surroundings_);
+    const bool addition = !context_.listed.empty();
+    const std::vector<Listing> listings = take_unlisted(session_, context_, inputs_);
     if (listings.empty()) return;
     const std::int64_t share = budget_ / 4;
-    CatalogText catalog = write_catalog(listings, surroundings_.profile, share, addition);
+    CatalogText catalog = write_catalog(listings, inputs_.profile, share, addition);
     if (catalog.shortened > 0 || catalog.missing > 0) {
       omit(Kind::catalog, std::nullopt, Reason::budget,
            fmt::format("to fit {} skills in {} tokens, {} descriptions were shortened and {} names "
@@ -107,13 +106,13 @@ class Planner {
 
   /// They always go, and leave that much less for the rest.
   void plan_pins() {
-    for (const Pin& pin : surroundings_.pins) {
-      if (std::ranges::find(memory_.pins, pin.id) != memory_.pins.end()) continue;
+    for (const Pin& pin : inputs_.read_pins(work_.pins)) {
+      if (std::ranges::find(context_.pins, pin.id) != context_.pins.end()) continue;
       if (!pin.info.problem) {
-        memory_.pins.push_back(pin.id);
+        context_.pins.push_back(pin.id);
         issue(pinned(pin.info));
-      } else if (std::ranges::find(memory_.pin_problems, pin.id) == memory_.pin_problems.end()) {
-        memory_.pin_problems.push_back(pin.id);
+      } else if (std::ranges::find(context_.pin_problems, pin.id) == context_.pin_problems.end()) {
+        context_.pin_problems.push_back(pin.id);
         notes_.unusable_pins.push_back(pin.info.name);
         omit(Kind::pins, pin.info.name, Reason::unusable,
              fmt::format("{}: {}", pin.info.file.value_or(""), *pin.info.problem));
@@ -122,8 +121,8 @@ class Planner {
   }
 
   void plan_task() {
-    if (!std::exchange(memory_.task_due, false) || !settings_.replay.task_state) return;
-    std::optional<Injection> record = task_record(surroundings_.task);
+    if (!std::exchange(context_.task_due, false) || !settings_.replay.task_state) return;
+    std::optional<Injection> record = task_record(work_.task);
     if (!record) return;
     if (record->tokens > room_) return omit_for_budget(*record);
     issue(std::move(*record));
@@ -131,46 +130,45 @@ class Planner {
 
   /// Each is small and comes once in an epoch, so they are outside the budget.
   void plan_suggestions() {
-    if (surroundings_.prompt.empty() ||
-        !settings_.skills.suggest.value_or(surroundings_.profile.suggest))
+    if (inputs_.prompt.empty() || !settings_.skills.suggest.value_or(inputs_.profile.suggest))
       return;
     std::vector<const Skill*> fitting;
-    for (const auto& [skill, score] : surroundings_.catalog.suggest(surroundings_.prompt)) {
-      const RememberedSkill* known = memory_.find_by_name(skill->name());
-      const bool present = (known != nullptr && known->state == SkillState::loaded) ||
-                           (memory_.bootstrap_settled && skill->name() == bootstrap_skill);
+    for (const auto& [skill, score] : inputs_.catalog.suggest(inputs_.prompt)) {
+      const LoadedSkill* known = work_.find_by_name(skill->name());
+      const bool present = (known != nullptr && is_in_context(*known)) ||
+                           (context_.bootstrap_settled && skill->name() == bootstrap_skill);
       if (present || !may_be_offered(session_, *skill) ||
-          std::ranges::find(memory_.suggested, skill->name()) != memory_.suggested.end())
+          std::ranges::find(context_.suggested, skill->name()) != context_.suggested.end())
         continue;
-      memory_.suggested.push_back(skill->name());
+      context_.suggested.push_back(skill->name());
       fitting.push_back(skill);
     }
-    if (!fitting.empty()) plan_.injections.push_back(suggestion(fitting, surroundings_.profile));
+    if (!fitting.empty()) plan_.injections.push_back(suggestion(fitting, inputs_.profile));
   }
 
   void plan_bootstrap() {
     const bool wanted = session_.superpowers.value_or(settings_.skills.superpowers);
-    if (!wanted || session_.parent || memory_.bootstrap_settled) return;
-    const Skill* skill = surroundings_.catalog.find_preferring_user(bootstrap_skill);
+    if (!wanted || session_.parent || context_.bootstrap_settled) return;
+    const Skill* skill = inputs_.catalog.find_preferring_user(bootstrap_skill);
     if (skill != nullptr && !may_be_offered(session_, *skill)) return;
     const std::optional<SkillCopy> copy =
-        skill != nullptr ? surroundings_.read_skill(skill->path) : std::nullopt;
+        skill != nullptr ? inputs_.read_skill(skill->path) : std::nullopt;
     if (!copy) {
       return omit(Kind::bootstrap, std::string(bootstrap_skill), Reason::not_found,
                   "Superpowers mode is on, but there is no such skill");
     }
 
-    memory_.bootstrap_settled = true;
+    context_.bootstrap_settled = true;
     // The session may also have it as an ordinary skill. Either way it comes once.
-    RememberedSkill* same = memory_.find_by_path(copy->path);
-    if (same != nullptr && same->state == SkillState::loaded) return;
-    Injection injection = bootstrap(*copy, surroundings_.profile);
+    const LoadedSkill* same = work_.find_by_path(copy->path);
+    if (same != nullptr && is_in_context(*same)) return;
+    Injection injection = bootstrap(*copy, inputs_.profile);
     if (injection.tokens > room_) {
-      notes_.over_budget.push_back(loadable_name(*copy, surroundings_.profile));
+      notes_.over_budget.push_back(loadable_name(*copy, inputs_.profile));
       return omit_for_budget(injection);
     }
     issue(std::move(injection));
-    if (same != nullptr && same->state == SkillState::due) same->state = SkillState::loaded;
+    if (same != nullptr && is_due(*same)) set_state(*same, SkillState::loaded);
   }
 
   void plan_skills() {
@@ -179,7 +177,7 @@ class Planner {
     std::optional<Injection> told = notice_about(candidates);
     for (Candidate& candidate : candidates) {
       if (candidate.fits) {
-        candidate.skill->state = SkillState::loaded;
+        set_state(*candidate.skill, SkillState::loaded);
         issue(std::move(candidate.injection));
       } else {
         omit_for_budget(candidate.injection);
@@ -191,25 +189,25 @@ class Planner {
   /// The due skills that may come back: those in `replay.always`, then the rest; newest first.
   std::vector<Candidate> gather_candidates() {
     std::vector<Candidate> candidates;
-    for (RememberedSkill& skill : std::views::reverse(memory_.skills)) {
-      if (skill.state != SkillState::due) continue;
+    for (const LoadedSkill& skill : std::views::reverse(work_.skills)) {
+      if (!is_due(skill)) continue;
       const SkillCopy& copy = skill.copy;
       if (matches_rules(session_.denied_skills, copy.name)) {
         // It stays due, since the session may switch to an agent that allows it.
         omit(Kind::skill, copy.name, Reason::excluded, "the host's permissions deny it");
         continue;
       }
-      skill.state = SkillState::left_out;
+      set_state(skill, SkillState::left_out);
       if (const std::optional<std::string> cause = exclusion(copy.name)) {
         omit(Kind::skill, copy.name, Reason::excluded, *cause);
       } else if (copy.one_shot && !always(copy.name)) {
         notes_.one_shot.push_back(copy.name);
         omit(Kind::skill, copy.name, Reason::one_shot, "it has disable-model-invocation: true");
       } else {
-        candidates.push_back(
-            {.skill = &skill,
-             .injection = restored_skill(copy, surroundings_.profile, skill.from_host),
-             .on_disk = surroundings_.read_skill(copy.path)});
+        candidates.push_back({.skill = &skill,
+                              .injection = restored_skill(copy, inputs_.profile,
+                                                          context_.skill(copy.path).from_host),
+                              .on_disk = inputs_.read_skill(copy.path)});
       }
     }
     std::ranges::stable_partition(
@@ -238,14 +236,14 @@ class Planner {
     for (const Candidate& candidate : candidates) {
       const SkillCopy& copy = candidate.skill->copy;
       if (!candidate.fits) {
-        notes.over_budget.push_back(loadable_name(copy, surroundings_.profile));
+        notes.over_budget.push_back(loadable_name(copy, inputs_.profile));
       } else if (!candidate.on_disk) {
         notes.gone.push_back(copy.name);
       } else if (candidate.on_disk->body != copy.body) {
         notes.changed.push_back(copy.name);
       }
     }
-    return notice(notes, surroundings_.profile);
+    return notice(notes, inputs_.profile);
   }
 
   [[nodiscard]] std::optional<std::string> exclusion(const std::string& name) const {
@@ -259,9 +257,21 @@ class Planner {
     return matches_any(settings_.replay.always, name);
   }
 
+  [[nodiscard]] bool is_due(const LoadedSkill& skill) const {
+    return !skill.unloaded && context_.skill(skill.copy.path).state == SkillState::due;
+  }
+
+  [[nodiscard]] bool is_in_context(const LoadedSkill& skill) const {
+    return context_.skill(skill.copy.path).state == SkillState::loaded;
+  }
+
+  void set_state(const LoadedSkill& skill, SkillState state) {
+    context_.skills[skill.copy.path].state = state;
+  }
+
   void issue(Injection injection) {
     room_ -= injection.tokens;
-    memory_.spent += injection.tokens;
+    context_.spent += injection.tokens;
     plan_.injections.push_back(std::move(injection));
   }
 
@@ -275,8 +285,9 @@ class Planner {
   }
 
   const Session& session_;
-  Memory& memory_;
-  const Surroundings& surroundings_;
+  const Work& work_;
+  Context& context_;
+  const PlanInputs& inputs_;
   const Settings& settings_;
   std::int64_t budget_;
   std::int64_t room_;
@@ -286,12 +297,18 @@ class Planner {
 
 }  // namespace
 
-Plan plan_replay(const Session& session, Memory& memory, const Surroundings& surroundings) {
-  return Planner(session, memory, surroundings).run();
+Plan plan_replay(SessionState& state, const PlanInputs& inputs) {
+  return Planner(state, inputs).run();
 }
 
-void assume_listed(const Session& session, Memory& memory, const Surroundings& surroundings) {
-  take_unlisted(session, memory, surroundings);
+void assume_issued(Kind kind, SessionState& state, const PlanInputs& inputs) {
+  Context& context = state.context;
+  if (kind == Kind::bootstrap) context.bootstrap_settled = true;
+  if (kind == Kind::catalog && context.listed.empty())
+    take_unlisted(state.session, context, inputs);
+  if (kind == Kind::pins && context.pins.empty()) {
+    for (const Pin& pin : inputs.read_pins(state.work.pins)) context.pins.push_back(pin.id);
+  }
 }
 
 }  // namespace reprise

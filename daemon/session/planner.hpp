@@ -10,27 +10,25 @@
 #include <string>
 #include <vector>
 
+#include "client/hosts/profile.hpp"
 #include "config/settings.hpp"
-#include "daemon/session/host_profile.hpp"
-#include "daemon/session/memory.hpp"
-#include "daemon/session/pin.hpp"
-#include "daemon/session/session.hpp"
-#include "daemon/session/task.hpp"
+#include "daemon/session/state.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "proto/replay.hpp"
 
 namespace reprise {
 
 /// All that the planner looks at besides the session.
-struct Surroundings {
+struct PlanInputs {
   const Catalog& catalog;
   const Settings& settings;
   const HostProfile& profile;
   /// The skill at a path as it is now, if it is usable.
   std::function<std::optional<SkillCopy>(const std::string& path)> read_skill;
-  std::vector<Pin> pins;  ///< With their files as they are now.
-  Task task;
+  /// All the pins that apply to a session with these of its own, with their files as they are now.
+  std::function<std::vector<Pin>(const std::vector<Pin>& own)> read_pins;
   std::string_view prompt;  ///< Of a later message, to suggest skills by.
+  bool in_parts = true;  ///< False for a person, who reads a replay whole whatever its host's cap.
 };
 
 struct Plan {
@@ -38,11 +36,11 @@ struct Plan {
   std::vector<Omission> omitted;
 };
 
-/// Plans what is due, within the budget, and notes in `memory` that it has been dealt with.
+/// Plans what is due, within the budget, and notes in the context that it has been dealt with.
 /// A skill is whole or absent.
-Plan plan_replay(const Session& session, Memory& memory, const Surroundings& surroundings);
+Plan plan_replay(SessionState& state, const PlanInputs& inputs);
 
-/// Notes in `memory` that the context already holds a catalog.
-void assume_listed(const Session& session, Memory& memory, const Surroundings& surroundings);
+/// Notes that the context holds a payload of this kind, though this epoch may not have issued it.
+void assume_issued(Kind kind, SessionState& state, const PlanInputs& inputs);
 
 }  // namespace reprise

@@ -18,6 +18,11 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.bookmark) bookmark = ref.bookmark;
 }
 
+void Session::begin_compacting(Timestamp now) {
+  compacting_since = now;
+  active_since_compaction = true;
+}
+
 void Session::begin_epoch(std::optional<std::string> key) {
   ++epoch;
   compaction_key = std::move(key);
@@ -25,7 +30,7 @@ void Session::begin_epoch(std::optional<std::string> key) {
   asked_to_compact = false;
   failure.reset();
   failures_in_a_row = 0;
-  moved_on = false;
+  active_since_compaction = false;
   usage.context_tokens.reset();
 }
 

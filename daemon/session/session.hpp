@@ -1,4 +1,4 @@
-// What is known of a session apart from its skills. Time is passed in.
+// What is known of a session apart from its work and its context. Time is passed in.
 #pragma once
 
 #include <cstdint>
@@ -35,8 +35,9 @@ struct Session {
   bool asked_to_compact = false;  ///< The attempt under way is one that the daemon asked for.
   std::optional<FailedCompaction> failure;  ///< The last one, until a compaction succeeds.
   std::int64_t failures_in_a_row = 0;
-  /// Something has happened since the last compaction, so another without a key is no repeat.
-  bool moved_on = true;
+  /// A message, a load or an attempt has followed the last compaction. Until one has, another
+  /// compaction without a key is taken for a repeat of it.
+  bool active_since_compaction = true;
   Usage usage;
 
   Timestamp created = 0;
@@ -46,6 +47,7 @@ struct Session {
   /// Takes the optional fields that `ref` has, but for the directory.
   void update_from(const SessionRef& ref);
 
+  void begin_compacting(Timestamp now);
   void begin_epoch(std::optional<std::string> key);
 
   void fail_compaction(FailedCompaction why);

@@ -7,9 +7,9 @@
 
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/mask.hpp"
-#include "proto/tokens.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/mask.hpp"
+#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -90,7 +90,7 @@ void Task::update(const ReportActivity::Params& activity, const std::string& pro
 }
 
 std::optional<Injection> task_record(const Task& task) {
-  if (task.todos.empty() && task.files.empty() && task.commands.empty()) return std::nullopt;
+  if (task.empty()) return std::nullopt;
   // Open todos are worth most. Old files and commands go first, then the todos' words, completed
   // todos, and all but one file and one command, which always fit.
   Task shown = task;

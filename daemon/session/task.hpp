@@ -15,6 +15,10 @@ struct Task {
   std::vector<std::string> files;  ///< The latest edited, oldest first.
   std::vector<Command> commands;   ///< The last few, masked, oldest first.
 
+  bool operator==(const Task&) const = default;
+
+  [[nodiscard]] bool empty() const { return todos.empty() && files.empty() && commands.empty(); }
+
   /// Files within `project` are kept relative to it.
   void update(const ReportActivity::Params& activity, const std::string& project);
 };

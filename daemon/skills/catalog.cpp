@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "proto/lists.hpp"
-#include "proto/names.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -108,10 +108,18 @@ const Skill* Catalog::find(std::string_view name) const {
   return skill != skills_.end() ? &*skill : nullptr;
 }
 
-std::vector<const Skill*> Catalog::namesakes(const Skill& skill) const {
-  std::vector<const Skill*> skills{&skill};
-  for (const std::size_t place : skill.shadows) skills.push_back(&skills_[place]);
-  return skills;
+const Skill* Catalog::namesake_from(std::span<const std::string_view> sources,
+                                    const Skill& skill) const {
+  for (const std::string_view source : sources) {
+    const auto is_from_it = [&](const Skill& each) {
+      return std::ranges::find(each.sources, source) != each.sources.end();
+    };
+    if (is_from_it(skill)) return &skill;
+    for (const std::size_t place : skill.shadows) {
+      if (is_from_it(skills_[place])) return &skills_[place];
+    }
+  }
+  return nullptr;
 }
 
 const Skill* Catalog::find_preferring_user(std::string_view name) const {

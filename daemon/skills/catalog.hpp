@@ -56,8 +56,9 @@ class Catalog {
   /// may be excluded.
   [[nodiscard]] const Skill* find(std::string_view name) const;
 
-  /// `skill`, then those that it shadows.
-  [[nodiscard]] std::vector<const Skill*> namesakes(const Skill& skill) const;
+  /// Among `skill` and those that it shadows, the one from the first of `sources`. May be null.
+  [[nodiscard]] const Skill* namesake_from(std::span<const std::string_view> sources,
+                                           const Skill& skill) const;
 
   /// The user's skill of this name, else the project's. May be null; is never excluded.
   [[nodiscard]] const Skill* find_preferring_user(std::string_view name) const;

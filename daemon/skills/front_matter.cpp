@@ -8,7 +8,8 @@
 #include "daemon/skills/yaml_fields.hpp"
 #include "proto/error.hpp"
 #include "proto/json.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -36,7 +36,7 @@ bool SkillLibrary::View::stale() const {
 SkillLibrary::View SkillLibrary::build_view(const fs::path& directory,
                                             const SkillSettings& settings) {
   View view{.directory = directory, .settings = settings, .watch = make_watch_()};
-  const Roots found = find_roots(directory, settings.paths, user_, *view.watch);
+  const Roots found = find_roots(directory, settings.paths, environment, *view.watch);
   auto catalog = std::make_shared<Catalog>();
   for (const Root& root : found.roots) {
     view.scans.push_back(scan_of(root));

@@ -11,14 +11,13 @@
 #include "config/settings.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "daemon/skills/roots.hpp"
-#include "daemon/skills/watch.hpp"
+#include "proto/os/watch.hpp"
 
 namespace reprise {
 
 class SkillLibrary {
  public:
-  SkillLibrary(UserFolders user, WatchFactory make_watch)
-      : user_(std::move(user)), make_watch_(std::move(make_watch)) {}
+  explicit SkillLibrary(WatchFactory make_watch) : make_watch_(std::move(make_watch)) {}
 
   std::shared_ptr<const Catalog> catalog(const fs::path& directory, const SkillSettings& settings);
 
@@ -51,7 +50,6 @@ class SkillLibrary {
   View build_view(const fs::path& directory, const SkillSettings& settings);
   std::shared_ptr<WatchedScan> scan_of(const Root& root);
 
-  UserFolders user_;
   WatchFactory make_watch_;
   std::list<View> views_;  ///< Most recently used first.
   std::map<std::pair<fs::path, bool>, std::weak_ptr<WatchedScan>> scans_;

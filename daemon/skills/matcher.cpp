@@ -6,6 +6,7 @@
 #include <map>
 
 #include "daemon/skills/terms.hpp"
+#include "proto/text/digest.hpp"
 
 namespace reprise {
 namespace {
@@ -130,7 +131,7 @@ void Matcher::index_document(std::size_t number, const MatchDocument& document) 
   for (const Term& phrase : phrases_of(description)) found[phrase.text].weight = phrase_weight;
 
   for (auto& [term, posting] : found) {
-    posting.term = std::hash<std::string>()(term);
+    posting.term = digest(term);
     posting.document = static_cast<std::uint32_t>(number);
     postings_.push_back(posting);
   }
@@ -139,8 +140,7 @@ void Matcher::index_document(std::size_t number, const MatchDocument& document) 
 std::vector<Matcher::Evidence> Matcher::weigh(std::string_view text) const {
   std::vector<Evidence> evidence(size_);
   const auto credit = [&](const Term& term, bool is_phrase) {
-    const auto holders = std::ranges::equal_range(postings_, std::hash<std::string>()(term.text),
-                                                  {}, &Posting::term);
+    const auto holders = std::ranges::equal_range(postings_, digest(term.text), {}, &Posting::term);
     for (const Posting& posting : holders) {
       Evidence& each = evidence[posting.document];
       const double part = term.weight * posting.weight;

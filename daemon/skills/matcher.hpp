@@ -33,7 +33,8 @@ class Matcher {
 
  private:
   struct Posting {
-    std::size_t term = 0;  ///< Its hash. A phrase is two neighbouring terms with a space between.
+    std::uint64_t term =
+        0;  ///< Its digest. A phrase is two neighbouring terms with a space between.
     double weight = 0;
     std::uint32_t document = 0;
     bool in_name = false;

@@ -12,7 +12,7 @@ namespace reprise {
 struct Root {
   std::filesystem::path folder;
   std::string source;
-  std::string plugin;  ///< The Claude Code plugin that it belongs to, if any.
+  std::string plugin;  ///< The host's plugin that it belongs to, if any.
   bool in_project = false;
   /// Someone named this folder, so it may be one skill. In a standard folder, a stray SKILL.md
   /// must not hide the skills beside it.

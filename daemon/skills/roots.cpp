@@ -1,22 +1,36 @@
 #include "daemon/skills/roots.hpp"
 
+#include <algorithm>
 #include <array>
-#include <string_view>
-#include <utility>
+#include <map>
+#include <ranges>
 
-#include "daemon/skills/claude_plugins.hpp"
-#include "proto/paths.hpp"
+#include "client/hosts/profile.hpp"
+#include "config/text_file.hpp"
+#include "proto/error.hpp"
+#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> project_folders{{
-    {".opencode/skills", "project"},
-    {".claude/skills", "claude-project"},
-    {".agents/skills", "agents-project"},
-    {".codex/skills", "codex-project"},
-    {".gemini/skills", "gemini-project"},
-}};
+/// The folders of the Agent Skills specification, which several hosts read.
+constexpr auto shared_folders = std::to_array<SkillFolder>({
+    {"agents-project", ".agents/skills"},
+    {"agents-user", "~/.agents/skills"},
+});
+
+std::vector<SkillFolder> folders_by_rank() {
+  std::multimap<int, std::span<const SkillFolder>> ranked{{shared_rank, shared_folders}};
+  for (const HostProfile* host : all_profiles())
+    ranked.emplace(host->skill_rank, host->skill_folders);
+  std::vector<SkillFolder> folders;
+  for (const auto& [rank, some] : ranked) folders.insert(folders.end(), some.begin(), some.end());
+  return folders;
+}
+
+bool is_in_project(const SkillFolder& folder) {
+  return !folder.place.starts_with('~') && !folder.place.starts_with('$');
+}
 
 /// The real path of `directory`, then its parents up to the git root if there is one.
 std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
@@ -32,53 +46,57 @@ std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
   }
 }
 
-}  // namespace
-
-UserFolders UserFolders::from_environment() {
-  return {.home = home_folder(),
-          .config = config_home(),
-          .claude = claude_folder(),
-          .codex = codex_folder(),
-          .gemini = gemini_folder(),
-          .lectic_data = lectic_data_folder()};
+void add_plugins(std::span<const fs::path> project, const Environment& variables, Watch& watch,
+                 Roots& found) {
+  const auto read_json = [&](const fs::path& file) -> json::value {
+    watch.add_path(file);
+    try {
+      return parse_json(read_text_file(file).text);
+    } catch (const FileError& error) {
+      if (!error.missing()) found.problems.push_back({file.string(), error.cause()});
+    } catch (const RpcError& error) {
+      found.problems.push_back({file.string(), error.what()});
+    }
+    return {};
+  };
+  for (const HostProfile* host : all_profiles()) {
+    if (host->find_plugins == nullptr) continue;
+    for (const auto& [source, plugin, folder] :
+         host->find_plugins({locate(host->folder, variables), project, read_json})) {
+      found.roots.push_back({.folder = folder, .source = source, .plugin = plugin, .named = true});
+    }
+  }
 }
+
+}  // namespace
 
 fs::path project_of(const fs::path& directory) {
   return up_to_git_root(directory, nullptr).back();
 }
 
 Roots find_roots(const fs::path& directory, std::span<const fs::path> configured,
-                 const UserFolders& user, Watch& watch) {
+                 const Environment& variables, Watch& watch) {
+  const std::vector<SkillFolder> folders = folders_by_rank();
   Roots found;
   watch.add_path(directory);
   const std::vector<fs::path> project = up_to_git_root(directory, &watch);
-  for (const fs::path& folder : project) {
-    for (const auto& [place, source] : project_folders) {
+  for (const fs::path& level : project) {
+    for (const SkillFolder& each : folders) {
+      if (!is_in_project(each)) continue;
       found.roots.push_back(
-          {.folder = folder / place, .source = std::string(source), .in_project = true});
+          {.folder = level / each.place, .source = std::string(each.source), .in_project = true});
     }
   }
   for (const fs::path& folder : configured) {
     found.roots.push_back({.folder = folder, .source = "paths", .named = true});
   }
-
-  const auto add = [&](const char* source, const fs::path& folder) {
-    if (found.roots.back().folder != folder || found.roots.back().source != source) {
-      found.roots.push_back({.folder = folder, .source = source});
-    }
-  };
-  add("user", user.config / "opencode/skills");
-  add("user", user.home / ".config/opencode/skills");
-  add("claude-user", user.claude / "skills");
-  add("claude-user", user.home / ".claude/skills");
-  add("agents-user", user.home / ".agents/skills");
-  add("codex-user", user.codex / "skills");
-  add("codex-user", user.home / ".codex/skills");
-  add("gemini-user", user.gemini / "skills");
-  add("gemini-user", user.home / ".gemini/skills");
-  add("lectic", user.lectic_data);
-
-  add_claude_plugins(user.claude, project, watch, found);
+  for (const SkillFolder& each : folders) {
+    const fs::path folder = is_in_project(each) ? fs::path() : locate(each.place, variables);
+    const Root& last = found.roots.back();
+    if (folder.empty() || (last.folder == folder && last.source == each.source)) continue;
+    found.roots.push_back({.folder = folder, .source = std::string(each.source)});
+  }
+  add_plugins(project, variables, watch, found);
   return found;
 }
 

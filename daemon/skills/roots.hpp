@@ -5,29 +5,16 @@
 #include <span>
 
 #include "daemon/skills/root.hpp"
-#include "daemon/skills/watch.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/os/watch.hpp"
 
 namespace reprise {
-
-namespace fs = std::filesystem;
-
-/// Each host's own folder. Where a variable moves one, the usual place is searched after it.
-struct UserFolders {
-  fs::path home;
-  fs::path config;
-  fs::path claude;
-  fs::path codex;
-  fs::path gemini;
-  fs::path lectic_data;
-
-  static UserFolders from_environment();
-};
 
 /// The git root of `directory`, else the directory, as a real path.
 fs::path project_of(const fs::path& directory);
 
-/// `configured` is `skills.paths`.
+/// The project's folders, then `configured`, which is `skills.paths`, the user's and the plugins'.
 Roots find_roots(const fs::path& directory, std::span<const fs::path> configured,
-                 const UserFolders& user, Watch& watch);
+                 const Environment& variables, Watch& watch);
 
 }  // namespace reprise

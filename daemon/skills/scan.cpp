@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "daemon/skills/skill_folder.hpp"
-#include "proto/file.hpp"
+#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "daemon/skills/root.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "daemon/skills/watch.hpp"
+#include "proto/os/watch.hpp"
 
 namespace reprise {
 

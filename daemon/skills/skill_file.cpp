@@ -8,9 +8,9 @@
 
 #include "config/text_file.hpp"
 #include "daemon/skills/front_matter.hpp"
-#include "proto/file.hpp"
-#include "proto/names.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -19,7 +19,7 @@ using Shape = FrontMatter::Field::Shape;
 
 constexpr std::size_t longest_regular_name = 64;
 
-/// The specification's fields, then those that Claude Code adds.
+/// The specification's fields, then those that hosts commonly add.
 constexpr auto usual_fields = std::to_array<std::string_view>(
     {"name", "description", "license", "compatibility", "metadata", "allowed-tools", "agent",
      "argument-hint", "arguments", "context", "disable-model-invocation", "effort", "hooks",
@@ -49,7 +49,8 @@ void warn_of_odd_fields(const FrontMatter& front, std::vector<std::string>& warn
       warnings.emplace_back("metadata holds something other than text values");
     }
   }
-  if (!unknown.empty()) warnings.push_back("unknown fields are ignored: " + join(unknown));
+  if (!unknown.empty())
+    warnings.push_back("unknown fields are ignored: " + comma_separated(unknown));
 }
 
 /// Without blank lines around it. The first line keeps its indentation.
@@ -67,6 +68,8 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
   const DecodedText decoded = decode_text(bytes);
   if (trim(decoded.text).empty()) throw UnusableSkill("the file is empty");
   const std::optional<FrontMatter> front = read_front_matter(decoded.text);
+  if (!front && decoded.text.find('\0') != std::string::npos)
+    throw UnusableSkill("it has zero bytes and no byte-order mark; save the file as UTF-8");
   if (!front) {
     throw UnusableSkill(
         "no front matter: begin the file with a name and a description between two --- lines");
@@ -95,7 +98,9 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
         fmt::format("irregular name: use up to {} lower-case letters, digits and single hyphens",
                     longest_regular_name));
   }
-  if (decoded.guessed) warnings.emplace_back("the file is not UTF-8; read as Windows-1252");
+  if (decoded.ill_formed)
+    warnings.emplace_back(
+        "some bytes are not UTF-8, and are read as U+FFFD; save the file as UTF-8");
   warn_of_odd_fields(*front, warnings);
   return {.header = std::move(header),
           .body = std::string(trim_lines(front->body)),

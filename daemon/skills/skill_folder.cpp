@@ -6,8 +6,9 @@
 
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "proto/file.hpp"
-#include "proto/utf8.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

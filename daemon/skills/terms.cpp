@@ -10,7 +10,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "proto/utf8.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

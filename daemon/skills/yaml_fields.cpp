@@ -5,7 +5,8 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -1,17 +1,55 @@
 #include "daemon/store/injections.hpp"
 
+#include <algorithm>
+
 #include "daemon/store/texts.hpp"
 
 namespace reprise::store {
 
-std::int64_t add_injection(Database& db, const Session& session, const Injection& injection,
-                           bool opening) {
+std::vector<TrackedInjection> injections_of(Database& db, const Session& session,
+                                            std::int64_t epoch, Texts texts) {
+  Rows rows = db.query(
+      "SELECT row, kind, name, tokens, part, opening, state, changed, superseded FROM injections"
+      " WHERE session = ? AND epoch = ? AND state <> 'dropped'",
+      session.row, epoch);
+  std::vector<TrackedInjection> all;
+  TrackedInjection each{.epoch = epoch};
+  for (Injection& it = each.injection;
+       rows.next(it.id, it.kind, it.name, it.tokens, it.part, each.opening, each.state,
+                 each.changed, each.superseded);) {
+    all.push_back(each);
+    if (texts == Texts::with) all.back().injection = find_injection(db, it.id);
+  }
+  std::ranges::sort(all, {}, [](const TrackedInjection& it) { return it.injection.id; });
+  return all;
+}
+
+std::int64_t add_injection(Database& db, const Session& session, const TrackedInjection& tracked) {
+  const Injection& injection = tracked.injection;
   db.run(
       "INSERT INTO injections (session, epoch, anchor, kind, name, text, tokens, part, opening,"
-      " state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'owed')",
-      session.row, session.epoch, injection.anchor, injection.kind, injection.name,
-      intern(db, session, injection.text), injection.tokens, injection.part, opening);
+      " state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      session.row, tracked.epoch, injection.anchor, injection.kind, injection.name,
+      intern(db, session, injection.text), injection.tokens, injection.part, tracked.opening,
+      tracked.state);
   return db.last_row();
+}
+
+void update_injection(Database& db, const TrackedInjection& tracked) {
+  db.run(
+      "UPDATE injections SET call = iif(state = ?1, call, NULL),"
+      " changed = iif(state = ?1, changed, ?2), state = ?1, superseded = ?3 WHERE row = ?4",
+      tracked.state, current_time(), tracked.superseded, tracked.injection.id);
+}
+
+void move_injection(Database& db, const TrackedInjection& tracked) {
+  db.run(
+      "INSERT INTO injections (session, epoch, kind, name, text, tokens, opening, state)"
+      " SELECT session, epoch, kind, name, text, tokens, opening, state FROM injections"
+      " WHERE row = ? AND opening",
+      tracked.injection.id);
+  db.run("UPDATE injections SET epoch = ?, opening = ? WHERE row = ?", tracked.epoch,
+         tracked.opening, tracked.injection.id);
 }
 
 Injection find_injection(Database& db, std::int64_t id) {
@@ -34,23 +72,6 @@ std::vector<Injection> injections_in(Database& db, const Session& session, Injec
   return injections;
 }
 
-std::int64_t next_part_number(Database& db, const Session& session) {
-  return 1 + db.find<std::int64_t>(
-                   "SELECT max(part) FROM injections WHERE session = ? AND epoch = ?"
-                   " AND state <> 'dropped'",
-                   session.row, session.epoch)
-                 .value_or(0);
-}
-
-bool is_opening(Database& db, const Injection& injection) {
-  return db.query("SELECT 1 FROM injections WHERE row = ? AND opening", injection.id).next();
-}
-
-bool issued_after(Database& db, const Injection& injection, Timestamp time) {
-  return db.query("SELECT 1 FROM injections WHERE row = ? AND changed > ?", injection.id, time)
-      .next();
-}
-
 std::int64_t count_owed(Database& db, const Session& session) {
   return db
       .find<std::int64_t>(
@@ -68,8 +89,8 @@ bool opening_is_owed(Database& db, const Session& session) {
       .next();
 }
 
-void set_state(Database& db, const Injection& injection, InjectionState state,
-               const std::optional<std::string>& call) {
+void mark_taken(Database& db, const Injection& injection, InjectionState state,
+                const std::optional<std::string>& call) {
   db.run(
       "UPDATE injections SET state = ?, call = ?, anchor = ?, changed = ?, superseded = 0"
       " WHERE row = ?",
@@ -81,29 +102,6 @@ void take_back(Database& db, const Session& session, const std::string& call) {
       "UPDATE injections SET state = iif(superseded, 'dropped', 'owed'), call = NULL"
       " WHERE session = ? AND epoch = ? AND call = ? AND state <> 'dropped'",
       session.row, session.epoch, call);
-}
-
-void supersede_skill(Database& db, const Session& session, const std::string& name) {
-  db.run(
-      "UPDATE injections SET superseded = 1, state = iif(state = 'owed', 'dropped', state)"
-      " WHERE session = ? AND epoch = ? AND kind = 'skill' AND name = ?",
-      session.row, session.epoch, name);
-}
-
-void resume_previous_epoch(Database& db, const Session& session) {
-  db.run("UPDATE injections SET state = 'dropped' WHERE session = ? AND epoch = ? AND opening",
-         session.row, session.epoch);
-  // The injections move, so that they keep their ids. Copies stay for that epoch's history.
-  const std::int64_t last = db.find<std::int64_t>("SELECT max(row) FROM injections").value_or(0);
-  db.run(
-      "INSERT INTO injections (session, epoch, kind, name, text, tokens, opening, state)"
-      " SELECT session, epoch, kind, name, text, tokens, opening, state FROM injections"
-      " WHERE session = ? AND epoch = ? - 1 AND opening ORDER BY row",
-      session.row, session.epoch);
-  db.run(
-      "UPDATE injections SET epoch = ?2, opening = 0"
-      " WHERE session = ?1 AND epoch = ?2 - 1 AND row <= ?3",
-      session.row, session.epoch, last);
 }
 
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {

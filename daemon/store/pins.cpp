@@ -1,33 +1,48 @@
 #include "daemon/store/pins.hpp"
 
 namespace reprise::store {
+namespace {
 
-std::vector<Pin> load_pins(Database& db, const std::string& project,
-                           std::optional<std::int64_t> session) {
-  Rows rows = db.query(
-      "SELECT row, name, iif(session IS NULL, 'project', 'session'), author, text, file, real_path"
-      " FROM pins WHERE project = ? OR session = ? ORDER BY session IS NOT NULL, row",
-      project, session);
+std::vector<Pin> read_pins(Rows rows, PinScope scope) {
   std::vector<Pin> pins;
-  for (Pin pin; rows.next(pin.id, pin.info.name, pin.info.scope, pin.info.author, pin.info.text,
-                          pin.info.file, pin.real_path);) {
+  for (Pin pin{.info = {.scope = scope}}; rows.next(pin.row, pin.id, pin.info.name, pin.info.author,
+                                                    pin.info.text, pin.info.file, pin.real_path);) {
     pins.push_back(pin);
   }
   return pins;
 }
 
-void add_pin(Database& db, const std::string& project, std::optional<std::int64_t> session,
-             const Pin& pin) {
+}  // namespace
+
+std::vector<Pin> project_pins(Database& db, const std::string& project) {
+  return read_pins(
+      db.query("SELECT row, coalesce(copy_of, row), name, author, text, file, real_path"
+               " FROM pins WHERE project = ? ORDER BY row",
+               project),
+      PinScope::project);
+}
+
+std::vector<Pin> session_pins(Database& db, std::int64_t session) {
+  return read_pins(
+      db.query("SELECT row, coalesce(copy_of, row), name, author, text, file, real_path"
+               " FROM pins WHERE session = ? ORDER BY row",
+               session),
+      PinScope::session);
+}
+
+std::int64_t add_pin(Database& db, const std::string& project, std::optional<std::int64_t> session,
+                     const Pin& pin) {
   const PinInfo& info = pin.info;
   db.run(
-      "INSERT INTO pins (project, session, name, author, text, file, real_path) VALUES (?, ?, ?, "
-      "?, ?, ?, ?)",
+      "INSERT INTO pins (project, session, name, author, text, file, real_path, copy_of)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))",
       session ? std::nullopt : std::optional(project), session, info.name, info.author,
-      info.file ? std::nullopt : info.text, info.file, pin.real_path);
+      info.file ? std::nullopt : info.text, info.file, pin.real_path, pin.id);
+  return db.last_row();
 }
 
 void remove_pin(Database& db, const Pin& pin) {
-  db.run("DELETE FROM pins WHERE row = ?", pin.id);
+  db.run("DELETE FROM pins WHERE row = ?", pin.row);
 }
 
 }  // namespace reprise::store

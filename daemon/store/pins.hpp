@@ -9,12 +9,14 @@
 
 namespace reprise::store {
 
-/// The project's, then those of the session with that row; oldest first. A file is not read.
-std::vector<Pin> load_pins(Database& db, const std::string& project,
-                           std::optional<std::int64_t> session);
+/// Both give the oldest first, and read no file. `session` is a row.
+std::vector<Pin> project_pins(Database& db, const std::string& project);
+std::vector<Pin> session_pins(Database& db, std::int64_t session);
 
-void add_pin(Database& db, const std::string& project, std::optional<std::int64_t> session,
-             const Pin& pin);
+/// For the session if there is one, else for the project. Returns its row.
+std::int64_t add_pin(Database& db, const std::string& project, std::optional<std::int64_t> session,
+                     const Pin& pin);
+
 void remove_pin(Database& db, const Pin& pin);
 
 }  // namespace reprise::store

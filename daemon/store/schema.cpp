@@ -199,8 +199,14 @@ CREATE TABLE forgotten (
 CREATE INDEX forgotten_by_time ON forgotten (time);
 )sql";
 
+constexpr const char* format_2 = R"sql(
+ALTER TABLE sessions RENAME moved_on TO active_since_compaction;
+ALTER TABLE memories RENAME TO contexts;
+ALTER TABLE pins ADD copy_of INTEGER;          -- For a fork's copy: the row of the first original.
+)sql";
+
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.
-constexpr std::array migrations{format_1};
+constexpr std::array migrations{format_1, format_2};
 
 }  // namespace
 
@@ -213,12 +219,12 @@ std::size_t format_of(Database& db) {
 }
 
 void migrate(Database& db) {
-  for (std::size_t from = format_of(db); from < latest_format(); ++from) {
-    Transaction transaction(db);
-    db.script(migrations.at(from));
-    db.script(fmt::format("PRAGMA user_version = {}", from + 1));
-    transaction.commit();
-  }
+  const std::size_t format = format_of(db);
+  if (format >= latest_format()) return;
+  Transaction transaction(db);
+  for (std::size_t from = format; from < latest_format(); ++from) db.script(migrations.at(from));
+  db.script(fmt::format("PRAGMA user_version = {}", latest_format()));
+  transaction.commit();
 }
 
 }  // namespace reprise::store

@@ -12,7 +12,7 @@ std::size_t latest_format();
 /// 0 for an empty database.
 std::size_t format_of(Database& db);
 
-/// Brings an earlier format up to the latest, in one transaction for each step.
+/// Brings an earlier format up to the latest, in one transaction.
 void migrate(Database& db);
 
 }  // namespace reprise::store

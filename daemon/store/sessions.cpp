@@ -42,16 +42,18 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
   Rows rows = db.query(
       "SELECT row, directory, project, parent, model, agent, context_window, superpowers,"
       " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since,"
-      " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens, created, updated,"
+      " active_since_compaction, context_tokens, input_tokens, output_tokens, cached_tokens, "
+      "created, updated,"
       " resumed, bookmark, asked_to_compact, failure, failures_in_a_row, estimated, trusted"
       " FROM sessions WHERE id = ? AND host = ?",
       ref.id, ref.host);
   if (!rows.next(s.row, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
                  s.superpowers, s.denied_skills, s.listed_skills, s.setup_complete, s.epoch,
-                 s.compaction_key, s.compacting_since, s.moved_on, s.usage.context_tokens,
-                 s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens, s.created,
-                 s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure,
-                 s.failures_in_a_row, s.usage.estimated, s.trusted)) {
+                 s.compaction_key, s.compacting_since, s.active_since_compaction,
+                 s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens,
+                 s.usage.cached_tokens, s.created, s.updated, s.resumed, s.bookmark,
+                 s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated,
+                 s.trusted)) {
     return std::nullopt;
   }
   return s;
@@ -70,15 +72,15 @@ void save_session(Database& db, const Session& session) {
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
       " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?,"
-      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?,"
+      " compaction_key = ?, compacting_since = ?, active_since_compaction = ?, context_tokens = ?,"
       " input_tokens = ?, output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?,"
       " bookmark = ?, asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
-      s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since, s.moved_on,
-      s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens, s.usage.cached_tokens,
-      s.updated, s.resumed, s.bookmark, s.asked_to_compact, s.failure, s.failures_in_a_row,
-      s.usage.estimated, s.trusted, s.row);
+      s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since,
+      s.active_since_compaction, s.usage.context_tokens, s.usage.input_tokens,
+      s.usage.output_tokens, s.usage.cached_tokens, s.updated, s.resumed, s.bookmark,
+      s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
   const auto is_indexed = db.find<bool>(
       "SELECT row = ? AND project = ? AND parent IS ? FROM sessions ORDER BY recency DESC LIMIT 1",

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "daemon/store/schema.hpp"
-#include "proto/clock.hpp"
+#include "proto/os/clock.hpp"
 
 namespace reprise::store {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/clock.hpp"
-#include "proto/paths.hpp"
+#include "proto/os/clock.hpp"
+#include "proto/os/paths.hpp"
 #include "tests/bench/workload.hpp"
 
 namespace reprise::bench {

@@ -11,9 +11,9 @@
 
 #include <fmt/core.h>
 
-#include "client/lib/platform.hpp"
-#include "proto/file.hpp"
-#include "proto/socket.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/process.hpp"
+#include "proto/os/socket.hpp"
 #include "tests/bench/measure.hpp"
 
 namespace reprise::bench {

@@ -12,7 +12,7 @@
 #include <doctest/doctest.h>
 
 #include "client/lib/spool.hpp"
-#include "proto/file.hpp"
+#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {

@@ -14,10 +14,14 @@ const STEPS = 200;
 const SKILLS = ["alpha", "beta", "gamma", "delta", "omega"];
 /** Together they pass one of Claude Code's parts, yet none is long enough to be split over two. */
 const SKILL_SIZE = 2000;
+/** A window of 30,000 tokens gives a budget of 6,000, which holds two of these and not three. */
+const HEAVY = { skills: ["heavy-1", "heavy-2", "heavy-3", "heavy-4"], size: 8000, window: 30_000 };
+const sizeOf = (name) => (HEAVY.skills.includes(name) ? HEAVY.size : SKILL_SIZE);
 const HOSTS = ["opencode", "claude-code", "codex", "gemini-cli", "lectic"];
 const SESSIONS = [
   { host: "test", id: "1", superpowers: true },
   { host: "test", id: "2", superpowers: true, parent: "1" },
+  { host: "test", id: "small", context_window: HEAVY.window },
   ...HOSTS.map((host) => ({ host, id: "1" })),
 ];
 
@@ -31,6 +35,8 @@ const MOVES = {
   failed: 1,
   compacted: 3,
   lostHandoff: 1,
+  sync: 2,
+  confirm: 2,
   pending: 2,
   context: 1,
   pin: 2,
@@ -65,7 +71,8 @@ const CASES = [
     `${how} in a later epoch`,
   ]),
   ...["key of an earlier epoch", "repeat without a key", "part that leaves some owed"],
-  ...["pins", "bootstrap", "catalog", "skill"].map((kind) => `${kind} injected`),
+  ...["pins", "bootstrap", "catalog", "skill", "notice"].map((kind) => `${kind} injected`),
+  ...["sync after a loss", "sync after a compaction", "confirm with a loss", "confirm of all"],
   ...SESSIONS.map(({ host, id }) => `${host}:${id}`),
 ];
 
@@ -96,15 +103,34 @@ class Context {
   inject(injections, isWhole) {
     for (const injection of injections) {
       const { id, kind, name, text } = injection;
-      if (isWhole && this.#texts.get(id) === text) continue;
+      if (isWhole && this.#texts.get(id)?.text === text) continue;
       const item = itemOf(injection);
-      const most = kind === "skill" ? copies(this.#skillsDue, item) : 1;
+      const most = { skill: copies(this.#skillsDue, item), notice: Infinity }[kind] ?? 1;
       assert.ok(!this.#texts.has(id) && copies(this.#items, item) < most, `${item} came twice`);
-      if (kind === "skill") assert.ok(text.includes(bodyOf(name, SKILL_SIZE)), `${item} is cut`);
+      if (kind === "skill") assert.ok(text.includes(bodyOf(name, sizeOf(name))), `${item} is cut`);
       if (kind === "pins") assert.ok(text.includes(ruleOf(name)), `${item} is cut`);
-      this.#texts.set(id, text);
+      this.#texts.set(id, { item, text });
       this.#items.push(item);
     }
+  }
+
+  get texts() {
+    return [...this.#texts.values()].map(({ text }) => text);
+  }
+
+  /** As `session.sync` takes them: skills by their names, and the other items by their kinds. */
+  get present() {
+    const items = this.#items.filter((item) => item !== "notice");
+    return [...new Set(items.map((item) => item.replace(/^skill:|:.*/g, "")))];
+  }
+
+  /** The host drops the items that match, so each may come once more. */
+  lose(matches) {
+    for (const item of new Set(this.#items.filter(matches))) {
+      this.#skillsDue = [...this.#skillsDue.filter((each) => each !== item), item];
+    }
+    this.#items = this.#items.filter((item) => !matches(item));
+    for (const [id, { item }] of this.#texts) if (matches(item)) this.#texts.delete(id);
   }
 
   require(items) {
@@ -129,7 +155,7 @@ class Game {
     this.#client = box.newClient({ autostart: false });
     this.#random = new Random(seed);
     this.#seen = seen;
-    for (const name of SKILLS) box.skill(name, { size: SKILL_SIZE });
+    for (const name of [...SKILLS, ...HEAVY.skills]) box.skill(name, { size: sizeOf(name) });
     box.skill("using-superpowers");
     // The model has no clock, so no attempt may reach its time limit.
     box.settings("compaction.timeout_s = 3600");
@@ -139,7 +165,7 @@ class Game {
       return {
         name: `${fields.host}:${fields.id}`,
         session: { ...fields, directory: box.project, listed_skills: [] },
-        model: new SessionModel(this.#projectPins, fields.superpowers && !fields.parent),
+        model: new SessionModel(this.#projectPins, fields.superpowers && !fields.parent, fields.context_window && 2),
         context: new Context(),
         keyed: [],
         answered: [],
@@ -161,7 +187,7 @@ class Game {
   }
 
   load(chat) {
-    const name = this.#random.pick(SKILLS);
+    const name = this.#random.pick(chat.session.context_window ? HEAVY.skills : SKILLS);
     if (this.#random.chance(0.6)) return this.#event(chat, "skills.load", { name });
     // Claude Code would restore by itself a skill that it had not merely read.
     const by_reading = chat.session.host === "claude-code";
@@ -203,6 +229,36 @@ class Game {
     this.#spool(chat, fact, "spooled as a failure");
     chat.model.apply(fact.method, fact.params);
     chat.model.apply("session.compaction_failed", { call: this.#id("c"), compaction_key: key });
+  }
+
+  /** The host has pruned one of its items, or has compacted without a word, and says what is left. */
+  async sync(chat) {
+    const { model, context } = chat;
+    await this.audit(chat);
+    const params = { compaction_key: model.compactionKey, loaded: [...model.skills] };
+    if (this.#random.chance(0.3)) {
+      this.#seen.add("sync after a compaction");
+      const present = model.inContext.filter(() => this.#random.chance(0.2));
+      chat.context = new Context(model.skills, present);
+      return this.#report(chat, "session.sync", { ...params, compaction_key: this.#id("k"), present });
+    }
+    this.#seen.add("sync after a loss");
+    const lost = this.#random.pick(context.present);
+    context.lose((item) => item === `skill:${lost}` || item.split(":")[0] === lost);
+    const isUnloaded = (name) => [...SKILLS, ...HEAVY.skills].includes(name) && !model.skills.has(name);
+    const present = context.present.filter((name) => !isUnloaded(name));
+    return this.#report(chat, "session.sync", { ...params, present });
+  }
+
+  /** The transcript shows the replay, perhaps without one of its items. `lost` is for the model. */
+  async confirm(chat) {
+    const { model, context } = chat;
+    await this.#recoverAll(chat);
+    const lost = this.#random.chance(0.6) && this.#random.pick(model.confirmable)?.item;
+    this.#seen.add(lost ? "confirm with a loss" : "confirm of all");
+    context.lose((item) => item === lost);
+    const present = context.present.filter((name) => model.skills.has(name));
+    return this.#report(chat, "session.confirm", { injected: context.texts, present, lost });
   }
 
   pending(chat) {
@@ -271,14 +327,14 @@ class Game {
     const { model, session } = chat;
     await this.#recoverAll(chat);
     await this.#send(chat, this.#fact("session.message"), "audit");
-    chat.context.require([...model.basics, ...skillItems(model.skills)]);
+    chat.context.require([...model.basics, ...skillItems(model.inContext)]);
 
     const state = await this.#client.call("session.get", { session });
     const { context_tokens, input_tokens, output_tokens } = state.usage;
     assert.deepEqual({ context_tokens, input_tokens, output_tokens }, model.usage);
     assert.deepEqual(
       [state.epoch, state.compacting, state.owed, new Set(state.loaded_skills)],
-      [model.epoch, model.compacting, 0, model.skills],
+      [model.epoch, model.compacting, 0, new Set(model.inContext)],
     );
   }
 
@@ -407,7 +463,7 @@ class Game {
 
   #step(how, chat, fact) {
     this.#seen.add(how).add(chat?.name).add(fact?.method);
-    this.log.push(fact ? `${chat.name} ${fact.method} ${JSON.stringify(fact.params)} ${how}` : how);
+    this.log.push(fact ? `${chat.name} ${fact.method} ${JSON.stringify({ ...fact.params, injected: undefined })} ${how}` : how);
   }
 
   #fact(method, params) {

@@ -6,7 +6,8 @@
 
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
 

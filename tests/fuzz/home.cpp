@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "proto/file.hpp"
+#include "proto/os/file.hpp"
 
 namespace reprise::fuzz {
 namespace {

@@ -2,13 +2,16 @@
 
 #include <string>
 
-#include "client/hook/lectic_conversation.hpp"
 #include "client/hook/skill_reads.hpp"
-#include "proto/utf8.hpp"
+#include "client/hosts/lectic/conversation.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/shell.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace reprise::fuzz {
 namespace {
+
+using namespace hosts::lectic;
 
 /// As Lectic stores what a hook or a tool printed.
 std::string escaped_by_lectic(std::string_view text) {
@@ -22,7 +25,7 @@ std::string escaped_by_lectic(std::string_view text) {
 }
 
 void check_conversation(std::string_view text) {
-  const LecticConversation conversation = read_lectic_conversation(text, "Bot");
+  const Document conversation = read_conversation(text, "Bot");
   require(text.starts_with(conversation.opening) && text.ends_with(conversation.context) &&
               text.ends_with(conversation.answer),
           "the opening begins a conversation, and the context and the answer end it");
@@ -32,7 +35,7 @@ void check_conversation(std::string_view text) {
   const std::string escaped = escaped_by_lectic(text);
   require(unescaped(escaped) == std::string(text) + '\n', "unescaping gives back the text");
   const std::string quoting = "Go\n:::Bot\n" + escaped + "\n:::\n";
-  const LecticConversation quoted = read_lectic_conversation(quoting, "Bot");
+  const Document quoted = read_conversation(quoting, "Bot");
   require(quoted.context == quoting && !quoted.session && !quoted.summary_requested &&
               quoted.user_resets == 0 && activated_skills(quoting).empty(),
           "what a tool printed is not taken for a part of the conversation");
@@ -47,7 +50,9 @@ void check_script(std::string_view script) {
     }
     require(split_commands(quoted).at(0) == words, "a quoted word stays one word", quoted);
   }
-  for (const auto& file : skill_files_read("Bash", json::object{{"command", script}}, "/project")) {
+  const Tool shell{"sh", ToolRole::shell, "command"};
+  const json::value arguments = json::object{{"command", script}};
+  for (const auto& file : skill_files_read({&shell, arguments, "/project"}, "/home")) {
     require(file.is_absolute() && ascii_lower(file.native()).ends_with("/skill.md"),
             "only a SKILL.md counts as a skill that was read", file.native());
   }

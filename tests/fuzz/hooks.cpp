@@ -10,7 +10,6 @@
 // @HOME@ stands for the throw-away home, which has the skills `alpha`, `long` and `once`.
 //
 // If the first line is "readers", the rest goes to `hook_readers` instead.
-#include <fcntl.h>
 
 #include <algorithm>
 #include <array>
@@ -19,9 +18,10 @@
 
 #include <fmt/core.h>
 
-#include "client/hook/adapters.hpp"
-#include "proto/file.hpp"
-#include "proto/utf8.hpp"
+#include "client/hook/adapter.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/hook_readers.hpp"
@@ -30,9 +30,6 @@
 
 namespace reprise::fuzz {
 namespace {
-
-using hook::Adapter;
-using hook::adapters;
 
 constexpr std::array lectic_variables{
     "ASSISTANT_MESSAGE", "LECTIC_INTERLOCUTOR", "LECTIC_MODEL",       "LOOP_COUNT",
@@ -51,24 +48,6 @@ std::string with_replaced(std::string_view text, std::string_view mark, std::str
   }
   return result.append(text);
 }
-
-/// Puts a file in place of a standard stream, for as long as it lives.
-class Redirection {
- public:
-  Redirection(int stream, const fs::path& file) : stream_(stream), original_(::dup(stream)) {
-    const UniqueFd opened(::open(file.c_str(), O_RDWR | O_CLOEXEC));
-    if (!original_ || !opened || ::dup2(opened.get(), stream) < 0) throw FileError(file);
-  }
-  Redirection(const Redirection&) = delete;
-  Redirection& operator=(const Redirection&) = delete;
-  Redirection(Redirection&&) = delete;
-  Redirection& operator=(Redirection&&) = delete;
-  ~Redirection() { ::dup2(original_.get(), stream_); }
-
- private:
-  int stream_;
-  UniqueFd original_;
-};
 
 /// Writes the skills and the settings, and returns how to reach a daemon that uses them.
 ClientOptions furnish(const Home& home) {
@@ -122,7 +101,8 @@ class ScriptedHost {
       if (line.starts_with('>')) {
         ++hooks_run;
         home_.write(transcript_file_, transcript_);
-        adapter_.host == "lectic" ? run_lectic_hook(line.substr(1)) : run_json_hook(line.substr(1));
+        adapter_.profile->name == "lectic" ? run_lectic_hook(line.substr(1))
+                                           : run_json_hook(line.substr(1));
       } else if (line.starts_with('$')) {
         assign(line.substr(1));
       } else if (line == "-") {
@@ -142,7 +122,7 @@ class ScriptedHost {
   }
 
   void run_lectic_hook(std::string_view event) const {
-    check_lectic_output(output_of({.event = event}, transcript_));
+    check_lectic_output(output_of({.name = event}, transcript_));
   }
 
   void run_json_hook(std::string_view line) const {
@@ -165,22 +145,23 @@ class ScriptedHost {
     }
   }
 
-  [[nodiscard]] std::string output_of(const hook::Invocation& invocation,
-                                      std::string_view input) const {
-    home_.write("stdin", input);
-    home_.write("stdout", "");
-    const Redirection from(STDIN_FILENO, home_.path() / "stdin");
-    const Redirection to(STDOUT_FILENO, home_.path() / "stdout");
+  [[nodiscard]] std::string output_of(HookEvent event, std::string_view input) const {
+    event.input = input;
+    event.variables = environment;
+    event.directory = home_.project();
+    event.time = current_time();
+    std::string output;
     try {
       Client client(options_);
-      adapter_.run(client, invocation);
+      ConnectedDaemon daemon(client);
+      output = adapter_.run({event, disk(), daemon}).text;
     } catch (const std::exception& error) {
       // The libraries throw other types, which mean that an adapter took something for granted.
       require(typeid(error) == typeid(RpcError) || typeid(error) == typeid(std::runtime_error),
               "an adapter fails only with errors of its own", error.what());
     }
     require(!fs::exists(options_.paths.spool()), "nothing is spooled while the daemon answers");
-    return read_file(home_.path() / "stdout", max_message_size);
+    return output;
   }
 
   const Adapter& adapter_;
@@ -196,9 +177,10 @@ class ScriptedHost {
 void hooks(std::string_view script) {
   const std::string_view title = take_line(script);
   if (title == "readers") return hook_readers(script);
-  const auto* adapter =
-      std::ranges::find(adapters, title.substr(0, title.find(' ')), &Adapter::host);
-  if (adapter != adapters.end()) ScriptedHost(*adapter, title.ends_with(" piped")).play(script);
+  for (const Adapter* adapter : all_adapters()) {
+    if (adapter->profile->name == title.substr(0, title.find(' ')))
+      ScriptedHost(*adapter, title.ends_with(" piped")).play(script);
+  }
 }
 
 }  // namespace reprise::fuzz

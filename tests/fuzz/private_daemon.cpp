@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "proto/error.hpp"
-#include "proto/file.hpp"
-#include "proto/socket.hpp"
+#include "proto/os/file.hpp"
+#include "proto/os/socket.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace reprise::fuzz {
@@ -56,8 +56,7 @@ bool refuses_only_values(const json::value& error) {
 
 PrivateDaemon::PrivateDaemon(const Paths& paths)
     : listening_(listen_at(paths)),
-      service_(paths, UserFolders::from_environment(),
-               [] { return std::make_unique<NeverStale>(); }),
+      service_(paths, [] { return std::make_unique<NeverStale>(); }),
       thread_([this] { serve(); }) {}
 
 PrivateDaemon::~PrivateDaemon() {

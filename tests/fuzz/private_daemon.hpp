@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "daemon/rpc/service.hpp"
-#include "proto/unique_fd.hpp"
+#include "proto/os/unique_fd.hpp"
 
 namespace reprise::fuzz {
 

@@ -7,10 +7,15 @@
 #include <boost/json/parse.hpp>
 #include <yaml-cpp/yaml.h>
 
-#include "client/connect/connectors.hpp"
+#include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
+#include "client/connect/program.hpp"
 #include "client/hook/host_settings.hpp"
-#include "proto/utf8.hpp"
+#include "client/hosts/claude-code/host.hpp"
+#include "client/hosts/codex/host.hpp"
+#include "client/hosts/gemini-cli/host.hpp"
+#include "client/hosts/lectic/host.hpp"
+#include "proto/text/lines.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -29,22 +34,23 @@ Rewriter two_event_rewriter() {
 const Connector two_event_connector{
     .connect = [] { return adding(home_folder() / "any.json", two_event_rewriter()); },
     .disconnect = [] { return removing(home_folder() / "any.json", two_event_rewriter()); },
-    .obstacles = [] { return unless_plain_json(home_folder() / "any.json", true); },
+    .obstacles = [] { return unless_plain_json(home_folder() / "any.json", ByteOrderMark::taken); },
     .program_in = program_in_hooks};
 
 struct HostFile {
   std::string_view name;
   const Connector* connector;
-  SkillPolicy (*policy)(const fs::path& directory) = nullptr;  ///< What a hook reads from it.
+  SkillPolicy (*policy)(const fs::path&, const Environment&,
+                        const Files&) = nullptr;  ///< What a hook reads from it.
 };
 
 constexpr std::array host_files{
     HostFile{"any.json", &two_event_connector},
-    HostFile{".claude/settings.json", &claude_code_connector, claude_policy},
-    HostFile{".codex/hooks.json", &codex_connector},
-    HostFile{".codex/config.toml", &codex_connector, codex_policy},
-    HostFile{".gemini/settings.json", &gemini_cli_connector, gemini_policy},
-    HostFile{".config/lectic/lectic.yaml", &lectic_connector}};
+    HostFile{".claude/settings.json", &hosts::claude_code::connector, hosts::claude_code::policy},
+    HostFile{".codex/hooks.json", &hosts::codex::connector},
+    HostFile{".codex/config.toml", &hosts::codex::connector, hosts::codex::policy},
+    HostFile{".gemini/settings.json", &hosts::gemini_cli::connector, hosts::gemini_cli::policy},
+    HostFile{".config/lectic/lectic.yaml", &hosts::lectic::connector}};
 
 /// The edit, or nothing if it is refused.
 std::optional<Edit> planned(Edit (*plan)()) {
@@ -170,7 +176,7 @@ void settings(std::string_view input) {
   if (file == host_files.end()) return;
   const Home home;
   home.write(file->name, input);
-  if (file->policy != nullptr) file->policy(home.project());
+  if (file->policy != nullptr) file->policy(home.project(), environment, disk());
 
   const Connector& connector = *file->connector;
   if (const std::optional<Edit> removal = planned(connector.disconnect)) {

@@ -1,18 +1,24 @@
-// What docs/protocol.md and docs/pins.md promise for one session, if everything fits the budget.
-// An item is "handoff", "pins:NAME", "bootstrap", "catalog" or "skill:NAME".
+// What docs/protocol.md and docs/pins.md promise for one session.
+// An item is "handoff", "pins:NAME", "bootstrap", "catalog", "notice" or "skill:NAME".
 
 export class SessionModel {
   epoch = 0;
   compacting = false;
-  /** The names that were loaded, and not unloaded since. */
+  compactionKey;
+  /** The names that were loaded, and not unloaded since, the newest last. */
   skills = new Set();
+  /** Those of them that did not fit in this epoch. */
+  leftOut = new Set();
   pins = new Set();
 
   #projectPins;
   #hasBootstrap;
+  /** How many skills the budget of an epoch holds, and how many of those are left. */
+  #budget;
+  #room;
   /**
    * This epoch's injections: `item`; `holder`, the call that took it, or none while it is owed;
-   * `answersLoad`; and `superseded`, once its skill has been loaded again or unloaded.
+   * `answersLoad`; `opening`, if a compaction planned it; and `superseded`, once its skill has been loaded again or unloaded.
    */
   #injections = [];
   #lastCompaction;
@@ -22,13 +28,23 @@ export class SessionModel {
   #requests = new Map();
   #newestRequest;
 
-  constructor(projectPins, hasBootstrap) {
+  constructor(projectPins, hasBootstrap, budget = Infinity) {
+    this.#room = this.#budget = budget;
     this.#projectPins = projectPins;
     this.#hasBootstrap = hasBootstrap;
   }
 
   get owed() {
     return this.#injections.filter(({ holder }) => !holder);
+  }
+
+  get inContext() {
+    return [...this.skills].filter((name) => !this.leftOut.has(name));
+  }
+
+  /** The items of the compaction's replay that a client has taken, and that still count. */
+  get confirmable() {
+    return this.#injections.filter((it) => it.opening && it.holder && !it.superseded);
   }
 
   /** What a context must have after a message, besides the skills. */
@@ -90,9 +106,17 @@ export class SessionModel {
       case "session.compacted":
         this.#compact(params);
         break;
+      case "session.sync":
+        this.#sync(params);
+        break;
+      case "session.confirm":
+        this.#confirm(params.lost);
+        break;
       case "skills.load":
       case "skills.loaded":
         this.#mayCompactWithoutKey = true;
+        this.skills.delete(params.name);
+        this.leftOut.delete(params.name);
         this.skills.add(params.name);
         this.#supersede(`skill:${params.name}`);
         if (method === "skills.load") {
@@ -107,19 +131,60 @@ export class SessionModel {
   }
 
   #compact({ key, kept = [], handoff }) {
-    this.#lastCompaction = { key, replaced: this.#injections };
+    const before = [this.#injections, this.compactionKey, this.leftOut, this.#room];
+    this.#lastCompaction = { key, before };
+    [this.#injections, this.compactionKey] = [[], key];
+    [this.leftOut, this.#room] = [new Set(), this.#budget];
     this.epoch += 1;
     this.compacting = this.#mayCompactWithoutKey = false;
     this.#newestRequest = undefined;
-    this.#injections = [];
-    const skills = [...this.skills].filter((it) => !kept.includes(it)).map((it) => `skill:${it}`);
-    this.#owe([...(handoff ? ["handoff"] : []), ...this.basics, ...skills]);
+    this.#owe([...(handoff ? ["handoff"] : []), ...this.basics]);
+    this.#restore([...this.skills].filter((name) => !kept.includes(name)));
+    for (const it of this.#injections) it.opening = true;
   }
 
   /** The host has kept its context. The epoch's number is not given back: none is reused. */
   #undo(key) {
     this.#keys.add(`session.compacted ${key}`);
-    if (this.#lastCompaction?.key === key) this.#injections = this.#lastCompaction.replaced;
+    if (this.#lastCompaction?.key !== key) return;
+    [this.#injections, this.compactionKey, this.leftOut, this.#room] = this.#lastCompaction.before;
+    for (const it of this.#injections) it.opening = false;
+  }
+
+  /** `present` has skills by their names, and the other items by their kinds. */
+  #sync({ compaction_key, present }) {
+    if (compaction_key !== this.compactionKey) {
+      this.#keys.add(`session.compacted ${compaction_key}`);
+      return this.#compact({ key: compaction_key, kept: present });
+    }
+    const isThere = ({ item }) => present.includes(item.replace(/^skill:|:.*/g, ""));
+    const isLookedFor = ({ item, answersLoad }) => !answersLoad && !/handoff|notice/.test(item);
+    const isGone = ({ item }) => item.startsWith("skill:") && !this.skills.has(item.slice(6));
+    this.#injections = this.#injections.filter((it) => !isGone(it));
+    for (const it of this.#injections.filter(isLookedFor))
+      it.holder = isThere(it) ? (it.holder ?? "the host") : undefined;
+    this.#dropSuperseded();
+    for (const name of present) this.leftOut.delete(name);
+    const isOnItsWay = (name) =>
+      this.#injections.some((it) => it.item === `skill:${name}` && !it.answersLoad);
+    this.#owe(this.basics);
+    this.#restore(this.inContext.filter((name) => !present.includes(name) && !isOnItsWay(name)));
+  }
+
+  #confirm(lost) {
+    for (const it of this.confirmable) if (it.item === lost) it.holder = undefined;
+    if (this.owed.some(({ opening }) => opening)) this.#owe(this.basics);
+  }
+
+  /** The newest come first, and one notice names those that do not fit. */
+  #restore(names) {
+    const fitting = [...names].reverse().slice(0, this.#room);
+    this.#room -= fitting.length;
+    for (const name of names) {
+      if (fitting.includes(name)) this.#injections.push({ item: `skill:${name}` });
+      else this.leftOut.add(name);
+    }
+    if (fitting.length < names.length) this.#injections.push({ item: "notice" });
   }
 
   #owe(items) {
@@ -144,6 +209,7 @@ export class SessionModel {
     switch (method) {
       case "session.message":
       case "session.compacted":
+      case "session.sync":
       case "session.pending":
         return take(this.owed.filter(({ item }) => part?.includes(item) ?? true));
       case "skills.load":

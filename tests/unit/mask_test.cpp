@@ -1,4 +1,4 @@
-#include "proto/mask.hpp"
+#include "proto/text/mask.hpp"
 
 #include <ostream>
 

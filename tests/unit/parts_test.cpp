@@ -9,7 +9,8 @@
 #include "daemon/session/host_restores.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/utf8.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -46,25 +47,25 @@ TEST_CASE("parts stay under the cap, close their own tags, and lose nothing") {
 
 TEST_CASE("what a host is sure to restore ends at a line, and allows for what it adds") {
   SkillCopy skill{.folder = "/skills/a", .body = repeated("123456789\n", 3000)};
-  CHECK(surely_within(skill, 20'000) == 19'690);
+  CHECK(surely_within(skill, 20'000, profile_of("claude-code")) == 19'690);
   skill.crlf = true;
-  CHECK(surely_within(skill, 20'000) == 17'900);
+  CHECK(surely_within(skill, 20'000, profile_of("claude-code")) == 17'900);
   skill = {.folder = "/skills/a", .body = "$ARGUMENTS" + repeated("123456789\n", 3000)};
-  CHECK(surely_within(skill, 20'000) == 19'190);
+  CHECK(surely_within(skill, 20'000, profile_of("claude-code")) == 19'190);
 }
 
 TEST_CASE("a host forgets at a restart the skills that no compaction has restored") {
-  Memory memory;
+  SessionState state;
   const auto foreseen = [&] {
-    memory.clear_context();
-    return foresee_host_restores(memory, profile_of("claude-code")).size();
+    state.context = {};
+    return foresee_host_restores(state, profile_of("claude-code")).size();
   };
-  memory.load({.name = "early", .path = "/early", .body = "x"}, HostCopy::in_memory);
+  state.work.add_skill({{.name = "early", .path = "/early", .body = "x"}, HostCopy::in_memory});
   CHECK(foreseen() == 1);
-  memory.load({.name = "late", .path = "/late", .body = "x"}, HostCopy::in_memory);
-  memory.host_restarted();
+  state.work.add_skill({{.name = "late", .path = "/late", .body = "x"}, HostCopy::in_memory});
+  state.work.host_restarted();
   CHECK(foreseen() == 1);
-  CHECK(memory.skills.back().state == SkillState::due);
+  CHECK(state.context.skill("/late").state == SkillState::due);
 }
 
 }  // namespace

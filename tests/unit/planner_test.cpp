@@ -1,21 +1,16 @@
 #include "daemon/session/planner.hpp"
 
-#include <map>
 #include <ostream>
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
-#include "proto/codec.hpp"
-#include "proto/tokens.hpp"
+#include "proto/text/tokens.hpp"
+#include "tests/unit/world.hpp"
 
 namespace reprise {
 namespace {
-
-bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 
 std::int64_t tokens_of(const Plan& plan) {
   std::int64_t tokens = 0;
@@ -27,8 +22,7 @@ std::int64_t tokens_of(const Plan& plan) {
 std::string outline(const Plan& plan) {
   std::string text;
   for (const Injection& each : plan.injections) {
-    text +=
-        fmt::format("{} ", each.kind == Kind::skill ? each.name.value_or("") : name_of(each.kind));
+    text += label_of(each) + " ";
   }
   text += '|';
   for (const Omission& each : plan.omitted) {
@@ -37,37 +31,16 @@ std::string outline(const Plan& plan) {
   return text;
 }
 
-struct World {
-  Session session{.host = "test"};
-  Memory memory;
-  Settings settings;
-  Catalog catalog;
-  std::map<std::string, SkillCopy> disk;
-
-  /// Puts a skill on disk and in the catalog.
-  SkillCopy& install(const std::string& name, std::size_t size = 40, const char* source = "user",
-                     const std::string& description = "Does it.") {
-    const std::string path = fmt::format("/{}/{}/SKILL.md", source, name);
-    catalog.add({.source = source, .in_project = has(source, "project")},
-                {.skills = {{{.name = name, .description = description}, path, path}}}, {});
-    return disk[path] = {.name = name, .path = path, .body = std::string(size, 'x')};
-  }
-
-  Plan plan() {
-    const auto read = [&](const std::string& path) -> std::optional<SkillCopy> {
-      if (!disk.contains(path)) return std::nullopt;
-      return disk.at(path);
-    };
-    return plan_replay(session, memory, {catalog, settings, profile_of(session.host), read});
-  }
+struct Planning : World {
+  Plan plan() { return plan_replay(state, inputs()); }
 
   Plan compact() {
-    memory.clear_context();
+    state.context = {};
     return plan();
   }
 };
 
-TEST_CASE_FIXTURE(World, "what has been issued in an epoch is not issued again") {
+TEST_CASE_FIXTURE(Planning, "what has been issued in an epoch is not issued again") {
   CHECK(outline(plan()) == "|");
   install("a");
   CHECK(outline(plan()) == "catalog |");
@@ -78,21 +51,21 @@ TEST_CASE_FIXTURE(World, "what has been issued in an epoch is not issued again")
   CHECK_FALSE(has(addition, "- a"));
 }
 
-TEST_CASE_FIXTURE(World, "skills come back newest first, by their last real load") {
+TEST_CASE_FIXTURE(Planning, "skills come back newest first, by their last real load") {
   const SkillCopy first = install("a");
-  memory.load(first);
-  memory.load(install("b"));
+  load(first);
+  load(install("b"));
   CHECK(outline(compact()) == "catalog b a |");
   CHECK(outline(compact()) == "catalog b a |");
-  memory.load(first);
+  load(first);
   CHECK(outline(compact()) == "catalog a b |");
 }
 
-TEST_CASE_FIXTURE(World,
+TEST_CASE_FIXTURE(Planning,
                   "a skill that does not fit is named, not cut, and a smaller one still fits") {
-  memory.load(install("small", 400));
-  memory.load(install("large", 8000));
-  memory.load(install("new", 400));
+  load(install("small", 400));
+  load(install("large", 8000));
+  load(install("new", 400));
   settings.replay.budget_tokens = 1000;
   const Plan cut = compact();
   CHECK(outline(cut) == "catalog new small notice | large:budget");
@@ -102,8 +75,8 @@ TEST_CASE_FIXTURE(World,
   CHECK(outline(compact()) == "catalog new large small |");
 }
 
-TEST_CASE_FIXTURE(World, "no budget is passed, notice included") {
-  for (const char* name : {"a", "b", "c", "d"}) memory.load(install(name, 300));
+TEST_CASE_FIXTURE(Planning, "no budget is passed, notice included") {
+  for (const char* name : {"a", "b", "c", "d"}) load(install(name, 300));
   const std::int64_t needed = tokens_of(compact());
   for (std::int64_t budget = 80; budget <= needed; ++budget) {
     settings.replay.budget_tokens = budget;
@@ -114,29 +87,29 @@ TEST_CASE_FIXTURE(World, "no budget is passed, notice included") {
   }
 }
 
-TEST_CASE_FIXTURE(World, "the budget is for the whole epoch") {
+TEST_CASE_FIXTURE(Planning, "the budget is for the whole epoch") {
   settings.replay.budget_tokens = 1000;
-  memory.load(install("first", 3000));
+  load(install("first", 3000));
   CHECK(outline(compact()) == "catalog first |");
-  memory.load(install("pruned", 3000));
-  memory.skills.back().state = SkillState::due;
+  load(install("pruned", 3000));
+  state.context.skills.erase("/user/pruned/SKILL.md");
   CHECK(outline(plan()) == "catalog notice | pruned:budget");
 }
 
-TEST_CASE_FIXTURE(World, "a denied skill comes back with an agent that allows it") {
-  memory.load(install("a"));
-  session.denied_skills = {"*"};
+TEST_CASE_FIXTURE(Planning, "a denied skill comes back with an agent that allows it") {
+  load(install("a"));
+  state.session.denied_skills = {"*"};
   CHECK(outline(compact()) == "| a:excluded");
-  session.denied_skills.clear();
+  state.session.denied_skills.clear();
   CHECK(outline(plan()) == "catalog a |");
 }
 
-TEST_CASE_FIXTURE(World, "one-shot, never and always") {
+TEST_CASE_FIXTURE(Planning, "one-shot, never and always") {
   SkillCopy release = install("release");
   release.one_shot = true;
-  memory.load(release);
-  memory.load(install("scratch"));
-  memory.load(install("plain"));
+  load(release);
+  load(install("scratch"));
+  load(install("plain"));
   settings.replay.never = {"scr*"};
   const Plan plan = compact();
   CHECK(outline(plan) == "catalog plain notice | scratch:excluded release:one_shot");
@@ -146,10 +119,10 @@ TEST_CASE_FIXTURE(World, "one-shot, never and always") {
   CHECK(outline(compact()) == "catalog release plain | scratch:excluded");
 }
 
-TEST_CASE_FIXTURE(World, "a skill comes back as it was, with a notice if its file is not") {
+TEST_CASE_FIXTURE(Planning, "a skill comes back as it was, with a notice if its file is not") {
   SkillCopy& changed = install("changed");
-  memory.load(changed);
-  memory.load(install("gone"));
+  load(changed);
+  load(install("gone"));
   changed.body = "new text";
   disk.erase("/user/gone/SKILL.md");
   const Plan plan = compact();
@@ -159,23 +132,24 @@ TEST_CASE_FIXTURE(World, "a skill comes back as it was, with a notice if its fil
   CHECK(has(plan.injections[3].text, "no longer usable: gone."));
 }
 
-TEST_CASE_FIXTURE(World, "the bootstrap is the user's copy, comes once, and is not for a child") {
+TEST_CASE_FIXTURE(Planning,
+                  "the bootstrap is the user's copy, comes once, and is not for a child") {
   settings.skills.superpowers = true;
   CHECK(outline(plan()) == "| using-superpowers:not_found");
   install("using-superpowers", 40, "project").body = "the project's";
   SkillCopy& users = install("using-superpowers");
   users.body = "the user's";
-  memory.load(users);
+  load(users);
   const Plan plan = compact();
   CHECK(outline(plan) == "bootstrap catalog |");
   CHECK(has(plan.injections.at(0).text, "the user's"));
 
-  session.parent = "parent";
+  state.session.parent = "parent";
   CHECK(outline(compact()) == "catalog using-superpowers |");
 }
 
-TEST_CASE_FIXTURE(World, "the catalog's mode decides what is left to the host") {
-  session.host = "opencode";
+TEST_CASE_FIXTURE(Planning, "the catalog's mode decides what is left to the host") {
+  state.session.host = "opencode";
   install("native");
   install("foreign", 40, "codex-user");
   const auto lines = [&](std::optional<CatalogMode> mode) {
@@ -191,7 +165,7 @@ TEST_CASE_FIXTURE(World, "the catalog's mode decides what is left to the host") 
   CHECK(lines(CatalogMode::off).empty());
 }
 
-TEST_CASE_FIXTURE(World, "descriptions shrink first, the project's last, and then names go") {
+TEST_CASE_FIXTURE(Planning, "descriptions shrink first, the project's last, and then names go") {
   const std::string description(400, 'd');
   install("zz-own", 40, "project", description);
   for (int i = 0; i < 100; ++i) install(fmt::format("skill-{:03}", i), 40, "user", description);

@@ -1,16 +1,16 @@
 // The steps of retention that lie minutes or days apart, on a real database.
-#include "daemon/rpc/retention.hpp"
+#include "daemon/replay/retention.hpp"
 
 #include <cstdlib>
 
 #include <doctest/doctest.h>
 
-#include "daemon/server/file_watcher.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
 #include "daemon/store/texts.hpp"
+#include "proto/os/file_watcher.hpp"
 
 namespace reprise {
 namespace {

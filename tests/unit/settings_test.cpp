@@ -4,8 +4,8 @@
 
 #include "config/settings_reader.hpp"
 #include "config/text_file.hpp"
-#include "proto/names.hpp"
-#include "proto/paths.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -63,11 +63,18 @@ TEST_CASE("text is decoded as its editor wrote it") {
   CHECK(decode_text("\xFF\xFE"
                     "a\0\x3D\xD8\x00\xDE"sv)
             .text == "a😀");
-  CHECK(decode_text("\0a\0b\0\xE9"sv).text == "abé");
+  CHECK(decode_text("\xFE\xFF\0a\0b\0\xE9"sv).text == "abé");
   CHECK(decode_text("\xFF\xFE\0\0"
                     "a\0\0\0"sv)
             .text == "a");
-  CHECK(decode_text("caf\xE9 \x93x\x94 é").text == "café “x” é");
+}
+
+TEST_CASE("no encoding is guessed: without a byte-order mark, a file is UTF-8") {
+  using namespace std::string_view_literals;
+  CHECK(decode_text("\0a\0b"sv).text == "\0a\0b"sv);
+  const DecodedText decoded = decode_text("caf\xE9 \x93x\x94 é");
+  CHECK(decoded.text == "caf\uFFFD \uFFFDx\uFFFD é");
+  CHECK(decoded.ill_formed);
 }
 
 TEST_CASE("in a list of rules the last match wins") {

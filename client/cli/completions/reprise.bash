@@ -1,6 +1,6 @@
 # Completes reprise in bash. tests/install/manual.test.js holds it to `reprise --help`.
 _reprise() {
-  local word=$2 previous=$3 hosts="claude-code codex gemini-cli opencode lectic"
+  local word=$2 previous=$3 hosts="@hosts@"
   local each command="" options operands=""
   for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     if [[ $each != -* ]]; then

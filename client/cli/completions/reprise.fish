@@ -6,7 +6,7 @@ function __reprise_in
     set -q words[2]; and contains -- $words[2] $argv
 end
 
-set -l hosts claude-code codex gemini-cli opencode lectic
+set -l hosts @hosts@
 
 complete -c reprise -f
 complete -c reprise -l help -d 'Show the options'

@@ -3,7 +3,7 @@
 
 local curcontext=$curcontext state state_descr line
 local -A opt_args
-local hosts='(claude-code codex gemini-cli opencode lectic)'
+local hosts='(@hosts@)'
 local help='--help[show the options]' json='--json[print JSON]'
 local session='--session=[for this session]:session id: '
 local dry_run='--dry-run[only show what would change]'

@@ -1,0 +1,36 @@
+// How each host is set up to use Reprise. A connector reads and plans; it writes nothing.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/connect/edit.hpp"
+#include "client/hosts/profile.hpp"
+
+namespace reprise {
+
+/// Something that keeps Reprise from working in a host, and that only the user may change.
+struct Obstacle {
+  std::string what;
+  std::string remedy;
+};
+
+struct Connector {
+  const HostProfile* profile = nullptr;
+  /// Both throw if the host's file cannot be changed safely.
+  Edit (*connect)();
+  Edit (*disconnect)();
+  std::vector<Obstacle> (*obstacles)();
+  /// The program of Reprise's that a connected file's text runs.
+  std::string (*program_in)(const std::string& text);
+  /// Said on disconnecting, if other hooks remain.
+  std::string_view parting_note;
+};
+
+/// In the order of client/hosts/CMakeLists.txt.
+std::span<const Connector* const> all_connectors();
+
+}  // namespace reprise

@@ -1,0 +1,53 @@
+// An adapter turns one hook's event into facts, and their answers into what the host is to inject.
+// It is a function of its Hook: it reads no stream, variable, clock or file by itself.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "client/hook/daemon.hpp"
+#include "client/hook/files.hpp"
+#include "client/hosts/profile.hpp"
+
+namespace reprise {
+
+/// All that a host tells a hook.
+struct HookEvent {
+  std::string_view name;  ///< From the command line. Empty for a host that names it in `input`.
+  /// Where one event runs several hooks, to get around a cap on each: which of them this is.
+  std::optional<std::int64_t> part;
+  std::string input;
+  Environment variables;
+  fs::path directory;
+  Timestamp time = 0;
+  std::int64_t process = 0;
+  std::int64_t host_process = 0;
+};
+
+struct Hook {
+  const HookEvent& event;
+  const Files& files;
+  Daemon& daemon;
+};
+
+struct Output {
+  std::string text;
+  std::function<void()> if_lost;  ///< Called, if it is set, when the text could not be printed.
+};
+
+struct Adapter {
+  const HostProfile* profile = nullptr;
+  /// It may throw: the hook then prints nothing, and still exits with 0.
+  Output (*run)(const Hook&) = nullptr;
+  /// Whether the host writes to the standard input of this event's hook.
+  bool (*has_input)(std::string_view event) = [](std::string_view) { return true; };
+};
+
+/// In the order of client/hosts/CMakeLists.txt.
+std::span<const Adapter* const> all_adapters();
+
+}  // namespace reprise

@@ -1,0 +1,143 @@
+// What the adapters share for a host that gives its hooks JSON and keeps a transcript: knowing the
+// session, reading the transcript on from where the last hook stopped, and reporting what is new.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "client/hook/findings.hpp"
+#include "client/hook/hook_input.hpp"
+#include "client/hook/host_settings.hpp"
+#include "client/hook/tool_call.hpp"
+
+namespace reprise {
+
+/// The driver's part of a session's bookmark. The adapter's own members stand beside these.
+struct DriverBookmark {
+  std::optional<std::string> transcript;
+  std::optional<std::int64_t> offset;   ///< Of the first row that has not been reported.
+  std::optional<std::string> mcp_call;  ///< See mcp_claim.hpp.
+};
+BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, mcp_call))
+
+/// One session, for the length of one hook. An adapter derives from DriverWith.
+class Driver {
+ public:
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  Driver(Driver&&) = delete;
+  Driver& operator=(Driver&&) = delete;
+  virtual ~Driver() = default;
+
+ protected:
+  /// `agent` makes the session a child. Throws if the input names no session.
+  Driver(const Hook& given, const HookInput& parsed, const HostProfile& host,
+         std::string_view agent);
+
+  // What is particular to a host.
+
+  [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
+  [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
+  virtual void read_row(const json::value& row, std::int64_t start, Findings& findings) = 0;
+  /// Reports what the new rows show of the context. Their requests are reported afterwards.
+  virtual void report_context(Findings& findings) = 0;
+
+  // The steps that an adapter's events are made of.
+
+  /// Fetches the bookmark, and what else the daemon knows.
+  void look_up(Patience patience);
+
+  /// From now on, facts say which skills the host's settings allow.
+  void apply_policy();
+
+  /// Reports the transcript's new rows. If it or the daemon is not there, a later hook does.
+  void catch_up();
+
+  /// For the end of a turn, when nothing can be injected.
+  void turn_ended();
+
+  /// The tool call of this hook's event.
+  [[nodiscard]] ToolCall tool_call(std::optional<bool> failed) const;
+
+  /// Whether `tool_finished` has anything to report of it.
+  [[nodiscard]] bool follows(const ToolCall& call) const;
+
+  /// Reports a skill that the call read or loaded by MCP, and what it says of the task. A skill in
+  /// the host's `own_folder` counts even if Reprise does not know it.
+  void tool_finished(const ToolCall& call, const std::optional<fs::path>& own_folder = {});
+
+  enum class Claim : std::uint8_t { take, release };
+
+  /// If the event's call is of one of `reprise mcp`'s tools, claims it for this session, or lets
+  /// go.
+  void claim_mcp_call(Claim claim);
+
+  /// Whether the rows just read are from before the daemon followed this session.
+  [[nodiscard]] bool has_earlier_history() const {
+    return first_reading && !(known && known->setup_complete);
+  }
+
+  /// Takes over what a transcript holds from before the daemon knew its session.
+  void adopt(const Findings& findings);
+
+  /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
+  void confirm(const Findings& findings);
+
+  /// `from` is where the rows that they were found in begin. False if it had to leave some.
+  bool report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from);
+
+  /// With the session filled in, and its bookmark if that has been looked up.
+  template <ReportsFact Method>
+  std::optional<typename Method::Result> report(typename Method::Params params = {},
+                                                const Delivery& delivery = {}) {
+    params.session = ref;
+    params.session.bookmark = bookmark();
+    auto result = hook.daemon.report<Method>(params, delivery);
+    if (result) saved_bookmark_ = std::move(params.session.bookmark);
+    return result;
+  }
+
+  /// Stores the bookmark, unless a fact has carried it.
+  void save_bookmark();
+
+  [[nodiscard]] fs::path directory() const { return ref.directory.value_or("/"); }
+  [[nodiscard]] fs::path home() const { return locate("~", hook.event.variables); }
+
+  const Hook& hook;
+  const HookInput& input;
+  SessionRef ref;
+  std::optional<SessionInfo> known;
+  DriverBookmark position;
+  bool first_reading = false;
+
+ private:
+  [[nodiscard]] virtual json::value own_bookmark() const = 0;
+  virtual void restore_own_bookmark(const json::value& stored) = 0;
+
+  /// Nothing until it has been looked up.
+  [[nodiscard]] std::optional<json::value> bookmark() const;
+  void report_requests(const Findings& findings);
+
+  const HostProfile& profile_;
+  bool has_bookmark_ = false;
+  std::optional<json::value> saved_bookmark_;
+};
+
+/// `Bookmark` is what the adapter remembers from one hook to the next. The daemon keeps it.
+template <class Bookmark>
+class DriverWith : public Driver {
+ protected:
+  using Driver::Driver;
+
+  Bookmark mark;
+
+ private:
+  [[nodiscard]] json::value own_bookmark() const final { return encode(mark); }
+  void restore_own_bookmark(const json::value& stored) final { mark = decode<Bookmark>(stored); }
+};
+
+}  // namespace reprise

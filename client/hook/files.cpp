@@ -1,0 +1,60 @@
+#include "client/hook/files.hpp"
+
+#include <fstream>
+#include <utility>
+
+#include "proto/os/file.hpp"
+
+namespace reprise {
+namespace {
+
+class Disk final : public Files {
+ public:
+  [[nodiscard]] bool exists(const fs::path& path) const override {
+    std::error_code error;
+    return fs::exists(path, error);
+  }
+
+  [[nodiscard]] fs::path real_path(const fs::path& path) const override {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(path, error);
+    return error ? path : real;
+  }
+
+  [[nodiscard]] std::optional<std::string> read(const fs::path& file,
+                                                std::size_t limit) const override {
+    // Most settings files are absent, and the first exception costs a hook a tenth of its time.
+    if (!exists(file)) return std::nullopt;
+    try {
+      return read_file(file, limit);
+    } catch (const FileError&) {
+      return std::nullopt;
+    }
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, std::int64_t offset,
+                                                       const LineVisitor& visit) const override {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);  // Fails for a FIFO too.
+    if (error) return std::nullopt;
+    if (std::cmp_equal(offset, size)) return offset;
+    if (std::cmp_greater(offset, size)) offset = 0;
+
+    std::ifstream stream(file, std::ios::binary);
+    stream.seekg(offset);
+    for (std::string line; std::getline(stream, line) && !stream.eof();
+         offset += std::ssize(line) + 1) {
+      visit(line, offset);
+    }
+    return offset;
+  }
+};
+
+}  // namespace
+
+const Files& disk() {
+  static const Disk files;
+  return files;
+}
+
+}  // namespace reprise

@@ -1,0 +1,47 @@
+// All that an adapter sees of the disk. A unit test gives it files from memory instead.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+namespace fs = std::filesystem;
+
+class Files {
+ public:
+  using LineVisitor = std::function<void(std::string_view line, std::int64_t start)>;
+
+  Files() = default;
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
+  Files(Files&&) = delete;
+  Files& operator=(Files&&) = delete;
+  virtual ~Files() = default;
+
+  [[nodiscard]] virtual bool exists(const fs::path& path) const = 0;
+
+  /// With symlinks resolved, as far as the path exists.
+  [[nodiscard]] virtual fs::path real_path(const fs::path& path) const = 0;
+
+  /// Nothing unless it is a readable, regular file of at most `limit` bytes.
+  [[nodiscard]] virtual std::optional<std::string> read(const fs::path& file,
+                                                        std::size_t limit) const = 0;
+
+  /// Calls `visit` with each whole line from `offset` on, and where it starts. Returns where the
+  /// next reading should start, which is before a half-written last line; or nothing if there is no
+  /// such file. A file that has become shorter than `offset` is read from its start.
+  [[nodiscard]] virtual std::optional<std::int64_t> read_lines(const fs::path& file,
+                                                               std::int64_t offset,
+                                                               const LineVisitor& visit) const = 0;
+};
+
+/// The real ones.
+const Files& disk();
+
+}  // namespace reprise

@@ -1,0 +1,10 @@
+include(hosts.cmake)
+
+# In the order that people are shown them.
+reprise_host(claude-code)
+reprise_host(codex)
+reprise_host(gemini-cli)
+reprise_host(opencode)
+reprise_host(lectic)
+
+reprise_link_hosts()

@@ -1,0 +1,26 @@
+// Which skills the host's own settings allow.
+#include "client/hook/host_settings.hpp"
+#include "client/hosts/codex/host.hpp"
+
+namespace reprise::hosts::codex {
+
+SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
+  const fs::path home = locate(profile.folder, variables);
+  SkillPolicy found;
+  const json::value settings = read_host_settings(files, home / "config.toml");
+  for (const json::value& skill : elements_of(member(settings, "skills", "config"))) {
+    if (member(skill, "enabled") != false) continue;
+    const fs::path path = text_of(member(skill, "path"));
+    const fs::path folder = path.has_extension() ? path.parent_path() : path;
+    found.disabled.push_back(path.empty() ? std::string(text_of(member(skill, "name")))
+                                          : folder.filename().string());
+  }
+  for (const fs::path& folder : {nearest_with(files, directory, ".git"), directory}) {
+    const std::string_view level =
+        text_of(member(settings, "projects", folder.native(), "trust_level"));
+    if (!level.empty()) found.trusted = level != "untrusted";
+  }
+  return found;
+}
+
+}  // namespace reprise::hosts::codex

@@ -1,0 +1,39 @@
+#include <array>
+
+#include "client/hosts/codex/host.hpp"
+
+namespace reprise::hosts::codex {
+namespace {
+
+constexpr auto skill_folders = std::to_array<SkillFolder>({
+    {"codex-project", ".codex/skills"},
+    {"codex-user", "$CODEX_HOME/skills"},
+    {"codex-user", "~/.codex/skills"},
+});
+
+constexpr auto listed_sources = std::to_array<std::string_view>(
+    {"agents-project", "codex-project", "agents-user", "codex-user"});
+
+constexpr auto tools = std::to_array<Tool>({
+    {"Bash", ToolRole::shell, "command"},
+    {"apply_patch", ToolRole::patcher, "command"},
+    {"update_plan", ToolRole::todo_list, "plan"},
+});
+
+}  // namespace
+
+constexpr HostProfile profile{
+    .name = "codex",
+    .title = "Codex",
+    .program = "codex",
+    .folder = "$CODEX_HOME|~/.codex",
+    .skill_folders = skill_folders,
+    .skill_rank = 40,
+    .listed_sources = listed_sources,
+    .catalog = CatalogMode::unlisted,
+    .loads_by_file = true,
+    .wording = wording_for_files,
+    .tools = tools,
+};
+
+}  // namespace reprise::hosts::codex

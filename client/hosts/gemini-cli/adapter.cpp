@@ -1,0 +1,185 @@
+// The adapter for Gemini CLI. It has no event for a compaction and keeps no injection, so each
+// model request is rewritten, and the transcript tells where an epoch begins.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "client/hook/driver.hpp"
+#include "client/hook/transcript.hpp"
+#include "client/hosts/gemini-cli/host.hpp"
+#include "client/hosts/gemini-cli/transcript.hpp"
+#include "proto/text/digest.hpp"
+
+namespace reprise::hosts::gemini_cli {
+namespace {
+
+struct Bookmark {
+  std::optional<std::string> compaction;  ///< The key of the latest one that has been reported.
+  std::optional<std::string> subagent;    ///< The one that is running.
+  std::optional<bool> usage_in_transcript;
+};
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, subagent, usage_in_transcript))
+
+class GeminiCli final : DriverWith<Bookmark> {
+ public:
+  GeminiCli(const Hook& given, const HookInput& parsed, std::string_view subagent = "")
+      : DriverWith(given, parsed, profile, subagent) {}
+
+  Output run() {
+    const std::string_view event = input.event;
+    if (event == "BeforeModel") return before_model();
+    if (event == "SessionStart" && input.field("source") == "resume") report<ReportResumed>();
+    if (event == "BeforeAgent") message();
+    if (event == "AfterModel") after_model();
+    if (event == "BeforeTool" || event == "AfterTool") tool();
+    if (event == "AfterAgent") turn_ended();
+    return {};
+  }
+
+ private:
+  /// This event's `additionalContext` has `<` escaped and is lost by a resume, so the payload is
+  /// left for BeforeModel.
+  void message() {
+    look_up(Patience::payload);
+    apply_policy();
+    mark.subagent.reset();
+    catch_up();
+    report<ReportMessage>({.text = input.prompt()}, {.deliver = false});
+  }
+
+  Output before_model() {
+    const auto messages = elements_of(member(input.value, "llm_request", "messages"));
+    if (messages.empty() || !member(messages.front(), "content").is_string()) return {};
+    look_up(Patience::payload);
+    if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).extended_request();
+    catch_up();
+    follow_unrecorded_snapshot(text_of(member(messages.front(), "content")));
+    return extended_request();
+  }
+
+  /// The text goes in one place, the same in each request, so that the prompt's prefix is cached.
+  Output extended_request() {
+    if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
+      ref.model = model;
+    const std::string text = joined(report<TakeContext>());
+    json::value messages = member(input.value, "llm_request", "messages");
+    json::string& first = messages.at(0).at("content").as_string();
+    if (text.empty() || first.subview().ends_with(text)) return {};
+    first.append("\n\n").append(text);
+    return input.answer("llm_request", json::object{{"messages", std::move(messages)}});
+  }
+
+  /// `connect` leaves this event out, since it runs for each chunk of an answer. It serves where
+  /// there is no transcript.
+  void after_model() {
+    const json::value& usage = member(input.value, "llm_response", "usageMetadata");
+    const std::int64_t prompt = count_of(member(usage, "promptTokenCount"));
+    const std::int64_t total = std::max(prompt, count_of(member(usage, "totalTokenCount")));
+    look_up(Patience::usual);
+    if (prompt == 0 || mark.usage_in_transcript == true) return;
+    const std::uint64_t request = digest(serialize_json(member(input.value, "llm_request")));
+    report<ReportUsage>(
+        {.input_tokens = prompt,
+         .output_tokens = std::max(total - prompt, count_of(member(usage, "candidatesTokenCount"))),
+         .cached_tokens = count_of(member(usage, "cachedContentTokenCount")),
+         .key = fmt::format("{:x}-{}", request, prompt)});
+  }
+
+  void tool() {
+    const std::string_view name = input.field("tool_name");
+    const bool finished = input.event == "AfterTool";
+    if (name == "invoke_agent") return follow_subagent();
+    claim_mcp_call(finished ? Claim::release : Claim::take);
+    if (!finished || (name != "activate_skill" && !follows(tool_call(has_failed())))) return;
+
+    look_up(Patience::usual);
+    if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).report_tool();
+    report_tool();
+  }
+
+  void report_tool() {
+    const ToolCall call = tool_call(has_failed());
+    if (input.field("tool_name") != "activate_skill") return tool_finished(call);
+    const json::value& response = member(input.value, "tool_response");
+    if (!member(response, "error").is_null()) return;
+    const auto skill = activated_skill(text_of(member(response, "llmContent")));
+    report<ReportSkillLoaded>({.name = std::string(text_of(member(call.arguments, "name"))),
+                               .path = skill ? skill->path : std::nullopt});
+  }
+
+  [[nodiscard]] std::optional<bool> has_failed() const {
+    const json::value& response = member(input.value, "tool_response");
+    if (!response.is_object()) return std::nullopt;
+    // A command's output gets this line for any code but 0.
+    const std::string_view told = text_of(member(response, "llmContent"));
+    const std::size_t code = told.rfind("\nExit Code: ");
+    return !member(response, "error").is_null() ||
+           (code != std::string_view::npos && !told.substr(code).starts_with("\nExit Code: 0"));
+  }
+
+  /// Nothing marks a subagent's hooks, but that they come during the tool call that runs it.
+  void follow_subagent() {
+    look_up(Patience::usual);
+    mark.subagent.reset();
+    if (input.event == "BeforeTool") mark.subagent = fmt::format("{:x}", hook.event.time);
+    save_bookmark();
+    if (!mark.subagent) return;
+    GeminiCli child(hook, input, *mark.subagent);
+    child.ref.agent = optional_text(member(input.value, "tool_input", "agent_name"));
+    child.apply_policy();
+    child.report<ReportMessage>({}, {.deliver = false});
+  }
+
+  [[nodiscard]] SkillPolicy read_policy() const override {
+    return policy(directory(), hook.event.variables, hook.files);
+  }
+
+  void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
+    if (start == findings.from) reader_ = {directory(), home()};
+    reader_.read(row, start, findings);
+  }
+
+  void report_context(Findings& findings) override {
+    if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
+    const std::optional<Findings::Boundary>& boundary = findings.boundary;
+    if (has_earlier_history() && (boundary || !findings.loaded.empty())) {
+      if (boundary) mark.compaction = boundary->key;
+      adopt(findings);
+    } else if (boundary) {
+      // The requests before it belong to the epoch that it ends.
+      report_usage(std::exchange(findings.earlier_usage, {}), findings.from);
+      compacted(boundary->key, findings.present, boundary->summary.value_or(""));
+    }
+  }
+
+  /// Where recording is off, the snapshot shows only in the request.
+  void follow_unrecorded_snapshot(std::string_view first_message) {
+    const std::size_t at = first_message.find(snapshot_tag);
+    const std::optional<std::string>& last = mark.compaction;
+    if (at == std::string_view::npos || !known || (last && !last->starts_with("text-"))) return;
+    const std::string_view snapshot =
+        first_message.substr(at, first_message.rfind("</state_snapshot>") - at);
+    const std::string key = fmt::format("text-{:x}", digest(snapshot));
+    if (last != key) compacted(key, {}, snapshot);
+  }
+
+  void compacted(const std::string& key, std::vector<ContextItem> kept, std::string_view summary) {
+    mark.compaction = key;
+    report<ReportCompacted>({.key = key, .kept = std::move(kept)}, {.deliver = false});
+    report<ReportSummary>({.text = std::string(summary), .key = key});
+  }
+
+  TranscriptReader reader_;
+};
+
+Output run(const Hook& hook) {
+  const HookInput input(hook.event);
+  return GeminiCli(hook, input).run();
+}
+
+}  // namespace
+
+constexpr Adapter adapter{.profile = &profile, .run = run};
+
+}  // namespace reprise::hosts::gemini_cli

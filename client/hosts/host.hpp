@@ -1,0 +1,13 @@
+// What a host's own host.hpp needs to declare its parts. Each program links only those it uses.
+#pragma once
+
+#include "client/hosts/profile.hpp"
+
+namespace reprise {
+
+struct Adapter;
+struct Connector;
+struct SkillPolicy;
+class Files;
+
+}  // namespace reprise

@@ -1,0 +1,173 @@
+#include "client/hosts/lectic/conversation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client/hook/findings.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/utf8.hpp"
+
+namespace reprise::hosts::lectic {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view margin = "┆";
+constexpr std::string_view escaped_bracket = "<│";
+
+/// What stands between `before` and the next `after`.
+std::optional<std::string_view> between(std::string_view text, std::string_view before,
+                                        std::string_view after) {
+  const std::size_t start = text.find(before);
+  if (start == npos) return std::nullopt;
+  text.remove_prefix(start + before.size());
+  const std::size_t end = text.find(after);
+  if (end == npos) return std::nullopt;
+  return text.substr(0, end);
+}
+
+/// Only where it is beyond doubt: a reset that is imagined would keep all before it out of a
+/// summary.
+bool has_reset_directive(std::string_view line) {
+  if (line.starts_with("    ") || line.find_first_of("\t<>") != npos) return false;
+  const std::string lowered = " " + ascii_lower(line);
+  const std::size_t at = lowered.rfind(" :reset[]");
+  // Code or brackets would have to close after it.
+  return at != npos && lowered.find_first_of("`]", at + 9) == npos;
+}
+
+class ConversationReader {
+ public:
+  ConversationReader(std::string_view text, std::string_view interlocutor)
+      : text_(text), interlocutor_(interlocutor) {}
+
+  Document run() && {
+    std::string_view rest = text_;
+    skip_header(rest);
+    result_.context = rest;
+    result_.opening = text_;
+    while (!rest.empty()) {
+      const std::string_view from_here = rest;
+      const std::string_view line = take_line(rest);
+      if (speaker_) {
+        read_in_block(line, from_here);
+      } else {
+        read_user_line(line, from_here);
+      }
+    }
+    result_.reset_is_next = reset_waiting_ || after_reset_;
+    return std::move(result_);
+  }
+
+ private:
+  void skip_header(std::string_view& rest) {
+    if (rest.starts_with("\uFEFF")) rest.remove_prefix(3);
+    std::string_view lines = rest;
+    if (trim(take_line(lines)) != "---") return;
+    for (const std::string_view header = lines; !lines.empty();) {
+      const std::size_t size = header.size() - lines.size();
+      const std::string_view line = take_line(lines);
+      if (!line.starts_with("---") && !line.starts_with("...")) continue;
+      result_.header = header.substr(0, size);
+      rest = lines;
+      return;
+    }
+  }
+
+  void read_user_line(std::string_view line, std::string_view from_here) {
+    const std::string_view words = trim(line);
+    if (words.empty()) return;
+    // A reset takes effect once its message is no longer the last. The answer to it stays.
+    result_.context = std::exchange(after_reset_, std::nullopt).value_or(result_.context);
+    result_.answer = {};
+    result_.summary_requested = false;
+
+    if (!fence_.empty()) {
+      if (fence_ == "-->" ? words.find(fence_) != npos : words.starts_with(fence_)) fence_ = {};
+    } else if (words.starts_with("<!--") && words.find("-->") == npos) {
+      fence_ = "-->";
+    } else if (words.starts_with("```") || words.starts_with("~~~")) {
+      fence_ = words.substr(0, words.find_first_not_of(words.front()));
+    } else if (words.starts_with(":::") && words.find_first_not_of(':') != npos) {
+      speaker_ = trim(words.substr(words.find_first_not_of(':')));
+      result_.answer = from_here;
+      result_.opening = result_.opening.substr(0, text_.size() - from_here.size());
+      if (std::exchange(reset_waiting_, false)) after_reset_ = from_here;
+    } else if (has_reset_directive(line)) {
+      ++result_.user_resets;
+      reset_waiting_ = true;
+    }
+  }
+
+  void read_in_block(std::string_view line, std::string_view from_here) {
+    if (line.starts_with(":::") && trim(line).find_first_not_of(':') == npos) speaker_.reset();
+    if (!line.starts_with("<inline-attachment ")) return;
+    if (const auto id = between(line, " session=\"", "\""))
+      result_.session = repair_utf8(std::string(*id));
+    if (line.find(" summarize=\"") != npos) result_.summary_requested = true;
+    if (line.find(" reset=\"") != npos && speaker_ == interlocutor_) {
+      result_.context = from_here;
+      result_.summary_requested = false;
+      if (after_reset_) after_reset_ = from_here;
+    }
+  }
+
+  std::string_view text_;
+  std::string_view interlocutor_;
+  Document result_;
+  std::optional<std::string_view> speaker_;
+  std::string_view fence_;
+  bool reset_waiting_ = false;
+  std::optional<std::string_view> after_reset_;
+};
+
+}  // namespace
+
+Document read_conversation(std::string_view text, std::string_view interlocutor) {
+  return ConversationReader(text, interlocutor).run();
+}
+
+std::vector<Activation> activated_skills(std::string_view part) {
+  std::vector<Activation> loads;
+  while (const auto call = between(part, "\n<tool-call ", "\n</tool-call>")) {
+    part.remove_prefix(static_cast<std::size_t>(call->data() - part.data()) + call->size());
+    const std::string_view arguments = call->substr(0, call->find("\n<results>"));
+    const auto folder = between(*call, "<│skill>\n┆<│root>", "<│/root>");
+    if (!folder || arguments.find("\n┆activate\n") == npos) continue;
+    loads.push_back(
+        {std::string(between(arguments, " id=\"", "\"").value_or("")), std::string(*folder)});
+  }
+  return loads;
+}
+
+std::vector<ContextItem> items_in(std::string_view part) {
+  std::vector<ContextItem> items;
+  for (const Activation& load : activated_skills(part)) items.push_back({.path = load.folder});
+  while (!part.empty()) {
+    const std::string_view line = take_line(part);
+    if (!line.starts_with(margin) || !line.substr(margin.size()).starts_with(escaped_bracket))
+      continue;
+    if (auto item = item_opened_by(line.substr(margin.size() + escaped_bracket.size()))) {
+      items.push_back(std::move(*item));
+    }
+  }
+  return items;
+}
+
+std::string unescaped(std::string_view part) {
+  std::string text;
+  text.reserve(part.size() + 1);
+  while (!part.empty()) {
+    std::string_view line = take_line(part);
+    if (line.starts_with(margin)) {
+      line.remove_prefix(margin.size());
+      for (std::size_t at = 0; (at = line.find(escaped_bracket)) != npos;) {
+        text.append(line.substr(0, at + 1));
+        line.remove_prefix(at + escaped_bracket.size());
+      }
+    }
+    text.append(line).append("\n");
+  }
+  return text;
+}
+
+}  // namespace reprise::hosts::lectic

@@ -1,0 +1,50 @@
+// Reads a Lectic file: a YAML header, then the user's text between `:::Name` blocks. In a block,
+// hook output and tool calls are XML whose content has `┆` before each line and `│` after each `<`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/session_facts.hpp"
+
+namespace reprise::hosts::lectic {
+
+struct Activation {
+  std::string call;  ///< The tool call's id.
+  std::string folder;
+};
+
+/// The views point into the text that was read.
+struct Document {
+  std::string_view header;
+  /// From the last reset on: what the model is sent.
+  std::string_view context;
+  /// The last block, if nothing follows it: the answer that is being written.
+  std::string_view answer;
+  /// The header and the first message, which stay the same as the conversation grows.
+  std::string_view opening;
+  /// The last `LECTIC:session` header that Reprise printed.
+  std::optional<std::string> session;
+  /// The user's `:reset[]` directives, with one in the last message, which takes effect next time.
+  std::int64_t user_resets = 0;
+  bool reset_is_next = false;
+  /// The answer began with Reprise's request for a summary.
+  bool summary_requested = false;
+};
+
+/// One pass. A reset that a hook made in another interlocutor's block does not count.
+Document read_conversation(std::string_view text, std::string_view interlocutor);
+
+/// The skills that Lectic's own skills tool activated in `part` of a conversation.
+std::vector<Activation> activated_skills(std::string_view part);
+
+/// The catalog, bootstrap and skills that `part` holds.
+std::vector<ContextItem> items_in(std::string_view part);
+
+/// Without Lectic's escapes, as the model reads it.
+std::string unescaped(std::string_view part);
+
+}  // namespace reprise::hosts::lectic

@@ -1,0 +1,26 @@
+#include <array>
+
+#include "client/hosts/lectic/host.hpp"
+#include "client/lib/lectic_summarizer.hpp"
+
+namespace reprise::hosts::lectic {
+namespace {
+
+constexpr auto skill_folders = std::to_array<SkillFolder>({{"lectic", lectic_data_place}});
+
+}  // namespace
+
+constexpr HostProfile profile{
+    .name = "lectic",
+    .title = "Lectic",
+    .program = "lectic",
+    .folder = lectic_config_place,
+    .skill_folders = skill_folders,
+    .skill_rank = 60,
+    .needs_summarizer = true,
+    .wording = {.how_to_load = "To load one, end your message with <use-skill>NAME</use-skill> on "
+                               "a line of its own. Its text will follow.",
+                .how_to_search = "The user can list them with `reprise skills`."},
+};
+
+}  // namespace reprise::hosts::lectic

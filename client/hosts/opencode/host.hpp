@@ -1,0 +1,13 @@
+#pragma once
+
+#include "client/hosts/host.hpp"
+
+namespace reprise::hosts::opencode {
+
+extern const HostProfile profile;
+extern const Connector connector;
+
+/// plugin/plugin.js with all that it imports, as one module.
+std::string_view plugin_source();
+
+}  // namespace reprise::hosts::opencode

@@ -1,0 +1,216 @@
+// The four tools of opencode-agent-skills, with the same names and arguments, and two for pins.
+//
+// Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
+// checks none of them and takes all as required, so this file does the one and mends the other.
+import { join, normalize } from "node:path";
+import { RpcError, Unavailable } from "../../../js/errors.js";
+import { runScript } from "./script.js";
+
+/** @import { ToolContext, ToolResult } from "@opencode-ai/plugin" */
+/** @import { Client } from "../../../js/client.js" */
+/** @import { Follower } from "./follower.js" */
+/** @import { Host } from "./host.js" */
+/** @typedef {Record<string, unknown>} Arguments */
+/**
+ * @typedef {object} Tool
+ * @property {string} description
+ * @property {Record<string, object>} args
+ * @property {string[]} required
+ * @property {(args: Arguments, context: ToolContext) => Promise<ToolResult>} execute
+ */
+
+/** @param {string} description */
+const text = (description) => ({ type: "string", description });
+const SKILL = text("The skill's name. A prefix such as project: or user: picks one source.");
+
+/**
+ * @param {Client} daemon
+ * @param {Host} host
+ * @param {(sessionId: string) => Follower} followerOf
+ * @returns {Record<string, Tool>}
+ */
+export function makeTools(daemon, host, followerOf) {
+  /** @param {ToolContext} context */
+  const where = ({ directory }) =>
+    /** @type {const} */ ({ directory, host: "opencode", invoker: "model" });
+
+  /** @param {ToolContext} context */
+  const asModel = ({ sessionID: id, directory }) =>
+    /** @type {const} */ ({ session: { host: "opencode", id, directory }, author: "model" });
+
+  /**
+   * The skill, once Reprise's settings and OpenCode's permissions allow it.
+   * @param {Arguments} args
+   * @param {ToolContext} context
+   */
+  async function permitted(args, context) {
+    const found = await daemon.call("skills.get", {
+      ...where(context),
+      name: string(args, "skill"),
+    });
+    const patterns = [found.skill.name];
+    await context.ask({ permission: "skill", patterns, always: patterns, metadata: {} });
+    return found;
+  }
+
+  return {
+    get_available_skills: explained({
+      description: "List the skills that can be loaded, with their descriptions.",
+      args: { query: text("What the skill is for, or a pattern with *.") },
+      required: [],
+      async execute(args, context) {
+        const query = args.query ? string(args, "query") : undefined;
+        const denied_skills = await host.deniedSkills(context.agent);
+        const { skills } = await daemon.call("skills.list", {
+          ...where(context),
+          query,
+          denied_skills,
+        });
+        const lines = skills.map(
+          (skill) => `- ${skill.name} (${skill.source}): ${skill.description}`,
+        );
+        if (lines.length > 0) return lines.join("\n");
+        return query ? "No skill matches. Try other words, or no query." : "There are no skills.";
+      },
+    }),
+
+    use_skill: explained({
+      description: "Load a skill's instructions. They are kept when the conversation is compacted.",
+      args: { skill: SKILL },
+      required: ["skill"],
+      async execute(args, context) {
+        const { skill, folder } = await permitted(args, context);
+        const replay = await followerOf(context.sessionID).load(string(args, "skill"));
+        const whole = replay.injections.map((injection) => injection.text).join("\n");
+        const metadata = { name: skill.name, dir: folder, whole };
+        return { title: `Loaded skill: ${skill.name}`, output: whole, metadata };
+      },
+    }),
+
+    read_skill_file: explained({
+      description: "Read a text file from a skill's folder.",
+      args: { skill: SKILL, filename: text("The file's path within the skill's folder.") },
+      required: ["skill", "filename"],
+      async execute(args, context) {
+        const file = string(args, "filename");
+        await permitted(args, context);
+        const name = string(args, "skill");
+        const { text } = await daemon.call("skills.read", { ...where(context), name, file });
+        return { title: file, output: text };
+      },
+    }),
+
+    pin: explained({
+      description: "Keep a note of your own, such as a plan, word for word through compaction.",
+      args: { text: text("The note."), name: text("Replaces your note of that name.") },
+      required: ["text"],
+      async execute(args, context) {
+        const name = args.name ? string(args, "name") : undefined;
+        const { pin } = await daemon.call("pins.set", {
+          ...asModel(context),
+          name,
+          text: string(args, "text"),
+        });
+        return `Pinned as ${pin.name}.`;
+      },
+    }),
+
+    unpin: explained({
+      description: "Remove one of your notes.",
+      args: { name: text("The note's name.") },
+      required: ["name"],
+      async execute(args, context) {
+        await daemon.call("pins.remove", { ...asModel(context), name: string(args, "name") });
+        return "Removed.";
+      },
+    }),
+
+    run_skill_script: explained({
+      description: "Run one of a skill's scripts, in the skill's folder.",
+      args: {
+        skill: SKILL,
+        script: text("The script's path within the skill's folder."),
+        arguments: { type: "array", items: { type: "string" }, description: "Its arguments." },
+      },
+      required: ["skill", "script"],
+      async execute(args, context) {
+        const script = normalize(string(args, "script"));
+        const argv = args.arguments ?? [];
+        if (!Array.isArray(argv) || argv.some((each) => typeof each !== "string")) {
+          throw new Error("arguments: expected a list of strings");
+        }
+        const { skill, folder, scripts } = await permitted(args, context);
+        if (!scripts.includes(script)) {
+          const own = scripts.join(", ") || "none";
+          throw new Error(`${skill.name} has no script "${script}". Its scripts: ${own}`);
+        }
+        // A script can do whatever a command can, so the rules for commands decide.
+        const file = join(folder, script);
+        const command = [file, ...argv].map(quoted).join(" ");
+        const always = [`${quoted(file)} *`];
+        await context.ask({
+          permission: "bash",
+          patterns: [command],
+          always,
+          metadata: { command },
+        });
+        return { title: command, output: await runScript(file, argv, folder, context.abort) };
+      },
+    }),
+  };
+}
+
+/**
+ * Undoes OpenCode's cut of a long `use_skill` answer: a skill is whole or absent.
+ * @param {{output: string, metadata?: Record<string, unknown>}} result
+ */
+export function restoreWholeSkill(result) {
+  const { whole, ...metadata } = result.metadata ?? {};
+  if (typeof whole !== "string") return;
+  result.output = whole;
+  result.metadata = { ...metadata, truncated: false, outputPath: undefined };
+}
+
+/**
+ * Adds to a tool's errors what the model can do about them.
+ * @param {Tool} tool
+ * @returns {Tool}
+ */
+function explained(tool) {
+  return {
+    ...tool,
+    async execute(args, context) {
+      try {
+        return await tool.execute(args ?? {}, context);
+      } catch (cause) {
+        if (cause instanceof Unavailable) {
+          throw new Error(`Reprise: ${cause.message}. Use the built-in tools instead.`, { cause });
+        }
+        if (cause instanceof RpcError && cause.suggestions.length > 0) {
+          throw new Error(`${cause.message}. Did you mean ${cause.suggestions.join(", ")}?`, {
+            cause,
+          });
+        }
+        throw cause;
+      }
+    },
+  };
+}
+
+/**
+ * @param {Arguments} args
+ * @param {string} name
+ */
+function string(args, name) {
+  const value = args[name];
+  if (typeof value !== "string") throw new Error(`${name}: expected a string`);
+  return value;
+}
+
+/**
+ * For the permission prompt only, so that it shows where each argument ends.
+ * @param {string} word
+ */
+function quoted(word) {
+  return /^[\w./:=@%+,-]+$/.test(word) ? word : JSON.stringify(word);
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "proto/os/file.hpp"

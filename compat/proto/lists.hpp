@@ -1,0 +1,3 @@
+#pragma once
+
+#include "proto/text/lists.hpp"

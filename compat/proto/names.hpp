@@ -1,0 +1,11 @@
+#pragma once
+
+#include "proto/text/names.hpp"
+
+namespace reprise {
+
+inline std::string join(std::span<const std::string> names) {
+  return comma_separated(names);
+}
+
+}  // namespace reprise

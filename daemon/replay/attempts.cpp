@@ -1,0 +1,75 @@
+#include "daemon/replay/attempts.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "daemon/replay/state_change.hpp"
+#include "daemon/session/checkpoint.hpp"
+#include "daemon/session/compaction_policy.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/facts.hpp"
+#include "daemon/store/usage.hpp"
+#include "proto/text/tokens.hpp"
+
+namespace reprise {
+
+ReportUsage::Result Attempts::usage(Fact& fact, const ReportUsage::Params& params) {
+  Session& session = fact.session;
+  const CompactionSettings& settings = settings_.for_host(session.host).compaction;
+  fact.repeat = !store::record_usage(db_, session, params, fact.time);
+
+  if (session.asked_to_compact && !is_compacting(session, settings, fact.time)) {
+    // Waiting for it was pause enough, so this does not put the next attempt off.
+    store::add_failure(
+        db_, session,
+        {fact.time, fmt::format("the client gave no result within {} s", settings.timeout_s)});
+    session.asked_to_compact = false;
+  }
+
+  ReportUsage::Result result{.context_tokens = session.usage.context_tokens,
+                             .limit = context_limit(session, settings),
+                             .repeat = fact.repeat};
+  // Nobody would act on the answer to a spooled fact.
+  const bool due = fact.deliver && params.more_work == true && is_at_limit(session, settings);
+  if (due && !reason_to_wait(session, settings, store::since_compaction(db_, session), fact.time)) {
+    session.begin_compacting(fact.time);
+    session.asked_to_compact = true;
+    result.action = Action::compact;
+    result.summarizer = settings_.summarizer(session.host);
+  }
+  return result;
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): bound like the others.
+Receipt Attempts::compacting(Fact& fact, const EventParams& /*params*/) {
+  if (!fact.repeat) fact.session.begin_compacting(fact.time);
+  return fact.receipt();
+}
+
+Receipt Attempts::failed(Fact& fact, const ReportCompactionFailed::Params& params) {
+  constexpr std::int64_t heaviest_reason = 2000;
+  if (fact.repeat) return fact.receipt();
+  if (params.compaction_key) retract(fact, *params.compaction_key);
+  FailedCompaction failure{fact.time, std::string(prefix_within(params.reason, heaviest_reason))};
+  store::add_failure(db_, fact.session, failure);
+  fact.session.fail_compaction(std::move(failure));
+  return fact.receipt();
+}
+
+/// If the compaction has yet to arrive, it will now be a repeat. If it has arrived, it is undone.
+void Attempts::retract(Fact& fact, const std::string& key) {
+  const Session& session = fact.session;
+  if (store::claim_key(db_, session, ReportCompacted::method, key)) return;
+  const std::optional<Checkpoint> checkpoint = store::find_checkpoint(db_, session);
+  const bool began_this_epoch =
+      session.compaction_key == key && store::find_compaction(db_, session, key) == session.epoch;
+  if (!began_this_epoch || !checkpoint) return;
+
+  StateChange change(db_, fact);
+  change.commit(undo(change.before(), *checkpoint,
+                     store::injections_of(db_, session, session.epoch - 1, store::Texts::without)));
+  store::undo_compactions_after(db_, session, session.epoch - 1);
+}
+
+}  // namespace reprise

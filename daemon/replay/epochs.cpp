@@ -1,0 +1,174 @@
+#include "daemon/replay/epochs.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "daemon/replay/outbox.hpp"
+#include "daemon/replay/refusals.hpp"
+#include "daemon/session/checkpoint.hpp"
+#include "daemon/session/host_restores.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/facts.hpp"
+
+namespace reprise {
+namespace {
+
+/// A bare word may be a kind, unless the session has a skill of that name.
+Kind kind_of(const ContextItem& item, const Work& work) {
+  if (item.kind || item.path || !item.name || work.find_by_name(*item.name) != nullptr)
+    return item.kind.value_or(Kind::skill);
+  const Kind named = decode<Kind>(json::value(*item.name));
+  return named != Kind::other ? named : Kind::skill;
+}
+
+/// The paths of the skills among `items`. One whose load was never reported joins `work`.
+std::vector<std::string> skill_paths(std::span<const ContextItem> items, Work& work,
+                                     const Workspace& workspace) {
+  std::vector<std::string> paths;
+  for (const ContextItem& item : items) {
+    if (item.kind.value_or(Kind::skill) != Kind::skill) continue;
+    if (const LoadedSkill* known = workspace.recall(work, item)) {
+      paths.push_back(known->copy.path);
+    } else if (std::optional<SkillCopy> copy = workspace.read(item)) {
+      paths.push_back(copy->path);
+      if (work.find_by_path(copy->path) == nullptr) work.add_skill({std::move(*copy)});
+    }
+  }
+  return paths;
+}
+
+/// The skills that `items` name. One that `work` has keeps its earlier text.
+std::vector<LoadedSkill> skills_named(std::span<const ContextItem> items, const Work& work,
+                                      const Workspace& workspace,
+                                      std::vector<Omission>& not_found) {
+  std::vector<LoadedSkill> skills;
+  for (const ContextItem& item : items) {
+    const LoadedSkill* known = workspace.recall(work, item);
+    if (std::optional<SkillCopy> copy = known != nullptr ? known->copy : workspace.read(item)) {
+      skills.push_back(
+          {std::move(*copy), item.host_restores == true ? HostCopy::restored : HostCopy::none});
+    } else {
+      not_found.push_back({.name = item.name ? item.name : item.path,
+                           .reason = Reason::not_found,
+                           .detail = "the host loaded it, but no usable file was found"});
+    }
+  }
+  return skills;
+}
+
+Observation observe_present(std::vector<ContextItem> items, SessionState& state,
+                            const Workspace& workspace) {
+  std::set<Kind> kinds;
+  for (ContextItem& item : items) kinds.insert(item.kind.emplace(kind_of(item, state.work)));
+  const std::vector<std::string> paths = skill_paths(items, state.work, workspace);
+  return observe_items(state, std::move(kinds), paths);
+}
+
+}  // namespace
+
+Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
+  if (!fact.key) fact.repeat = !fact.session.active_since_compaction;
+  // A client that has given its hand-off up no longer reads the answer.
+  if (fact.repeat && params.handoff && fact.key != fact.session.compaction_key)
+    return empty_replay(fact.session, true);
+  if (fact.repeat) return hand_over(db_, fact);
+
+  const Workspace workspace = workspaces_.fresh(fact.session);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  const std::vector<std::string> kept =
+      skill_paths(params.kept.value_or(std::vector<ContextItem>()), state.work, workspace);
+  const NewContext next{fact.key, observe_items(state, {}, kept), params.handoff};
+  return commit_compaction(
+      fact, change, compact(std::move(state), next, workspace.plan_inputs(db_, fact.session)),
+      {.summary = params.handoff});
+}
+
+Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
+  if (!fact.repeat && !store::set_latest_summary(db_, fact.session, params.text))
+    throw bad_field("session", "has had no compaction for a summary to belong to");
+  return fact.receipt();
+}
+
+Receipt Epochs::confirm(Fact& fact, const ConfirmReplay::Params& params) {
+  if (fact.repeat) return fact.receipt();
+  const Workspace workspace = workspaces_.of(fact.session);
+  const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  StateChange change(db_, fact, store::Texts::with);
+  const SessionState& before = change.before();
+
+  std::map<std::string, std::size_t> from_host;
+  for (const ContextItem& item : params.present) {
+    const LoadedSkill* skill = workspace.recall(before.work, item);
+    if (skill == nullptr) continue;
+    std::size_t& bytes = from_host[skill->copy.path];
+    bytes = std::max(bytes, found_in_host(skill->copy, before.context.skill(skill->copy.path), item,
+                                          workspace.profile()));
+  }
+  Observation seen = observe_first_request(before, params.injected, from_host);
+  seen.time = params.until;
+
+  Outcome outcome = reconcile(before, seen, inputs);
+  if (!outcome.missing.empty())
+    change.commit(settle(std::move(outcome.state), fact.key, inputs).state);
+  store::set_confirmed(db_, fact.session, outcome.missing);
+  return fact.receipt();
+}
+
+Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
+  if (fact.repeat) return hand_over(db_, fact);
+  const Session& session = fact.session;
+  const std::optional<std::string>& key = params.compaction_key;
+  const bool same_context = key == session.compaction_key;
+  const Workspace workspace = same_context ? workspaces_.of(session) : workspaces_.fresh(session);
+  const PlanInputs inputs = workspace.plan_inputs(db_, session);
+  StateChange change(db_, fact);
+
+  std::vector<Omission> omitted;
+  SessionState state = replace_skills(
+      change.before(), skills_named(params.loaded, change.before().work, workspace, omitted));
+  const NewContext next{key, observe_present(params.present, state, workspace)};
+  if (same_context) {
+    state = reconcile(std::move(state), next.kept, inputs).state;
+  } else if (key && store::claim_key(db_, session, ReportCompacted::method, *key)) {
+    return commit_compaction(fact, change, compact(std::move(state), next, inputs),
+                             {.omitted = omitted, .inferred = !session.compacting_since});
+  } else {
+    const auto epoch = key ? store::find_compaction(db_, session, *key) : std::nullopt;
+    store::undo_compactions_after(db_, session, epoch.value_or(0));
+    state = revert(std::move(state), next, inputs);
+  }
+  Outcome outcome = settle(std::move(state), fact.key, inputs);
+  change.commit(std::move(outcome.state));
+  omitted.insert(omitted.end(), outcome.omitted.begin(), outcome.omitted.end());
+  return hand_over(db_, fact, std::move(omitted));
+}
+
+Replay Epochs::preview(Session session) {
+  const Workspace workspace = workspaces_.fresh(session);
+  PlanInputs inputs = workspace.plan_inputs(db_, session);
+  inputs.in_parts = false;
+  Outcome outcome = compact(store::load_state(db_, std::move(session)), {}, inputs);
+
+  Replay replay = empty_replay(outcome.state.session, false);
+  for (TrackedInjection& each : outcome.state.context.injections)
+    replay.injections.push_back(std::move(each.injection));
+  replay.omitted = std::move(outcome.omitted);
+  return replay;
+}
+
+Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcome,
+                                 Compaction record) {
+  record.time = fact.time;
+  record.tokens_before = fact.session.usage.context_tokens;
+  record.omitted.insert(record.omitted.end(), outcome.omitted.begin(), outcome.omitted.end());
+  change.commit(std::move(outcome.state));
+  store::add_compaction(db_, fact.session, record);
+  store::save_checkpoint(db_, fact.session, checkpoint_of(change.before()));
+  if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
+  return hand_over(db_, fact, std::move(record.omitted));
+}
+
+}  // namespace reprise

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "daemon/session/session.hpp"
+
+namespace reprise {
+
+/// A fact being recorded. The ledger stores `session` afterwards, unless something has thrown.
+struct Fact {
+  Session session;
+  Timestamp time = 0;
+  std::optional<std::string> key;
+  std::optional<std::string> call;
+  bool deliver = true;
+  std::optional<std::int64_t> part;
+  bool next_part = false;
+  bool repeat = false;
+
+  [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }
+};
+
+}  // namespace reprise

@@ -1,0 +1,148 @@
+#include "daemon/replay/ledger.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "daemon/replay/refusals.hpp"
+#include "daemon/skills/roots.hpp"
+#include "daemon/store/facts.hpp"
+#include "daemon/store/injections.hpp"
+#include "daemon/store/removal.hpp"
+#include "daemon/store/sessions.hpp"
+
+namespace reprise {
+namespace {
+
+/// The answer's injections, or null if it is no Replay.
+json::array* injections_of(json::value& answer) {
+  json::value* injections = answer.as_object().if_contains("injections");
+  return injections != nullptr ? &injections->as_array() : nullptr;
+}
+
+/// Their texts are stored already, so a stored answer has only their ids, and their anchors, which
+/// change if they are owed again.
+json::value with_injection_ids(json::value answer) {
+  if (json::array* injections = injections_of(answer)) {
+    for (json::value& each : *injections)
+      each = json::array{member(each, "id"), member(each, "anchor")};
+  }
+  return answer;
+}
+
+void remove_traces(Database& db) {
+  try {
+    store::rewrite(db);
+  } catch (const StorageError& error) {
+    if (error.damaged()) throw;
+    throw RpcError(ErrorCode::storage_failed,
+                   fmt::format("the session is deleted, but traces may remain until the database "
+                               "can be rewritten: {}",
+                               error.cause()));
+  }
+}
+
+}  // namespace
+
+Session updated_session(Session session, const SessionRef& ref) {
+  session.update_from(ref);
+  const bool keeps_its_own = ref.keep_directory == true && !session.directory.empty();
+  if (ref.directory && ref.directory != session.directory && !keeps_its_own) {
+    session.directory = normal_directory("session.directory", *ref.directory);
+    session.project = project_of(session.directory);
+  }
+  return session;
+}
+
+Event event_about(std::string_view method, const Session& session) {
+  return {std::string(method), session.host, session.id, session.directory, session.epoch};
+}
+
+json::value Ledger::record(const Entry& entry, const std::function<json::value(Fact&)>& apply) {
+  const Timestamp now = current_time();
+  const Timestamp time = std::min(now, entry.delivery.at.value_or(now));
+  const bool deliver = entry.delivery.deliver.value_or(true);
+
+  Transaction transaction(db_);
+  Fact fact{.session = find_or_create(entry, time),
+            .time = time,
+            .key = entry.key,
+            .call = entry.delivery.call,
+            .deliver = deliver,
+            .part = entry.delivery.part,
+            .next_part = entry.delivery.next_part.value_or(false)};
+  std::optional<json::value> answer = earlier_answer(entry, fact.session);
+  if (answer && deliver) return std::move(*answer);
+
+  // A payload is taken back by its call, so one without an id needs a stand-in. No id is empty.
+  if (!deliver && !fact.call) fact.call = "";
+  if (!answer) {
+    fact.session = updated_session(std::move(fact.session), entry.ref);
+    fact.session.updated = std::max(fact.session.updated, time);
+    fact.repeat = fact.key && !entry.handler_keeps_key &&
+                  !store::claim_key(db_, fact.session, entry.method, *fact.key);
+    answer = apply(fact);
+    store::save_session(db_, fact.session);
+  }
+
+  // The emptied answer is the one that is kept. A daemon that wakes from a freeze reads the spool
+  // and then the abandoned request itself, which must not carry the payload off to nobody.
+  if (json::array* injections = injections_of(*answer); injections != nullptr && !deliver) {
+    store::take_back(db_, fact.session, fact.call.value_or(""));
+    injections->clear();
+  }
+  if (entry.delivery.call) {
+    store::save_call(db_, fact.session, *entry.delivery.call,
+                     {std::string(entry.method), with_injection_ids(*answer)});
+  }
+  transaction.commit();
+  // Asking for what is owed changes something only if there was something.
+  const json::array* taken = injections_of(*answer);
+  if (entry.is_event || (taken != nullptr && !taken->empty()))
+    events_.push_back(event_about(entry.method, fact.session));
+  return std::move(*answer);
+}
+
+DeleteSession::Result Ledger::remove(const DeleteSession::Params& params) {
+  const Timestamp now = current_time();
+  const std::int64_t deleted =
+      store::forget_session(db_, params.session, std::min(now, params.at.value_or(now)));
+  if (deleted == 0) throw unknown_session(params.session);
+  events_.push_back({std::string(DeleteSession::method), params.session.host, params.session.id});
+  if (params.thorough == true) remove_traces(db_);
+  store::rewrite_if_small(db_);
+  return {.deleted = deleted};
+}
+
+Session Ledger::find_or_create(const Entry& entry, Timestamp time) {
+  if (entry.delivery.at && store::forgotten_since(db_, entry.ref, time)) {
+    throw unknown_session(entry.ref);
+  }
+  if (std::optional<Session> known = store::find_session(db_, entry.ref)) return std::move(*known);
+  if (entry.ref.directory) return store::create_session(db_, entry.ref, time);
+  if (!entry.is_event) throw unknown_session(entry.ref);
+  throw bad_field("session.directory",
+                  fmt::format("needed, since there is {} yet", unknown_session(entry.ref).what()));
+}
+
+std::optional<json::value> Ledger::earlier_answer(const Entry& entry, const Session& session) {
+  if (!entry.delivery.call) return std::nullopt;
+  std::optional<store::AnsweredCall> earlier = store::find_call(db_, session, *entry.delivery.call);
+  if (!earlier) return std::nullopt;
+  if (earlier->method != entry.method) {
+    throw bad_field("call", fmt::format("this id was already used for {}", earlier->method));
+  }
+  if (json::array* injections = injections_of(earlier->answer)) {
+    for (json::value& each : *injections) {
+      // Format 1 stored the id alone.
+      Injection injection =
+          store::find_injection(db_, (each.is_array() ? each.at(0) : each).as_int64());
+      if (each.is_array()) injection.anchor = optional_text(each.at(1));
+      each = encode(injection);
+    }
+  }
+  return std::move(earlier->answer);
+}
+
+}  // namespace reprise

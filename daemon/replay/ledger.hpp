@@ -1,0 +1,52 @@
+// Records facts. What is the same for all of them happens here, once: the transaction, meeting a
+// new session, telling a repeat, answering a call again, and taking back an undelivered payload.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "daemon/replay/fact.hpp"
+#include "daemon/store/database.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+
+/// A session with the fields of `ref` applied. Nothing is stored.
+Session updated_session(Session session, const SessionRef& ref);
+
+Event event_about(std::string_view method, const Session& session);
+
+class Ledger {
+ public:
+  /// What every fact's call has.
+  struct Entry {
+    std::string_view method;
+    const SessionRef& ref;
+    Delivery delivery;
+    std::optional<std::string> key;
+    bool is_event = true;            ///< False for a call that only collects what is owed.
+    bool handler_keeps_key = false;  ///< And so it is the handler that tells a repeat.
+  };
+
+  /// Each change that is committed adds to `events`.
+  Ledger(Database& db, std::vector<Event>& events) : db_(db), events_(events) {}
+
+  /// Calls `apply` in a transaction, unless this call has been answered before.
+  json::value record(const Entry& entry, const std::function<json::value(Fact&)>& apply);
+
+  /// Not through `record`, which would put the session back.
+  DeleteSession::Result remove(const DeleteSession::Params& params);
+
+ private:
+  Session find_or_create(const Entry& entry, Timestamp time);
+  std::optional<json::value> earlier_answer(const Entry& entry, const Session& session);
+
+  Database& db_;
+  std::vector<Event>& events_;
+};
+
+}  // namespace reprise

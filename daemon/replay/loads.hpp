@@ -1,0 +1,23 @@
+#pragma once
+
+#include "daemon/replay/fact.hpp"
+#include "daemon/replay/workspace.hpp"
+#include "proto/skill_methods.hpp"
+
+namespace reprise {
+
+/// The facts that put a skill into a session's work, or take one out.
+class Loads {
+ public:
+  Loads(Database& db, const Workspaces& workspaces) : db_(db), workspaces_(workspaces) {}
+
+  Replay load(Fact& fact, const LoadSkill::Params& params);
+  Receipt loaded(Fact& fact, const ReportSkillLoaded::Params& params);
+  Receipt unload(Fact& fact, const UnloadSkill::Params& params);
+
+ private:
+  Database& db_;
+  const Workspaces& workspaces_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,61 @@
+#include "daemon/replay/pin_files.hpp"
+
+#include <fmt/core.h>
+
+#include "config/text_file.hpp"
+#include "daemon/store/pins.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/tokens.hpp"
+
+namespace reprise {
+namespace {
+
+/// A checkout can turn a file into a symlink to anything that the user can read.
+void read_pinned_file(Pin& pin, const fs::path& file) {
+  try {
+    std::error_code error;
+    const fs::path real = fs::canonical(file, error);
+    if (!error && real != pin.real_path) {
+      pin.info.problem =
+          fmt::format("it now leads to {}; pin it again if that is meant", real.string());
+      return;
+    }
+    std::string text = read_text_file(file).text;
+    if (text.find('\0') != std::string::npos)
+      throw FileError(file, std::errc::illegal_byte_sequence, "not a text file");
+    pin.info.text = std::move(text);
+  } catch (const FileError& error) {
+    pin.info.problem = error.cause();
+  }
+}
+
+}  // namespace
+
+std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens) {
+  std::int64_t used = 0;
+  for (Pin& pin : pins) {
+    if (pin.info.file) read_pinned_file(pin, *pin.info.file);
+    pin.info.tokens = estimate_tokens(pin.info.text.value_or(""));
+    if (!pin.info.file && pin.info.author == Author::user) used += pin.info.tokens;
+  }
+  for (Pin& pin : pins) {
+    if (!pin.info.file || pin.info.problem) continue;
+    if (used + pin.info.tokens <= total_tokens) {
+      used += pin.info.tokens;
+    } else {
+      pin.info.text.reset();
+      pin.info.problem = fmt::format("its {} tokens take the pins past pins.total_tokens, {}",
+                                     pin.info.tokens, total_tokens);
+    }
+  }
+  return pins;
+}
+
+std::vector<Pin> pins_in_force(Database& db, const std::string& project,
+                               const std::vector<Pin>& own, std::int64_t total_tokens) {
+  std::vector<Pin> pins = store::project_pins(db, project);
+  pins.insert(pins.end(), own.begin(), own.end());
+  return with_current_texts(std::move(pins), total_tokens);
+}
+
+}  // namespace reprise

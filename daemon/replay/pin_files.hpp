@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "daemon/session/pin.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise {
+
+/// Reads each pinned file afresh, and counts every pin's tokens. A file gets a `problem` instead of
+/// a text if it is gone, has moved by a symlink, or would take the user's pins past `total_tokens`.
+std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens);
+
+/// The project's pins and then a session's `own`, with their current texts.
+std::vector<Pin> pins_in_force(Database& db, const std::string& project,
+                               const std::vector<Pin>& own, std::int64_t total_tokens);
+
+}  // namespace reprise

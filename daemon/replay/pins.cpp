@@ -1,0 +1,176 @@
+#include "daemon/replay/pins.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "daemon/replay/pin_files.hpp"
+#include "daemon/replay/refusals.hpp"
+#include "daemon/skills/roots.hpp"
+#include "daemon/store/pins.hpp"
+#include "daemon/store/sessions.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/names.hpp"
+#include "proto/text/tokens.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t longest_pin_name = 100;
+constexpr std::size_t most_pins = 100;
+
+/// "Never push to main." gives "never-push-to".
+std::string first_words(std::string_view text) {
+  std::string name;
+  for (const char letter : ascii_lower(prefix_within(text, 40))) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
+      name += letter;
+    } else if (!name.empty() && !name.ends_with('-')) {
+      if (std::ranges::count(name, '-') == 2) break;
+      name += '-';
+    }
+  }
+  if (name.ends_with('-')) name.pop_back();
+  return name.empty() ? "pin" : name;
+}
+
+/// A name that replaces no other pin.
+std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
+  const std::string stem = pin.info.file ? fs::path(*pin.info.file).filename().string()
+                                         : first_words(pin.info.text.value_or(""));
+  for (int number = 1;; ++number) {
+    std::string name = number == 1 ? stem : fmt::format("{}-{}", stem, number);
+    const auto clashes = [&](const Pin& other) {
+      const bool same = other.info.author == pin.info.author && other.info.file == pin.info.file &&
+                        (pin.info.file || other.info.text == pin.info.text);
+      return other.info.name == name && !same;
+    };
+    if (std::ranges::none_of(others, clashes)) return name;
+  }
+}
+
+/// With its text and tokens, but no name yet.
+Pin pin_from(const SetPin::Params& params, const fs::path& directory) {
+  Pin pin{.info = {.scope = params.session ? PinScope::session : PinScope::project,
+                   .author = params.author.value_or(Author::user),
+                   .text = params.text}};
+  if (params.file) {
+    std::error_code error;
+    pin.info.file = (directory / *params.file).lexically_normal();
+    pin.real_path = fs::canonical(*pin.info.file, error);
+  }
+  pin = with_current_texts({pin}, std::numeric_limits<std::int64_t>::max()).front();
+  if (pin.info.problem)
+    throw bad_field("file", fmt::format("{}: {}", pin.info.file.value_or(""), *pin.info.problem));
+  return pin;
+}
+
+}  // namespace
+
+SetPin::Result Pins::set(const SetPin::Params& params) {
+  Transaction transaction(db_);
+  const Place place = place_of(params.session, params.directory, IfUnknown::create);
+  Pin pin = pin_from(params, place.directory);
+  PinInfo& info = pin.info;
+  info.name = one_line(params.name ? *params.name : made_up_name(pin, place.pins));
+  if (info.name.empty() || (params.name && info.name.size() > longest_pin_name))
+    throw bad_field("name", "expected 1 to 100 bytes");
+
+  const Pin* replaced = place.find(info.name, info.author);
+  if (replaced != nullptr && !info.file && encode(replaced->info) == encode(info)) return {info};
+  // A model's notes must leave room for the user's rules, but not the other way round.
+  std::int64_t used = 0;
+  for (const Pin& other : place.pins) {
+    const bool counts = info.author == Author::model || other.info.author == Author::user;
+    if (&other != replaced && counts && other.info.text) used += other.info.tokens;
+  }
+  if (used + info.tokens > place.total_tokens) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("this pin's {} tokens and the others' {} pass pins.total_tokens, "
+                               "{}; shorten it or remove another",
+                               info.tokens, used, place.total_tokens));
+  }
+  if (replaced == nullptr && place.pins.size() >= most_pins) {
+    throw RpcError(ErrorCode::over_limit, fmt::format("there may be at most {} pins", most_pins));
+  }
+
+  if (replaced != nullptr) store::remove_pin(db_, *replaced);
+  store::add_pin(db_, place.project, place.row(), pin);
+  transaction.commit();
+  publish(SetPin::method, place);
+  return {std::move(info)};
+}
+
+Nothing Pins::remove(const RemovePin::Params& params) {
+  const Place place = place_of(params.session, params.directory, IfUnknown::refuse);
+  const Pin* pin = place.find(params.name, params.author.value_or(Author::user));
+  if (pin == nullptr) {
+    std::vector<std::string> names;
+    for (const Pin& each : place.pins) {
+      if (each.info.scope == place.scope()) names.push_back(each.info.name);
+    }
+    throw RpcError(
+        ErrorCode::invalid_params,
+        fmt::format("name: this {} has no pin \"{}\"", name_of(place.scope()), params.name),
+        near_names(params.name, names));
+  }
+  store::remove_pin(db_, *pin);
+  publish(RemovePin::method, place);
+  return {};
+}
+
+ListPins::Result Pins::list(const ListPins::Params& params) {
+  Place place = place_of(params.session, params.directory, IfUnknown::refuse);
+  ListPins::Result result{.total_tokens = place.total_tokens};
+  for (Pin& pin : place.pins) result.pins.push_back(std::move(pin.info));
+  return result;
+}
+
+const Pin* Pins::Place::find(const std::string& name, Author author) const {
+  const Pin* found = nullptr;
+  for (const Pin& pin : pins) {
+    if (pin.info.name != name) continue;
+    if (author == Author::model && pin.info.author == Author::user) {
+      throw bad_field("name",
+                      fmt::format("\"{}\" is the user's pin, which a model cannot change", name));
+    }
+    if (pin.info.scope == scope()) found = &pin;
+  }
+  return found;
+}
+
+Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
+                           const std::optional<std::string>& directory, IfUnknown if_unknown) {
+  Place place;
+  if (ref) {
+    place.session = store::find_session(db_, *ref);
+    if (!place.session && if_unknown == IfUnknown::create && ref->directory) {
+      place.session = updated_session(store::create_session(db_, *ref, current_time()), *ref);
+      store::save_session(db_, *place.session);
+    }
+    if (!place.session) throw unknown_session(*ref);
+    place.directory = place.session->directory;
+    place.project = place.session->project;
+  } else {
+    if (!directory) throw bad_field("directory", "give either session or directory");
+    place.directory = normal_directory("directory", *directory);
+    place.project = project_of(place.directory);
+  }
+  place.total_tokens = settings_.for_host(ref ? ref->host : "").pins.total_tokens;
+  place.pins = pins_in_force(
+      db_, place.project,
+      place.session ? store::session_pins(db_, place.session->row) : std::vector<Pin>(),
+      place.total_tokens);
+  return place;
+}
+
+void Pins::publish(std::string_view method, const Place& place) {
+  events_.push_back(place.session
+                        ? event_about(method, *place.session)
+                        : Event{.method = std::string(method), .directory = place.project});
+}
+
+}  // namespace reprise

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "daemon/replay/ledger.hpp"
+#include "daemon/replay/live_settings.hpp"
+#include "daemon/session/pin.hpp"
+
+namespace reprise {
+
+class Pins {
+ public:
+  Pins(Database& db, const LiveSettings& settings, std::vector<Event>& events)
+      : db_(db), settings_(settings), events_(events) {}
+
+  SetPin::Result set(const SetPin::Params& params);
+  Nothing remove(const RemovePin::Params& params);
+  ListPins::Result list(const ListPins::Params& params);
+
+ private:
+  enum class IfUnknown : std::uint8_t { create, refuse };
+
+  /// What a call's `session` or `directory` stands for.
+  struct Place {
+    std::optional<Session> session;
+    std::string directory;
+    std::string project;
+    std::int64_t total_tokens = 0;
+    std::vector<Pin> pins;  ///< All that apply there, as they are now.
+
+    [[nodiscard]] PinScope scope() const { return session ? PinScope::session : PinScope::project; }
+    [[nodiscard]] std::optional<std::int64_t> row() const {
+      return session ? std::optional(session->row) : std::nullopt;
+    }
+    /// May be null. Throws if `author` is a model and the name is one of the user's.
+    [[nodiscard]] const Pin* find(const std::string& name, Author author) const;
+  };
+
+  Place place_of(const std::optional<SessionRef>& ref, const std::optional<std::string>& directory,
+                 IfUnknown if_unknown);
+  void publish(std::string_view method, const Place& place);
+
+  Database& db_;
+  const LiveSettings& settings_;
+  std::vector<Event>& events_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,78 @@
+#include "daemon/replay/turns.hpp"
+
+#include <utility>
+
+#include "daemon/replay/outbox.hpp"
+#include "daemon/replay/state_change.hpp"
+#include "daemon/session/transitions.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/sessions.hpp"
+
+namespace reprise {
+
+Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
+  if (fact.repeat) return hand_over(db_, fact);
+  const bool is_later = fact.session.setup_complete;
+  fact.session.active_since_compaction = true;
+  const Workspace workspace = workspaces_.of(fact.session);
+  PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  replan_if_outdated(fact, inputs);
+
+  if (is_later && params.text) inputs.prompt = *params.text;
+  StateChange change(db_, fact);
+  Outcome outcome = settle(change.before(), fact.key, inputs);
+  change.commit(std::move(outcome.state));
+  return hand_over(db_, fact, std::move(outcome.omitted));
+}
+
+Receipt Turns::activity(Fact& fact, const ReportActivity::Params& params) {
+  if (!fact.repeat && settings_.for_host(fact.session.host).replay.task_state) {
+    Task task = store::load_task(db_, fact.session);
+    task.update(params, fact.session.project);
+    store::save_task(db_, fact.session, task);
+  }
+  return fact.receipt();
+}
+
+Receipt Turns::resumed(Fact& fact, const EventParams& /*params*/) {
+  if (fact.repeat) return fact.receipt();
+  StateChange change(db_, fact);
+  change.commit(resume(change.before(), fact.time));
+  return fact.receipt();
+}
+
+Receipt Turns::forked(Fact& fact, const ReportForked::Params& params) {
+  const std::optional<Session> source =
+      store::find_session(db_, {fact.session.host, params.source});
+  // A source that is older than Reprise has nothing to hand down.
+  if (fact.repeat || !source) return fact.receipt();
+  StateChange change(db_, fact);
+  change.commit(inherit(change.before(), store::load_state(db_, *source, store::Texts::with)));
+  return fact.receipt();
+}
+
+Replay Turns::pending(Fact& fact, const SessionParams& /*params*/) {
+  return hand_over(db_, fact);
+}
+
+Replay Turns::context(Fact& fact, const SessionParams& /*params*/) {
+  Replay replay = hand_over(db_, fact);
+  replay.injections = store::injections_in(db_, fact.session, InjectionState::issued);
+  replay.omitted = store::current_omissions(db_, fact.session);
+  return replay;
+}
+
+void Turns::replan_if_outdated(Fact& fact, const PlanInputs& inputs) {
+  if (!store::planned_for_other_conditions(db_, fact.session)) return;
+  StateChange change(db_, fact);
+  std::optional<Outcome> outcome = replan(change.before(), inputs);
+  if (!outcome) return;
+  change.commit(std::move(outcome->state));
+
+  std::vector<Omission> omitted = store::current_omissions(db_, fact.session);
+  std::erase_if(omitted, [](const Omission& each) { return each.reason != Reason::host_keeps; });
+  omitted.insert(omitted.end(), outcome->omitted.begin(), outcome->omitted.end());
+  store::replace_omissions(db_, fact.session, omitted);
+}
+
+}  // namespace reprise

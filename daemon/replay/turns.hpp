@@ -1,0 +1,31 @@
+#pragma once
+
+#include "daemon/replay/fact.hpp"
+#include "daemon/replay/workspace.hpp"
+#include "proto/activity.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+
+/// The facts of a session's ordinary course: its start, its messages and its tool calls.
+class Turns {
+ public:
+  Turns(Database& db, const Workspaces& workspaces, const LiveSettings& settings)
+      : db_(db), workspaces_(workspaces), settings_(settings) {}
+
+  Replay message(Fact& fact, const ReportMessage::Params& params);
+  Receipt activity(Fact& fact, const ReportActivity::Params& params);
+  Receipt resumed(Fact& fact, const EventParams& params);
+  Receipt forked(Fact& fact, const ReportForked::Params& params);
+  Replay pending(Fact& fact, const SessionParams& params);
+  Replay context(Fact& fact, const SessionParams& params);
+
+ private:
+  void replan_if_outdated(Fact& fact, const PlanInputs& inputs);
+
+  Database& db_;
+  const Workspaces& workspaces_;
+  const LiveSettings& settings_;
+};
+
+}  // namespace reprise

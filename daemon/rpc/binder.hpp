@@ -1,0 +1,52 @@
+// Makes a method's handler: it decodes the parameters, checks them, and calls one function.
+#pragma once
+
+#include <functional>
+#include <type_traits>
+
+#include "daemon/replay/ledger.hpp"
+#include "daemon/rpc/checks.hpp"
+#include "proto/router.hpp"
+
+namespace reprise {
+
+class Binder {
+ public:
+  Binder(Router& router, Ledger& ledger) : router_(router), ledger_(ledger) {}
+
+  /// `function` is a member of `object` with the shape `Result (const Params&)`.
+  template <class Method, class Object, class Member>
+  void call(Object& object, Member function) {
+    router_.add(Method::method, [&object, function](const json::value& raw) {
+      const auto params = decode<typename Method::Params>(raw);
+      check(params);
+      return encode<typename Method::Result>(std::invoke(function, object, params));
+    });
+  }
+
+  /// The same through the ledger, with the shape `Result (Fact&, const Params&)`.
+  template <ReportsFact Method, class Object, class Member>
+  void fact(Object& object, Member function) {
+    using Params = typename Method::Params;
+    router_.add(Method::method, [&ledger = ledger_, &object, function](const json::value& raw) {
+      const auto params = decode<Params>(raw);
+      Ledger::Entry entry{.method = Method::method,
+                          .ref = params.session,
+                          .delivery = decode<Delivery>(raw),
+                          .is_event = !std::is_same_v<Params, SessionParams>,
+                          .handler_keeps_key = std::is_same_v<Method, ReportUsage>};
+      if constexpr (requires { params.key; }) entry.key = params.key;
+      check(params);
+      check_delivery(entry.delivery);
+      return ledger.record(entry, [&](Fact& recorded) {
+        return encode<typename Method::Result>(std::invoke(function, object, recorded, params));
+      });
+    });
+  }
+
+ private:
+  Router& router_;
+  Ledger& ledger_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,105 @@
+#include "daemon/rpc/session_queries.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/replay/ledger.hpp"
+#include "daemon/replay/refusals.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/injections.hpp"
+#include "daemon/store/sessions.hpp"
+#include "daemon/store/state.hpp"
+#include "daemon/store/usage.hpp"
+#include "proto/text/lines.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::int64_t default_page = 50;
+constexpr std::int64_t largest_page = 1000;
+
+std::int64_t parse_cursor(std::string_view cursor) {
+  const std::optional<std::int64_t> position = parse_count(cursor);
+  if (!position) throw bad_field("cursor", "expected a next_cursor");
+  return *position;
+}
+
+}  // namespace
+
+SessionInfo SessionQueries::get(const SessionParams& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
+  return describe(require(params.session));
+}
+
+ListSessions::Result SessionQueries::list(const ListSessions::Params& params) {
+  store::SessionFilter filter{.host = params.host,
+                              .id = params.id,
+                              .id_prefix = params.id_prefix,
+                              .children = params.children.value_or(true)};
+  if (params.directory) {
+    filter.project = project_of(normal_directory("directory", *params.directory));
+  }
+  std::optional<std::int64_t> after;
+  if (params.cursor) after = parse_cursor(*params.cursor);
+
+  const Transaction reading(db_, Transaction::Intent::read);
+  const store::SessionPage page = store::list_sessions(
+      db_, filter, after, std::min(largest_page, params.limit.value_or(default_page)));
+  ListSessions::Result result;
+  for (const Session& session : page.sessions) result.sessions.push_back(describe(session));
+  if (page.next) result.next_cursor = std::to_string(*page.next);
+  return result;
+}
+
+GetHistory::Result SessionQueries::history(const SessionParams& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
+  return store::history(db_, require(params.session));
+}
+
+GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {
+  return {store::timeline(db_, require(params.session))};
+}
+
+Replay SessionQueries::preview(const SessionParams& params) {
+  return epochs_.preview(updated_session(require(params.session), params.session));
+}
+
+Session SessionQueries::require(const SessionRef& ref) {
+  std::optional<Session> session = store::find_session(db_, ref);
+  if (!session) throw unknown_session(ref);
+  return std::move(*session);
+}
+
+SessionInfo SessionQueries::describe(const Session& session) {
+  const CompactionSettings& settings = settings_.for_host(session.host).compaction;
+  const Timestamp now = current_time();
+  store::SkillNames skills = store::skill_names(db_, session);
+  return {
+      .host = session.host,
+      .id = session.id,
+      .directory = session.directory,
+      .parent = session.parent,
+      .model = session.model,
+      .agent = session.agent,
+      .context_window = session.context_window,
+      .setup_complete = session.setup_complete,
+      .epoch = session.epoch,
+      .compactions = store::count_compactions(db_, session),
+      .compacting = is_compacting(session, settings, now),
+      .owed = store::count_owed(db_, session),
+      .loaded_skills = std::move(skills.loaded),
+      .absent_skills = std::move(skills.absent),
+      .usage = session.usage,
+      .limit = context_limit(session, settings),
+      .created = session.created,
+      .updated = session.updated,
+      .resumed = session.resumed,
+      .compaction_key = session.compaction_key,
+      .failure = session.failure,
+      .waiting = is_at_limit(session, settings)
+                     ? reason_to_wait(session, settings, store::since_compaction(db_, session), now)
+                     : std::nullopt,
+      .bookmark = session.bookmark};
+}
+
+}  // namespace reprise

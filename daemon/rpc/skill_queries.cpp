@@ -1,0 +1,78 @@
+#include "daemon/rpc/skill_queries.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "daemon/skills/skill_folder.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/names.hpp"
+
+namespace reprise {
+namespace {
+
+SkillInfo describe(const Skill& skill) {
+  return {.name = skill.name(),
+          .description = skill.header.description,
+          .source = skill.sources.front(),
+          .path = skill.path,
+          .one_shot = skill.header.one_shot,
+          .warnings = skill.header.warnings};
+}
+
+}  // namespace
+
+ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
+  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Catalog& catalog = workspace.catalog();
+  const auto wanted = [&](const Skill& skill) {
+    if (params.invoker == Invoker::model && skill.header.one_shot) return false;
+    return !params.denied_skills || !matches_rules(*params.denied_skills, skill.name());
+  };
+
+  ListSkills::Result result{.problems = catalog.problems(), .searched = catalog.searched()};
+  const std::string query = params.query.value_or("");
+  for (const Skill* skill : catalog.search(query)) {
+    if (wanted(*skill)) result.skills.push_back(describe(*skill));
+  }
+  for (const Skill& skill : catalog.all()) {
+    if (skill.available() || !wanted(skill) || !matches_query(skill, query)) continue;
+    result.hidden.push_back(
+        {skill.name(), skill.sources.front(), skill.path,
+         skill.excluded ? "excluded by skills.exclude" : "shadowed by " + skill.shadowed_by});
+  }
+  return result;
+}
+
+MatchSkills::Result SkillQueries::match(const MatchSkills::Params& params) const {
+  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  MatchSkills::Result result;
+  for (const auto& [skill, score] : workspace.catalog().suggest(params.text))
+    result.matches.push_back({skill->name(), score});
+  return result;
+}
+
+GetSkill::Result SkillQueries::get(const GetSkill::Params& params) const {
+  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Skill& skill = workspace.require(params.name, params.invoker.value_or(Invoker::user));
+  SkillCopy copy = Workspace::copy_of(skill);
+  return {describe(skill), std::move(copy.folder), std::move(copy.scripts), std::move(copy.files)};
+}
+
+ReadSkillFile::Result SkillQueries::read(const ReadSkillFile::Params& params) const {
+  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const SkillCopy skill = Workspace::copy_of(workspace.require(params.name, Invoker::user));
+  try {
+    return {.text = read_inside(skill.folder, params.file)};
+  } catch (const FileError& error) {
+    std::vector<std::string> files = skill.files;
+    files.insert(files.end(), skill.scripts.begin(), skill.scripts.end());
+    const bool too_large = error.code() == std::errc::file_too_large;
+    throw RpcError(too_large ? ErrorCode::over_limit : ErrorCode::invalid_params,
+                   fmt::format("file: {}", error.what()),
+                   error.missing() ? near_names(params.file, files) : std::vector<std::string>());
+  }
+}
+
+}  // namespace reprise

@@ -1,0 +1,128 @@
+#include "daemon/session/reconcile.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "proto/codec.hpp"
+#include "proto/text/lists.hpp"
+
+namespace reprise {
+namespace {
+
+bool is_on_its_way(const TrackedInjection& each) {
+  return each.state == InjectionState::owed || each.state == InjectionState::issued;
+}
+
+bool carries(const TrackedInjection& each, const LoadedSkill& skill) {
+  const Injection& injection = each.injection;
+  return is_on_its_way(each) && injection.name == skill.copy.name &&
+         (injection.kind == Kind::skill || injection.kind == Kind::bootstrap);
+}
+
+void reconcile_injections(Outcome& outcome, const Observation& seen) {
+  for (TrackedInjection& each : outcome.state.context.injections) {
+    const auto sighting = seen.injections.find(each.injection.id);
+    if (sighting == seen.injections.end()) continue;
+    if (sighting->second) {
+      each.state = InjectionState::issued;
+      continue;
+    }
+    if (each.superseded) {
+      each.state =
+          InjectionState::dropped;  // Whether its skill is there is told by the later load.
+      continue;
+    }
+    const Injection& injection = each.injection;
+    add_once(outcome.missing, injection.name.value_or(std::string(name_of(injection.kind))));
+    // One that a hook took after the look has been made good already.
+    if (!seen.time || each.changed <= seen.time) each.state = InjectionState::owed;
+  }
+}
+
+void reconcile_skill(Outcome& outcome, LoadedSkill& skill, std::size_t bytes_seen) {
+  Context& context = outcome.state.context;
+  SkillInContext& held = context.skills[skill.copy.path];
+  const std::size_t whole = skill.copy.body.size();
+  if (bytes_seen >= whole) {
+    if (held.state != SkillState::loaded) {
+      outcome.omitted.push_back({.name = skill.copy.name,
+                                 .reason = Reason::host_keeps,
+                                 .detail = "it is still in the host's context"});
+    }
+    held = {SkillState::loaded, whole};
+    return;
+  }
+  const auto carries_it = [&](const TrackedInjection& each) { return carries(each, skill); };
+  // An injection has the body from where the host's copy was to end, or else all of it.
+  const std::size_t start_of_injection = held.from_host < whole ? held.from_host : 0;
+  const std::size_t expected =
+      std::ranges::any_of(context.injections, carries_it) ? start_of_injection : whole;
+  if (held.state != SkillState::loaded || bytes_seen >= expected) return;
+
+  held = {SkillState::due, bytes_seen};
+  if (bytes_seen == 0) skill.host_copy = HostCopy::none;
+  add_once(outcome.missing, skill.copy.name);
+  // The next plan has all that the host lacks, so an end that is still owed would come twice.
+  for (TrackedInjection& each : context.injections) {
+    if (carries_it(each) && each.state == InjectionState::owed)
+      each.state = InjectionState::dropped;
+  }
+}
+
+}  // namespace
+
+Observation observe_items(const SessionState& state, std::set<Kind> kinds,
+                          std::span<const std::string> paths) {
+  // These are about the past, so it does not matter whether an adapter can find them.
+  constexpr std::array not_looked_for{Kind::handoff, Kind::task, Kind::suggestion, Kind::notice};
+  const auto is_there = [&](const LoadedSkill& skill) {
+    return std::ranges::find(paths, skill.copy.path) != paths.end();
+  };
+  Observation seen{.kinds = std::move(kinds)};
+  for (const LoadedSkill& skill : state.work.skills)
+    seen.skills[skill.copy.path] = is_there(skill) ? std::string::npos : 0;
+  for (const TrackedInjection& each : state.context.injections) {
+    const Injection& injection = each.injection;
+    if (!is_on_its_way(each) || std::ranges::count(not_looked_for, injection.kind) > 0) continue;
+    if (injection.kind != Kind::skill) {
+      seen.injections[injection.id] = seen.kinds.contains(injection.kind);
+    } else if (const LoadedSkill* skill = state.work.find_by_name(injection.name.value_or(""));
+               skill != nullptr && !skill->unloaded) {
+      seen.injections[injection.id] = is_there(*skill);
+    }
+  }
+  return seen;
+}
+
+Observation observe_first_request(const SessionState& state, std::span<const std::string> texts,
+                                  const std::map<std::string, std::size_t>& from_host) {
+  Observation seen;
+  for (const TrackedInjection& each : state.context.injections) {
+    if (!each.opening || !is_on_its_way(each)) continue;
+    const auto holds_it = [&](const std::string& text) {
+      return text.find(each.injection.text) != std::string::npos;
+    };
+    seen.injections[each.injection.id] =
+        each.state == InjectionState::issued && std::ranges::any_of(texts, holds_it);
+  }
+  for (const auto& [path, held] : state.context.skills) {
+    if (held.from_host > 0) seen.skills[path] = from_host.contains(path) ? from_host.at(path) : 0;
+  }
+  return seen;
+}
+
+Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs& inputs) {
+  Outcome outcome{.state = std::move(state)};
+  reconcile_injections(outcome, seen);
+  for (LoadedSkill& skill : outcome.state.work.skills) {
+    const auto sighting = seen.skills.find(skill.copy.path);
+    if (sighting != seen.skills.end() && !skill.unloaded)
+      reconcile_skill(outcome, skill, sighting->second);
+  }
+  for (const Kind kind : seen.kinds) assume_issued(kind, outcome.state, inputs);
+  std::ranges::sort(outcome.missing);
+  return outcome;
+}
+
+}  // namespace reprise

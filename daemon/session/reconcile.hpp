@@ -1,0 +1,40 @@
+// Makes a session's state agree with what an adapter saw in its host's context.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "daemon/session/planner.hpp"
+#include "daemon/session/state.hpp"
+
+namespace reprise {
+
+/// What was looked for in a context, and what was found. Of the rest, nothing is concluded.
+struct Observation {
+  std::map<std::int64_t, bool> injections;    ///< By id: whether it is there.
+  std::map<std::string, std::size_t> skills;  ///< By path: the bytes of its body that are there.
+  std::set<Kind> kinds;                       ///< Payloads that are there, whoever issued them.
+  std::optional<Timestamp> time;              ///< Of the look, if that is not now.
+};
+
+/// For an adapter that knows the whole context by its items: the `kinds` of payload, and the skills
+/// at `paths`.
+Observation observe_items(const SessionState& state, std::set<Kind> kinds,
+                          std::span<const std::string> paths);
+
+/// For an adapter that has the first request of this epoch: the `texts` that hooks added to it, and
+/// the bytes that the host brought of each skill. `state` must have its injections' texts.
+Observation observe_first_request(const SessionState& state, std::span<const std::string> texts,
+                                  const std::map<std::string, std::size_t>& from_host);
+
+/// What is there is not issued again, and what should be there and is not is owed or due again.
+/// `omitted` has the skills that turned out to be there. Nothing new is planned.
+Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs& inputs);
+
+}  // namespace reprise

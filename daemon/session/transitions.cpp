@@ -1,0 +1,192 @@
+#include "daemon/session/transitions.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "daemon/session/host_restores.hpp"
+#include "daemon/session/parts.hpp"
+#include "daemon/session/payload.hpp"
+
+namespace reprise {
+namespace {
+
+enum class Occasion : std::uint8_t { opening, later };
+
+void append(std::vector<Omission>& to, std::vector<Omission> more) {
+  std::ranges::move(more, std::back_inserter(to));
+}
+
+void owe(SessionState& state, Injection injection, const std::optional<std::string>& anchor,
+         Occasion occasion) {
+  injection.anchor = anchor;
+  state.context.injections.push_back({.injection = std::move(injection),
+                                      .epoch = state.session.epoch,
+                                      .opening = occasion == Occasion::opening});
+}
+
+std::int64_t next_part_number(const Context& context) {
+  std::int64_t last = 0;
+  for (const TrackedInjection& each : context.injections) {
+    if (each.state != InjectionState::dropped)
+      last = std::max(last, each.injection.part.value_or(0));
+  }
+  return last + 1;
+}
+
+void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Occasion occasion,
+                  const PlanInputs& inputs) {
+  SessionState& state = outcome.state;
+  Plan plan = plan_replay(state, inputs);
+  if (const std::optional<Cap>& cap = inputs.profile.cap; cap && inputs.in_parts) {
+    plan.injections =
+        split_into_parts(plan.injections, cap->characters, next_part_number(state.context));
+  }
+  for (Injection& injection : plan.injections) owe(state, std::move(injection), anchor, occasion);
+  state.session.setup_complete = true;
+  append(outcome.omitted, std::move(plan.omitted));
+}
+
+Outcome begin_epoch(SessionState state, const NewContext& next, const PlanInputs& inputs) {
+  state.session.begin_epoch(next.key);
+  state.context = {.task_due = true};
+  return reconcile(std::move(state), next.kept, inputs);
+}
+
+/// No copy of this skill that has been planned so far is owed, even if it is taken back.
+void supersede(Context& context, const std::string& name) {
+  for (TrackedInjection& each : context.injections) {
+    if (each.injection.kind != Kind::skill || each.injection.name != name) continue;
+    each.superseded = true;
+    if (each.state == InjectionState::owed) each.state = InjectionState::dropped;
+  }
+}
+
+}  // namespace
+
+Outcome settle(SessionState state, const std::optional<std::string>& anchor,
+               const PlanInputs& inputs) {
+  Outcome outcome{.state = std::move(state)};
+  plan_and_owe(outcome, anchor, Occasion::later, inputs);
+  return outcome;
+}
+
+Outcome compact(SessionState state, const NewContext& next, const PlanInputs& inputs) {
+  const Usage replaced = state.session.usage;
+  Outcome outcome = begin_epoch(std::move(state), next, inputs);
+  if (next.handoff) {
+    Injection summary = handoff(*next.handoff, replaced);
+    outcome.state.context.spent += summary.tokens;
+    owe(outcome.state, std::move(summary), next.key, Occasion::opening);
+  }
+  append(outcome.omitted, foresee_host_restores(outcome.state, inputs.profile));
+  plan_and_owe(outcome, next.key, Occasion::opening, inputs);
+  return outcome;
+}
+
+SessionState revert(SessionState state, const NewContext& next, const PlanInputs& inputs) {
+  return begin_epoch(std::move(state), next, inputs).state;
+}
+
+std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
+  const Context planned = std::exchange(state.context, {.task_due = true});
+  Context& context = state.context;
+  context.injections = planned.injections;
+  std::set<std::string> withdrawn;
+  for (TrackedInjection& each : context.injections) {
+    if (each.state == InjectionState::issued) return std::nullopt;
+    if (each.state != InjectionState::owed) continue;
+    if (each.injection.kind == Kind::handoff) {
+      context.spent += each.injection.tokens;
+    } else {
+      withdrawn.insert(each.injection.name.value_or(""));
+      each.state = InjectionState::dropped;
+    }
+  }
+  // What the host kept, or has loaded since, is still there.
+  for (const LoadedSkill& skill : state.work.skills) {
+    SkillInContext held = planned.skill(skill.copy.path);
+    if (held.state != SkillState::loaded || withdrawn.contains(skill.copy.name))
+      held.state = SkillState::due;
+    context.skills[skill.copy.path] = held;
+  }
+  const std::optional<std::string> key = state.session.compaction_key;
+  Outcome outcome{.state = std::move(state)};
+  plan_and_owe(outcome, key, Occasion::opening, inputs);
+  return outcome;
+}
+
+SessionState resume(SessionState state, Timestamp now) {
+  state.session.resumed = now;
+  state.session.compacting_since.reset();
+  state.work.host_restarted();
+  return state;
+}
+
+SessionState load(SessionState state, LoadedSkill skill) {
+  state.session.active_since_compaction = true;
+  // The model has it now, so a copy that is still on its way would be a second one.
+  supersede(state.context, skill.copy.name);
+  state.context.skills[skill.copy.path] = {SkillState::loaded};
+  state.work.add_skill(std::move(skill));
+  return state;
+}
+
+SessionState unload(SessionState state, const std::vector<std::string>& paths) {
+  for (LoadedSkill& skill : state.work.skills) {
+    if (std::ranges::find(paths, skill.copy.path) == paths.end()) continue;
+    skill.unloaded = true;
+    state.context.skills.erase(skill.copy.path);
+    supersede(state.context, skill.copy.name);
+  }
+  return state;
+}
+
+SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills) {
+  const Work before{.skills = std::exchange(state.work.skills, {})};
+  for (LoadedSkill& skill : skills) {
+    if (const LoadedSkill* known = before.find_by_path(skill.copy.path)) {
+      skill.host_copy = std::max(skill.host_copy, known->host_copy);
+      skill.unloaded = known->unloaded;
+    }
+    state.work.add_skill(std::move(skill));
+  }
+  std::erase_if(state.context.skills,
+                [&](const auto& held) { return state.work.find_by_path(held.first) == nullptr; });
+  for (TrackedInjection& each : state.context.injections) {
+    if (each.injection.kind == Kind::skill &&
+        state.work.find_by_name(each.injection.name.value_or("")) == nullptr) {
+      each.state = InjectionState::dropped;
+    }
+  }
+  return state;
+}
+
+SessionState inherit(SessionState state, SessionState source) {
+  Work& work = source.work;
+  work.host_restarted();
+  for (LoadedSkill& skill : state.work.skills) work.add_skill(std::move(skill));
+  for (Pin& pin : work.pins) pin.row = 0;
+  for (Pin& own : state.work.pins) {
+    std::erase_if(work.pins, [&](const Pin& pin) { return pin.info.name == own.info.name; });
+    work.pins.push_back(std::move(own));
+  }
+  if (!state.work.task.empty()) work.task = std::move(state.work.task);
+  state.work = std::move(work);
+
+  Context& context = source.context;
+  state.context.skills.merge(context.skills);
+  if (state.session.setup_complete) return state;
+  context.skills = std::move(state.context.skills);
+  for (TrackedInjection& each : context.injections) {
+    each.injection.id = 0;
+    each.epoch = state.session.epoch;
+    each.opening = false;
+  }
+  state.context = std::move(context);
+  state.session.setup_complete = source.session.setup_complete;
+  return state;
+}
+
+}  // namespace reprise

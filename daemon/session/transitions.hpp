@@ -1,0 +1,52 @@
+// How each fact changes a session: functions from state and fact to state. docs/architecture.md has
+// the diagram. `reconcile` and `undo` have files of their own.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "daemon/session/planner.hpp"
+#include "daemon/session/reconcile.hpp"
+#include "daemon/session/state.hpp"
+
+namespace reprise {
+
+/// Plans what the context lacks, and owes it. This completes set-up. `anchor` is the fact's key.
+Outcome settle(SessionState state, const std::optional<std::string>& anchor,
+               const PlanInputs& inputs);
+
+/// A context that takes the place of the session's.
+struct NewContext {
+  std::optional<std::string> key;  ///< Of the compaction that it starts from.
+  Observation kept;                ///< What the host has in it already.
+  std::optional<std::string> handoff;
+};
+
+/// Begins an epoch, and plans the replay that opens it.
+Outcome compact(SessionState state, const NewContext& next, const PlanInputs& inputs);
+
+/// Begins an epoch in a context that the session had before. Nothing is planned yet.
+SessionState revert(SessionState state, const NewContext& next, const PlanInputs& inputs);
+
+/// A compaction's replay may wait for the next prompt, which may come with a smaller model or
+/// another agent. This plans it again to suit them, unless some of it has gone out.
+std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs);
+
+/// The host was restarted, with the same context.
+SessionState resume(SessionState state, Timestamp now);
+
+/// The model has been given this skill.
+SessionState load(SessionState state, LoadedSkill skill);
+
+/// The skills at `paths` are no longer restored.
+SessionState unload(SessionState state, const std::vector<std::string>& paths);
+
+/// The host's history has exactly these skills. One that the user unloaded stays so.
+SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills);
+
+/// `state` is a fork of `source`, whose injections must have their texts. It gets the source's work
+/// before its own, and the source's context unless it has begun one.
+SessionState inherit(SessionState state, SessionState source);
+
+}  // namespace reprise

@@ -1,0 +1,36 @@
+#include "daemon/session/work.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace reprise {
+
+void Work::add_skill(LoadedSkill skill) {
+  if (const LoadedSkill* earlier = find_by_path(skill.copy.path))
+    skill.host_copy = std::max(skill.host_copy, earlier->host_copy);
+  std::erase_if(skills, [&](const LoadedSkill& each) { return each.copy.path == skill.copy.path; });
+  skills.push_back(std::move(skill));
+}
+
+void Work::host_restarted() {
+  for (LoadedSkill& skill : skills) {
+    if (skill.host_copy == HostCopy::in_memory) skill.host_copy = HostCopy::none;
+  }
+}
+
+const LoadedSkill* Work::find_by_path(std::string_view real_path) const {
+  for (const LoadedSkill& skill : skills) {
+    if (skill.copy.path == real_path) return &skill;
+  }
+  return nullptr;
+}
+
+const LoadedSkill* Work::find_by_name(std::string_view name) const {
+  for (const LoadedSkill& skill : std::views::reverse(skills)) {
+    if (skill.copy.name == name) return &skill;
+  }
+  return nullptr;
+}
+
+}  // namespace reprise

@@ -1,0 +1,49 @@
+// What a session has done. It outlives a compaction, and a fork gets a copy.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <boost/describe/enum.hpp>
+
+#include "daemon/session/pin.hpp"
+#include "daemon/session/task.hpp"
+#include "daemon/skills/skill_copy.hpp"
+
+namespace reprise {
+
+/// Whether a host that restores skills by itself has a copy of this one.
+enum class HostCopy : std::uint8_t {
+  none,
+  in_memory,  ///< Until the host is restarted.
+  restored,   ///< By the last compaction, which put it in the transcript that a restart reads.
+};
+BOOST_DESCRIBE_ENUM(HostCopy, none, in_memory, restored)
+
+struct LoadedSkill {
+  SkillCopy copy;
+  HostCopy host_copy = HostCopy::none;
+  /// The user unloaded it. It is remembered so that a host's history cannot bring it back.
+  bool unloaded = false;
+
+  bool operator==(const LoadedSkill&) const = default;
+};
+
+struct Work {
+  std::vector<LoadedSkill> skills;  ///< In the order of their last load.
+  std::vector<Pin> pins;            ///< The session's own, oldest first. No file has been read.
+  Task task;
+
+  /// Makes `skill` the newest, in place of an earlier load of the same file.
+  void add_skill(LoadedSkill skill);
+
+  /// The host has lost the copies that it kept only in memory.
+  void host_restarted();
+
+  /// These may return null. Of several with one name, the newest is found.
+  [[nodiscard]] const LoadedSkill* find_by_path(std::string_view real_path) const;
+  [[nodiscard]] const LoadedSkill* find_by_name(std::string_view name) const;
+};
+
+}  // namespace reprise

@@ -1,0 +1,142 @@
+#include "daemon/store/state.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "daemon/store/pins.hpp"
+#include "daemon/store/texts.hpp"
+#include "proto/text/lines.hpp"
+
+namespace reprise::store {
+namespace {
+
+/// In the `state` column, where the other values are those of SkillState.
+constexpr std::string_view unloaded_state = "unloaded";
+
+void load_skills(Database& db, SessionState& state) {
+  Rows rows = db.query(
+      "SELECT name, path, folder, text, scripts, files, one_shot, crlf, host_copy,"
+      " state = 'unloaded', iif(state = 'unloaded', 'due', state), from_host"
+      " FROM skills JOIN texts ON row = body WHERE session = ? ORDER BY position",
+      state.session.row);
+  for (;;) {
+    LoadedSkill skill;
+    SkillCopy& copy = skill.copy;
+    SkillInContext held;
+    if (!rows.next(copy.name, copy.path, copy.folder, copy.body, copy.scripts, copy.files,
+                   copy.one_shot, copy.crlf, skill.host_copy, skill.unloaded, held.state,
+                   held.from_host)) {
+      return;
+    }
+    if (!skill.unloaded) state.context.skills[copy.path] = held;
+    state.work.skills.push_back(std::move(skill));
+  }
+}
+
+void save_skills(Database& db, const SessionState& state) {
+  const Session& session = state.session;
+  db.run("DELETE FROM skills WHERE session = ?", session.row);
+  std::int64_t position = 0;
+  for (const LoadedSkill& skill : state.work.skills) {
+    const SkillCopy& copy = skill.copy;
+    const SkillInContext held = state.context.skill(copy.path);
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row,
+           position++, copy.name, copy.path, copy.folder, intern(db, session, copy.body),
+           copy.scripts, copy.files, copy.one_shot, copy.crlf,
+           skill.unloaded ? unloaded_state : name_of(held.state), skill.host_copy, held.from_host);
+  }
+}
+
+/// The members of a context that are in its row of `contexts`, but for `listed`.
+template <class SomeContext>
+auto columns_of(SomeContext& context) {
+  return std::tie(context.bootstrap_settled, context.spent, context.pins, context.pin_problems,
+                  context.suggested);
+}
+
+void load_context(Database& db, const Session& session, Context& context) {
+  std::string listed;
+  Rows rows = db.query(
+      "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested"
+      " FROM contexts JOIN texts ON row = listed WHERE session = ?",
+      session.row);
+  std::apply([&](auto&... columns) { rows.next(listed, columns...); }, columns_of(context));
+  for (std::string_view names = listed; !names.empty();)
+    context.listed.emplace_hint(context.listed.end(), take_line(names));
+}
+
+void save_context(Database& db, const Session& session, const Context& context) {
+  std::string listed;
+  for (const std::string& name : context.listed) listed.append(name).append("\n");
+  std::apply(
+      [&](const auto&... columns) {
+        db.run("REPLACE INTO contexts VALUES (?, ?, ?, ?, ?, ?, ?)", session.row,
+               intern(db, session, listed), columns...);
+      },
+      columns_of(context));
+}
+
+void save_injections(Database& db, const Context& before, SessionState& after) {
+  for (TrackedInjection& each : after.context.injections) {
+    const std::int64_t id = each.injection.id;
+    const auto was = std::ranges::lower_bound(
+        before.injections, id, {}, [](const TrackedInjection& it) { return it.injection.id; });
+    if (id == 0) {
+      each.injection.id = add_injection(db, after.session, each);
+    } else if (was == before.injections.end() || was->injection.id != id) {
+      move_injection(db, each);
+    } else if (was->state != each.state || was->superseded != each.superseded) {
+      update_injection(db, each);
+    }
+  }
+}
+
+}  // namespace
+
+SessionState load_state(Database& db, Session session, Texts texts) {
+  SessionState state{.session = std::move(session)};
+  load_skills(db, state);
+  state.work.pins = session_pins(db, state.session.row);
+  state.work.task = load_task(db, state.session);
+  load_context(db, state.session, state.context);
+  state.context.injections = injections_of(db, state.session, state.session.epoch, texts);
+  return state;
+}
+
+void save_state(Database& db, const SessionState& before, SessionState& after) {
+  const Session& session = after.session;
+  if (before.work.skills != after.work.skills || before.context.skills != after.context.skills)
+    save_skills(db, after);
+  for (Pin& pin : after.work.pins) {
+    if (pin.row == 0) pin.row = add_pin(db, session.project, session.row, pin);
+  }
+  if (before.work.task != after.work.task) save_task(db, session, after.work.task);
+  if (columns_of(before.context) != columns_of(std::as_const(after.context)) ||
+      before.context.listed != after.context.listed) {
+    save_context(db, session, after.context);
+  }
+  save_injections(db, before.context, after);
+}
+
+Task load_task(Database& db, const Session& session) {
+  return db.find<Task>("SELECT task FROM tasks WHERE session = ?", session.row).value_or(Task());
+}
+
+void save_task(Database& db, const Session& session, const Task& task) {
+  db.run("REPLACE INTO tasks VALUES (?, ?)", session.row, task);
+}
+
+SkillNames skill_names(Database& db, const Session& session) {
+  Rows rows = db.query(
+      "SELECT name, state = 'loaded' FROM skills WHERE session = ? AND state <> 'unloaded'"
+      " ORDER BY position",
+      session.row);
+  SkillNames names;
+  std::string name;
+  for (bool loaded = false; rows.next(name, loaded);)
+    (loaded ? names.loaded : names.absent).push_back(name);
+  return names;
+}
+
+}  // namespace reprise::store

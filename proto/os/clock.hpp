@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "proto/os/unique_fd.hpp"
+
+namespace reprise {
+
+/// Milliseconds since 1970 in UTC: every time on the wire and in the database.
+using Timestamp = std::int64_t;
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+inline Timestamp current_time() {
+  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(since_1970).count();
+}
+
+/// Reads a time such as "2026-01-31T23:59:59.999Z".
+std::optional<Timestamp> parse_time(std::string_view text);
+
+/// A descriptor that becomes readable when its time is up, counting the time that a laptop sleeps.
+UniqueFd make_timer();
+void start_timer(int timer, std::chrono::milliseconds pause);
+
+}  // namespace reprise

@@ -1,0 +1,33 @@
+// The daemon's end of its socket.
+#pragma once
+
+#include "proto/os/paths.hpp"
+#include "proto/os/unique_fd.hpp"
+
+namespace reprise {
+
+/// Where the bound socket `fd` is.
+fs::path path_of_socket(const UniqueFd& fd);
+
+class FileLock;
+
+class Listener {
+ public:
+  /// Adopts `activated` if there is one. Otherwise replaces a stale socket at `paths.socket`,
+  /// which only the holder of the daemon's lock may do, and removes it at the end.
+  Listener(const FileLock& proof, const Paths& paths, UniqueFd activated);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  Listener(Listener&&) = delete;
+  Listener& operator=(Listener&&) = delete;
+  ~Listener();
+
+  [[nodiscard]] UniqueFd take_socket() { return std::move(socket_); }
+
+ private:
+  fs::path path_;
+  UniqueFd socket_;
+  UniqueFd own_file_;  ///< Held open, or a successor's socket could get the same inode number.
+};
+
+}  // namespace reprise

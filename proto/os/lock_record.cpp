@@ -1,0 +1,39 @@
+#include "proto/os/lock_record.hpp"
+
+#include <charconv>
+#include <csignal>
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "proto/os/file.hpp"
+
+namespace reprise {
+
+std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
+  std::string text;
+  try {
+    text = read_file(lock, 4096);
+  } catch (const FileError&) {
+    return std::nullopt;
+  }
+  const std::size_t first_end = text.find('\n');
+  if (!text.ends_with('\n') || first_end + 1 == text.size()) return std::nullopt;
+  LockRecord record{.socket = text.substr(first_end + 1, text.size() - first_end - 2)};
+  std::from_chars(text.data(), &text[first_end], record.pid);
+  if (record.pid <= 0) return std::nullopt;
+  return record;
+}
+
+std::string LockRecord::text() const {
+  return fmt::format("{}\n{}\n", pid, socket.string());
+}
+
+/// The record may be a dead daemon's, whose pid another program has since been given.
+void LockRecord::ask_to_stop() const {
+  std::string name;
+  std::ifstream(fmt::format("/proc/{}/comm", pid)) >> name;
+  if (name == "reprised" && pid != ::getpid()) ::kill(pid, SIGTERM);
+}
+
+}  // namespace reprise

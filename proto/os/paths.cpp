@@ -1,0 +1,101 @@
+#include "proto/os/paths.hpp"
+
+#include <fnmatch.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include <fmt/core.h>
+
+namespace reprise {
+namespace {
+
+/// Not `getpwuid`, which needs shared libraries even in a static program.
+std::optional<fs::path> home_from_password_file() {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen("/etc/passwd", "re"), std::fclose);
+  std::array<char, 4096> strings{};
+  passwd entry{};
+  passwd* found = nullptr;
+  while (file && ::fgetpwent_r(file.get(), &entry, strings.data(), strings.size(), &found) == 0) {
+    if (entry.pw_uid == ::geteuid()) return entry.pw_dir;
+  }
+  return std::nullopt;
+}
+
+fs::path default_socket_folder() {
+  const fs::path runtime = folder_from_environment("XDG_RUNTIME_DIR", {});
+  if (!runtime.empty()) return runtime / "reprise";
+  return folder_from_environment("TMPDIR", "/tmp") / fmt::format("reprise-{}", ::geteuid());
+}
+
+}  // namespace
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Reprise never sets any.
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+fs::path folder_from_environment(const char* name, const fs::path& fallback) {
+  const fs::path folder = environment(name).value_or("");
+  return folder.is_absolute() ? folder : fallback;
+}
+
+std::vector<fs::path> search_path(const char* name) {
+  const std::string list = environment(name).value_or("");
+  std::vector<fs::path> folders;
+  for (std::size_t start = 0, end = 0; start < list.size(); start = end + 1) {
+    end = std::min(list.size(), list.find(':', start));
+    if (end > start) folders.emplace_back(list.substr(start, end - start));
+  }
+  return folders;
+}
+
+fs::path home_folder() {
+  const fs::path home = folder_from_environment("HOME", {});
+  return home.empty() ? home_from_password_file().value_or("/") : home;
+}
+
+fs::path config_home() {
+  return folder_from_environment("XDG_CONFIG_HOME", home_folder() / ".config");
+}
+
+fs::path data_home() {
+  return folder_from_environment("XDG_DATA_HOME", home_folder() / ".local/share");
+}
+
+fs::path locate(std::string_view place, const Environment& variables) {
+  while (!place.empty()) {
+    const std::string_view choice = place.substr(0, place.find('|'));
+    place.remove_prefix(std::min(place.size(), choice.size() + 1));
+    const std::string_view start = choice.substr(0, choice.find('/'));
+    const std::string name(start == "~" ? "HOME" : start.substr(1));
+    fs::path folder = variables(name.c_str()).value_or("");
+    if (start == "~" && !folder.is_absolute()) folder = home_folder();
+    if (!folder.is_absolute()) continue;
+    return choice == start ? folder : folder / choice.substr(start.size() + 1);
+  }
+  return {};
+}
+
+Paths Paths::from_environment() {
+  const std::optional<std::string> socket = environment("REPRISE_SOCKET");
+  return {
+      .socket = socket ? fs::absolute(*socket) : default_socket_folder() / "reprise.sock",
+      .socket_is_explicit = socket.has_value(),
+      .state =
+          folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
+      .settings = config_home() / "reprise/config.toml",
+  };
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return ::fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+}
+
+}  // namespace reprise

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace reprise {
+
+/// Either is 0 if the terminal does not say.
+struct TerminalSize {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+};
+
+/// Nothing unless standard output is a terminal.
+std::optional<TerminalSize> terminal_size();
+
+/// How many columns a terminal gives a character, whatever the user's locale.
+std::size_t columns_of(char32_t value);
+
+}  // namespace reprise

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace reprise {
+
+/// A hash for keys that are stored, so it is the same in every build, which `std::hash` is not.
+/// It is MurmurHash64A with the seed that makes it agree with the keys of release 0.1.0.
+std::uint64_t digest(std::string_view text);
+
+}  // namespace reprise

@@ -1,0 +1,35 @@
+#include "proto/text/tokens.hpp"
+
+namespace reprise {
+namespace {
+
+/// A character's whole weight is on its first byte.
+constexpr std::int64_t weight_of_byte(char letter) {
+  const auto byte = static_cast<unsigned char>(letter);
+  if (byte < 0x80) return 1;
+  if (byte < 0xC0) return 0;
+  if (byte < 0xE0) return 2;
+  return byte < 0xF0 ? 5 : 8;
+}
+
+}  // namespace
+
+std::int64_t weight_of(std::string_view text) {
+  std::int64_t weight = 0;
+  for (const char letter : text) weight += weight_of_byte(letter);
+  return weight;
+}
+
+std::int64_t estimate_tokens(std::string_view text) {
+  return (weight_of(text) + weight_per_token - 1) / weight_per_token;
+}
+
+std::string_view prefix_within(std::string_view text, std::int64_t weight) {
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    weight -= weight_of_byte(text[size]);
+    if (weight < 0) return text.substr(0, size);
+  }
+  return text;
+}
+
+}  // namespace reprise

@@ -1,0 +1,46 @@
+#include "client/hosts/claude-code/host.hpp"
+#include "tests/hosts/recording.hpp"
+
+namespace reprise::hosts::claude_code {
+namespace {
+
+struct Recorded {
+  Playback session = play_recording(adapter);
+};
+
+TEST_CASE_FIXTURE(Recorded,
+                  "Claude Code: a load is reported for the session or the subagent that made it") {
+  CHECK(session.values("skills.loaded", "/name") ==
+        Lines{"PostToolUse audit", "PostToolUse foreign", "PostToolUse deploy"});
+  CHECK(session.values("skills.loaded", "/session/agent") == Lines{"PostToolUse general-purpose"});
+}
+
+TEST_CASE_FIXTURE(Recorded, "Claude Code: each request counts once") {
+  CHECK(session.requests().size() == 14);
+  CHECK(std::ranges::max(session.requests()) == 190'000);
+}
+
+TEST_CASE_FIXTURE(Recorded, "Claude Code: a failed command is told from the others") {
+  const Lines outcomes = session.values("session.activity", "/commands/0/failed");
+  CHECK(std::ranges::count(outcomes, "PostToolUseFailure true") == 1);
+  CHECK(std::ranges::count(outcomes, "PostToolUse false") == std::ssize(outcomes) - 1);
+}
+
+TEST_CASE_FIXTURE(Recorded,
+                  "Claude Code: each start hook asks for its own part of a compaction's replay") {
+  const Lines parts = session.values("session.compacted", "/part");
+  CHECK(std::set(parts.begin(), parts.end()).size() == 12);
+  CHECK(session.of("session.compacting").size() == 1);
+  CHECK(session.of("session.confirm").size() == 1);
+  CHECK(session.of("session.resumed").size() == 1);
+}
+
+TEST_CASE_FIXTURE(Recorded, "Claude Code: nothing is printed where the summarizer would read it") {
+  CHECK(session.outputs.front().second ==
+        R"({"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"PAYLOAD"}})"
+        "\n");
+  for (const auto& [event, text] : session.outputs) CHECK(event != "PreCompact");
+}
+
+}  // namespace
+}  // namespace reprise::hosts::claude_code

@@ -1,0 +1,38 @@
+#include "client/hosts/codex/host.hpp"
+#include "tests/hosts/recording.hpp"
+
+namespace reprise::hosts::codex {
+namespace {
+
+struct Recorded {
+  Playback session = play_recording(adapter);
+};
+
+TEST_CASE_FIXTURE(Recorded,
+                  "Codex: a read of a skill's file is a load, by the session or by its subagent") {
+  CHECK(session.values("skills.loaded", "/name") ==
+        Lines{"PostToolUse audit", "PostToolUse foreign", "PostToolUse deploy"});
+  CHECK(session.values("skills.loaded", "/session/parent").size() == 1);
+}
+
+TEST_CASE_FIXTURE(Recorded, "Codex: a request counts once, though two rows report it") {
+  CHECK(session.requests().size() == 15);
+  CHECK(std::ranges::max(session.requests()) == 150'000);
+}
+
+TEST_CASE_FIXTURE(Recorded, "Codex: a command's exit status comes from the transcript") {
+  CHECK(std::ranges::count(session.values("session.activity", "/commands/0/failed"),
+                           "PostToolUse true") == 1);
+}
+
+TEST_CASE_FIXTURE(
+    Recorded,
+    "Codex: a compaction is reported once, and its replay waits for a hook that can inject") {
+  CHECK(session.values("session.compacted", "/deliver") == Lines{"PostCompact false"});
+  CHECK(session.of("session.compacted").size() == 1);
+  CHECK(session.of("session.confirm").size() == 1);
+  for (const auto& [event, text] : session.outputs) CHECK(event != "PostCompact");
+}
+
+}  // namespace
+}  // namespace reprise::hosts::codex
