@@ -7,7 +7,9 @@ import { SOURCE } from "../support/sandbox.js";
 
 const filesIn = (...folders) =>
   folders
-    .flatMap((top) => readdirSync(join(SOURCE, top), { recursive: true }).map((it) => `${top}/${it}`))
+    .flatMap((top) =>
+      readdirSync(join(SOURCE, top), { recursive: true }).map((it) => `${top}/${it}`),
+    )
     .filter((path) => statSync(join(SOURCE, path)).isFile());
 const read = (path) => readFileSync(join(SOURCE, path), "utf8");
 const PRODUCT = [...filesIn("client", "config", "daemon", "proto", "systemd"), "CMakeLists.txt"];
@@ -16,7 +18,13 @@ const includesOf = (path) => [...read(path).matchAll(/^#include "(.*)"/gm)].map(
 
 /** "file: text" for the first match of `pattern` in each file. */
 const matches = (files, pattern) =>
-  files.flatMap((path) => pattern.exec(read(path))?.slice(0, 1).map((it) => `${path}: ${it}`) ?? []);
+  files.flatMap(
+    (path) =>
+      pattern
+        .exec(read(path))
+        ?.slice(0, 1)
+        .map((it) => `${path}: ${it}`) ?? [],
+  );
 
 test("only a host's own folder and its one line name it", () => {
   const hosts = [...read("client/hosts/CMakeLists.txt").matchAll(/^reprise_host\((.*)\)/gm)];
@@ -25,10 +33,14 @@ test("only a host's own folder and its one line name it", () => {
     (path) => !/^client\/hosts\/(.*\/|CMakeLists)|^config\/packaging\//.test(path),
   );
   // Lectic is also the default summarizer, which is the library's business.
-  const summarizer = /^client\/lib\/(lectic_summarizer|handoff|CMakeLists)|^config\/(settings.hpp|config.toml)/;
+  const summarizer =
+    /^client\/lib\/(lectic_summarizer|handoff|CMakeLists)|^config\/(settings.hpp|config.toml)/;
   for (const [, host] of hosts) {
     const files = others.filter((path) => host !== "lectic" || !summarizer.test(path));
-    assert.deepEqual(matches(files, new RegExp(`(?<![a-z])${host.split("-")[0]}(?![a-z])`, "i")), []);
+    assert.deepEqual(
+      matches(files, new RegExp(`(?<![a-z])${host.split("-")[0]}(?![a-z])`, "i")),
+      [],
+    );
   }
 });
 
@@ -42,15 +54,29 @@ test("only proto/os calls the platform", () => {
 test("an adapter reads no stream, variable, clock or file by itself", () => {
   const adapters = CPP.filter((path) => /^client\/hosts\/.*\/(?!connect|profile)/.test(path));
   assert.ok(adapters.length >= 4);
-  const outside = /\b(read_input|write_output|environment|current_time|read_file|disk)\(|fs::[a-z_]+\((?<!path\()/;
+  const outside =
+    /\b(read_input|write_output|environment|current_time|read_file|disk)\(|fs::[a-z_]+\((?<!path\()/;
   assert.deepEqual(matches(adapters, outside), []);
 });
 
 test("a folder depends only on those before it", () => {
   const common = ["proto", "config"];
   const orders = [
-    [...common, "client/hosts/profile", ...["skills", "session", "store", "replay", "rpc", "server"].map((it) => `daemon/${it}`)],
-    [...common, "client/lib", "client/hosts/profile", "client/hook", "client/connect", "client/hosts", "client/mcp", "client/cli"],
+    [
+      ...common,
+      "client/hosts/profile",
+      ...["skills", "session", "store", "replay", "rpc", "server"].map((it) => `daemon/${it}`),
+    ],
+    [
+      ...common,
+      "client/lib",
+      "client/hosts/profile",
+      "client/hook",
+      "client/connect",
+      "client/hosts",
+      "client/mcp",
+      "client/cli",
+    ],
   ];
   const rank = (order, path) => order.findIndex((folder) => path.startsWith(folder));
   for (const order of orders) {
@@ -65,6 +91,10 @@ test("nothing includes a forwarding header, or hashes with the standard library"
   const forwarded = filesIn("compat").map((path) => path.slice("compat/".length));
   assert.ok(forwarded.includes("proto/utf8.hpp"));
   for (const path of CPP)
-    assert.deepEqual(includesOf(path).filter((it) => forwarded.includes(it)), [], path);
+    assert.deepEqual(
+      includesOf(path).filter((it) => forwarded.includes(it)),
+      [],
+      path,
+    );
   assert.deepEqual(matches(CPP, /std::hash</), []);
 });

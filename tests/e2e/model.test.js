@@ -165,7 +165,11 @@ class Game {
       return {
         name: `${fields.host}:${fields.id}`,
         session: { ...fields, directory: box.project, listed_skills: [] },
-        model: new SessionModel(this.#projectPins, fields.superpowers && !fields.parent, fields.context_window && 2),
+        model: new SessionModel(
+          this.#projectPins,
+          fields.superpowers && !fields.parent,
+          fields.context_window && 2,
+        ),
         context: new Context(),
         keyed: [],
         answered: [],
@@ -240,12 +244,17 @@ class Game {
       this.#seen.add("sync after a compaction");
       const present = model.inContext.filter(() => this.#random.chance(0.2));
       chat.context = new Context(model.skills, present);
-      return this.#report(chat, "session.sync", { ...params, compaction_key: this.#id("k"), present });
+      return this.#report(chat, "session.sync", {
+        ...params,
+        compaction_key: this.#id("k"),
+        present,
+      });
     }
     this.#seen.add("sync after a loss");
     const lost = this.#random.pick(context.present);
     context.lose((item) => item === `skill:${lost}` || item.split(":")[0] === lost);
-    const isUnloaded = (name) => [...SKILLS, ...HEAVY.skills].includes(name) && !model.skills.has(name);
+    const isUnloaded = (name) =>
+      [...SKILLS, ...HEAVY.skills].includes(name) && !model.skills.has(name);
     const present = context.present.filter((name) => !isUnloaded(name));
     return this.#report(chat, "session.sync", { ...params, present });
   }
@@ -463,7 +472,11 @@ class Game {
 
   #step(how, chat, fact) {
     this.#seen.add(how).add(chat?.name).add(fact?.method);
-    this.log.push(fact ? `${chat.name} ${fact.method} ${JSON.stringify({ ...fact.params, injected: undefined })} ${how}` : how);
+    this.log.push(
+      fact
+        ? `${chat.name} ${fact.method} ${JSON.stringify({ ...fact.params, injected: undefined })} ${how}`
+        : how,
+    );
   }
 
   #fact(method, params) {

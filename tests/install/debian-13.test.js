@@ -9,7 +9,9 @@ import { WIDE } from "../support/wide.js";
 import { IS_ROOT } from "./user.js";
 
 const skip =
-  WIDE.skip || (!IS_ROOT && "it needs root") || (!existsSync("/etc/debian_version") && "it needs apt");
+  WIDE.skip ||
+  (!IS_ROOT && "it needs root") ||
+  (!existsSync("/etc/debian_version") && "it needs apt");
 
 test("./dev run and ./dev install work on Debian 13", { skip }, () => {
   const inside = (script) =>

@@ -38,7 +38,12 @@ test("the made-up host of the manual is one folder and one line, and works", WID
   await user.connect("acme");
   const { hooks } = JSON.parse(readFileSync(join(user.home, ".acme/settings.json"), "utf8"));
   const fire = async (hook_event_name, fields) => {
-    const input = JSON.stringify({ session_id: "1", cwd: user.project, hook_event_name, ...fields });
+    const input = JSON.stringify({
+      session_id: "1",
+      cwd: user.project,
+      hook_event_name,
+      ...fields,
+    });
     const [{ command }] = hooks[hook_event_name][0].hooks;
     const { stdout } = await user.run("sh", ["-c", command], { input });
     return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;

@@ -6,7 +6,9 @@ import { Sandbox } from "../../support/sandbox.js";
 import { MockAnthropic } from "../claude-code/mock.js";
 import { stringsOf } from "../mock-model.js";
 
-export const FOLDER = process.env.PATH.split(delimiter).find((it) => existsSync(join(it, "lectic")));
+export const FOLDER = process.env.PATH.split(delimiter).find((it) =>
+  existsSync(join(it, "lectic")),
+);
 const HEADER = `---
 interlocutor:
   name: Bot
@@ -60,4 +62,3 @@ export async function setUp(t, piped, size = 40_000) {
   }
   return { box, model, bodies, say };
 }
-
