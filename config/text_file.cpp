@@ -19,7 +19,8 @@ using namespace std::string_view_literals;
 template <class Unit>
 std::string to_utf8(std::string_view bytes, order byte_order) {
   std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
-  std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+  const std::string_view whole_units = bytes.substr(0, units.size() * sizeof(Unit));
+  std::memcpy(units.data(), whole_units.data(), whole_units.size());
   for (Unit& unit : units)
     unit = boost::endian::conditional_reverse(unit, byte_order, order::native);
   return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());

@@ -51,7 +51,7 @@ function(reprise_host host)
 endfunction()
 
 # Writes all_profiles(), all_adapters() or all_connectors(), for the hosts in a global property.
-function(reprise_list_hosts library part type property)
+function(reprise_list_hosts library part type header property)
   get_property(hosts GLOBAL PROPERTY ${property})
   foreach(host IN LISTS hosts)
     string(MAKE_C_IDENTIFIER ${host} namespace)
@@ -63,7 +63,8 @@ function(reprise_list_hosts library part type property)
 endfunction()
 
 function(reprise_link_hosts)
-  reprise_list_hosts(reprise_profiles profile HostProfile REPRISE_HOSTS)
-  reprise_list_hosts(reprise_adapters adapter Adapter REPRISE_HOSTS_WITH_ADAPTERS)
-  reprise_list_hosts(reprise_cli connector Connector REPRISE_HOSTS)
+  reprise_list_hosts(reprise_profiles profile HostProfile client/hosts/profile.hpp REPRISE_HOSTS)
+  reprise_list_hosts(reprise_adapters adapter Adapter client/hook/adapter.hpp
+                     REPRISE_HOSTS_WITH_ADAPTERS)
+  reprise_list_hosts(reprise_cli connector Connector client/connect/connector.hpp REPRISE_HOSTS)
 endfunction()

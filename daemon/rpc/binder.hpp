@@ -30,12 +30,12 @@ class Binder {
     using Params = typename Method::Params;
     router_.add(Method::method, [&ledger = ledger_, &object, function](const json::value& raw) {
       const auto params = decode<Params>(raw);
-      Ledger::Entry entry{.method = Method::method,
-                          .ref = params.session,
-                          .delivery = decode<Delivery>(raw),
-                          .is_event = !std::is_same_v<Params, SessionParams>,
-                          .handler_keeps_key = std::is_same_v<Method, ReportUsage>};
-      if constexpr (requires { params.key; }) entry.key = params.key;
+      const Ledger::Entry entry{.method = Method::method,
+                                .ref = params.session,
+                                .delivery = decode<Delivery>(raw),
+                                .key = key_of(params),
+                                .is_event = !std::is_same_v<Params, SessionParams>,
+                                .handler_keeps_key = std::is_same_v<Method, ReportUsage>};
       check(params);
       check_delivery(entry.delivery);
       return ledger.record(entry, [&](Fact& recorded) {
@@ -45,6 +45,12 @@ class Binder {
   }
 
  private:
+  template <class Params>
+  static std::optional<std::string> key_of(const Params& params) {
+    if constexpr (requires { params.key; }) return params.key;
+    return std::nullopt;
+  }
+
   Router& router_;
   Ledger& ledger_;
 };

@@ -33,7 +33,7 @@ struct Crowd {
 struct Conversation {
   explicit Conversation(std::size_t bytes) {
     lab.call("session.message", {{"session", lab.session("claude-code", "s")}});
-    while (std::cmp_less(std::streamoff(transcript.tellp()), bytes)) {
+    while (std::cmp_less(static_cast<std::streamoff>(transcript.tellp()), bytes)) {
       transcript << transcript_turn(turns++);
     }
     add_turn();

@@ -38,6 +38,7 @@ std::string installed(const char* name) {
   throw std::runtime_error(fmt::format("{} is not on PATH", name));
 }
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): the same series on every run.
 Lab::Lab(std::size_t skills) : home_(make_home()) {
   fs::create_directories(project() / ".git");
   write_skills(this->skills(), skills);

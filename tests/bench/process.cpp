@@ -64,9 +64,7 @@ std::string Program::output() const {
 }
 
 Wire::Wire(const fs::path& socket) : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  sockaddr_un address = socket_address(socket);
-  for (int tries = 0; ::connect(socket_.get(), as_sockaddr(address), sizeof address) != 0;
-       ++tries) {
+  for (int tries = 0; connect_socket(socket_, socket) != ConnectResult::accepted; ++tries) {
     require(tries < 1000, "a server at " + socket.string());
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

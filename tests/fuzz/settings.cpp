@@ -31,7 +31,7 @@ Rewriter two_event_rewriter() {
   });
 }
 
-const Connector two_event_connector{
+constexpr Connector two_event_connector{
     .connect = [] { return adding(home_folder() / "any.json", two_event_rewriter()); },
     .disconnect = [] { return removing(home_folder() / "any.json", two_event_rewriter()); },
     .obstacles = [] { return unless_plain_json(home_folder() / "any.json", ByteOrderMark::taken); },

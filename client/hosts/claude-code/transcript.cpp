@@ -62,6 +62,7 @@ void read_attachment(const json::value& attachment, Findings& findings) {
       findings.add_injected(text_of(text));
   }
   if (type != "invoked_skills" || !findings.boundary) return;
+  std::vector<ContextItem>& restored = findings.boundary->restored;
   for (const json::value& skill : elements_of(member(attachment, "skills"))) {
     const std::string_view text = text_of(member(skill, "content"));
     ContextItem item{.name = optional_text(member(skill, "name")),
@@ -72,7 +73,7 @@ void read_attachment(const json::value& attachment, Findings& findings) {
       item.cut_at = utf16_length(text);
       item.cut_after = last_words(text);
     }
-    findings.boundary->restored.push_back(item);
+    restored.push_back(item);
     findings.add_load(item);
   }
 }
