@@ -13,7 +13,9 @@ function(reprise_warnings target)
   endif()
 endfunction()
 
-# Of fmt, only the headers: see proto/text/format.cpp.
+# Named first, it takes the place of proto/text/format.cpp. As a file, it changes no compiler flag.
+set(REPRISE_SHARED_FMT $<TARGET_FILE:fmt::fmt>)
+
 add_library(reprise_basics INTERFACE)
 target_include_directories(reprise_basics INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(reprise_basics INTERFACE Boost::json)

@@ -8,5 +8,5 @@ foreach(folder skills session store replay rpc server)
 endforeach()
 
 reprise_program(reprised main.cpp)
-target_link_libraries(reprised PRIVATE reprise_daemon)
+target_link_libraries(reprised PRIVATE ${REPRISE_SHARED_FMT} reprise_daemon)
 reprise_optimize_less(reprised)

@@ -3,7 +3,7 @@ reprise_sources(reprise_cli
   pins_view.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
 
 reprise_program(reprise main.cpp)
-target_link_libraries(reprise PRIVATE reprise_cli CLI11::CLI11)
+target_link_libraries(reprise PRIVATE ${REPRISE_SHARED_FMT} reprise_cli CLI11::CLI11)
 reprise_optimize_less(reprise)
 
 get_property(hosts GLOBAL PROPERTY REPRISE_HOSTS)

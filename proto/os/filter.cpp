@@ -152,7 +152,7 @@ class Run {
       throw FilterFailed(fmt::format("was killed by signal {}", exit.si_status));
     }
     if (exit.si_status != 0) {
-      // Some programs, Lectic among them, print their errors on standard output.
+      // Some programs print their errors on standard output.
       const std::string said = one_line(trim(errors_).empty() ? output_ : errors_);
       throw FilterFailed(fmt::format("exited with {}{}{}", exit.si_status, said.empty() ? "" : ": ",
                                      prefix_within(said, 400)));

@@ -4,7 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "proto/os/paths.hpp"
 #include "proto/text/lines.hpp"
@@ -66,6 +67,10 @@ std::vector<std::string> near_names(std::string_view typed, std::span<const std:
 std::string with_suggestions(const std::string& message, std::span<const std::string> names) {
   return names.empty() ? message
                        : fmt::format("{} (did you mean {}?)", message, comma_separated(names));
+}
+
+std::string comma_separated(std::span<const std::string> names) {
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace reprise
