@@ -1,34 +1,10 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { BIN, count } from "../support/sandbox.js";
+import { count } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 
-const SERVER = { command: join(BIN, "reprise"), args: ["mcp"] };
-
-/** How each host is given `reprise mcp`, and what it then calls a tool. */
-const MCP = {
-  "claude-code": ({ box }) => {
-    box.write("../.claude.json", JSON.stringify({ mcpServers: { reprise: SERVER } }));
-    return { call: (tool, args) => ({ tool: `mcp__reprise__${tool}`, args }) };
-  },
-  codex: () => ({
-    settings: {
-      "mcp_servers.reprise.command": SERVER.command,
-      "mcp_servers.reprise.args": SERVER.args,
-      "mcp_servers.reprise.required": true,
-    },
-    call: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
-  }),
-  "gemini-cli": () => ({
-    settings: { mcpServers: { reprise: SERVER } },
-    call: (tool, args) => ({ tool: `mcp_reprise_${tool}`, args }),
-  }),
-  opencode: () => ({ call: (tool, args) => ({ tool, args }) }),
-};
-
-for (const { title, make, settings, work } of HOSTS) {
+for (const { title, make, settings, work, mcp } of HOSTS) {
   test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
     const agent = make(t);
     await agent.configure(settings);
@@ -60,7 +36,7 @@ for (const { title, make, settings, work } of HOSTS) {
   test(`${title}: what the model loads and pins by tool belongs to its session`, async (t) => {
     const agent = make(t);
     const body = agent.box.skill("foreign", { root: "../.local/share/lectic/skills" });
-    const { call, settings: more } = MCP[agent.host](agent);
+    const { call, settings: more } = mcp(agent);
     await agent.configure({ ...settings, ...more });
     await agent.say([agent.shell("sleep 1")]); // A host does not wait for its MCP servers.
     await agent.say([

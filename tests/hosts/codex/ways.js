@@ -1,0 +1,3 @@
+import { plainSkill, shellReads } from "../matrix/common-ways.js";
+
+export default [plainSkill, ...shellReads];

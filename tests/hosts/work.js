@@ -1,0 +1,16 @@
+// The task that each host's `host.js` states in the terms of its own tools.
+import { join } from "node:path";
+import { BIN } from "../support/sandbox.js";
+
+export const TODOS = [
+  ["Write the parser", "completed"],
+  ["Test the parser", "in_progress"],
+];
+
+/** The todos as objects, with the text under `key`. */
+export const todos = (key, more) =>
+  TODOS.map(([text, status]) => ({ [key]: text, status, ...more }));
+
+export const editedFile = (agent) => join(agent.box.project, "parser.c");
+
+export const MCP_SERVER = { command: join(BIN, "reprise"), args: ["mcp"] };
