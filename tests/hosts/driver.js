@@ -21,6 +21,8 @@ export function installed(path) {
 export class Driver {
   /** The running host, if any. `output` gathers what it prints. */
   process;
+  /** Where the host is started, if not in the project's own folder. */
+  directory;
 
   constructor(t, model, env) {
     this.model = model;
@@ -72,8 +74,15 @@ export class Driver {
     return this.model.requests.slice(from).filter(({ kind }) => kind !== "other");
   }
 
+  /** Runs one of the host's own subcommands, which must succeed. */
+  async run(...args) {
+    const { code, stdout, stderr } = await this.box.run(this.program, args);
+    assert.equal(code, 0, stdout + stderr);
+  }
+
   launch(program, args) {
-    const child = spawn(program, args, { env: this.box.env, cwd: this.box.project });
+    const cwd = this.directory ?? this.box.project;
+    const child = spawn(program, args, { env: this.box.env, cwd });
     Object.assign(child, { output: "", errors: "", ended: once(child, "exit") });
     child.stdout.setEncoding("utf8").on("data", (text) => (child.output += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (child.errors += text));

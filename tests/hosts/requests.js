@@ -38,3 +38,11 @@ export function assertEveryLine(request, ...bodies) {
 export function assertLacks(request, ...bodies) {
   for (const body of bodies) assert.equal(count(request.text, body.split("\n")[0]), 0);
 }
+
+/** The lists of skills that Reprise has put into a request, as one text. */
+export const catalogOf = ({ text }) =>
+  (text.match(/<available-skills>[^]*?<\/available-skills>/g) ?? []).join("\n");
+
+/** Those of `names` that Reprise offers in a request. */
+export const offered = (request, names) =>
+  names.filter((name) => new RegExp(`^- ${name}[:\\s]`, "m").test(catalogOf(request)));

@@ -1,5 +1,6 @@
 // The real Claude Code in a sandbox, fed by lines of JSON, with a mock model.
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Driver, installed } from "../driver.js";
 import { MockAnthropic } from "./mock.js";
@@ -16,10 +17,26 @@ export class ClaudeCode extends Driver {
   host = "claude-code";
   skillRoot = ".claude/skills";
   skillPrefix = "/";
+  /** Further arguments for each start. */
+  flags = [];
+  /** A command that the host is started through. */
+  wrapper = [];
 
   constructor(t, env) {
     super(t, new MockAnthropic(), { ...OFFLINE, ...env });
     this.configFolder = join(this.box.home, ".claude");
+  }
+
+  get program() {
+    return installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+  }
+
+  /** Gives the host managed settings, in an `/etc` that only it and its children see. */
+  manage(settings, file = "managed-settings.json") {
+    const etc = join(this.box.root, "etc");
+    this.box.write(join(etc, "claude-code", file), JSON.stringify(settings));
+    const script = 'mount --bind "$0" /etc && exec "$@"';
+    this.wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, etc];
   }
 
   writeSettings(url, settings) {
@@ -32,14 +49,16 @@ export class ClaudeCode extends Driver {
   }
 
   start(...flags) {
-    const program = installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`);
     const formats = ["--input-format", "stream-json", "--output-format", "stream-json"];
     const resume = this.sessionId ? ["--resume", this.sessionId] : [];
-    this.launch(program, ["--print", "--verbose", ...formats, ...resume, ...flags]);
+    const args = ["--print", "--verbose", ...formats, ...resume, ...this.flags, ...flags];
+    const [first, ...rest] = [...this.wrapper, this.program, ...args];
+    this.launch(first, rest);
   }
 
   async send(content) {
-    const message = { type: "user", message: { role: "user", content } };
+    this.lastPrompt = randomUUID();
+    const message = { type: "user", uuid: this.lastPrompt, message: { role: "user", content } };
     const result = await this.exchange(message, ({ type }) => type === "result");
     assert.ok(!result.is_error, JSON.stringify(result));
     this.sessionId = result.session_id;
@@ -56,6 +75,20 @@ export class ClaudeCode extends Driver {
   async fork() {
     await this.restart();
     this.start("--fork-session");
+  }
+
+  /** Undoes the last prompt and all that followed it. */
+  async rewind() {
+    const request = { subtype: "rewind_conversation", target_message_uuid: this.lastPrompt };
+    const { response } = await this.exchange(
+      { type: "control_request", request_id: randomUUID(), request },
+      ({ type }) => type === "control_response",
+    );
+    assert.ok(response.response?.rewound, JSON.stringify(response));
+  }
+
+  read(file_path, range) {
+    return { tool: "Read", args: { file_path, ...range } };
   }
 
   loadSkill(skill) {
@@ -75,11 +108,11 @@ export class ClaudeCode extends Driver {
     return [this.shell("echo full", 190_000)];
   }
 
-  subagent(steps) {
+  subagent(steps, subagent_type = "general-purpose") {
     const args = {
       description: "Side task",
       prompt: "Do the side task.",
-      subagent_type: "general-purpose",
+      subagent_type,
       run_in_background: false,
     };
     // The empty step is the subagent's last answer.

@@ -1,6 +1,7 @@
 // A scripted model behind Anthropic's messages API.
 import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
+/** A step's `args` may be a function of the request. */
 export class MockAnthropic extends MockModel {
   /** By Claude Code's requests. */
   kindOf({ messages = [], tools }) {
@@ -24,10 +25,11 @@ export class MockAnthropic extends MockModel {
     });
     record.tokens = { input: step.tokens, output: 50 };
     const text = kind === "summary" ? `<summary>${SUMMARY}</summary>` : (step.text ?? "Done.");
+    const args = typeof step.args === "function" ? step.args(record) : step.args;
     const [block, delta] = step.tool
       ? [
           { type: "tool_use", id: step.id, name: step.tool, input: {} },
-          { type: "input_json_delta", partial_json: JSON.stringify(step.args) },
+          { type: "input_json_delta", partial_json: JSON.stringify(args) },
         ]
       : [
           { type: "text", text: "" },

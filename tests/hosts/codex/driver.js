@@ -12,6 +12,7 @@ export class Codex extends Driver {
   skillRoot = ".agents/skills";
   skillPrefix = "$";
   #calls = 0;
+  #lastTurn;
 
   constructor(t, env) {
     super(t, new MockResponses(), { MOCK_API_KEY: "x", ...env });
@@ -75,14 +76,18 @@ export class Codex extends Driver {
     return reply.result;
   }
 
+  get program() {
+    return installed(`@openai/codex-linux-${process.arch}/vendor/${TARGET}/bin/codex`);
+  }
+
   async #serve() {
-    const program = installed(`@openai/codex-linux-${process.arch}/vendor/${TARGET}/bin/codex`);
-    this.launch(program, ["app-server"]);
+    this.launch(this.program, ["app-server"]);
     await this.call("initialize", { clientInfo: { name: "tests", version: "1" } });
   }
 
   async #open(method, params) {
-    this.sessionId = (await this.call(method, { cwd: this.box.project, ...params })).thread.id;
+    const cwd = this.directory ?? this.box.project;
+    this.sessionId = (await this.call(method, { cwd, ...params })).thread.id;
   }
 
   /** Calls a method that starts a turn, and waits for the end of that turn. */
@@ -94,6 +99,7 @@ export class Codex extends Driver {
         : line.method === "turn/completed" && line.params.threadId === threadId,
     );
     assert.equal(end.params?.turn.status, "completed", JSON.stringify(end));
+    this.#lastTurn = end.params.turn.id;
   }
 
   async start() {
@@ -116,6 +122,16 @@ export class Codex extends Driver {
 
   async fork() {
     await this.during([], () => this.#open("thread/fork", { threadId: this.sessionId }));
+  }
+
+  /** Undoes the last prompt and all that followed it. */
+  async rewind() {
+    await this.call("thread/revert", { threadId: this.sessionId, beforeTurnId: this.#lastTurn });
+  }
+
+  /** A step of code mode, in which the newest models call all their tools. */
+  script(input) {
+    return { tool: "exec", input };
   }
 
   /** Codex has no tool for skills: the model reads the file. */

@@ -3,7 +3,22 @@ import { MockModel, sendEvents, stringsOf, SUMMARY } from "../mock-model.js";
 
 export const SUBTASK = "Do the side task.";
 
-/** A step may have a `namespace` for its tool, and `args` may be a function of the request. */
+function callOf({ id: call_id, namespace, tool: name, args, input }, request) {
+  if (input) return { type: "custom_tool_call", call_id, namespace, name, input };
+  const values = typeof args === "function" ? args(request) : args;
+  return { type: "function_call", call_id, namespace, name, arguments: JSON.stringify(values) };
+}
+
+const answerOf = (text = "Done.") => ({
+  type: "message",
+  role: "assistant",
+  content: [{ type: "output_text", text }],
+});
+
+/**
+ * A step may have a `namespace` for its tool, and `args` may be a function of the request. A tool
+ * that takes free text has `input` instead.
+ */
 export class MockResponses extends MockModel {
   basePath = "/v1";
   /** A subagent runs beside its parent, so it needs a script of its own. */
@@ -39,20 +54,7 @@ export class MockResponses extends MockModel {
       total_tokens: step.tokens + 50,
     };
     record.tokens = { input: step.tokens, output: 50 };
-    const args = typeof step.args === "function" ? step.args(record) : step.args;
-    const item = step.tool
-      ? {
-          type: "function_call",
-          call_id: step.id,
-          namespace: step.namespace,
-          name: step.tool,
-          arguments: JSON.stringify(args),
-        }
-      : {
-          type: "message",
-          role: "assistant",
-          content: [{ type: "output_text", text: summary ? SUMMARY : "Done." }],
-        };
+    const item = step.tool ? callOf(step, record) : answerOf(summary ? SUMMARY : step.text);
     const id = `resp_${step.id}`;
     sendEvents(response, [
       { type: "response.created", response: { id } },

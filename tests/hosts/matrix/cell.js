@@ -17,6 +17,8 @@ import { judge, mark, marksIn } from "./oracle.js";
  * @property {boolean} [alone] It cannot share a session with other ways, as one with `compact` cannot.
  * @property {boolean} [needsReprise] The stock host has no such way.
  * @property {("live"|"resumed")[]} [modes] If only one of them makes sense.
+ * @property {"live"} [reportedIn] Its field report is about a session that was not resumed.
+ * @property {Function} [make] Its own driver, in place of the host's. It then runs alone.
  * @property {string} [impossible] Why the host lets nobody pass. The cell is shown, and fails no run.
  */
 
@@ -62,6 +64,15 @@ class Cell {
     const lines = Object.entries(fields).map(([key, value]) => `${key}: ${value}\n`);
     const body = this.text(text, { size, words });
     return this.box.write(`${root}/${name}/SKILL.md`, `---\n${lines.join("")}---\n\n${body}\n`);
+  }
+
+  /** The text `name` in the first request after the compaction, with what stands around it. */
+  surroundings(name) {
+    const { text } = this.after;
+    const marks = marksIn(text, name);
+    assert.ok(marks.length > 0, `${name} is not in the request`);
+    const [start, end] = [text.indexOf(marks[0].line), text.lastIndexOf(marks.at(-1).line)];
+    return text.slice(Math.max(0, start - 1000), end + 1000);
   }
 
   /** The output of a `reprise` command with `--json`. */
@@ -114,7 +125,7 @@ async function faultsOfWay(way, cell, texts) {
   try {
     if (cell.connect) await way.check?.(cell);
   } catch (error) {
-    faults.push({ label: "check fails", detail: error.message });
+    faults.push({ label: "check fails", detail: error.message.slice(0, 500) });
   }
   return faults;
 }
@@ -153,7 +164,7 @@ async function play(agent, ways, options) {
   return results;
 }
 
-export const runsAlone = (way) => Boolean(way.alone || way.compact);
+export const runsAlone = (way) => Boolean(way.alone || way.compact || way.make);
 
 /**
  * Runs `ways` in one session of `host`, and returns the faults of each: none if its cell passes.
@@ -161,7 +172,7 @@ export const runsAlone = (way) => Boolean(way.alone || way.compact);
  */
 export async function runCells(host, ways, { connect, mode }) {
   assert.ok(ways.length === 1 || !ways.some(runsAlone), "these ways cannot share a session");
-  const agent = host.make();
+  const agent = (ways[0].make ?? host.make)();
   try {
     return await play(agent, ways, { connect, mode });
   } catch (error) {

@@ -1,5 +1,9 @@
 // Ways that every host has. A host's `ways.js` lists those that apply to it.
+import assert from "node:assert/strict";
+import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { count } from "../../support/sandbox.js";
+import { marksIn } from "./oracle.js";
 
 export const plainSkill = {
   title: "A project's skill",
@@ -41,3 +45,157 @@ export const shellReads = [
     },
   ),
 ];
+
+export const moreShellReads = [
+  {
+    title: "`sed -n` ranges that add up",
+    setUp: (cell) => (cell.file = cell.skill("ranged", { size: 3000 })),
+    load: ({ agent, file }) =>
+      agent.say(["1,20", "18,40", "41,200"].map((it) => agent.shell(`sed -n '${it}p' ${file}`))),
+  },
+  shellRead("`sed -n` of a part", ["middle"], (root) => `sed -n '12,20p' ${root}/middle/SKILL.md`, {
+    seen: { middle: "part" },
+    check(cell) {
+      assert.match(cell.surroundings("middle"), /skills\/middle\/SKILL\.md/);
+      assert.match(cell.surroundings("middle"), /partial/i);
+    },
+  }),
+  shellRead("`nl -ba` of a skill", ["counted"], (root) => `nl -ba ${root}/counted/SKILL.md`),
+  shellRead("`cd` and a glob", ["globbed"], (root) => `cd ${root}/globbed && cat *.md`),
+  shellRead(
+    "An interpreter prints a skill",
+    ["printed"],
+    (root) => `node -p "fs.readFileSync('${root}/printed/SKILL.md', 'utf8')"`,
+  ),
+  shellRead(
+    "A command prints a skill, and then fails",
+    ["failing"],
+    (root) => `cat ${root}/failing/SKILL.md ${root}/failing/missing.md`,
+  ),
+  shellRead(
+    "`cat` whose output goes elsewhere",
+    ["piped"],
+    (root) => `cat ${root}/piped/SKILL.md | wc -l`,
+    { seen: { piped: "never" } },
+  ),
+];
+
+export const truncatedOutput = {
+  title: "`cat` whose output the host cuts",
+  setUp: (cell) => (cell.file = cell.skill("lengthy", { size: 45_000 })),
+  load: ({ agent, file }) => agent.say([agent.shell(`cat ${file}`)]),
+  seen: { lengthy: "part" },
+};
+
+export const referenceFile = {
+  title: "A skill's reference file",
+  setUp(cell) {
+    cell.skill("guide");
+    cell.file = cell.box.write(`${cell.agent.skillRoot}/guide/forms.md`, cell.text("forms"));
+  },
+  load: ({ agent, file }) => agent.say([agent.loadSkill("guide"), agent.shell(`cat ${file}`)]),
+};
+
+export const editedAfterLoad = {
+  title: "A skill that is edited after its load",
+  setUp: (cell) => cell.skill("edited"),
+  async load(cell) {
+    await cell.agent.say([cell.agent.loadSkill("edited")]);
+    cell.skill("edited", { text: "new-edition" });
+  },
+  seen: { "new-edition": "never" },
+};
+
+export const linkedSkill = {
+  title: "A linked skill, loaded and also read at its real path",
+  setUp(cell) {
+    const { box, agent } = cell;
+    cell.file = cell.skill("linked", { root: "../store" });
+    mkdirSync(join(box.project, agent.skillRoot), { recursive: true });
+    symlinkSync(join(box.home, "store/linked"), join(box.project, agent.skillRoot, "linked"));
+  },
+  load: ({ agent, file }) => agent.say([agent.loadSkill("linked"), agent.shell(`cat ${file}`)]),
+};
+
+export const unloadedSkill = {
+  title: "A skill that the user has unloaded",
+  needsReprise: true,
+  modes: ["resumed"],
+  setUp: (cell) => cell.skill("dropped"),
+  async load({ agent, box }) {
+    await agent.say([agent.loadSkill("dropped"), agent.filler()]);
+    await box.reprise("unload", "dropped");
+  },
+  except: { dropped: "unloaded" },
+  check: ({ after }) => assert.deepEqual(marksIn(after.text, "dropped"), []),
+};
+
+/** For a driver that has `rewind()`. `step(agent)` loads the skill `undone`. */
+const rewound = (title, step) => ({
+  title,
+  row: 31,
+  alone: true,
+  setUp: (cell) => ["kept", "undone"].forEach((name) => cell.skill(name)),
+  async load({ agent, box, connect }) {
+    await agent.say([agent.loadSkill("kept"), agent.shell("echo kept-command")]);
+    if (connect) await box.reprise("pin", "Never push to main.");
+    await agent.say([step(agent), agent.shell("echo undone-command")]);
+    await agent.rewind();
+  },
+  seen: { undone: "elsewhere" },
+  check({ before, after }) {
+    assert.equal(count(before.text, "Never push to main."), 1, "the pin after the rewind");
+    assert.equal(count(after.text, "Never push to main."), 1, "the pin after the compaction");
+    assert.match(after.text, /echo kept-command/);
+    assert.doesNotMatch(after.text, /undone-command/);
+  },
+});
+
+export const rewoundLoad = rewound("A load that is rewound", (agent) => agent.loadSkill("undone"));
+
+export const rewoundRead = rewound("A read that is rewound", (agent) =>
+  agent.shell(`cat ${agent.skillRoot}/undone/SKILL.md`),
+);
+
+/** For a driver that has `fork()`. */
+export const forkedSession = {
+  title: "A skill that a fork's source loaded",
+  alone: true,
+  setUp: (cell) => cell.skill("inherited"),
+  async load(cell) {
+    await cell.agent.say([cell.agent.loadSkill("inherited")]);
+    cell.skill("inherited", { text: "never-inherited" });
+    await cell.agent.fork();
+    await cell.agent.say();
+  },
+  seen: { "never-inherited": "never" },
+};
+
+/** For a driver whose `subagent` compacts. `steps(agent)` is the parent's whole script. */
+export const inSubagent = (steps) => ({
+  modes: ["live"],
+  load: ({ agent }) => agent.say(),
+  compact: ({ agent }) => agent.say(steps(agent)),
+});
+
+/** For a host that resumes a session from any folder. */
+export const renamedProject = {
+  title: "A load after the project's folder was renamed",
+  row: 35,
+  alone: true,
+  setUp: (cell) => ["before-move", "after-move"].forEach((name) => cell.skill(name)),
+  async load({ agent, box, connect }) {
+    await agent.say([agent.loadSkill("before-move")]);
+    await agent.restart();
+    const renamed = join(box.home, "renamed");
+    renameSync(box.project, renamed);
+    box.project = renamed;
+    await agent.say([agent.loadSkill("after-move")]);
+    if (connect) await box.reprise("pin", "Never push to main.");
+  },
+  check({ before, after }) {
+    for (const { text } of [before, after]) {
+      assert.equal(count(text, "Never push to main."), 1, "copies of the pin");
+    }
+  },
+};

@@ -5,10 +5,10 @@ import { MODES, runCells, runsAlone } from "./cell.js";
 
 /**
  * Tests with Reprise each of `ways` that has a field report. It is run after a resume, where a host
- * helps least, unless it has only the other mode. `compare.js` runs both.
+ * helps least, unless the way says otherwise. `compare.js` runs both.
  */
 export function testFieldReports(host, ways) {
-  const modeOf = (way) => (way.modes ?? MODES).at(-1);
+  const modeOf = (way) => way.reportedIn ?? (way.modes ?? MODES).at(-1);
   const reported = ways.filter(({ row }) => row).sort((a, b) => a.row - b.row);
   const sessions = new Map();
   for (const way of reported) {
