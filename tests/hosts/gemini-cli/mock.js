@@ -2,12 +2,14 @@
 import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
 export class MockGemini extends MockModel {
-  async answer({ systemInstruction, tools, contents }, response, url) {
+  async answer({ systemInstruction, tools, contents, generationConfig }, response, url) {
     if (url.includes(":countTokens")) return sendJson(response, { totalTokens: 1000 });
     const summary = stringsOf(systemInstruction).includes("state_snapshot");
     const kind = summary ? "summary" : tools?.[0]?.functionDeclarations?.length ? "turn" : "other";
     const record = {
       kind,
+      model: /models\/([^:]+)/.exec(url)?.[1],
+      options: generationConfig,
       tools,
       messages: contents,
       text: stringsOf([systemInstruction, tools, contents]),
