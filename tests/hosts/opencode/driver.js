@@ -66,12 +66,20 @@ export class OpenCode {
       ...config,
     };
     this.box.write(join(this.configFolder, "opencode.json"), JSON.stringify(settings));
-    // Without these it tries to install a package at start-up.
-    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-    this.box.write(join(this.configFolder, "package-lock.json"), JSON.stringify(lock));
-    mkdirSync(join(this.configFolder, "node_modules"));
+    const { home, project, env } = this.box;
+    const others = [join(project, ".opencode"), join(home, ".opencode"), env.OPENCODE_CONFIG_DIR];
+    for (const folder of [this.configFolder, ...others.filter((it) => it && existsSync(it))]) {
+      this.#forestallInstall(folder);
+    }
     if (connect) await this.box.reprise("connect", "opencode");
     return this;
+  }
+
+  /** Without these files it tries to install a package into each config folder at start-up. */
+  #forestallInstall(folder) {
+    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+    this.box.write(join(folder, "package-lock.json"), JSON.stringify(lock));
+    mkdirSync(join(folder, "node_modules"), { recursive: true });
   }
 
   async start(env) {
@@ -83,9 +91,13 @@ export class OpenCode {
     return this;
   }
 
-  async restart() {
+  async stop() {
     this.process.kill("SIGKILL");
     await this.process.ended;
+  }
+
+  async restart() {
+    await this.stop();
     await this.start();
   }
 

@@ -1,20 +1,5 @@
 import { editedFile, todos } from "../work.js";
-import { bash, FILLER, FULL, nativeSkill, OpenCode } from "./driver.js";
-
-/** One session of OpenCode, with the methods of a Driver. */
-class OpenCodeSession extends OpenCode {
-  host = "opencode";
-  skillRoot = ".opencode/skills";
-  loadSkill = nativeSkill;
-  shell = bash;
-  filler = () => FILLER;
-  full = () => [FULL];
-
-  async say(script = []) {
-    this.id ??= await (await this.start()).newSession();
-    return super.say(this.id, script.flat(Infinity));
-  }
-}
+import { OpenCodeSession } from "./session.js";
 
 export default {
   title: "OpenCode",
