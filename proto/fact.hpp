@@ -18,6 +18,19 @@
 
 namespace reprise {
 
+/// Where one run of a host has its skills.
+struct HostSetup {
+  /// Its variables that name a folder, each as `NAME=value`. Unset: the daemon's own count.
+  std::optional<std::vector<std::string>> variables;
+  /// Skills that the host has found in places of its own. They win their names.
+  std::optional<std::vector<std::string>> folders;
+  /// The sources that the user has turned off in the host.
+  std::optional<std::vector<std::string>> without_sources;
+
+  bool operator==(const HostSetup&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(HostSetup, (), (variables, folders, without_sources))
+
 /// `host` and `id` identify a session. The rest is kept until a call changes it.
 struct SessionRef {
   std::string host;
@@ -28,7 +41,8 @@ struct SessionRef {
   std::optional<std::string> agent;
   std::optional<std::int64_t> context_window;  ///< 0 says that it is no longer known.
   std::optional<bool> superpowers;
-  /// Globs for the skills that the host denies. The last match wins, and a leading `!` allows.
+  /// Globs for the skills that the host denies. The last match wins, a leading `!` allows, and
+  /// a leading `/` makes it the path of one skill's file.
   std::optional<std::vector<std::string>> denied_skills;
   /// The skills that the host describes to the model by itself, where the adapter can tell.
   std::optional<std::vector<std::string>> listed_skills;
@@ -36,12 +50,14 @@ struct SessionRef {
   std::optional<bool> trusted;
   /// The adapter's own notes, such as how far it has read a transcript. `session.get` has them.
   std::optional<boost::json::value> bookmark;
-  /// True if `directory` is to count only on first sight.
+  /// True if `directory` may be wherever the model has gone. It then counts only on first sight, in
+  /// another worktree, and once the session's own is gone.
   std::optional<bool> keep_directory;
+  std::optional<HostSetup> setup;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills, listed_skills, trusted, bookmark, keep_directory))
+                       denied_skills, listed_skills, trusted, bookmark, keep_directory, setup))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

@@ -6,6 +6,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/core.h>
+#include <boost/nowide/utf/convert.hpp>
 
 #include "proto/error.hpp"
 #include "proto/text/lines.hpp"
@@ -90,6 +91,19 @@ const json::value& member(const json::value& value, std::string_view key) {
 std::optional<std::string> optional_text(const json::value& value) {
   if (text_of(value).empty()) return std::nullopt;
   return std::string(text_of(value));
+}
+
+std::string with_ascii_escapes(std::string_view json_text) {
+  std::string escaped;
+  for (const char16_t unit : boost::nowide::utf::convert_string<char16_t>(
+           json_text.data(), json_text.data() + json_text.size())) {
+    if (unit < 0x80) {
+      escaped += static_cast<char>(unit);
+    } else {
+      escaped += fmt::format("\\u{:04x}", unsigned{unit});
+    }
+  }
+  return escaped;
 }
 
 }  // namespace reprise

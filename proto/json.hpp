@@ -29,6 +29,9 @@ std::span<const json::value> elements_of(const json::value& value);
 /// One line of JSON.
 std::string serialize_json(const json::value& value);
 
+/// JSON text with a `\u` escape for each character that is not ASCII.
+std::string with_ascii_escapes(std::string_view json_text);
+
 /// The member `key` of `value`, or null when there is none or `value` is no object.
 const json::value& member(const json::value& value, std::string_view key);
 

@@ -12,8 +12,8 @@ namespace reprise {
 enum class Author : std::uint8_t { user, model };
 BOOST_DESCRIBE_ENUM(Author, user, model)
 
-enum class PinScope : std::uint8_t { project, session };
-BOOST_DESCRIBE_ENUM(PinScope, project, session)
+enum class PinScope : std::uint8_t { project, session, global };
+BOOST_DESCRIBE_ENUM(PinScope, project, session, global)
 
 struct PinInfo {
   std::string name;
@@ -35,12 +35,13 @@ struct SetPin {
     std::optional<std::string> text;
     std::optional<std::string> file;
     std::optional<Author> author;
+    std::optional<bool> global;  ///< For all projects. It needs a `directory` too.
   };
   struct Result {
     PinInfo pin;
   };
 };
-BOOST_DESCRIBE_STRUCT(SetPin::Params, (), (session, directory, name, text, file, author))
+BOOST_DESCRIBE_STRUCT(SetPin::Params, (), (session, directory, name, text, file, author, global))
 BOOST_DESCRIBE_STRUCT(SetPin::Result, (), (pin))
 
 struct RemovePin {
@@ -50,23 +51,26 @@ struct RemovePin {
     std::optional<std::string> directory;
     std::string name;
     std::optional<Author> author;
+    std::optional<bool> global;
   };
   using Result = Nothing;
 };
-BOOST_DESCRIBE_STRUCT(RemovePin::Params, (), (session, directory, name, author))
+BOOST_DESCRIBE_STRUCT(RemovePin::Params, (), (session, directory, name, author, global))
 
 struct ListPins {
   static constexpr std::string_view method = "pins.list";
   struct Params {
     std::optional<SessionRef> session;
     std::optional<std::string> directory;
+    /// Global pins are listed only on request, since a client of 0.1.0 cannot read their scope.
+    std::optional<bool> with_global;
   };
   struct Result {
-    std::vector<PinInfo> pins;      ///< The project's, then the session's; oldest first.
+    std::vector<PinInfo> pins;      ///< Global ones, the project's, the session's; oldest first.
     std::int64_t total_tokens = 0;  ///< The most that they may come to.
   };
 };
-BOOST_DESCRIBE_STRUCT(ListPins::Params, (), (session, directory))
+BOOST_DESCRIBE_STRUCT(ListPins::Params, (), (session, directory, with_global))
 BOOST_DESCRIBE_STRUCT(ListPins::Result, (), (pins, total_tokens))
 
 }  // namespace reprise

@@ -33,9 +33,10 @@ enum class Reason : std::uint8_t {
   host_keeps,
   not_found,
   unusable,
+  not_captured,
   other
 };
-BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable, other)
+BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable, not_captured, other)
 
 struct Injection {
   std::int64_t id = 0;
@@ -47,9 +48,10 @@ struct Injection {
   bool synthetic = true;
   bool no_reply = true;
   std::optional<std::int64_t> part;  ///< For a host that caps one injection.
+  std::optional<std::string> path;   ///< Of a skill: what tells it from its namesakes.
 };
 BOOST_DESCRIBE_STRUCT(Injection, (),
-                      (id, anchor, kind, name, text, tokens, synthetic, no_reply, part))
+                      (id, anchor, kind, name, text, tokens, synthetic, no_reply, part, path))
 
 struct Omission {
   Kind kind = Kind::skill;

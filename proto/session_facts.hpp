@@ -72,6 +72,15 @@ struct ReportCompactionFailed : FactMethod {
 };
 BOOST_DESCRIBE_STRUCT(ReportCompactionFailed::Params, (), (session, reason, key, compaction_key))
 
+/// How a text reached the model.
+enum class Channel : std::uint8_t {
+  skill,         ///< The host loaded it from a skill's folder.
+  command,       ///< The same for a text that has no folder, such as a slash command's.
+  instructions,  ///< The host added a file of instructions, such as a subfolder's.
+  output,        ///< It is a tool's result, in which the lines of any skill may stand.
+};
+BOOST_DESCRIBE_ENUM(Channel, skill, command, instructions, output)
+
 /// Something in a host's history or context. A bare string is its name.
 struct ContextItem {
   std::optional<std::string> name;
@@ -84,10 +93,17 @@ struct ContextItem {
   std::optional<std::string> cut_after;  ///< The last words of that start, which say more exactly.
   /// In `loaded`: the host restored this skill at its last compaction, and will again.
   std::optional<bool> host_restores;
+  /// Set if the item is from the host's own record. No text is then taken from the disk for it.
+  std::optional<Channel> seen_as;
+  std::optional<Timestamp> at;  ///< When the model was given it.
+  /// The files that a command or an output may have come from. A path may be a shell's pattern.
+  std::optional<std::vector<std::string>> files;
+  /// Set if the host keeps a copy to restore: how many characters of it come before `text`.
+  std::optional<std::int64_t> host_lead;
 
   static constexpr auto shorthand = &ContextItem::name;
 };
-BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, cut_after, host_restores))
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, cut_after, host_restores, seen_as, at, files, host_lead))
 
 struct ReportCompacted : FactMethod {
   static constexpr std::string_view method = "session.compacted";
@@ -139,10 +155,26 @@ struct ReportForked : FactMethod {
     SessionRef session;
     std::string source;  ///< That one's id.
     std::optional<std::string> key;
+    std::optional<Timestamp> until;  ///< The copy lacks what the source did after this time.
   };
   using Result = Receipt;
 };
-BOOST_DESCRIBE_STRUCT(ReportForked::Params, (), (session, source, key))
+BOOST_DESCRIBE_STRUCT(ReportForked::Params, (), (session, source, key, until))
+
+/// The user has undone the turns between two times.
+struct ReportRewound : FactMethod {
+  static constexpr std::string_view method = "session.rewound";
+  struct Params {
+    SessionRef session;
+    Timestamp after = 0;  ///< When the last turn that stays had ended.
+    Timestamp until = 0;  ///< When the last undone one had.
+    /// The client follows this with `session.sync`, which says what the context holds.
+    std::optional<bool> work_only;
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportRewound::Params, (), (session, after, until, work_only, key))
 
 struct SyncSession : FactMethod {
   static constexpr std::string_view method = "session.sync";
@@ -152,10 +184,11 @@ struct SyncSession : FactMethod {
     std::vector<ContextItem> loaded;  ///< Oldest first.
     std::vector<ContextItem> present;
     std::optional<std::string> key;
+    std::optional<bool> keep_loaded;  ///< The session's skills stay, whatever `loaded` has.
   };
   using Result = Replay;
 };
-BOOST_DESCRIBE_STRUCT(SyncSession::Params, (), (session, compaction_key, loaded, present, key))
+BOOST_DESCRIBE_STRUCT(SyncSession::Params, (), (session, compaction_key, loaded, present, key, keep_loaded))
 
 struct TakePending : FactMethod {
   static constexpr std::string_view method = "session.pending";

@@ -104,10 +104,11 @@ struct Compaction {
   /// Whether all of it was found in the host's context. Unset if that has not been looked at.
   std::optional<bool> confirmed;
   std::vector<std::string> missing;  ///< What was not found, and so was owed again.
+  std::optional<std::string> unchecked;  ///< Why `confirmed` is unset.
 };
 BOOST_DESCRIBE_STRUCT(Compaction, (),
                       (epoch, time, tokens_before, tokens_after, replayed, omitted, inferred,
-                       undone, summary, confirmed, missing))
+                       undone, summary, confirmed, missing, unchecked))
 
 struct GetHistory {
   static constexpr std::string_view method = "session.history";

@@ -6,6 +6,7 @@
 #include "proto/fact.hpp"
 #include "proto/problem.hpp"
 #include "proto/replay.hpp"
+#include "proto/session_facts.hpp"
 
 namespace reprise {
 
@@ -40,6 +41,7 @@ struct ListSkills {
     std::optional<std::string> host;  ///< Whose settings apply.
     std::optional<Invoker> invoker;
     std::optional<std::vector<std::string>> denied_skills;  ///< As in SessionRef.
+    std::optional<HostSetup> setup;
   };
   struct Result {
     std::vector<SkillInfo> skills;
@@ -48,7 +50,7 @@ struct ListSkills {
     std::vector<std::string> searched;  ///< Folders, in order.
   };
 };
-BOOST_DESCRIBE_STRUCT(ListSkills::Params, (), (directory, query, host, invoker, denied_skills))
+BOOST_DESCRIBE_STRUCT(ListSkills::Params, (), (directory, query, host, invoker, denied_skills, setup))
 BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched))
 
 struct SkillMatch {
@@ -63,12 +65,13 @@ struct MatchSkills {
     std::string directory;
     std::string text;
     std::optional<std::string> host;
+    std::optional<HostSetup> setup;
   };
   struct Result {
     std::vector<SkillMatch> matches;  ///< At most five, the best first.
   };
 };
-BOOST_DESCRIBE_STRUCT(MatchSkills::Params, (), (directory, text, host))
+BOOST_DESCRIBE_STRUCT(MatchSkills::Params, (), (directory, text, host, setup))
 BOOST_DESCRIBE_STRUCT(MatchSkills::Result, (), (matches))
 
 struct GetSkill {
@@ -78,6 +81,7 @@ struct GetSkill {
     std::string name;
     std::optional<std::string> host;
     std::optional<Invoker> invoker;
+    std::optional<HostSetup> setup;
   };
   struct Result {
     SkillInfo skill;
@@ -86,7 +90,7 @@ struct GetSkill {
     std::vector<std::string> files;    ///< The other files.
   };
 };
-BOOST_DESCRIBE_STRUCT(GetSkill::Params, (), (directory, name, host, invoker))
+BOOST_DESCRIBE_STRUCT(GetSkill::Params, (), (directory, name, host, invoker, setup))
 BOOST_DESCRIBE_STRUCT(GetSkill::Result, (), (skill, folder, scripts, files))
 
 struct ReadSkillFile {
@@ -96,12 +100,13 @@ struct ReadSkillFile {
     std::string name;
     std::string file;
     std::optional<std::string> host;
+    std::optional<HostSetup> setup;
   };
   struct Result {
     std::string text;
   };
 };
-BOOST_DESCRIBE_STRUCT(ReadSkillFile::Params, (), (directory, name, file, host))
+BOOST_DESCRIBE_STRUCT(ReadSkillFile::Params, (), (directory, name, file, host, setup))
 BOOST_DESCRIBE_STRUCT(ReadSkillFile::Result, (), (text))
 
 struct LoadSkill : FactMethod {
@@ -128,11 +133,27 @@ struct ReportSkillLoaded : FactMethod {
     std::optional<bool> by_reading;
     /// The user may only have written its name. That counts for one that the host lists.
     std::optional<bool> by_mention;
+    /// The host has no record of the text. None is restored, and the model is told the name.
+    std::optional<bool> uncaptured;
   };
   using Result = Receipt;
 };
 BOOST_DESCRIBE_STRUCT(ReportSkillLoaded::Params, (),
-                      (session, name, path, key, text, by_reading, by_mention))
+                      (session, name, path, key, text, by_reading, by_mention, uncaptured))
+
+/// The texts that the model was given, as its host recorded them.
+struct ReportObserved : FactMethod {
+  static constexpr std::string_view method = "skills.observed";
+  struct Params {
+    SessionRef session;
+    std::vector<ContextItem> given;  ///< Oldest first. Each has `seen_as` and `text`.
+    /// All that the context holds now, for a host that removes text without compacting.
+    std::optional<std::vector<ContextItem>> present;
+    std::optional<std::string> key;
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportObserved::Params, (), (session, given, present, key))
 
 struct UnloadSkill : FactMethod {
   static constexpr std::string_view method = "skills.unload";

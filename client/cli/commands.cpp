@@ -21,6 +21,7 @@
 #include "config/text_file.hpp"
 #include "proto/text/lists.hpp"
 #include "proto/text/tokens.hpp"
+#include "client/hosts/profile.hpp"
 
 namespace reprise::command {
 namespace {
@@ -67,8 +68,8 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
   for (const SessionInfo& session : sessions) directories.insert(session.directory);
   std::vector<Problem> problems = daemon.problems;
   for (const std::string& directory : directories) {
-    std::vector<Problem> found = client.call<ListSkills>({directory}).problems;
-    for (const PinInfo& pin : client.call<ListPins>({.directory = directory}).pins) {
+    std::vector<Problem> found = client.call<ListSkills>({.directory = directory, .setup = setup_from(environment)}).problems;
+    for (const PinInfo& pin : client.call<ListPins>({.directory = directory, .with_global = true}).pins) {
       if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
     }
     for (const Problem& problem : found) add_once(problems, problem);
@@ -167,7 +168,7 @@ void compact(Page& page, const Arguments& arguments) {
 
 void skills(Page& page, const Arguments& arguments) {
   const auto list = patient_client().call<ListSkills>(
-      {.directory = working_directory(), .query = arguments.query, .host = arguments.host});
+      {.directory = working_directory(), .query = arguments.query, .host = arguments.host, .setup = setup_from(environment)});
   if (arguments.json) return write_json(page, encode(list));
   show_skills(page, list, arguments.query, arguments.warnings);
 }
@@ -184,18 +185,23 @@ void pin(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   auto params = pin_place<SetPin>(client, arguments);
   params.name = arguments.name;
+  params.global = arguments.global;
   params.text = arguments.text == "-" ? decode_text(standard_input()).text : arguments.text;
   if (arguments.file) params.file = fs::absolute(*arguments.file);
   const SetPin::Result result = client.call<SetPin>(params);
   if (arguments.json) return write_json(page, encode(result));
   page.line(
-      {fmt::format("Pinned {} for this {} ({}). It arrives with the next message.", result.pin.name,
-                   name_of(result.pin.scope), counted(result.pin.tokens, "token"))});
+      {fmt::format("Pinned {} for {} ({}). It arrives with the next message.", result.pin.name,
+                   arguments.global ? "all projects" : fmt::format("this {}", name_of(result.pin.scope)), counted(result.pin.tokens, "token"))});
 }
 
 void pins(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  const ListPins::Result list = client.call<ListPins>(pin_place<ListPins>(client, arguments));
+  auto params = pin_place<ListPins>(client, arguments);
+  params.with_global = true;
+  ListPins::Result list = client.call<ListPins>(params);
+  if (arguments.global)
+    std::erase_if(list.pins, [](const PinInfo& pin) { return pin.scope != PinScope::global; });
   if (arguments.json) return write_json(page, encode(list));
   show_pins(page, list);
 }
@@ -204,10 +210,12 @@ void unpin(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   auto params = pin_place<RemovePin>(client, arguments);
   params.name = arguments.name.value_or("");
+  params.global = arguments.global;
   try {
     client.call<RemovePin>(params);
   } catch (const RpcError& error) {
-    const bool may_be_a_sessions = error.code() == ErrorCode::invalid_params && !arguments.session;
+    const bool may_be_a_sessions = error.code() == ErrorCode::invalid_params && !arguments.session &&
+                                   std::string_view(error.what()).find("global") == std::string_view::npos;
     if (!may_be_a_sessions || !error.suggestions().empty()) throw;
     throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
   }

@@ -13,6 +13,7 @@ namespace reprise {
 /// The command line. Each command reads the members that it has options for.
 struct Arguments {
   bool json = false;
+  bool global = false;
   std::optional<std::string> session;
   std::optional<std::string> host;
   std::optional<std::string> query;

@@ -96,7 +96,7 @@ class Doctor {
   }
 
   void check_skills() {
-    const ListSkills::Result list = client_.call<ListSkills>({fs::current_path()});
+    const ListSkills::Result list = client_.call<ListSkills>({.directory = fs::current_path(), .setup = setup_from(environment)});
     for (const Problem& each : list.problems) {
       std::error_code error;
       problem("skills", fmt::format("{}: {}", short_path(each.path), each.reason),

@@ -46,9 +46,14 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
                     label_of(item), counted(item.tokens, "token")});
   }
   for (const Omission& omission : compaction.omitted) rows.push_back(omission_row(omission));
+  const bool left_some = std::ranges::any_of(compaction.omitted, [](const Omission& each) {
+    return each.kind == Kind::skill && each.reason != Reason::host_keeps;
+  });
+  if (compaction.unchecked && !rows.empty())
+    rows.push_back({{"not checked", Tone::faint}, "", *compaction.unchecked});
   if (compaction.confirmed) {
     rows.push_back(*compaction.confirmed
-                       ? Row{{"confirmed", Tone::good}, "all", "found in the host's transcript"}
+                       ? Row{{"confirmed", Tone::good}, left_some ? "the rest" : "all", "found in the host's transcript"}
                        : Row{{"missing", Tone::bad},
                              comma_separated(compaction.missing),
                              "not in the host's transcript, so owed again"});

@@ -91,8 +91,9 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   CLI::App* unpin = add_reporting("unpin", command::unpin, "Remove a pin");
   unpin->add_option("NAME", arguments.name, "As `reprise pins` shows it")->required();
   for (CLI::App* each : {pin, pins, unpin}) {
-    each->add_option("--session", arguments.session,
-                     "For this session (default: for this project)");
+    CLI::Option* session = each->add_option("--session", arguments.session,
+                                            "For this session (default: for this project)");
+    each->add_flag("--global", arguments.global, "For all projects")->excludes(session);
   }
 
   add("mcp", command::mcp, "Serve skills and pins over MCP, on stdin and stdout");

@@ -1,6 +1,6 @@
 reprise_library(reprise_driver
   daemon.cpp driver.cpp files.cpp findings.cpp hook_input.cpp host_settings.cpp skill_reads.cpp
-  tool_call.cpp transcript.cpp)
+  tool_call.cpp transcript.cpp turn_taking.cpp)
 target_link_libraries(reprise_driver PUBLIC reprise_client reprise_profiles
                       PRIVATE reprise_text reprise_toml)
 

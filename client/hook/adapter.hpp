@@ -34,9 +34,16 @@ struct Hook {
   Daemon& daemon;
 };
 
+/// One of several hooks whose outputs a host puts together in the order that they end.
+struct Turn {
+  std::uint64_t replay = 0;  ///< The same for all of them, and for no others.
+  std::int64_t part = 0;     ///< From 1.
+};
+
 struct Output {
   std::string text;
   std::function<void()> if_lost;  ///< Called, if it is set, when the text could not be printed.
+  std::optional<Turn> turn;
 };
 
 struct Adapter {

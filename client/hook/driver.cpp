@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "client/hook/skill_reads.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/lib/mcp_claim.hpp"
 
@@ -33,12 +32,12 @@ Driver::Driver(const Hook& given, const HookInput& parsed, const HostProfile& ho
 void Driver::look_up(Patience patience) {
   try {
     known = hook.daemon.ask<GetSession>({ref}, patience);
-    ref.directory = known->directory;
     has_bookmark_ = true;
     if (!known->bookmark) return;
     position = decode<DriverBookmark>(*known->bookmark);
     restore_own_bookmark(*known->bookmark);
   } catch (const RpcError& error) {
+    ref.setup = setup_from(hook.event.variables);
     has_bookmark_ = has_bookmark_ || error.code() == ErrorCode::unknown_session;
   } catch (const Unavailable&) {
     has_bookmark_ = false;
@@ -47,6 +46,7 @@ void Driver::look_up(Patience patience) {
 
 void Driver::apply_policy() {
   SkillPolicy policy = read_policy();
+  ref.setup = setup_from(hook.event.variables);
   ref.denied_skills = std::move(policy.disabled);
   ref.trusted = policy.trusted;
 }
@@ -54,10 +54,16 @@ void Driver::apply_policy() {
 void Driver::catch_up() {
   if (!has_bookmark_) return;
   const fs::path file = transcript();
-  Findings findings{.from = position.transcript == file ? position.offset.value_or(0) : 0};
-  const std::optional<std::int64_t> end = read_rows(
-      hook.files, file, findings.from,
-      [&](const json::value& row, std::int64_t start) { read_row(row, start, findings); });
+  // A host may move its transcript to another folder, or go on in a new file.
+  const fs::path last_file = position.transcript.value_or("");
+  const bool is_same = last_file.filename() == file.filename();
+  Findings findings{.from = is_same ? position.offset.value_or(0) : 0};
+  const auto read = [&](const json::value& row, std::int64_t start) {
+    read_row(row, start, findings);
+  };
+  if (!is_same && position.transcript)
+    static_cast<void>(read_rows(hook.files, last_file, position.offset.value_or(0), read));
+  const std::optional<std::int64_t> end = read_rows(hook.files, file, findings.from, read);
   if (!end) return;
   first_reading = !position.transcript;
   position.transcript = file;
@@ -81,28 +87,39 @@ ToolCall Driver::tool_call(std::optional<bool> failed) const {
           .failed = failed};
 }
 
-bool Driver::follows(const ToolCall& call) const {
-  return activity_of(call) || mcp_claim(input.field("tool_name"), call.arguments) ||
-         !skill_files_read(call, home()).empty();
+fs::path Driver::directory() const {
+  const bool stays = known && hook.files.exists(known->directory);
+  return stays ? known->directory : ref.directory.value_or("/");
 }
 
-void Driver::tool_finished(const ToolCall& call, const std::optional<fs::path>& own_folder) {
+void Driver::tool_finished(const ToolCall& call) {
   if (std::optional<ReportActivity::Params> activity = activity_of(call))
     report<ReportActivity>(std::move(*activity));
-  if (input.event == "PostToolUseFailure") return;
+}
 
-  // The server has recorded this load too, unless another call's claim displaced this one's.
-  if (const auto claim = mcp_claim(input.field("tool_name"), call.arguments);
-      claim && claim->starts_with("use_skill") &&
-      member(input.value, "tool_response", "isError") != true) {
-    report<ReportSkillLoaded>(
-        {.name = std::string(text_of(member(call.arguments, "skill"))), .by_reading = true});
+void Driver::report_result(std::string_view tool, const json::value& arguments,
+                           std::string result) {
+  if (!profile_.may_show_files(tool)) return;
+  reads.called("event", tool, arguments, hook.event.directory / input.field("cwd"));
+  Findings findings;
+  findings.add_given(reads.answered("event", std::move(result)), hook.event.time);
+  report_given(findings);
+}
+
+/// Without the bookmark, which must not pass rows that a killed hook never reported.
+void Driver::report_given(const Findings& findings) {
+  constexpr std::size_t bytes_in_batch = std::size_t{1} << 20U;
+  for (ReportRewound::Params rewind : findings.rewinds) {
+    rewind.session = ref;
+    hook.daemon.report<ReportRewound>(rewind);
   }
-  for (const fs::path& file : skill_files_read(call, home())) {
-    if (!hook.files.exists(file)) continue;
-    const bool own = own_folder && file.native().starts_with(own_folder->native());
-    report<ReportSkillLoaded>(
-        {.name = file.parent_path().filename(), .path = file, .by_reading = !own});
+  for (auto item = findings.given.begin(); item != findings.given.end();) {
+    ReportObserved::Params batch{.session = ref};
+    for (std::size_t bytes = 0; item != findings.given.end() && bytes < bytes_in_batch; ++item) {
+      bytes += item->text ? item->text->size() + 1000 : 1000;
+      batch.given.push_back(*item);
+    }
+    hook.daemon.report<ReportObserved>(batch);
   }
 }
 
@@ -115,14 +132,26 @@ void Driver::claim_mcp_call(Claim claim) {
 }
 
 void Driver::adopt(const Findings& findings) {
-  SyncSession::Params params{.loaded = findings.loaded, .present = findings.present};
+  SyncSession::Params params{.present = findings.present, .keep_loaded = true};
   if (findings.boundary) params.compaction_key = findings.boundary->key;
   // Their rows may not be on disk yet.
-  for (const std::string& name : known ? known->loaded_skills : std::vector<std::string>()) {
-    params.loaded.push_back({.name = name});
-    params.present.push_back({.name = name, .kind = Kind::skill});
-  }
+  for (const std::string& name : known ? known->loaded_skills : std::vector<std::string>())
+    params.present.push_back({.name = name, .seen_as = Channel::skill});
   report<SyncSession>(std::move(params), {.deliver = false});
+}
+
+bool Driver::inherit_from(const std::string& source, std::optional<Timestamp> until) {
+  if (!look_up_other(source)) return false;
+  hook.daemon.report<ReportForked>({.session = ref, .source = source, .key = source, .until = until});
+  return true;
+}
+
+std::optional<SessionInfo> Driver::look_up_other(const std::string& id) const {
+  try {
+    return hook.daemon.ask<GetSession>({{.host = ref.host, .id = id}}, Patience::payload);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
 }
 
 void Driver::confirm(const Findings& findings) {

@@ -12,6 +12,7 @@
 #include "client/hook/findings.hpp"
 #include "client/hook/hook_input.hpp"
 #include "client/hook/host_settings.hpp"
+#include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
 
 namespace reprise {
@@ -21,8 +22,9 @@ struct DriverBookmark {
   std::optional<std::string> transcript;
   std::optional<std::int64_t> offset;   ///< Of the first row that has not been reported.
   std::optional<std::string> mcp_call;  ///< See mcp_claim.hpp.
+  std::optional<std::vector<OpenCall>> calls;
 };
-BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, mcp_call))
+BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, mcp_call, calls))
 
 /// One session, for the length of one hook. An adapter derives from DriverWith.
 class Driver {
@@ -43,7 +45,8 @@ class Driver {
   [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
   [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
   virtual void read_row(const json::value& row, std::int64_t start, Findings& findings) = 0;
-  /// Reports what the new rows show of the context. Their requests are reported afterwards.
+  /// Reports what the new rows show of the context: with `report_given`, and then whatever they
+  /// say of a compaction. Their requests are reported afterwards.
   virtual void report_context(Findings& findings) = 0;
 
   // The steps that an adapter's events are made of.
@@ -51,7 +54,7 @@ class Driver {
   /// Fetches the bookmark, and what else the daemon knows.
   void look_up(Patience patience);
 
-  /// From now on, facts say which skills the host's settings allow.
+  /// From now on, facts say where the host has its skills, and which its settings allow.
   void apply_policy();
 
   /// Reports the transcript's new rows. If it or the daemon is not there, a later hook does.
@@ -63,12 +66,17 @@ class Driver {
   /// The tool call of this hook's event.
   [[nodiscard]] ToolCall tool_call(std::optional<bool> failed) const;
 
-  /// Whether `tool_finished` has anything to report of it.
-  [[nodiscard]] bool follows(const ToolCall& call) const;
+  /// Reports what a finished call says of the task.
+  void tool_finished(const ToolCall& call);
 
-  /// Reports a skill that the call read or loaded by MCP, and what it says of the task. A skill in
-  /// the host's `own_folder` counts even if Reprise does not know it.
-  void tool_finished(const ToolCall& call, const std::optional<fs::path>& own_folder = {});
+  /// Whether the host has written nothing to a transcript, so that only its events show anything.
+  [[nodiscard]] bool lacks_transcript() const { return position.offset.value_or(0) == 0; }
+
+  /// For such a host: reports a tool's result from the event, if that may show a skill.
+  void report_result(std::string_view tool, const json::value& arguments, std::string result);
+
+  /// Reports the rewinds in `findings`, and then the texts that the model was given.
+  void report_given(const Findings& findings);
 
   enum class Claim : std::uint8_t { take, release };
 
@@ -83,6 +91,12 @@ class Driver {
 
   /// Takes over what a transcript holds from before the daemon knew its session.
   void adopt(const Findings& findings);
+
+  /// Gives this session, a fork, what `source` had up to a time. False if that is not known.
+  bool inherit_from(const std::string& source, std::optional<Timestamp> until);
+
+  /// What the daemon knows of another session of this host.
+  [[nodiscard]] std::optional<SessionInfo> look_up_other(const std::string& id) const;
 
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
@@ -104,7 +118,8 @@ class Driver {
   /// Stores the bookmark, unless a fact has carried it.
   void save_bookmark();
 
-  [[nodiscard]] fs::path directory() const { return ref.directory.value_or("/"); }
+  /// Where the host was started, unless that folder is gone.
+  [[nodiscard]] fs::path directory() const;
   [[nodiscard]] fs::path home() const { return locate("~", hook.event.variables); }
 
   const Hook& hook;
@@ -112,6 +127,7 @@ class Driver {
   SessionRef ref;
   std::optional<SessionInfo> known;
   DriverBookmark position;
+  SkillReads reads{hook.files, home(), position.calls};
   bool first_reading = false;
 
  private:

@@ -1,5 +1,6 @@
 #include "client/hook/files.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <utility>
 
@@ -19,6 +20,18 @@ class Disk final : public Files {
     std::error_code error;
     const fs::path real = fs::weakly_canonical(path, error);
     return error ? path : real;
+  }
+
+  [[nodiscard]] std::vector<fs::path> list(const fs::path& folder,
+                                           std::string_view suffix) const override {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      if (entry->path().native().ends_with(suffix)) files.push_back(*entry);
+    }
+    std::ranges::sort(files);
+    return files;
   }
 
   [[nodiscard]] std::optional<std::string> read(const fs::path& file,

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reprise {
 
@@ -28,6 +29,10 @@ class Files {
 
   /// With symlinks resolved, as far as the path exists.
   [[nodiscard]] virtual fs::path real_path(const fs::path& path) const = 0;
+
+  /// The files in `folder` whose names end in `suffix`, sorted.
+  [[nodiscard]] virtual std::vector<fs::path> list(const fs::path& folder,
+                                                   std::string_view suffix) const = 0;
 
   /// Nothing unless it is a readable, regular file of at most `limit` bytes.
   [[nodiscard]] virtual std::optional<std::string> read(const fs::path& file,

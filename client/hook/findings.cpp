@@ -11,20 +11,23 @@ namespace reprise {
 
 std::optional<ContextItem> item_opened_by(std::string_view rest) {
   const std::string_view word = rest.substr(0, rest.find_first_of(" >"));
-  if (word == tag::catalog) return ContextItem{.kind = Kind::catalog};
-  if (word == tag::bootstrap) return ContextItem{.kind = Kind::bootstrap};
+  ContextItem item{.seen_as = Channel::skill};
+  if (word == tag::catalog) item.kind = Kind::catalog;
+  if (word == tag::bootstrap) item.kind = Kind::bootstrap;
+  if (item.kind) return item;
 
   constexpr std::string_view name_lead = " name=\"";
   rest.remove_prefix(word.size());
   if (!rest.starts_with(name_lead)) return std::nullopt;
   rest.remove_prefix(name_lead.size());
-  if (word == tag::pin) return ContextItem{.kind = Kind::pins};
-  if (word != tag::skill) return std::nullopt;
-  return ContextItem{.name = std::string(rest.substr(0, rest.find('"'))), .kind = Kind::skill};
+  if (word != tag::skill && word != tag::pin && word != tag::note) return std::nullopt;
+  item.name = rest.substr(0, rest.find('"'));
+  item.kind = word == tag::skill ? Kind::skill : Kind::pins;
+  return item;
 }
 
 bool Findings::has_only_usage() const {
-  return !usage.empty() && !boundary && commands.empty() && loaded.empty() && present.empty();
+  return !usage.empty() && !boundary && commands.empty() && given.empty() && present.empty() && rewinds.empty();
 }
 
 void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
@@ -40,9 +43,21 @@ void Findings::add_boundary(std::string key, std::int64_t offset) {
   boundary = {.key = std::move(key), .offset = offset};
 }
 
-void Findings::add_load(const ContextItem& skill) {
-  loaded.push_back(skill);
-  present.push_back(skill);
+void Findings::add_given(std::optional<ContextItem> item, std::optional<Timestamp> time) {
+  if (!item) return;
+  item->at = time;
+  given.push_back(*item);
+  present.push_back(std::move(*item));
+}
+
+void Findings::add_rewind(Timestamp after, Timestamp until) {
+  if (until <= after) return;
+  rewinds.push_back({.after = after, .until = until, .key = std::to_string(until)});
+  const auto is_undone = [&](const ContextItem& item) { return item.at > after; };
+  std::erase_if(given, is_undone);
+  std::erase_if(present, is_undone);
+  commands.clear();
+  if (boundary && boundary->time > after) boundary.reset();
 }
 
 void Findings::add_injected(std::string_view text) {
@@ -50,10 +65,7 @@ void Findings::add_injected(std::string_view text) {
   while (!text.empty()) {
     const std::string_view line = take_line(text);
     const auto item = line.starts_with('<') ? item_opened_by(line.substr(1)) : std::nullopt;
-    if (!item) continue;
-    present.push_back(*item);
-    // First, as what the host says of a skill counts for more.
-    if (item->kind == Kind::skill) loaded.insert(loaded.begin(), *item);
+    if (item) present.push_back(*item);
   }
 }
 

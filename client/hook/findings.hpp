@@ -20,6 +20,7 @@ struct Findings {
   struct Boundary {
     std::string key;
     std::int64_t offset = 0;
+    std::optional<Timestamp> time;
     std::optional<std::string> summary;
     std::vector<std::string> injected;  ///< By hooks, before the next model request.
     std::vector<ContextItem> restored;  ///< By the host.
@@ -31,7 +32,8 @@ struct Findings {
   std::vector<ReportUsage::Params> earlier_usage;  ///< Before the boundary.
   std::vector<ReportUsage::Params> usage;
   std::vector<Command> commands;
-  std::vector<ContextItem> loaded;
+  std::vector<ReportRewound::Params> rewinds;
+  std::vector<ContextItem> given;    ///< The texts that are, or may show, a skill.
   std::vector<ContextItem> present;  ///< Since the boundary.
   std::optional<Boundary> boundary;
 
@@ -39,7 +41,9 @@ struct Findings {
 
   void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
   void add_boundary(std::string key, std::int64_t offset);
-  void add_load(const ContextItem& skill);
+  void add_given(std::optional<ContextItem> item, std::optional<Timestamp> time);
+  /// Forgets what the undone turns have added to these findings.
+  void add_rewind(Timestamp after, Timestamp until);
   /// Notes the text, and whatever of Reprise's is in it.
   void add_injected(std::string_view text);
 };

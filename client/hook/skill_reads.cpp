@@ -2,20 +2,48 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 #include <utility>
 
-#include "proto/os/paths.hpp"
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 #include "proto/text/shell.hpp"
 
 namespace reprise {
 namespace {
 
-using Words = std::vector<std::string>;
+// These keep the bookmark small.
+constexpr std::size_t most_open_calls = 24;
+constexpr std::size_t most_files_of_call = 8;
+constexpr std::size_t longest_path = 300;
+constexpr int most_wrappers = 3;
 
-constexpr auto printers =
-    std::to_array<std::string_view>({"cat", "sed", "head", "nl", "less", "more", "bat"});
+constexpr std::size_t largest_result = std::size_t{2} << 20U;
+
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// The last two are where hosts save an output that is too long to show.
+bool speaks_of_skills(std::string_view text) {
+  const std::string lower = ascii_lower(text);
+  return has(lower, "skill") || has(lower, "/tool-result") || has(lower, "/tool-output");
+}
+
+bool has_front_matter(std::string_view text) {
+  return has(text, "description:") && has(text, "---");
+}
+
+/// Its unchanged lines would pass for a part of the file.
+bool is_diff(std::string_view text) {
+  return has(text, "\n+++ ") && has(text, "\n@@ -");
+}
+
+bool names_text_files(std::string_view word) {
+  const std::string lower = ascii_lower(word);
+  return lower.size() <= longest_path &&
+         std::ranges::any_of(std::array{".md", ".txt", ".md}", "*"},
+                             [&](const char* end) { return lower.ends_with(end); });
+}
 
 fs::path resolved(const fs::path& directory, std::string_view word, const fs::path& home) {
   for (const std::string_view lead : {"~/", "$HOME/", "${HOME}/"}) {
@@ -24,37 +52,93 @@ fs::path resolved(const fs::path& directory, std::string_view word, const fs::pa
   return directory / word;
 }
 
-bool is_skill_file(const fs::path& path) {
-  return ascii_lower(path.filename().string()) == "skill.md";
-}
-
-bool only_prints(const Words& words) {
-  const std::string program = fs::path(words.front()).filename();
-  return std::ranges::find(printers, program) != printers.end() &&
-         std::ranges::none_of(words, [](const std::string& word) {
-           return word.starts_with('>') || word.starts_with("-i") || word.starts_with("--in-place");
-         });
+void gather_strings(const json::value& value, std::vector<std::string_view>& strings) {
+  if (value.is_string()) strings.push_back(text_of(value));
+  for (const json::value& each : elements_of(value)) gather_strings(each, strings);
+  if (!value.is_object()) return;
+  for (const auto& each : value.get_object()) gather_strings(each.value(), strings);
 }
 
 }  // namespace
 
-std::vector<fs::path> skill_files_read(const ToolCall& call, const fs::path& home) {
-  std::vector<fs::path> files;
-  fs::path directory = call.directory;
-  if (call.has_role(ToolRole::reader))
-    files.push_back(resolved(directory, text_of(call.argument()), home));
-  for (const char* key : {"workdir", "dir_path"})
-    directory = resolved(directory, text_of(member(call.arguments, key)), home);
-  const std::string_view script = call.has_role(ToolRole::shell) ? text_of(call.argument()) : "";
-  // What follows the start of a here-document is not commands.
-  for (const Words& words : split_commands(script.substr(0, script.find("<<")))) {
-    if (words.size() == 2 && words.front() == "cd")
-      directory = resolved(directory, words.back(), home);
-    if (words.empty() || !only_prints(words)) continue;
-    for (const std::string& word : words) files.push_back(resolved(directory, word, home));
+void SkillReads::called(std::string_view id, std::string_view tool, const json::value& arguments,
+                        const fs::path& directory) {
+  std::vector<std::string_view> strings;
+  gather_strings(arguments, strings);
+  if (!speaks_of_skills(tool) && !speaks_of_skills(directory.native()) &&
+      std::ranges::none_of(strings, speaks_of_skills)) {
+    return;
   }
-  std::erase_if(files, [](const fs::path& file) { return !is_skill_file(file); });
-  return files;
+  OpenCall call{.id = std::string(id)};
+  fs::path place = directory;
+  for (const char* key : {"workdir", "dir_path"})
+    place = resolved(place, text_of(member(arguments, key)), home_);
+  for (const std::string_view text : strings) add_files(text, place, 0, call.files);
+  if (call.files.size() > most_files_of_call) call.files.resize(most_files_of_call);
+
+  std::vector<OpenCall>& open = open_ ? *open_ : open_.emplace();
+  std::erase_if(open, [&](const OpenCall& each) { return each.id == id; });
+  if (open.size() == most_open_calls) open.erase(open.begin());
+  open.push_back(std::move(call));
+}
+
+/// `script` is one word, or has blanks and is then a path, or commands for a shell or a wrapper.
+void SkillReads::add_files(std::string_view script, fs::path& directory, int depth,
+                           std::vector<std::string>& found) const {
+  if (script.ends_with(',')) script.remove_suffix(1);
+  const bool is_word = script.find_first_of(" \t\n(") == std::string_view::npos;
+  if (names_text_files(script)) {
+    const fs::path path = resolved(directory, script, home_);
+    if (is_word || files_.exists(path)) return add_once(found, path.string());
+  }
+  if (is_word || depth > most_wrappers) return;
+  // What follows the start of a here-document is not commands.
+  for (const auto& words : split_commands(script.substr(0, script.find("<<")))) {
+    if (words.size() == 2 && words.front() == "cd")
+      directory = resolved(directory, words.back(), home_);
+    for (const std::string& word : words) add_files(word, directory, depth + 1, found);
+  }
+}
+
+std::optional<ContextItem> SkillReads::answered(std::string_view id, std::string text) {
+  ContextItem item{.seen_as = Channel::output};
+  if (open_) {
+    if (const auto call = std::ranges::find(*open_, id, &OpenCall::id); call != open_->end()) {
+      item.files = std::move(call->files);
+      open_->erase(call);
+    }
+    if (open_->empty()) open_.reset();
+  }
+  if (!(item.files || has_front_matter(text)) || is_diff(text) || text.size() > largest_result)
+    return std::nullopt;
+  item.text = std::move(text);
+  return item;
+}
+
+std::optional<ContextItem> SkillReads::attached(std::string text, const json::value& origin,
+                                                const fs::path& directory) {
+  constexpr std::string_view id = "attached";
+  called(id, "", origin, directory);
+  return answered(id, std::move(text));
+}
+
+std::string text_of_blocks(const json::value& content) {
+  std::string text(text_of(content));
+  for (const json::value& block : elements_of(content)) {
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    text += text_of(member(block, "text"));
+  }
+  return text;
+}
+
+std::optional<std::string_view> enclosed(std::string_view text, std::string_view start,
+                                         std::string_view end) {
+  const std::size_t first = text.find(start);
+  if (first == std::string_view::npos) return std::nullopt;
+  text.remove_prefix(first + start.size());
+  const std::size_t last = text.rfind(end);
+  if (last == std::string_view::npos) return std::nullopt;
+  return text.substr(0, last);
 }
 
 }  // namespace reprise

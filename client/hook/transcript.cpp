@@ -4,17 +4,19 @@
 
 namespace reprise {
 
+json::value parse_row(std::string_view line) {
+  try {
+    return parse_json(line);
+  } catch (const RpcError&) {
+    return {};
+  }
+}
+
 std::optional<std::int64_t> read_rows(
     const Files& files, const fs::path& file, std::int64_t offset,
     const std::function<void(const json::value& row, std::int64_t start)>& visit) {
   return files.read_lines(file, offset, [&](std::string_view line, std::int64_t start) {
-    json::value row;
-    try {
-      row = parse_json(line);
-    } catch (const RpcError&) {
-      return;
-    }
-    visit(row, start);
+    if (const json::value row = parse_row(line); row.is_object()) visit(row, start);
   });
 }
 

@@ -12,7 +12,10 @@
 
 namespace reprise {
 
-/// As `Files::read_lines`, for the lines that are JSON.
+/// Null for a line that is not JSON.
+json::value parse_row(std::string_view line);
+
+/// As `Files::read_lines`, for the lines that are JSON objects.
 std::optional<std::int64_t> read_rows(
     const Files& files, const fs::path& file, std::int64_t offset,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "config/settings.hpp"
+#include "proto/fact.hpp"
 #include "proto/json.hpp"
 #include "proto/os/paths.hpp"
 
@@ -21,6 +22,8 @@ struct SkillFolder {
   std::string_view source;  ///< What `reprise skills` calls it.
   /// A relative path is in the project. Any other is the user's, as `locate` reads it.
   std::string_view place;
+  /// A folder in it where the host unpacks skills of its own, which suit no other host.
+  std::string_view built_in;
 };
 
 /// A folder that holds the skills of one of a host's plugins.
@@ -39,7 +42,6 @@ struct PluginSearch {
 
 enum class ToolRole : std::uint8_t {
   shell,      ///< Its argument is a command line.
-  reader,     ///< Its argument is the path of a file to show.
   editor,     ///< Its argument is the path of a file to change.
   patcher,    ///< Its argument is a patch, with a `*** Update File:` line for each file.
   todo_list,  ///< Its argument is the whole todo list.
@@ -65,6 +67,7 @@ struct Placeholder {
 struct Restores {
   std::int64_t each = 0;
   std::int64_t in_all = 0;
+  std::int64_t cut_note = 0;  ///< The note that ends a longer skill, and counts towards `each`.
   std::span<const Placeholder> placeholders;
 };
 
@@ -95,6 +98,7 @@ struct HostProfile {
   std::vector<PluginFolder> (*find_plugins)(const PluginSearch&) = nullptr;
   /// The sources whose skills the host describes to the model by itself. Its first wins a name.
   std::span<const std::string_view> listed_sources;
+  bool lists_group_folders = false;  ///< It also finds a skill that is more than one folder deep.
 
   CatalogMode catalog = CatalogMode::full;
   bool suggest = false;
@@ -107,9 +111,13 @@ struct HostProfile {
   std::span<const Tool> tools;
   std::optional<Restores> restores;
   std::optional<Cap> cap;
+  bool confirms = false;  ///< Its transcript shows what the first request after a compaction held.
 
   /// Null for a tool that is not followed.
   [[nodiscard]] const Tool* find_tool(std::string_view tool) const;
+
+  /// False for a tool that changes files: what it echoes of one is no read.
+  [[nodiscard]] bool may_show_files(std::string_view tool) const;
 };
 
 inline constexpr int shared_rank = 30;
@@ -124,6 +132,9 @@ std::span<const HostProfile* const> all_profiles();
 
 /// A generic profile for a host that has none.
 const HostProfile& profile_of(std::string_view host);
+
+/// The set-up of a program with these `variables`: those of them that any profile's places name.
+HostSetup setup_from(const Environment& variables);
 
 /// The names of the hosts that have a profile.
 std::vector<std::string> known_hosts();

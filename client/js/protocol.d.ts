@@ -1,5 +1,11 @@
 // The wire contract as types. docs/protocol.md explains it.
 
+export interface HostSetup {
+  variables?: string[];
+  folders?: string[];
+  without_sources?: string[];
+}
+
 export interface SessionRef {
   host: string;
   id: string;
@@ -14,6 +20,7 @@ export interface SessionRef {
   trusted?: boolean;
   bookmark?: unknown;
   keep_directory?: boolean;
+  setup?: HostSetup;
 }
 
 /** Later versions may add kinds and reasons. */
@@ -28,7 +35,7 @@ export type Kind =
   | "notice"
   | (string & {});
 export type Reason =
-  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | "unusable" | (string & {});
+  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | "unusable" | "not_captured" | (string & {});
 
 export interface Injection {
   id: number;
@@ -40,6 +47,7 @@ export interface Injection {
   synthetic: boolean;
   no_reply: boolean;
   part?: number;
+  path?: string;
 }
 
 export interface Omission {
@@ -71,6 +79,10 @@ export type ContextItem =
       cut_at?: number;
       cut_after?: string;
       host_restores?: boolean;
+      seen_as?: "skill" | "command" | "instructions" | "output";
+      at?: number;
+      files?: string[];
+      host_lead?: number;
     };
 
 export interface SessionInfo {
@@ -128,6 +140,7 @@ export interface Compaction {
   summary?: string;
   confirmed?: boolean;
   missing: string[];
+  unchecked?: string;
 }
 
 export interface SkillInfo {
@@ -165,7 +178,7 @@ export interface Todo {
 
 export interface PinInfo {
   name: string;
-  scope: "project" | "session";
+  scope: "project" | "session" | "global";
   author: Invoker;
   text?: string;
   file?: string;
@@ -231,9 +244,10 @@ export interface Facts {
     Receipt
   >;
   "session.resumed": Fact<object, Receipt>;
-  "session.forked": Fact<{ source: string }, Receipt>;
+  "session.forked": Fact<{ source: string; until?: number }, Receipt>;
+  "session.rewound": Fact<{ after: number; until: number; work_only?: boolean }, Receipt>;
   "session.sync": Fact<
-    { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[] },
+    { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[]; keep_loaded?: boolean },
     Replay
   >;
   "session.pending": Fact<object, Replay>;
@@ -241,9 +255,10 @@ export interface Facts {
   "session.delete": Fact<{ thorough?: boolean }, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
   "skills.loaded": Fact<
-    { name: string; path?: string; text?: string; by_reading?: boolean; by_mention?: boolean },
+    { name: string; path?: string; text?: string; by_reading?: boolean; by_mention?: boolean; uncaptured?: boolean },
     Receipt
   >;
+  "skills.observed": Fact<{ given: ContextItem[]; present?: ContextItem[] }, Receipt>;
   "skills.unload": Fact<{ name: string }, Receipt>;
 }
 
@@ -253,13 +268,13 @@ export interface Methods extends Facts {
   /** Of no use through this client, which closes its connection after each call. */
   "events.subscribe": Method<object, object>;
   "pins.set": Method<
-    Place & { name?: string; text?: string; file?: string; author?: Invoker },
+    Place & { name?: string; text?: string; file?: string; author?: Invoker; global?: boolean },
     { pin: PinInfo }
   >;
-  "pins.remove": Method<Place & { name: string; author?: Invoker }, object>;
-  "pins.list": Method<Place, { pins: PinInfo[]; total_tokens: number }>;
+  "pins.remove": Method<Place & { name: string; author?: Invoker; global?: boolean }, object>;
+  "pins.list": Method<Place & { with_global?: boolean }, { pins: PinInfo[]; total_tokens: number }>;
   "skills.match": Method<
-    { directory: string; text: string; host?: string },
+    { directory: string; text: string; host?: string; setup?: HostSetup },
     { matches: { name: string; score: number }[] }
   >;
   "session.get": Method<{ session: SessionRef }, SessionInfo>;
@@ -292,6 +307,7 @@ export interface Methods extends Facts {
       host?: string;
       invoker?: Invoker;
       denied_skills?: string[];
+      setup?: HostSetup;
     },
     {
       skills: SkillInfo[];
@@ -301,11 +317,11 @@ export interface Methods extends Facts {
     }
   >;
   "skills.get": Method<
-    { directory: string; name: string; host?: string; invoker?: Invoker },
+    { directory: string; name: string; host?: string; invoker?: Invoker; setup?: HostSetup },
     { skill: SkillInfo; folder: string; scripts: string[]; files: string[] }
   >;
   "skills.read": Method<
-    { directory: string; name: string; file: string; host?: string },
+    { directory: string; name: string; file: string; host?: string; setup?: HostSetup },
     { text: string }
   >;
 }

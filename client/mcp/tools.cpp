@@ -6,6 +6,7 @@
 
 #include "client/lib/mcp_claim.hpp"
 #include "proto/os/process.hpp"
+#include "client/hosts/profile.hpp"
 
 namespace reprise {
 namespace {
@@ -50,7 +51,8 @@ McpTools::McpTools(Client& client)
       directory_(fs::current_path()),
       own_{.host = "mcp",
            .id = fmt::format("mcp-{:x}-{:x}", current_time(), process_id()),
-           .directory = directory_} {}
+           .directory = directory_,
+ .setup = setup_from(environment)} {}
 
 json::array McpTools::definitions() {
   const Argument skill{"skill", "The skill's name."};
@@ -80,9 +82,10 @@ std::string McpTools::call(std::string_view tool, const json::value& arguments) 
   }
   if (tool == "read_skill_file") {
     const std::string name = required_text(arguments, "skill");
+    // It may refuse the skill.
     client_.call<GetSkill>(
-        {.directory = directory_, .name = name, .invoker = Invoker::model});  // May refuse it.
-    return client_.call<ReadSkillFile>({directory_, name, required_text(arguments, "filename")})
+        {.directory = directory_, .name = name, .invoker = Invoker::model, .setup = own_.setup});
+    return client_.call<ReadSkillFile>({.directory = directory_, .name = name, .file = required_text(arguments, "filename"), .setup = own_.setup})
         .text;
   }
   if (tool == "pin") {
@@ -119,7 +122,7 @@ std::string McpTools::list_skills(const json::value& arguments) {
   std::string text;
   for (const SkillInfo& skill :
        client_
-           .call<ListSkills>({.directory = directory_, .query = query, .invoker = Invoker::model})
+           .call<ListSkills>({.directory = directory_, .query = query, .invoker = Invoker::model, .setup = own_.setup})
            .skills) {
     text += fmt::format("- {} ({}): {}\n", skill.name, skill.source, skill.description);
   }
@@ -129,10 +132,10 @@ std::string McpTools::list_skills(const json::value& arguments) {
 std::string McpTools::list_pins(const SessionRef& session) {
   ListPins::Result list;
   try {
-    list = client_.call<ListPins>({.session = session});
+    list = client_.call<ListPins>({.session = session, .with_global = true});
   } catch (const RpcError& error) {
     if (error.code() != ErrorCode::unknown_session) throw;
-    list = client_.call<ListPins>({.directory = directory_});
+    list = client_.call<ListPins>({.directory = directory_, .with_global = true});
   }
   // As JSON, so that a note's text cannot pass for another pin.
   return list.pins.empty() ? "Nothing is pinned." : serialize_json(encode(list.pins));

@@ -11,24 +11,27 @@
 #include "daemon/session/host_restores.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
+#include "daemon/replay/observed_reads.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
 
 /// A bare word may be a kind, unless the session has a skill of that name.
 Kind kind_of(const ContextItem& item, const Work& work) {
-  if (item.kind || item.path || !item.name || work.find_by_name(*item.name) != nullptr)
+  if (item.kind || item.path || item.seen_as || !item.name || work.find_by_name(*item.name) != nullptr)
     return item.kind.value_or(Kind::skill);
   const Kind named = decode<Kind>(json::value(*item.name));
   return named != Kind::other ? named : Kind::skill;
 }
 
-/// The paths of the skills among `items`. One whose load was never reported joins `work`.
+/// The paths of the skills among `items`. One that a client only names, and whose load was never
+/// reported, joins `work`.
 std::vector<std::string> skill_paths(std::span<const ContextItem> items, Work& work,
                                      const Workspace& workspace) {
-  std::vector<std::string> paths;
+  std::vector<std::string> paths = skills_seen_in(items, work, workspace);
   for (const ContextItem& item : items) {
-    if (item.kind.value_or(Kind::skill) != Kind::skill) continue;
+    if (item.seen_as || item.kind.value_or(Kind::skill) != Kind::skill) continue;
     if (const LoadedSkill* known = workspace.recall(work, item)) {
       paths.push_back(known->copy.path);
     } else if (std::optional<SkillCopy> copy = workspace.read(item)) {
@@ -44,7 +47,12 @@ std::vector<LoadedSkill> skills_named(std::span<const ContextItem> items, const 
                                       const Workspace& workspace,
                                       std::vector<Omission>& not_found) {
   std::vector<LoadedSkill> skills;
+  const std::vector<std::string> seen = skills_seen_in(items, work, workspace);
+  for (const LoadedSkill& skill : work.skills) {
+    if (std::ranges::find(seen, skill.copy.path) != seen.end()) skills.push_back(skill);
+  }
   for (const ContextItem& item : items) {
+    if (item.seen_as) continue;
     const LoadedSkill* known = workspace.recall(work, item);
     if (std::optional<SkillCopy> copy = known != nullptr ? known->copy : workspace.read(item)) {
       skills.push_back(
@@ -63,7 +71,32 @@ Observation observe_present(std::vector<ContextItem> items, SessionState& state,
   std::set<Kind> kinds;
   for (ContextItem& item : items) kinds.insert(item.kind.emplace(kind_of(item, state.work)));
   const std::vector<std::string> paths = skill_paths(items, state.work, workspace);
-  return observe_items(state, std::move(kinds), paths);
+  Observation seen = observe_items(state, std::move(kinds), paths);
+  for (const ContextItem& item : items) {
+    if (item.kind == Kind::pins && item.seen_as && item.name) seen.pins.push_back(*item.name);
+  }
+  if (!seen.pins.empty()) seen.kinds.erase(Kind::pins);
+  return seen;
+}
+
+/// The bytes of each skill that the host has brought into the first request, by path.
+std::map<std::string, std::size_t> brought_by_host(std::span<const ContextItem> present,
+                                                   const SessionState& state,
+                                                   const Workspace& workspace) {
+  std::map<std::string, std::size_t> from_host;
+  std::vector<ContextItem> outputs;
+  for (const ContextItem& item : present) {
+    if (item.seen_as == Channel::output) {
+      outputs.push_back(item);
+    } else if (const LoadedSkill* skill = workspace.recall(state.work, item)) {
+      std::size_t& bytes = from_host[skill->copy.path];
+      bytes = std::max(bytes, found_in_host(skill->copy, state.context.skill(skill->copy.path),
+                                            item, workspace.profile()));
+    }
+  }
+  for (const std::string& path : skills_seen_in(outputs, state.work, workspace))
+    from_host[path] = std::string::npos;
+  return from_host;
 }
 
 }  // namespace
@@ -78,9 +111,13 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
   const Workspace workspace = workspaces_.fresh(fact.session);
   StateChange change(db_, fact);
   SessionState state = change.before();
-  const std::vector<std::string> kept =
-      skill_paths(params.kept.value_or(std::vector<ContextItem>()), state.work, workspace);
-  const NewContext next{fact.key, observe_items(state, {}, kept), params.handoff};
+  std::vector<ContextItem> kept = params.kept.value_or(std::vector<ContextItem>());
+  // Here a bare word is always a skill, and only the host's record can show a payload to be kept.
+  std::erase_if(kept, [](const ContextItem& item) {
+    return !item.seen_as && item.kind.value_or(Kind::skill) != Kind::skill;
+  });
+  for (ContextItem& item : kept) item.kind = item.kind.value_or(Kind::skill);
+  const NewContext next{fact.key, observe_present(std::move(kept), state, workspace), params.handoff};
   return commit_compaction(
       fact, change, compact(std::move(state), next, workspace.plan_inputs(db_, fact.session)),
       {.summary = params.handoff});
@@ -99,20 +136,15 @@ Receipt Epochs::confirm(Fact& fact, const ConfirmReplay::Params& params) {
   StateChange change(db_, fact, store::Texts::with);
   const SessionState& before = change.before();
 
-  std::map<std::string, std::size_t> from_host;
-  for (const ContextItem& item : params.present) {
-    const LoadedSkill* skill = workspace.recall(before.work, item);
-    if (skill == nullptr) continue;
-    std::size_t& bytes = from_host[skill->copy.path];
-    bytes = std::max(bytes, found_in_host(skill->copy, before.context.skill(skill->copy.path), item,
-                                          workspace.profile()));
-  }
+  const auto from_host = brought_by_host(params.present, before, workspace);
   Observation seen = observe_first_request(before, params.injected, from_host);
   seen.time = params.until;
 
   Outcome outcome = reconcile(before, seen, inputs);
-  if (!outcome.missing.empty())
-    change.commit(settle(std::move(outcome.state), fact.key, inputs).state);
+  for (const std::string& name : lost_skills(before, params.injected, from_host))
+    add_once(outcome.missing, name);
+  if (!outcome.missing.empty()) outcome.state = settle(std::move(outcome.state), fact.key, inputs).state;
+  change.commit(std::move(outcome.state));
   store::set_confirmed(db_, fact.session, outcome.missing);
   return fact.receipt();
 }
@@ -127,8 +159,9 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
   StateChange change(db_, fact);
 
   std::vector<Omission> omitted;
-  SessionState state = replace_skills(
-      change.before(), skills_named(params.loaded, change.before().work, workspace, omitted));
+  SessionState state = change.before();
+  if (params.keep_loaded != true)
+    state = replace_skills(state, skills_named(params.loaded, state.work, workspace, omitted));
   const NewContext next{key, observe_present(params.present, state, workspace)};
   if (same_context) {
     state = reconcile(std::move(state), next.kept, inputs).state;
@@ -139,6 +172,7 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
     const auto epoch = key ? store::find_compaction(db_, session, *key) : std::nullopt;
     store::undo_compactions_after(db_, session, epoch.value_or(0));
     state = revert(std::move(state), next, inputs);
+    state.session.compacted_at = 0;
   }
   Outcome outcome = settle(std::move(state), fact.key, inputs);
   change.commit(std::move(outcome.state));
@@ -164,6 +198,7 @@ Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcom
   record.time = fact.time;
   record.tokens_before = fact.session.usage.context_tokens;
   record.omitted.insert(record.omitted.end(), outcome.omitted.begin(), outcome.omitted.end());
+  outcome.state.session.compacted_at = fact.time;
   change.commit(std::move(outcome.state));
   store::add_compaction(db_, fact.session, record);
   store::save_checkpoint(db_, fact.session, checkpoint_of(change.before()));

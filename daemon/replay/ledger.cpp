@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "daemon/replay/refusals.hpp"
-#include "daemon/skills/roots.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
+#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {
@@ -45,16 +45,6 @@ void remove_traces(Database& db) {
 
 }  // namespace
 
-Session updated_session(Session session, const SessionRef& ref) {
-  session.update_from(ref);
-  const bool keeps_its_own = ref.keep_directory == true && !session.directory.empty();
-  if (ref.directory && ref.directory != session.directory && !keeps_its_own) {
-    session.directory = normal_directory("session.directory", *ref.directory);
-    session.project = project_of(session.directory);
-  }
-  return session;
-}
-
 Event event_about(std::string_view method, const Session& session) {
   return {std::string(method), session.host, session.id, session.directory, session.epoch};
 }
@@ -78,7 +68,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   // A payload is taken back by its call, so one without an id needs a stand-in. No id is empty.
   if (!deliver && !fact.call) fact.call = "";
   if (!answer) {
+    const std::string project = fact.session.project;
     fact.session = updated_session(std::move(fact.session), entry.ref);
+    follow_rename(db_, fact.session, project);
     fact.session.updated = std::max(fact.session.updated, time);
     fact.repeat = fact.key && !entry.handler_keeps_key &&
                   !store::claim_key(db_, fact.session, entry.method, *fact.key);

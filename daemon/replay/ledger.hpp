@@ -15,9 +15,6 @@
 
 namespace reprise {
 
-/// A session with the fields of `ref` applied. Nothing is stored.
-Session updated_session(Session session, const SessionRef& ref);
-
 Event event_about(std::string_view method, const Session& session);
 
 class Ledger {

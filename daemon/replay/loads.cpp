@@ -10,6 +10,8 @@
 #include "daemon/session/payload.hpp"
 #include "daemon/session/transitions.hpp"
 #include "proto/text/names.hpp"
+#include "daemon/replay/observed_loads.hpp"
+#include "daemon/replay/observed_reads.hpp"
 
 namespace reprise {
 namespace {
@@ -25,6 +27,10 @@ bool was_offered(const Workspace& workspace, const SkillCopy& skill) {
   return !skill.one_shot && std::ranges::find(known, skill.path, &Skill::real_path) != known.end();
 }
 
+LoadedSkill given_at(Timestamp time, SkillCopy copy, HostCopy host_copy = HostCopy::none) {
+  return {.copy = std::move(copy), .host_copy = host_copy, .first_given = time, .last_given = time};
+}
+
 }  // namespace
 
 Replay Loads::load(Fact& fact, const LoadSkill::Params& params) {
@@ -32,14 +38,14 @@ Replay Loads::load(Fact& fact, const LoadSkill::Params& params) {
   const Workspace workspace = workspaces_.of(fact.session);
   const Invoker invoker = params.invoker.value_or(Invoker::user);
   SkillCopy skill = Workspace::copy_of(workspace.require(params.name, invoker));
-  if (invoker == Invoker::model && matches_rules(fact.session.denied_skills, skill.name)) {
+  if (invoker == Invoker::model && is_denied(fact.session.denied_skills, skill.name, skill.path)) {
     throw RpcError(ErrorCode::unknown_skill,
                    fmt::format("the skill \"{}\" is denied by the host's permissions", skill.name));
   }
   Injection injection = loaded_skill(skill, workspace.profile());
   injection.anchor = fact.key;
   StateChange change(db_, fact);
-  change.commit(reprise::load(change.before(), {std::move(skill)}));
+  change.commit(reprise::load(change.before(), given_at(fact.time, std::move(skill))));
   injection.id = store::add_injection(db_, fact.session, {injection, fact.session.epoch});
   store::mark_taken(db_, injection, InjectionState::answered, fact.call);
 
@@ -53,6 +59,7 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
   const bool by_reading = params.by_reading.value_or(false);
   const Workspace workspace = workspaces_.of(fact.session);
   std::optional<SkillCopy> skill =
+      params.uncaptured == true ? uncaptured_skill(params.name) :
       workspace.read({.name = params.name, .path = params.path, .text = params.text},
                      by_reading ? Namesake::offered : Namesake::hosts_own);
   if (!skill || (params.by_mention == true && !host_lists_it(workspace, params.name)) ||
@@ -60,8 +67,46 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
     throw workspace.unknown_skill(params.name);
   }
   StateChange change(db_, fact);
+  if (params.uncaptured == true && change.before().work.find_by_name(skill->name) != nullptr)
+    return fact.receipt();
   change.commit(reprise::load(
-      change.before(), {std::move(*skill), by_reading ? HostCopy::none : HostCopy::in_memory}));
+      change.before(), given_at(fact.time, std::move(*skill), by_reading ? HostCopy::none : HostCopy::in_memory)));
+  return fact.receipt();
+}
+
+Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
+  if (fact.repeat) return fact.receipt();
+  const Workspace workspace = workspaces_.of(fact.session);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  bool lacks_some = false;
+  for (const ContextItem& item : params.given) {
+    const Timestamp time = item.at.value_or(fact.time);
+    std::vector<Sighting> sightings;
+    if (item.seen_as == Channel::output) {
+      sightings = sight_reads(item, time, state, workspace);
+    } else if (std::optional<Sighting> sighting = sight_load(item, time, state)) {
+      sightings.push_back(std::move(*sighting));
+    }
+    for (Sighting& sighting : sightings) {
+      // What a host may have restored by itself waits until its transcript shows that.
+      lacks_some = lacks_some || (time < state.session.compacted_at &&
+                                  sighting.skill.host_copy == HostCopy::none);
+      state = observe(std::move(state), std::move(sighting));
+    }
+  }
+
+  const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  if (params.present) {
+    const std::vector<std::string> paths = skills_seen_in(*params.present, state.work, workspace);
+    const Observation seen{.skills = observe_items(state, {}, paths).skills};
+    Outcome outcome = reconcile(std::move(state), seen, inputs);
+    lacks_some = lacks_some || !outcome.missing.empty();
+    state = std::move(outcome.state);
+  }
+  if (lacks_some && state.session.setup_complete)
+    state = settle(std::move(state), fact.key, inputs).state;
+  change.commit(std::move(state));
   return fact.receipt();
 }
 

@@ -13,6 +13,7 @@ class Loads {
 
   Replay load(Fact& fact, const LoadSkill::Params& params);
   Receipt loaded(Fact& fact, const ReportSkillLoaded::Params& params);
+  Receipt observed(Fact& fact, const ReportObserved::Params& params);
   Receipt unload(Fact& fact, const UnloadSkill::Params& params);
 
  private:

@@ -6,6 +6,7 @@
 #include "daemon/store/pins.hpp"
 #include "proto/os/file.hpp"
 #include "proto/text/tokens.hpp"
+#include "daemon/replay/repository.hpp"
 
 namespace reprise {
 namespace {
@@ -27,6 +28,16 @@ void read_pinned_file(Pin& pin, const fs::path& file) {
   } catch (const FileError& error) {
     pin.info.problem = error.cause();
   }
+}
+
+void use_own_file(Pin& pin, const std::string& project, const std::vector<std::string>& worktrees) {
+  std::string_view home;  // The innermost, as one worktree may be inside another.
+  for (const std::string& worktree : worktrees) {
+    if (pin.real_path.starts_with(worktree + '/') && worktree.size() > home.size()) home = worktree;
+  }
+  const std::string own = project + pin.real_path.substr(home.size());
+  if (std::error_code error; !home.empty() && home != project && fs::exists(own, error))
+    pin.info.file = pin.real_path = own;
 }
 
 }  // namespace
@@ -53,7 +64,15 @@ std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_to
 
 std::vector<Pin> pins_in_force(Database& db, const std::string& project,
                                const std::vector<Pin>& own, std::int64_t total_tokens) {
-  std::vector<Pin> pins = store::project_pins(db, project);
+  std::vector<Pin> pins = store::project_pins(db, store::all_projects);
+  // 0.1.0 stored a pin under the worktree that it was set in.
+  const std::vector<std::string> worktrees = worktrees_of(project);
+  for (const std::string& worktree : worktrees) {
+    for (Pin& pin : store::project_pins(db, worktree)) {
+      if (pin.info.file) use_own_file(pin, project, worktrees);
+      pins.push_back(std::move(pin));
+    }
+  }
   pins.insert(pins.end(), own.begin(), own.end());
   return with_current_texts(std::move(pins), total_tokens);
 }

@@ -12,7 +12,8 @@ namespace reprise {
 /// a text if it is gone, has moved by a symlink, or would take the user's pins past `total_tokens`.
 std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens);
 
-/// The project's pins and then a session's `own`, with their current texts.
+/// The global pins, the repository's and then a session's `own`, with their current texts. A file
+/// that was pinned in another worktree is read from `project`, if that has it.
 std::vector<Pin> pins_in_force(Database& db, const std::string& project,
                                const std::vector<Pin>& own, std::int64_t total_tokens);
 

@@ -15,6 +15,8 @@
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
 #include "proto/text/tokens.hpp"
+#include "daemon/replay/repository.hpp"
+#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {
@@ -53,8 +55,8 @@ std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
 }
 
 /// With its text and tokens, but no name yet.
-Pin pin_from(const SetPin::Params& params, const fs::path& directory) {
-  Pin pin{.info = {.scope = params.session ? PinScope::session : PinScope::project,
+Pin pin_from(const SetPin::Params& params, PinScope scope, const fs::path& directory) {
+  Pin pin{.info = {.scope = scope,
                    .author = params.author.value_or(Author::user),
                    .text = params.text}};
   if (params.file) {
@@ -72,8 +74,8 @@ Pin pin_from(const SetPin::Params& params, const fs::path& directory) {
 
 SetPin::Result Pins::set(const SetPin::Params& params) {
   Transaction transaction(db_);
-  const Place place = place_of(params.session, params.directory, IfUnknown::create);
-  Pin pin = pin_from(params, place.directory);
+  const Place place = place_of(params.session, params.directory, IfUnknown::create, params.global);
+  Pin pin = pin_from(params, place.scope, place.directory);
   PinInfo& info = pin.info;
   info.name = one_line(params.name ? *params.name : made_up_name(pin, place.pins));
   if (info.name.empty() || (params.name && info.name.size() > longest_pin_name))
@@ -98,23 +100,29 @@ SetPin::Result Pins::set(const SetPin::Params& params) {
   }
 
   if (replaced != nullptr) store::remove_pin(db_, *replaced);
-  store::add_pin(db_, place.project, place.row(), pin);
+  store::add_pin(
+      db_, place.scope == PinScope::global ? store::all_projects : repository_of(place.project),
+      place.row(), pin);
   transaction.commit();
   publish(SetPin::method, place);
   return {std::move(info)};
 }
 
 Nothing Pins::remove(const RemovePin::Params& params) {
-  const Place place = place_of(params.session, params.directory, IfUnknown::refuse);
+  const Place place = place_of(params.session, params.directory, IfUnknown::refuse, params.global);
   const Pin* pin = place.find(params.name, params.author.value_or(Author::user));
   if (pin == nullptr) {
     std::vector<std::string> names;
     for (const Pin& each : place.pins) {
-      if (each.info.scope == place.scope()) names.push_back(each.info.name);
+      if (each.info.scope == place.scope) names.push_back(each.info.name);
+      if (each.info.scope == PinScope::global && each.info.name == params.name)
+        throw bad_field("name", fmt::format("\"{}\" is a global pin; add --global", params.name));
     }
     throw RpcError(
         ErrorCode::invalid_params,
-        fmt::format("name: this {} has no pin \"{}\"", name_of(place.scope()), params.name),
+        place.scope == PinScope::global
+            ? fmt::format("name: there is no global pin \"{}\"", params.name)
+            : fmt::format("name: this {} has no pin \"{}\"", name_of(place.scope), params.name),
         near_names(params.name, names));
   }
   store::remove_pin(db_, *pin);
@@ -125,7 +133,10 @@ Nothing Pins::remove(const RemovePin::Params& params) {
 ListPins::Result Pins::list(const ListPins::Params& params) {
   Place place = place_of(params.session, params.directory, IfUnknown::refuse);
   ListPins::Result result{.total_tokens = place.total_tokens};
-  for (Pin& pin : place.pins) result.pins.push_back(std::move(pin.info));
+  for (Pin& pin : place.pins) {
+    if (pin.info.scope != PinScope::global || params.with_global == true)
+      result.pins.push_back(std::move(pin.info));
+  }
   return result;
 }
 
@@ -137,15 +148,17 @@ const Pin* Pins::Place::find(const std::string& name, Author author) const {
       throw bad_field("name",
                       fmt::format("\"{}\" is the user's pin, which a model cannot change", name));
     }
-    if (pin.info.scope == scope()) found = &pin;
+    if (pin.info.scope == scope) found = &pin;
   }
   return found;
 }
 
 Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
-                           const std::optional<std::string>& directory, IfUnknown if_unknown) {
-  Place place;
+                           const std::optional<std::string>& directory, IfUnknown if_unknown, std::optional<bool> global) {
+  Place place{.scope = global == true ? PinScope::global : PinScope::project};
   if (ref) {
+    if (global == true) throw bad_field("global", "give a directory with it, and no session");
+    place.scope = PinScope::session;
     place.session = store::find_session(db_, *ref);
     if (!place.session && if_unknown == IfUnknown::create && ref->directory) {
       place.session = updated_session(store::create_session(db_, *ref, current_time()), *ref);

@@ -29,8 +29,8 @@ class Pins {
     std::string project;
     std::int64_t total_tokens = 0;
     std::vector<Pin> pins;  ///< All that apply there, as they are now.
+    PinScope scope = PinScope::project;  ///< Of the pins that the call is about.
 
-    [[nodiscard]] PinScope scope() const { return session ? PinScope::session : PinScope::project; }
     [[nodiscard]] std::optional<std::int64_t> row() const {
       return session ? std::optional(session->row) : std::nullopt;
     }
@@ -39,7 +39,7 @@ class Pins {
   };
 
   Place place_of(const std::optional<SessionRef>& ref, const std::optional<std::string>& directory,
-                 IfUnknown if_unknown);
+                 IfUnknown if_unknown, std::optional<bool> global = {});
   void publish(std::string_view method, const Place& place);
 
   Database& db_;

@@ -6,7 +6,6 @@
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/transitions.hpp"
 #include "daemon/store/compactions.hpp"
-#include "daemon/store/sessions.hpp"
 
 namespace reprise {
 
@@ -14,6 +13,7 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return hand_over(db_, fact);
   const bool is_later = fact.session.setup_complete;
   fact.session.active_since_compaction = true;
+  fact.session.turn_has_activity = false;
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   replan_if_outdated(fact, inputs);
@@ -28,6 +28,8 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
 Receipt Turns::activity(Fact& fact, const ReportActivity::Params& params) {
   if (!fact.repeat && settings_.for_host(fact.session.host).replay.task_state) {
     Task task = store::load_task(db_, fact.session);
+    if (!std::exchange(fact.session.turn_has_activity, true))
+      store::save_earlier_task(db_, fact.session, fact.time, task);
     task.update(params, fact.session.project);
     store::save_task(db_, fact.session, task);
   }
@@ -38,16 +40,6 @@ Receipt Turns::resumed(Fact& fact, const EventParams& /*params*/) {
   if (fact.repeat) return fact.receipt();
   StateChange change(db_, fact);
   change.commit(resume(change.before(), fact.time));
-  return fact.receipt();
-}
-
-Receipt Turns::forked(Fact& fact, const ReportForked::Params& params) {
-  const std::optional<Session> source =
-      store::find_session(db_, {fact.session.host, params.source});
-  // A source that is older than Reprise has nothing to hand down.
-  if (fact.repeat || !source) return fact.receipt();
-  StateChange change(db_, fact);
-  change.commit(inherit(change.before(), store::load_state(db_, *source, store::Texts::with)));
   return fact.receipt();
 }
 

@@ -16,7 +16,6 @@ class Turns {
   Replay message(Fact& fact, const ReportMessage::Params& params);
   Receipt activity(Fact& fact, const ReportActivity::Params& params);
   Receipt resumed(Fact& fact, const EventParams& params);
-  Receipt forked(Fact& fact, const ReportForked::Params& params);
   Replay pending(Fact& fact, const SessionParams& params);
   Replay context(Fact& fact, const SessionParams& params);
 

@@ -28,12 +28,15 @@ RpcError refused(const std::string& name, std::string_view cause) {
 
 }  // namespace
 
-Workspace::Workspace(SkillLibrary& library, const LiveSettings& settings, std::string_view host,
-                     std::string directory)
-    : directory_(std::move(directory)),
-      settings_(settings.for_host(host)),
-      profile_(profile_of(host)),
-      catalog_(library.catalog(directory_, settings_.skills)) {}
+Workspace::Workspace(SkillLibrary& library, const LiveSettings& settings, Viewpoint viewpoint)
+    : viewpoint_(std::move(viewpoint)),
+      settings_(settings.for_host(viewpoint_.host)),
+      profile_(profile_of(viewpoint_.host)),
+      catalog_(library.catalog(viewpoint_, settings_.skills)) {}
+
+fs::path Workspace::host_folder() const {
+  return locate(profile_.folder, viewpoint_.variables());
+}
 
 PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
   return {.catalog = *catalog_,
@@ -42,6 +45,10 @@ PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
           .read_skill = copy_if_usable,
           .read_pins = [this, &db, project = session.project](const std::vector<Pin>& own) {
             return pins_in_force(db, project, own, settings_.pins.total_tokens);
+          },
+          .read_source = [](const std::string& path) -> std::optional<std::string> {
+            const std::optional<Instructions> file = read_instructions(path);
+            return file ? std::optional(source_digest(file->body)) : std::nullopt;
           }};
 }
 
@@ -52,6 +59,8 @@ const Skill& Workspace::require(const std::string& name, Invoker invoker) const 
   if (skill->header.one_shot && invoker == Invoker::model) {
     throw refused(name, "can be invoked only by the user");
   }
+  if (skill->explicit_only && invoker == Invoker::model)
+    throw refused(name, "is explicit-only, by its agents/openai.yaml");
   return *skill;
 }
 
@@ -64,7 +73,7 @@ SkillCopy Workspace::copy_of(const Skill& skill) {
 }
 
 std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant) const {
-  const fs::path place = fs::path(directory_) / item.path.value_or("");
+  const fs::path place = fs::path(viewpoint_.directory) / item.path.value_or("");
   std::optional<SkillCopy> copy = item.path ? copy_if_usable(place) : std::nullopt;
   if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
       !copy && skill != nullptr) {
@@ -87,7 +96,7 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant
 const LoadedSkill* Workspace::recall(const Work& work, const ContextItem& item) const {
   if (item.path) {
     std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::path(directory_) / *item.path, error);
+    const fs::path real = fs::weakly_canonical(fs::path(viewpoint_.directory) / *item.path, error);
     for (const LoadedSkill& skill : work.skills) {
       if (skill.copy.path == real || skill.copy.folder == real) return &skill;
     }
@@ -95,8 +104,14 @@ const LoadedSkill* Workspace::recall(const Work& work, const ContextItem& item) 
     if (fs::exists(real, error)) return nullptr;
   }
   if (!item.name) return nullptr;
+  if (item.seen_as == Channel::command) {
+    for (const LoadedSkill& skill : work.skills) {
+      if (skill.copy.form() == Form::command && skill.copy.name == item.name) return &skill;
+    }
+    return nullptr;
+  }
   if (const LoadedSkill* named = work.find_by_name(*item.name)) return named;
-  const Skill* skill = catalog_->find(*item.name);
+  const Skill* skill = item.seen_as ? nullptr : catalog_->find(*item.name);
   return skill != nullptr ? work.find_by_path(skill->real_path) : nullptr;
 }
 
@@ -112,7 +127,7 @@ RpcError Workspace::unknown_skill(const std::string& name) const {
 }
 
 Workspace Workspaces::of(const Session& session) const {
-  return {library_, settings_, session.host, session.directory};
+  return {library_, settings_, {session.directory, session.host, session.setup}};
 }
 
 Workspace Workspaces::fresh(const Session& session) const {
@@ -121,8 +136,8 @@ Workspace Workspaces::fresh(const Session& session) const {
 }
 
 Workspace Workspaces::at(const std::string& directory,
-                         const std::optional<std::string>& host) const {
-  return {library_, settings_, host.value_or(""), normal_directory("directory", directory)};
+                         const std::optional<std::string>& host, const std::optional<HostSetup>& setup) const {
+  return {library_, settings_, {normal_directory("directory", directory), host.value_or(""), setup.value_or(HostSetup())}};
 }
 
 }  // namespace reprise

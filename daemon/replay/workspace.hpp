@@ -21,11 +21,12 @@ enum class Namesake : std::uint8_t { hosts_own, offered };
 
 class Workspace {
  public:
-  Workspace(SkillLibrary& library, const LiveSettings& settings, std::string_view host,
-            std::string directory);
+  Workspace(SkillLibrary& library, const LiveSettings& settings, Viewpoint viewpoint);
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const HostProfile& profile() const { return profile_; }
+  /// Where the host has its settings and its plugins. Empty for one without a profile.
+  [[nodiscard]] fs::path host_folder() const;
   /// It must not outlive this workspace.
   [[nodiscard]] PlanInputs plan_inputs(Database& db, const Session& session) const;
 
@@ -46,7 +47,7 @@ class Workspace {
   [[nodiscard]] RpcError unknown_skill(const std::string& name) const;
 
  private:
-  std::string directory_;
+  Viewpoint viewpoint_;
   const Settings& settings_;
   const HostProfile& profile_;
   std::shared_ptr<const Catalog> catalog_;
@@ -63,9 +64,9 @@ class Workspaces {
   /// From a new look at the skill folders.
   [[nodiscard]] Workspace fresh(const Session& session) const;
 
-  /// For a call's `directory` and `host` parameters.
-  [[nodiscard]] Workspace at(const std::string& directory,
-                             const std::optional<std::string>& host) const;
+  /// For a call's `directory`, `host` and `setup` parameters.
+  [[nodiscard]] Workspace at(const std::string& directory, const std::optional<std::string>& host,
+                             const std::optional<HostSetup>& setup) const;
 
  private:
   SkillLibrary& library_;

@@ -57,6 +57,7 @@ void check_session(const SessionRef& ref) {
   check_size("session.denied_skills", ref.denied_skills, 64);
   check_size("session.listed_skills", ref.listed_skills, 256);
   check_size("session.bookmark", ref.bookmark, 64);
+  check_size("session.setup", ref.setup, 256);
   if (ref.parent == ref.id) throw bad_field("session.parent", "must not be the session's own id");
 }
 
@@ -133,6 +134,19 @@ void check_own_fields(const LoadSkill::Params& params) {
 void check_own_fields(const ReportSkillLoaded::Params& params) {
   check_identifier("name", params.name);
   check_identifier("path", params.path);
+}
+
+void check_own_fields(const ReportObserved::Params& params) {
+  check_length("given", params.given.size());
+  if (params.present) check_length("present", params.present->size());
+  for (const ContextItem& item : params.given) {
+    if (!item.seen_as) throw bad_field("given", "each item needs seen_as");
+    if (item.files) check_length("files", item.files->size());
+  }
+}
+
+void check_own_fields(const ReportRewound::Params& params) {
+  if (params.until < params.after) throw bad_field("until", "must not be before after");
 }
 
 void check_own_fields(const UnloadSkill::Params& params) {

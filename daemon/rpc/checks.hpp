@@ -33,6 +33,8 @@ void check_own_fields(const GetSkill::Params& params);
 void check_own_fields(const ReadSkillFile::Params& params);
 void check_own_fields(const LoadSkill::Params& params);
 void check_own_fields(const ReportSkillLoaded::Params& params);
+void check_own_fields(const ReportObserved::Params& params);
+void check_own_fields(const ReportRewound::Params& params);
 void check_own_fields(const UnloadSkill::Params& params);
 void check_own_fields(const SetPin::Params& params);
 

@@ -53,7 +53,8 @@ void Service::bind_methods() {
   bind.fact<ReportMessage>(turns_, &Turns::message);
   bind.fact<ReportActivity>(turns_, &Turns::activity);
   bind.fact<ReportResumed>(turns_, &Turns::resumed);
-  bind.fact<ReportForked>(turns_, &Turns::forked);
+  bind.fact<ReportForked>(branches_, &Branches::forked);
+  bind.fact<ReportRewound>(branches_, &Branches::rewound);
   bind.fact<TakePending>(turns_, &Turns::pending);
   bind.fact<TakeContext>(turns_, &Turns::context);
   bind.call<DeleteSession>(ledger_, &Ledger::remove);
@@ -82,6 +83,7 @@ void Service::bind_methods() {
   bind.call<ReadSkillFile>(skills_, &SkillQueries::read);
   bind.fact<LoadSkill>(loads_, &Loads::load);
   bind.fact<ReportSkillLoaded>(loads_, &Loads::loaded);
+  bind.fact<ReportObserved>(loads_, &Loads::observed);
   bind.fact<UnloadSkill>(loads_, &Loads::unload);
 }
 

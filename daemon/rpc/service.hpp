@@ -20,6 +20,7 @@
 #include "proto/daemon_methods.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/router.hpp"
+#include "daemon/replay/branches.hpp"
 
 namespace reprise {
 
@@ -67,6 +68,7 @@ class Service {
   Loads loads_{db_, workspaces_};
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
+  Branches branches_{db_, workspaces_};
   Pins pins_{db_, settings_, response_.events};
   SessionQueries sessions_{db_, epochs_, settings_};
   SkillQueries skills_{workspaces_};

@@ -11,6 +11,7 @@
 #include "daemon/store/state.hpp"
 #include "daemon/store/usage.hpp"
 #include "proto/text/lines.hpp"
+#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {
@@ -22,6 +23,18 @@ std::int64_t parse_cursor(std::string_view cursor) {
   const std::optional<std::int64_t> position = parse_count(cursor);
   if (!position) throw bad_field("cursor", "expected a next_cursor");
   return *position;
+}
+
+/// Says why a compaction is not confirmed. One that lacks a text is not, whatever was found.
+void qualify(Compaction& compaction, const HostProfile& profile) {
+  if (compaction.confirmed == false) return;
+  if (std::ranges::count(compaction.omitted, Reason::not_captured, &Omission::reason) > 0) {
+    compaction.confirmed.reset();
+    compaction.unchecked = "the text of a load was not captured";
+  } else if (!compaction.confirmed) {
+    compaction.unchecked = profile.confirms ? "the host's transcript has not shown the next request"
+                                            : "the host does not record what a request held";
+  }
 }
 
 }  // namespace
@@ -53,7 +66,10 @@ ListSessions::Result SessionQueries::list(const ListSessions::Params& params) {
 
 GetHistory::Result SessionQueries::history(const SessionParams& params) {
   const Transaction reading(db_, Transaction::Intent::read);
-  return store::history(db_, require(params.session));
+  const Session session = require(params.session);
+  GetHistory::Result history = store::history(db_, session);
+  for (Compaction& each : history.compactions) qualify(each, profile_of(session.host));
+  return history;
 }
 
 GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {

@@ -24,11 +24,11 @@ SkillInfo describe(const Skill& skill) {
 }  // namespace
 
 ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
   const Catalog& catalog = workspace.catalog();
   const auto wanted = [&](const Skill& skill) {
-    if (params.invoker == Invoker::model && skill.header.one_shot) return false;
-    return !params.denied_skills || !matches_rules(*params.denied_skills, skill.name());
+    if (params.invoker == Invoker::model && !skill.model_may_choose()) return false;
+    return !params.denied_skills || !is_denied(*params.denied_skills, skill.name(), skill.real_path);
   };
 
   ListSkills::Result result{.problems = catalog.problems(), .searched = catalog.searched()};
@@ -46,7 +46,7 @@ ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
 }
 
 MatchSkills::Result SkillQueries::match(const MatchSkills::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
   MatchSkills::Result result;
   for (const auto& [skill, score] : workspace.catalog().suggest(params.text))
     result.matches.push_back({skill->name(), score});
@@ -54,14 +54,14 @@ MatchSkills::Result SkillQueries::match(const MatchSkills::Params& params) const
 }
 
 GetSkill::Result SkillQueries::get(const GetSkill::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
   const Skill& skill = workspace.require(params.name, params.invoker.value_or(Invoker::user));
   SkillCopy copy = Workspace::copy_of(skill);
   return {describe(skill), std::move(copy.folder), std::move(copy.scripts), std::move(copy.files)};
 }
 
 ReadSkillFile::Result SkillQueries::read(const ReadSkillFile::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host);
+  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
   const SkillCopy skill = Workspace::copy_of(workspace.require(params.name, Invoker::user));
   try {
     return {.text = read_inside(skill.folder, params.file)};

@@ -1,3 +1,3 @@
 reprise_sources(reprise_daemon
   catalog_text.cpp checkpoint.cpp compaction_policy.cpp host_restores.cpp markup.cpp parts.cpp
-  payload.cpp planner.cpp reconcile.cpp session.cpp task.cpp transitions.cpp work.cpp)
+  payload.cpp planner.cpp reconcile.cpp rewind.cpp session.cpp task.cpp transitions.cpp work.cpp)

@@ -12,9 +12,16 @@ namespace {
 /// The host's copy also has a line that names the folder, and either its arguments or a note on the
 /// cut. These are all of that but the folder's path, with a margin.
 constexpr std::int64_t framing_characters = 300;
+constexpr std::int64_t last_line_end = 1;
 constexpr std::size_t longest_line_doubled = 1000;
 
+/// Set if the body is the host's own text, with its placeholders filled in.
+std::optional<std::int64_t> known_lead(const SkillCopy& skill) {
+  return skill.observed ? skill.observed->host_lead : std::nullopt;
+}
+
 std::int64_t framing_of(const SkillCopy& skill) {
+  if (const std::optional<std::int64_t> lead = known_lead(skill)) return *lead + last_line_end;
   return framing_characters + utf16_length(skill.folder);
 }
 
@@ -25,6 +32,7 @@ std::int64_t host_length(const SkillCopy& skill, std::string_view part) {
 
 /// The host fills in placeholders before it cuts. Only the folder's length is known here.
 std::int64_t growth_at(const SkillCopy& skill, std::size_t at, const HostProfile& profile) {
+  if (known_lead(skill)) return 0;
   const std::string_view body = skill.body;
   for (const Placeholder& each : profile.restores.value_or(Restores()).placeholders) {
     if (!body.substr(at).starts_with(each.start)) continue;
@@ -39,12 +47,15 @@ std::int64_t growth_at(const SkillCopy& skill, std::size_t at, const HostProfile
 std::size_t surely_within(const SkillCopy& skill, std::int64_t characters,
                           const HostProfile& profile) {
   std::int64_t room = characters - framing_of(skill);
+  if (known_lead(skill) && host_length(skill, skill.body) > room)
+    room += last_line_end - profile.restores.value_or(Restores()).cut_note;
   std::size_t size = 0;
   for_each_code_point(skill.body, [&](CodePoint, std::string_view bytes) {
     room -= host_length(skill, bytes) + growth_at(skill, size, profile);
     if (room >= 0) size += bytes.size();
   });
   if (size == 0 || size == skill.body.size()) return size;
+  if (skill.body[size] == '\n') return size + 1;
   const std::size_t line_start = skill.body.rfind('\n', size - 1) + 1;
   return size - line_start <= longest_line_doubled ? line_start : size;
 }
@@ -70,10 +81,11 @@ std::vector<Omission> foresee_host_restores(SessionState& state, const HostProfi
   const std::int64_t each = profile.restores->each;
   std::int64_t room = profile.restores->in_all;
   for (LoadedSkill& skill : std::views::reverse(state.work.skills)) {
-    if (skill.host_copy == HostCopy::none) continue;
+    if (skill.host_copy == HostCopy::none || skill.copy.body.empty()) continue;
     // A little over the likely length: to be wrong that way doubles a skill, but loses none.
+    const std::int64_t margin = known_lead(skill.copy) ? 0 : 200;
     const std::int64_t length =
-        std::min(each, host_length(skill.copy, skill.copy.body) + framing_of(skill.copy) - 200);
+        std::min(each, host_length(skill.copy, skill.copy.body) + framing_of(skill.copy) - margin);
     skill.host_copy = length <= room ? HostCopy::restored : HostCopy::in_memory;
     if (length > room) continue;
     room -= length;

@@ -83,6 +83,7 @@ class Packer {
       packed_.push_back(
           make_injection(whole.kind, pieces.size() > 1 ? text : whole.text, whole.name));
       packed_.back().part = part;
+      packed_.back().path = whole.path;
     }
   }
 

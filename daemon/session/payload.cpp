@@ -25,7 +25,7 @@ std::string list_line(std::string_view label, std::span<const std::string> paths
 std::string skill_content(std::string_view introduction, const SkillCopy& skill,
                           const HostProfile& profile) {
   std::string content(introduction);
-  content += fmt::format("Folder: {}\n", one_line(skill.folder));
+  if (!skill.folder.empty()) content += fmt::format("Folder: {}\n", one_line(skill.folder));
   content += list_line("Scripts", skill.scripts);
   content += list_line("Files", skill.files);
   if (!profile.wording.tool_note.empty()) content.append(profile.wording.tool_note).append("\n");
@@ -35,7 +35,26 @@ std::string skill_content(std::string_view introduction, const SkillCopy& skill,
 Injection skill_injection(std::string_view introduction, const SkillCopy& skill,
                           const HostProfile& profile) {
   const std::string content = skill_content(introduction, skill, profile);
-  return make_injection(Kind::skill, element(tag::skill, content, skill.name), skill.name);
+  Injection injection =
+      make_injection(Kind::skill, element(tag::skill, content, skill.name), skill.name);
+  injection.path = skill.path;
+  return injection;
+}
+
+/// What the model must know of where a restored text is from.
+std::string origin_of(const SkillCopy& skill, const HostProfile& profile) {
+  std::string text;
+  if (skill.observed && skill.observed->filled_in) {
+    text +=
+        "Any arguments or task in it were an earlier request, and are not to be carried out "
+        "again.\n";
+  }
+  if (skill.is_partial()) {
+    return text + fmt::format("It is partial: you saw only these lines of {}, and {} marks a gap.\n",
+                              one_line(skill.path), gap_mark);
+  }
+  if (skill.form() == Form::document) return fmt::format("File: {}\n", one_line(skill.path));
+  return text.append(profile.wording.restore_note);
 }
 
 }  // namespace
@@ -45,16 +64,21 @@ Injection make_injection(Kind kind, std::string text, std::optional<std::string>
   return {.kind = kind, .name = std::move(name), .text = std::move(text), .tokens = tokens};
 }
 
+bool is_of(const Injection& injection, const SkillCopy& skill) {
+  return injection.path ? injection.path == skill.path : injection.name == skill.name;
+}
+
 Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile) {
   return skill_injection("", skill, profile);
 }
 
 Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std::size_t from) {
   const std::string introduction = fmt::format(
-      "This skill was loaded earlier in the conversation, and its instructions still apply. It is "
+      "This {} was loaded earlier in the conversation, and its instructions still apply. It is "
       "not a new request: do not repeat work that is done.\n{}{}",
+      skill.form() == Form::document ? "file" : "skill",
       from > 0 ? "Its start has been restored already, and this is the rest.\n" : "",
-      profile.wording.restore_note);
+      origin_of(skill, profile));
   SkillCopy rest = skill;
   rest.body.erase(0, from);
   return skill_injection(introduction, rest, profile);
@@ -85,7 +109,8 @@ Injection suggestion(std::span<const Skill* const> skills, const HostProfile& pr
 }
 
 std::string loadable_name(const SkillCopy& skill, const HostProfile& profile) {
-  if (!profile.loads_by_file) return skill.name;
+  const bool needs_file = profile.loads_by_file || skill.form() == Form::document;
+  if (!needs_file || !skill.has_file()) return skill.name;
   return fmt::format("{} (file: {})", skill.name, one_line(skill.path));
 }
 
@@ -120,6 +145,8 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
   };
   add(notes.over_budget, "Skills that applied but did not fit here", profile.wording.how_to_load);
   add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");
+  add(notes.uncaptured, "Skills that were loaded, but whose text was not captured",
+      "Load one again if you need it and do not have it.");
   add(notes.changed, "Skills whose file has changed since they were loaded",
       "You have the earlier text; load one again for the new.");
   add(notes.gone, "Skills whose file is gone or no longer usable", "You have the earlier text.");

@@ -17,6 +17,9 @@ namespace reprise {
 
 Injection make_injection(Kind kind, std::string text, std::optional<std::string> name = {});
 
+/// Whether `injection` has the text of `skill`. One from 0.1.0 has only a name to tell by.
+bool is_of(const Injection& injection, const SkillCopy& skill);
+
 /// The answer to a load.
 Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile);
 
@@ -41,6 +44,7 @@ std::string loadable_name(const SkillCopy& skill, const HostProfile& profile);
 struct Notes {
   std::vector<std::string> over_budget;
   std::vector<std::string> one_shot;
+  std::vector<std::string> uncaptured;
   std::vector<std::string> changed;
   std::vector<std::string> gone;
   std::vector<std::string> unusable_pins;

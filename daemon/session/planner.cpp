@@ -10,6 +10,7 @@
 #include "daemon/session/payload.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::string_view bootstrap_skill = "using-superpowers";
 
 bool may_be_offered(const Session& session, const Skill& skill) {
   return (session.trusted || !skill.in_project) &&
-         !matches_rules(session.denied_skills, skill.name());
+         !is_denied(session.denied_skills, skill.name(), skill.real_path);
 }
 
 std::int64_t budget_of(const Session& session, const PlanInputs& inputs) {
@@ -31,7 +32,8 @@ std::int64_t budget_of(const Session& session, const PlanInputs& inputs) {
 bool host_lists(const Session& session, const PlanInputs& inputs, const Skill& skill) {
   if (!session.listed_skills) {
     const Skill* own = inputs.catalog.namesake_from(inputs.profile.listed_sources, skill);
-    return own != nullptr && own->header.well_formed && own->path.ends_with("/SKILL.md");
+    return own != nullptr && own->header.well_formed && own->path.ends_with("/SKILL.md") &&
+           (inputs.profile.lists_group_folders || !own->in_group_folder);
   }
   return std::ranges::find(*session.listed_skills, skill.name()) != session.listed_skills->end();
 }
@@ -43,7 +45,7 @@ std::vector<Listing> take_unlisted(const Session& session, Context& context,
   std::vector<Listing> listings;
   if (mode == CatalogMode::off) return listings;
   for (const Skill* skill : inputs.catalog.available()) {
-    if (skill->header.one_shot || context.listed.contains(skill->name())) continue;
+    if (!skill->model_may_choose() || context.listed.contains(skill->name())) continue;
     if (!may_be_offered(session, *skill)) continue;
     const bool left_to_host = mode != CatalogMode::full && host_lists(session, inputs, *skill);
     if (left_to_host && mode == CatalogMode::unlisted) continue;
@@ -81,11 +83,13 @@ class Planner {
   }
 
  private:
+  enum class FileState : std::uint8_t { same, changed, gone };
+
   /// A skill that is to be restored if it fits.
   struct Candidate {
     const LoadedSkill* skill = nullptr;
     Injection injection;
-    std::optional<SkillCopy> on_disk;
+    FileState file = FileState::same;
     bool fits = false;
   };
 
@@ -186,13 +190,13 @@ class Planner {
     if (told) issue(std::move(*told));
   }
 
-  /// The due skills that may come back: those in `replay.always`, then the rest; newest first.
+  /// The due skills that may come back: those in `replay.always`, then the rest, then documents; newest first.
   std::vector<Candidate> gather_candidates() {
     std::vector<Candidate> candidates;
     for (const LoadedSkill& skill : std::views::reverse(work_.skills)) {
       if (!is_due(skill)) continue;
       const SkillCopy& copy = skill.copy;
-      if (matches_rules(session_.denied_skills, copy.name)) {
+      if (is_barred(session_, copy)) {
         // It stays due, since the session may switch to an agent that allows it.
         omit(Kind::skill, copy.name, Reason::excluded, "the host's permissions deny it");
         continue;
@@ -200,6 +204,9 @@ class Planner {
       set_state(skill, SkillState::left_out);
       if (const std::optional<std::string> cause = exclusion(copy.name)) {
         omit(Kind::skill, copy.name, Reason::excluded, *cause);
+      } else if (copy.form() == Form::uncaptured) {
+        notes_.uncaptured.push_back(copy.name);
+        omit(Kind::skill, copy.name, Reason::not_captured, "the host has no record of its text");
       } else if (copy.one_shot && !always(copy.name)) {
         notes_.one_shot.push_back(copy.name);
         omit(Kind::skill, copy.name, Reason::one_shot, "it has disable-model-invocation: true");
@@ -207,12 +214,26 @@ class Planner {
         candidates.push_back({.skill = &skill,
                               .injection = restored_skill(copy, inputs_.profile,
                                                           context_.skill(copy.path).from_host),
-                              .on_disk = inputs_.read_skill(copy.path)});
+                              .file = state_of_file(copy)});
       }
     }
-    std::ranges::stable_partition(
-        candidates, [&](const Candidate& candidate) { return always(candidate.skill->copy.name); });
+    std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
+      const SkillCopy& copy = candidate.skill->copy;
+      return std::pair(!always(copy.name), copy.form() == Form::document);
+    });
     return candidates;
+  }
+
+  [[nodiscard]] FileState state_of_file(const SkillCopy& copy) const {
+    if (!copy.observed) {
+      const std::optional<SkillCopy> now = inputs_.read_skill(copy.path);
+      if (!now) return FileState::gone;
+      return now->body == copy.body ? FileState::same : FileState::changed;
+    }
+    if (!copy.observed->source) return FileState::same;
+    const std::optional<std::string> now = inputs_.read_source(copy.path);
+    if (!now) return FileState::gone;
+    return now == copy.observed->source ? FileState::same : FileState::changed;
   }
 
   /// Marks those that fit. The notice counts too, and it grows with each skill left out, so the
@@ -237,9 +258,9 @@ class Planner {
       const SkillCopy& copy = candidate.skill->copy;
       if (!candidate.fits) {
         notes.over_budget.push_back(loadable_name(copy, inputs_.profile));
-      } else if (!candidate.on_disk) {
+      } else if (candidate.file == FileState::gone) {
         notes.gone.push_back(copy.name);
-      } else if (candidate.on_disk->body != copy.body) {
+      } else if (candidate.file == FileState::changed) {
         notes.changed.push_back(copy.name);
       }
     }
@@ -299,6 +320,18 @@ class Planner {
 
 Plan plan_replay(SessionState& state, const PlanInputs& inputs) {
   return Planner(state, inputs).run();
+}
+
+bool is_barred(const Session& session, const SkillCopy& skill) {
+  if (skill.form() == Form::document || (skill.observed && skill.observed->despite_rules))
+    return false;
+  return is_denied(session.denied_skills, skill.name, skill.path);
+}
+
+void assume_pinned(std::string_view name, SessionState& state, const PlanInputs& inputs) {
+  for (const Pin& pin : inputs.read_pins(state.work.pins)) {
+    if (pin.info.name == name) add_once(state.context.pins, pin.id);
+  }
 }
 
 void assume_issued(Kind kind, SessionState& state, const PlanInputs& inputs) {

@@ -29,6 +29,8 @@ struct PlanInputs {
   std::function<std::vector<Pin>(const std::vector<Pin>& own)> read_pins;
   std::string_view prompt;  ///< Of a later message, to suggest skills by.
   bool in_parts = true;  ///< False for a person, who reads a replay whole whatever its host's cap.
+  /// What `Observed::source` would be for the file at a path as it is now, if that can be read.
+  std::function<std::optional<std::string>(const std::string& path)> read_source;
 };
 
 struct Plan {
@@ -39,6 +41,12 @@ struct Plan {
 /// Plans what is due, within the budget, and notes in the context that it has been dealt with.
 /// A skill is whole or absent.
 Plan plan_replay(SessionState& state, const PlanInputs& inputs);
+
+/// Whether the host's rules keep a skill that was loaded from being restored.
+bool is_barred(const Session& session, const SkillCopy& skill);
+
+/// Notes that the context holds the pin of this name.
+void assume_pinned(std::string_view name, SessionState& state, const PlanInputs& inputs);
 
 /// Notes that the context holds a payload of this kind, though this epoch may not have issued it.
 void assume_issued(Kind kind, SessionState& state, const PlanInputs& inputs);

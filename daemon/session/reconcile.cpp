@@ -6,6 +6,7 @@
 
 #include "proto/codec.hpp"
 #include "proto/text/lists.hpp"
+#include "daemon/session/payload.hpp"
 
 namespace reprise {
 namespace {
@@ -16,8 +17,15 @@ bool is_on_its_way(const TrackedInjection& each) {
 
 bool carries(const TrackedInjection& each, const LoadedSkill& skill) {
   const Injection& injection = each.injection;
-  return is_on_its_way(each) && injection.name == skill.copy.name &&
+  return is_on_its_way(each) && is_of(injection, skill.copy) &&
          (injection.kind == Kind::skill || injection.kind == Kind::bootstrap);
+}
+
+bool is_among(const TrackedInjection& each, std::span<const std::string> texts) {
+  return each.state == InjectionState::issued &&
+         std::ranges::any_of(texts, [&](const std::string& text) {
+           return text.find(each.injection.text) != std::string::npos;
+         });
 }
 
 void reconcile_injections(Outcome& outcome, const Observation& seen) {
@@ -58,6 +66,7 @@ void reconcile_skill(Outcome& outcome, LoadedSkill& skill, std::size_t bytes_see
   const std::size_t start_of_injection = held.from_host < whole ? held.from_host : 0;
   const std::size_t expected =
       std::ranges::any_of(context.injections, carries_it) ? start_of_injection : whole;
+  if (held.state == SkillState::due) held.from_host = bytes_seen;
   if (held.state != SkillState::loaded || bytes_seen >= expected) return;
 
   held = {SkillState::due, bytes_seen};
@@ -87,7 +96,7 @@ Observation observe_items(const SessionState& state, std::set<Kind> kinds,
     if (!is_on_its_way(each) || std::ranges::count(not_looked_for, injection.kind) > 0) continue;
     if (injection.kind != Kind::skill) {
       seen.injections[injection.id] = seen.kinds.contains(injection.kind);
-    } else if (const LoadedSkill* skill = state.work.find_by_name(injection.name.value_or(""));
+    } else if (const LoadedSkill* skill = state.work.find_for(injection);
                skill != nullptr && !skill->unloaded) {
       seen.injections[injection.id] = is_there(*skill);
     }
@@ -100,16 +109,31 @@ Observation observe_first_request(const SessionState& state, std::span<const std
   Observation seen;
   for (const TrackedInjection& each : state.context.injections) {
     if (!each.opening || !is_on_its_way(each)) continue;
-    const auto holds_it = [&](const std::string& text) {
-      return text.find(each.injection.text) != std::string::npos;
-    };
-    seen.injections[each.injection.id] =
-        each.state == InjectionState::issued && std::ranges::any_of(texts, holds_it);
+    seen.injections[each.injection.id] = is_among(each, texts);
   }
   for (const auto& [path, held] : state.context.skills) {
-    if (held.from_host > 0) seen.skills[path] = from_host.contains(path) ? from_host.at(path) : 0;
+    if (held.from_host > 0 || held.state == SkillState::due)
+      seen.skills[path] = from_host.contains(path) ? from_host.at(path) : 0;
   }
   return seen;
+}
+
+std::vector<std::string> lost_skills(const SessionState& state, std::span<const std::string> texts,
+                                     const std::map<std::string, std::size_t>& from_host) {
+  std::vector<std::string> lost;
+  for (const LoadedSkill& skill : state.work.skills) {
+    const SkillCopy& copy = skill.copy;
+    const bool is_expected = copy.observed && skill.last_given < state.session.compacted_at &&
+                             !skill.unloaded && !is_barred(state.session, copy) &&
+                             state.context.skill(copy.path).state != SkillState::left_out;
+    const auto brought_it = [&](const TrackedInjection& each) {
+      return carries(each, skill) && is_among(each, texts);
+    };
+    const bool host_has_it = from_host.contains(copy.path) && from_host.at(copy.path) >= copy.body.size();
+    if (is_expected && !host_has_it && std::ranges::none_of(state.context.injections, brought_it))
+      lost.push_back(copy.name);
+  }
+  return lost;
 }
 
 Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs& inputs) {
@@ -117,10 +141,11 @@ Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs&
   reconcile_injections(outcome, seen);
   for (LoadedSkill& skill : outcome.state.work.skills) {
     const auto sighting = seen.skills.find(skill.copy.path);
-    if (sighting != seen.skills.end() && !skill.unloaded)
+    if (sighting != seen.skills.end() && !skill.unloaded && skill.copy.form() != Form::uncaptured)
       reconcile_skill(outcome, skill, sighting->second);
   }
   for (const Kind kind : seen.kinds) assume_issued(kind, outcome.state, inputs);
+  for (const std::string& name : seen.pins) assume_pinned(name, outcome.state, inputs);
   std::ranges::sort(outcome.missing);
   return outcome;
 }

@@ -21,6 +21,7 @@ struct Observation {
   std::map<std::string, std::size_t> skills;  ///< By path: the bytes of its body that are there.
   std::set<Kind> kinds;                       ///< Payloads that are there, whoever issued them.
   std::optional<Timestamp> time;              ///< Of the look, if that is not now.
+  std::vector<std::string> pins;              ///< The same for single pins, by their names.
 };
 
 /// For an adapter that knows the whole context by its items: the `kinds` of payload, and the skills
@@ -32,6 +33,11 @@ Observation observe_items(const SessionState& state, std::set<Kind> kinds,
 /// the bytes that the host brought of each skill. `state` must have its injections' texts.
 Observation observe_first_request(const SessionState& state, std::span<const std::string> texts,
                                   const std::map<std::string, std::size_t>& from_host);
+
+/// The skills that the host's record shows before the last compaction, and of which the first
+/// request after it has nothing, whatever was planned. Those left out for a reason are not named.
+std::vector<std::string> lost_skills(const SessionState& state, std::span<const std::string> texts,
+                                     const std::map<std::string, std::size_t>& from_host);
 
 /// What is there is not issued again, and what should be there and is not is owed or due again.
 /// `omitted` has the skills that turned out to be there. Nothing new is planned.

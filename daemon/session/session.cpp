@@ -16,6 +16,7 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.listed_skills) listed_skills = ref.listed_skills;
   trusted = ref.trusted.value_or(trusted);
   if (ref.bookmark) bookmark = ref.bookmark;
+  if (ref.setup) setup = *ref.setup;
 }
 
 void Session::begin_compacting(Timestamp now) {

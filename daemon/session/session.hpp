@@ -27,10 +27,12 @@ struct Session {
   std::vector<std::string> denied_skills;
   std::optional<std::vector<std::string>> listed_skills;
   std::optional<boost::json::value> bookmark;
+  HostSetup setup;
 
   bool setup_complete = false;
   std::int64_t epoch = 0;
   std::optional<std::string> compaction_key;  ///< Of the compaction that the context starts from.
+  Timestamp compacted_at = 0;                 ///< When that one happened.
   std::optional<Timestamp> compacting_since;
   bool asked_to_compact = false;  ///< The attempt under way is one that the daemon asked for.
   std::optional<FailedCompaction> failure;  ///< The last one, until a compaction succeeds.
@@ -38,6 +40,7 @@ struct Session {
   /// A message, a load or an attempt has followed the last compaction. Until one has, another
   /// compaction without a key is taken for a repeat of it.
   bool active_since_compaction = true;
+  bool turn_has_activity = false;  ///< The task has changed since the last message.
   Usage usage;
 
   Timestamp created = 0;

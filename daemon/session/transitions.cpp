@@ -55,9 +55,9 @@ Outcome begin_epoch(SessionState state, const NewContext& next, const PlanInputs
 }
 
 /// No copy of this skill that has been planned so far is owed, even if it is taken back.
-void supersede(Context& context, const std::string& name) {
+void supersede(Context& context, const SkillCopy& skill) {
   for (TrackedInjection& each : context.injections) {
-    if (each.injection.kind != Kind::skill || each.injection.name != name) continue;
+    if (each.injection.kind != Kind::skill || !is_of(each.injection, skill)) continue;
     each.superseded = true;
     if (each.state == InjectionState::owed) each.state = InjectionState::dropped;
   }
@@ -100,14 +100,15 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
     if (each.injection.kind == Kind::handoff) {
       context.spent += each.injection.tokens;
     } else {
-      withdrawn.insert(each.injection.name.value_or(""));
+      if (const LoadedSkill* skill = state.work.find_for(each.injection))
+        withdrawn.insert(skill->copy.path);
       each.state = InjectionState::dropped;
     }
   }
   // What the host kept, or has loaded since, is still there.
   for (const LoadedSkill& skill : state.work.skills) {
     SkillInContext held = planned.skill(skill.copy.path);
-    if (held.state != SkillState::loaded || withdrawn.contains(skill.copy.name))
+    if (held.state != SkillState::loaded || withdrawn.contains(skill.copy.path))
       held.state = SkillState::due;
     context.skills[skill.copy.path] = held;
   }
@@ -127,8 +128,26 @@ SessionState resume(SessionState state, Timestamp now) {
 SessionState load(SessionState state, LoadedSkill skill) {
   state.session.active_since_compaction = true;
   // The model has it now, so a copy that is still on its way would be a second one.
-  supersede(state.context, skill.copy.name);
+  supersede(state.context, skill.copy);
   state.context.skills[skill.copy.path] = {SkillState::loaded};
+  state.work.add_skill(std::move(skill));
+  return state;
+}
+
+SessionState observe(SessionState state, Sighting sighting) {
+  LoadedSkill& skill = sighting.skill;
+  const std::string path = skill.copy.path;
+  if (skill.host_copy == HostCopy::in_memory && skill.last_given < state.session.resumed)
+    skill.host_copy = HostCopy::none;
+  // The entries that stood for this skill until now: its bare name, or a copy at another path.
+  std::erase_if(state.work.skills, [&](const LoadedSkill& each) {
+    return each.copy.path != path && each.copy.name == skill.copy.name &&
+           (each.copy.form() == Form::uncaptured || each.copy.body == skill.copy.body);
+  });
+
+  const bool is_late = skill.last_given < state.session.compacted_at;
+  if (sighting.is_whole && !is_late) return load(std::move(state), std::move(skill));
+  if (state.work.find_by_path(path) == nullptr) state.context.skills[path] = {SkillState::due};
   state.work.add_skill(std::move(skill));
   return state;
 }
@@ -138,7 +157,7 @@ SessionState unload(SessionState state, const std::vector<std::string>& paths) {
     if (std::ranges::find(paths, skill.copy.path) == paths.end()) continue;
     skill.unloaded = true;
     state.context.skills.erase(skill.copy.path);
-    supersede(state.context, skill.copy.name);
+    supersede(state.context, skill.copy);
   }
   return state;
 }
@@ -149,16 +168,16 @@ SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills)
     if (const LoadedSkill* known = before.find_by_path(skill.copy.path)) {
       skill.host_copy = std::max(skill.host_copy, known->host_copy);
       skill.unloaded = known->unloaded;
+      skill.first_given = known->first_given;
+      skill.last_given = known->last_given;
     }
     state.work.add_skill(std::move(skill));
   }
   std::erase_if(state.context.skills,
                 [&](const auto& held) { return state.work.find_by_path(held.first) == nullptr; });
   for (TrackedInjection& each : state.context.injections) {
-    if (each.injection.kind == Kind::skill &&
-        state.work.find_by_name(each.injection.name.value_or("")) == nullptr) {
+    if (each.injection.kind == Kind::skill && state.work.find_for(each.injection) == nullptr)
       each.state = InjectionState::dropped;
-    }
   }
   return state;
 }

@@ -1,5 +1,5 @@
 // How each fact changes a session: functions from state and fact to state. docs/architecture.md has
-// the diagram. `reconcile` and `undo` have files of their own.
+// the diagram. `reconcile`, `undo` and `rewind` have files of their own.
 #pragma once
 
 #include <optional>
@@ -38,6 +38,15 @@ SessionState resume(SessionState state, Timestamp now);
 
 /// The model has been given this skill.
 SessionState load(SessionState state, LoadedSkill skill);
+
+/// A skill that was found in a text from the host's record.
+struct Sighting {
+  LoadedSkill skill;
+  bool is_whole = true;  ///< False if some of its body is from earlier texts.
+};
+
+/// As `load`, but a text from before the last compaction joins the work and not the context.
+SessionState observe(SessionState state, Sighting sighting);
 
 /// The skills at `paths` are no longer restored.
 SessionState unload(SessionState state, const std::vector<std::string>& paths);

@@ -7,8 +7,16 @@
 namespace reprise {
 
 void Work::add_skill(LoadedSkill skill) {
-  if (const LoadedSkill* earlier = find_by_path(skill.copy.path))
+  constexpr std::size_t most_replaced = 16;
+  if (const LoadedSkill* earlier = find_by_path(skill.copy.path)) {
     skill.host_copy = std::max(skill.host_copy, earlier->host_copy);
+    if (earlier->copy.body == skill.copy.body) {
+      skill.first_given = earlier->first_given;
+    } else {
+      if (replaced.size() == most_replaced) replaced.erase(replaced.begin());
+      replaced.push_back(*earlier);
+    }
+  }
   std::erase_if(skills, [&](const LoadedSkill& each) { return each.copy.path == skill.copy.path; });
   skills.push_back(std::move(skill));
 }
@@ -31,6 +39,10 @@ const LoadedSkill* Work::find_by_name(std::string_view name) const {
     if (skill.copy.name == name) return &skill;
   }
   return nullptr;
+}
+
+const LoadedSkill* Work::find_for(const Injection& injection) const {
+  return injection.path ? find_by_path(*injection.path) : find_by_name(injection.name.value_or(""));
 }
 
 }  // namespace reprise

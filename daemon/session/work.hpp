@@ -26,6 +26,8 @@ struct LoadedSkill {
   HostCopy host_copy = HostCopy::none;
   /// The user unloaded it. It is remembered so that a host's history cannot bring it back.
   bool unloaded = false;
+  Timestamp first_given = 0;  ///< When the model was first given this text.
+  Timestamp last_given = 0;
 
   bool operator==(const LoadedSkill&) const = default;
 };
@@ -34,6 +36,8 @@ struct Work {
   std::vector<LoadedSkill> skills;  ///< In the order of their last load.
   std::vector<Pin> pins;            ///< The session's own, oldest first. No file has been read.
   Task task;
+  /// The latest texts that a different one has replaced, oldest first. A rewind may bring one back.
+  std::vector<LoadedSkill> replaced;
 
   /// Makes `skill` the newest, in place of an earlier load of the same file.
   void add_skill(LoadedSkill skill);
@@ -44,6 +48,8 @@ struct Work {
   /// These may return null. Of several with one name, the newest is found.
   [[nodiscard]] const LoadedSkill* find_by_path(std::string_view real_path) const;
   [[nodiscard]] const LoadedSkill* find_by_name(std::string_view name) const;
+  /// The skill that an injection has the text of. One from 0.1.0 has only a name.
+  [[nodiscard]] const LoadedSkill* find_for(const Injection& injection) const;
 };
 
 }  // namespace reprise

@@ -17,7 +17,7 @@ bool answers_to(const Skill& skill, std::string_view wanted) {
     return !prefix.empty() && wanted == ascii_lower(prefix) + ":" + name;
   };
   return wanted == name || (wanted.ends_with(name) &&
-                            (under(skill.plugin) || std::ranges::any_of(skill.sources, under)));
+                            (under(skill.plugin) || under(skill.header.group) || std::ranges::any_of(skill.sources, under)));
 }
 
 }  // namespace
@@ -42,7 +42,10 @@ void Catalog::add(const Root& root, const Scan& scan, std::span<const std::strin
                 .sources = {root.source},
                 .plugin = root.plugin,
                 .in_project = root.in_project,
-                .excluded = matches_any(exclude, found.header.name)};
+                .excluded = matches_any(exclude, found.header.name),
+                .fingerprint = found.fingerprint,
+                .in_group_folder = found.in_group_folder,
+                .explicit_only = found.explicit_only};
     if (const auto [first, wins] = by_name_.try_emplace(skill.name(), skills_.size()); !wins) {
       Skill& winner = skills_[first->second];
       skill.shadowed_by = winner.path;
@@ -84,7 +87,7 @@ std::vector<std::pair<const Skill*, double>> Catalog::suggest(std::string_view t
   const std::vector<const Skill*> skills = available();
   std::vector<std::pair<const Skill*, double>> found;
   for (const Match& match : matcher().suggest(text)) {
-    if (!skills[match.document]->header.one_shot)
+    if (skills[match.document]->model_may_choose())
       found.emplace_back(skills[match.document], match.score);
   }
   return found;
@@ -129,6 +132,10 @@ const Skill* Catalog::find_preferring_user(std::string_view name) const {
     if (best == nullptr || (best->in_project && !skill.in_project)) best = &skill;
   }
   return best;
+}
+
+bool is_denied(std::span<const std::string> rules, const std::string& name, std::string_view path) {
+  return matches_rules(rules, name) || std::ranges::find(rules, path) != rules.end();
 }
 
 bool matches_query(const Skill& skill, std::string_view query) {

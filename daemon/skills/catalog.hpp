@@ -27,9 +27,13 @@ struct Skill {
   std::string shadowed_by;           ///< The path of the skill that won its name, if another did.
   std::vector<std::size_t> shadows;  ///< Those that it won against, as places in `all()`.
   bool excluded = false;
+  Fingerprint fingerprint;
+  bool in_group_folder = false;
+  bool explicit_only = false;
 
   [[nodiscard]] const std::string& name() const { return header.name; }
   [[nodiscard]] bool available() const { return shadowed_by.empty() && !excluded; }
+  [[nodiscard]] bool model_may_choose() const { return !header.one_shot && !explicit_only; }
 };
 
 class Catalog {
@@ -52,7 +56,7 @@ class Catalog {
   /// Up to five that a model may invoke and that clearly fit `text`, with their scores.
   [[nodiscard]] std::vector<std::pair<const Skill*, double>> suggest(std::string_view text) const;
 
-  /// By `name`, `source:name` or `plugin:name`; in another letter case if need be. May be null, and
+  /// By `name`, `source:name`, `plugin:name` or `namespace:name`; in another letter case if need be. May be null, and
   /// may be excluded.
   [[nodiscard]] const Skill* find(std::string_view name) const;
 
@@ -75,6 +79,9 @@ class Catalog {
   std::set<std::filesystem::path> problem_places_;
   std::vector<std::string> searched_;
 };
+
+/// Whether the host's `rules`, as in `SessionRef::denied_skills`, deny the skill at a real `path`.
+bool is_denied(std::span<const std::string> rules, const std::string& name, std::string_view path);
 
 /// Whether each word of `query` is in the skill's name or description. `*` stands for anything.
 bool matches_query(const Skill& skill, std::string_view query);

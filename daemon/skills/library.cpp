@@ -4,10 +4,10 @@
 
 namespace reprise {
 
-std::shared_ptr<const Catalog> SkillLibrary::catalog(const fs::path& directory,
+std::shared_ptr<const Catalog> SkillLibrary::catalog(const Viewpoint& viewpoint,
                                                      const SkillSettings& settings) {
   const auto view = std::ranges::find_if(views_, [&](const View& each) {
-    return each.directory.native() == directory.native() && each.settings == settings;
+    return each.viewpoint == viewpoint && each.settings == settings;
   });
   if (view != views_.end() && !view->stale()) {
     views_.splice(views_.begin(), views_, view);
@@ -15,16 +15,16 @@ std::shared_ptr<const Catalog> SkillLibrary::catalog(const fs::path& directory,
   }
 
   // The old view goes last, as it keeps alive the scans that have not changed.
-  views_.push_front(build_view(directory, settings));
+  views_.push_front(build_view(viewpoint, settings));
   if (view != views_.end()) views_.erase(view);
   if (views_.size() > most_views) views_.pop_back();
   std::erase_if(scans_, [](const auto& entry) { return entry.second.expired(); });
   return views_.front().catalog;
 }
 
-void SkillLibrary::distrust(const fs::path& directory) {
+void SkillLibrary::distrust(const std::string& directory) {
   for (const View& view : views_) {
-    if (view.directory != directory) continue;
+    if (view.viewpoint.directory != directory) continue;
     for (const auto& scan : view.scans) scan->distrusted = true;
   }
 }
@@ -33,10 +33,10 @@ bool SkillLibrary::View::stale() const {
   return watch->stale() || std::ranges::any_of(scans, &WatchedScan::stale);
 }
 
-SkillLibrary::View SkillLibrary::build_view(const fs::path& directory,
+SkillLibrary::View SkillLibrary::build_view(const Viewpoint& viewpoint,
                                             const SkillSettings& settings) {
-  View view{.directory = directory, .settings = settings, .watch = make_watch_()};
-  const Roots found = find_roots(directory, settings.paths, environment, *view.watch);
+  View view{.viewpoint = viewpoint, .settings = settings, .watch = make_watch_()};
+  const Roots found = find_roots(viewpoint, settings.paths, *view.watch);
   auto catalog = std::make_shared<Catalog>();
   for (const Root& root : found.roots) {
     view.scans.push_back(scan_of(root));

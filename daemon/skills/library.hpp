@@ -19,11 +19,11 @@ class SkillLibrary {
  public:
   explicit SkillLibrary(WatchFactory make_watch) : make_watch_(std::move(make_watch)) {}
 
-  std::shared_ptr<const Catalog> catalog(const fs::path& directory, const SkillSettings& settings);
+  std::shared_ptr<const Catalog> catalog(const Viewpoint& viewpoint, const SkillSettings& settings);
 
   /// Makes the next catalog for `directory` come from the disk. A watch misses what another machine
   /// writes to a network file system.
-  void distrust(const fs::path& directory);
+  void distrust(const std::string& directory);
 
  private:
   static constexpr std::size_t most_views = 16;  ///< Each takes 600 KB with 200 skills.
@@ -38,7 +38,7 @@ class SkillLibrary {
   };
 
   struct View {
-    fs::path directory;
+    Viewpoint viewpoint;
     SkillSettings settings;
     std::unique_ptr<Watch> watch;  ///< Over what decides which roots there are.
     std::vector<std::shared_ptr<WatchedScan>> scans;
@@ -47,7 +47,7 @@ class SkillLibrary {
     [[nodiscard]] bool stale() const;
   };
 
-  View build_view(const fs::path& directory, const SkillSettings& settings);
+  View build_view(const Viewpoint& viewpoint, const SkillSettings& settings);
   std::shared_ptr<WatchedScan> scan_of(const Root& root);
 
   WatchFactory make_watch_;

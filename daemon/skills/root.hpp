@@ -17,6 +17,7 @@ struct Root {
   /// Someone named this folder, so it may be one skill. In a standard folder, a stray SKILL.md
   /// must not hide the skills beside it.
   bool named = false;
+  std::string built_in;  ///< A folder in it that is left to its host.
 };
 
 struct Roots {

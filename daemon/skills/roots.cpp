@@ -70,14 +70,28 @@ void add_plugins(std::span<const fs::path> project, const Environment& variables
 
 }  // namespace
 
+Environment Viewpoint::variables() const {
+  if (!setup.variables) return environment;
+  return [all = *setup.variables](const char* name) -> std::optional<std::string> {
+    const std::string lead = std::string(name) + '=';
+    for (const std::string& each : all) {
+      if (each.starts_with(lead)) return each.substr(lead.size());
+    }
+    return std::nullopt;
+  };
+}
+
 fs::path project_of(const fs::path& directory) {
   return up_to_git_root(directory, nullptr).back();
 }
 
-Roots find_roots(const fs::path& directory, std::span<const fs::path> configured,
-                 const Environment& variables, Watch& watch) {
+Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configured, Watch& watch) {
+  const fs::path directory = viewpoint.directory;
+  const Environment variables = viewpoint.variables();
   const std::vector<SkillFolder> folders = folders_by_rank();
   Roots found;
+  for (const std::string& folder : viewpoint.setup.folders.value_or(std::vector<std::string>()))
+    found.roots.push_back({.folder = directory / folder, .source = "host", .named = true});
   watch.add_path(directory);
   const std::vector<fs::path> project = up_to_git_root(directory, &watch);
   for (const fs::path& level : project) {
@@ -93,10 +107,19 @@ Roots find_roots(const fs::path& directory, std::span<const fs::path> configured
   for (const SkillFolder& each : folders) {
     const fs::path folder = is_in_project(each) ? fs::path() : locate(each.place, variables);
     const Root& last = found.roots.back();
-    if (folder.empty() || (last.folder == folder && last.source == each.source)) continue;
-    found.roots.push_back({.folder = folder, .source = std::string(each.source)});
+    // A host whose folder has been moved has another profile in the usual one.
+    const auto own = profile_of(viewpoint.host).skill_folders;
+    const bool is_own = std::ranges::find(own, each.source, &SkillFolder::source) != own.end();
+    if (folder.empty() || (last.source == each.source && (is_own || last.folder == folder)))
+      continue;
+    found.roots.push_back({.folder = folder,
+                           .source = std::string(each.source),
+                           .built_in = std::string(each.built_in)});
   }
   add_plugins(project, variables, watch, found);
+  for (const std::string& source :
+       viewpoint.setup.without_sources.value_or(std::vector<std::string>()))
+    std::erase_if(found.roots, [&](const Root& root) { return root.source == source; });
   return found;
 }
 

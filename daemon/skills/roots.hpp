@@ -3,18 +3,32 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "daemon/skills/root.hpp"
+#include "proto/fact.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/os/watch.hpp"
 
 namespace reprise {
 
+/// Who looks for skills, and from where.
+struct Viewpoint {
+  std::string directory;
+  std::string host;
+  HostSetup setup;
+
+  bool operator==(const Viewpoint&) const = default;
+
+  [[nodiscard]] Environment variables() const;
+};
+
 /// The git root of `directory`, else the directory, as a real path.
 fs::path project_of(const fs::path& directory);
 
-/// The project's folders, then `configured`, which is `skills.paths`, the user's and the plugins'.
-Roots find_roots(const fs::path& directory, std::span<const fs::path> configured,
-                 const Environment& variables, Watch& watch);
+/// The host's own finds, the project's folders, `configured`, which is `skills.paths`, the user's
+/// and the plugins'.
+Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configured, Watch& watch);
 
 }  // namespace reprise

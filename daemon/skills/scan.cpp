@@ -73,6 +73,7 @@ class Scanner {
     }
     if (folder.depth == max_depth) return;
     for (const fs::directory_entry& entry : entries) {
+      if (folder.depth == 0 && entry.path().filename() == root_.built_in) continue;
       std::error_code error;
       if (entry.is_symlink(error)) {
         follow(entry.path(), folder.depth + 1);
@@ -109,10 +110,24 @@ class Scanner {
       if (error) return report(file, "broken symlink: " + error.message());
     }
     try {
-      scan_.skills.push_back({read_skill(file).header, file.string(), real.string()});
+      SkillFile skill = read_skill(file);
+      scan_.skills.push_back({.header = std::move(skill.header),
+                              .path = file,
+                              .real_path = real,
+                              .fingerprint = fingerprint_of(skill.body),
+                              .in_group_folder = folder.depth > 1,
+                              .explicit_only = is_explicit_only(folder)});
     } catch (const UnusableSkill& unusable) {
       report(file, unusable.what());
     }
+  }
+
+  bool is_explicit_only(const Folder& skill) {
+    const fs::path agents = skill.real / "agents";
+    if (std::error_code error; !fs::is_directory(agents, error)) return false;
+    watch_.add_folder(agents);
+    const std::optional<Instructions> policy = read_instructions(agents / "openai.yaml");
+    return policy && forbids_implicit_use(policy->text);
   }
 
   void report(const fs::path& path, std::string reason) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "daemon/skills/printout.hpp"
 #include "daemon/skills/root.hpp"
 #include "daemon/skills/skill_file.hpp"
 #include "proto/os/watch.hpp"
@@ -17,6 +18,9 @@ struct FoundSkill {
   SkillHeader header;
   std::string path;  ///< Of its SKILL.md, as found.
   std::string real_path;
+  Fingerprint fingerprint;
+  bool in_group_folder = false;
+  bool explicit_only = false;  ///< The model may not choose it. Once invoked, it is like any other.
 };
 
 struct Scan {

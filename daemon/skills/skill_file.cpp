@@ -11,6 +11,7 @@
 #include "proto/os/file.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
+#include "proto/text/digest.hpp"
 
 namespace reprise {
 namespace {
@@ -33,6 +34,23 @@ std::string field_text(const FrontMatter& front, std::string_view key) {
 bool is_true(std::string_view text) {
   const std::string word = ascii_lower(text);
   return word == "true" || word == "yes" || word == "on";
+}
+
+bool is_one_shot(const FrontMatter& front) {
+  return is_true(field_text(front, "disable-model-invocation")) ||
+         is_true(field_text(front, "disable_model_invocation"));
+}
+
+/// The first word of the value of `key` in a YAML map, in block or flow style.
+std::string_view word_under(std::string_view yaml, std::string_view key) {
+  while (!yaml.empty()) {
+    std::string_view line = take_line(yaml);
+    const std::size_t at = line.substr(0, line.find('#')).find(key);
+    const std::size_t start = at != std::string_view::npos ? at + key.size() : line.size();
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of(": \t\"'", start)));
+    if (!line.empty()) return line.substr(0, line.find_first_of(" \t\"',}"));
+  }
+  return {};
 }
 
 bool is_regular_name(std::string_view name) {
@@ -77,9 +95,9 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
 
   SkillHeader header{.name = field_text(*front, "name"),
                      .description = field_text(*front, "description"),
-                     .one_shot = is_true(field_text(*front, "disable-model-invocation")) ||
-                                 is_true(field_text(*front, "disable_model_invocation")),
-                     .warnings = front->warnings};
+                     .one_shot = is_one_shot(*front),
+                     .warnings = front->warnings,
+                     .group = std::string(word_under(field_text(*front, "metadata"), "namespace"))};
   if (header.description.empty()) throw UnusableSkill("the front matter has no description");
 
   std::vector<std::string>& warnings = header.warnings;
@@ -105,6 +123,36 @@ SkillFile parse_skill(std::string_view bytes, std::string_view folder_name) {
   return {.header = std::move(header),
           .body = std::string(trim_lines(front->body)),
           .crlf = bytes.find("\r\n") != std::string_view::npos};
+}
+
+Instructions parse_instructions(std::string_view bytes) {
+  Instructions read{.text = decode_text(bytes).text};
+  std::optional<FrontMatter> front = read_front_matter(read.text);
+  // A text may also begin with a horizontal rule.
+  const auto is_there = [&](std::string_view key) { return front->fields.contains(key); };
+  if (front && std::ranges::none_of(usual_fields, is_there) && !is_one_shot(*front)) front.reset();
+  read.body = trim_lines(front ? front->body : read.text);
+  if (!front) return read;
+  read.name = field_text(*front, "name");
+  if (read.name.size() > 4 * longest_regular_name) read.name.clear();
+  read.one_shot = is_one_shot(*front);
+  return read;
+}
+
+std::optional<Instructions> read_instructions(const fs::path& path) {
+  try {
+    return parse_instructions(read_file(path, max_text_file_size));
+  } catch (const FileError&) {
+    return std::nullopt;
+  }
+}
+
+std::string source_digest(std::string_view body) {
+  return std::to_string(digest(body));
+}
+
+bool forbids_implicit_use(std::string_view yaml) {
+  return ascii_lower(word_under(yaml, "allow_implicit_invocation")) == "false";
 }
 
 SkillFile read_skill(const fs::path& path) {

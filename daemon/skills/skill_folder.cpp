@@ -28,6 +28,8 @@ std::vector<fs::directory_entry> entries_or_none(const fs::path& folder, std::si
   }
 }
 
+}  // namespace
+
 void list_resources(SkillCopy& skill) {
   constexpr fs::perms executable =
       fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
@@ -51,8 +53,6 @@ void list_resources(SkillCopy& skill) {
   std::ranges::sort(skill.scripts);
   std::ranges::sort(skill.files);
 }
-
-}  // namespace
 
 std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t& allowance) {
   std::vector<fs::directory_entry> entries;
@@ -79,15 +79,17 @@ std::optional<fs::path> find_skill_file(const std::vector<fs::directory_entry>& 
   return found;
 }
 
-SkillCopy copy_skill(const fs::path& path) {
-  std::error_code error;
-  std::optional<fs::path> file = path;
-  if (fs::is_directory(path, error)) {
-    std::size_t allowance = most_entries_in_skill;
-    file = find_skill_file(entries_or_none(path, allowance));
-    if (!file) throw UnusableSkill("the folder has no SKILL.md");
-  }
+std::optional<fs::path> skill_file_at(const fs::path& path) {
+  if (std::error_code error; !fs::is_directory(path, error)) return path;
+  std::size_t allowance = most_entries_in_skill;
+  return find_skill_file(entries_or_none(path, allowance));
+}
 
+SkillCopy copy_skill(const fs::path& path) {
+  const std::optional<fs::path> file = skill_file_at(path);
+  if (!file) throw UnusableSkill("the folder has no SKILL.md");
+
+  std::error_code error;
   SkillFile read = read_skill(*file);
   SkillCopy skill{.name = std::move(read.header.name),
                   .path = fs::canonical(*file, error).string(),

@@ -27,4 +27,10 @@ SkillCopy copy_skill(const fs::path& path);
 /// by `..` or by symlink.
 std::string read_inside(const fs::path& folder, std::string_view file);
 
+/// `path` itself, or for a folder its SKILL.md if it has one.
+std::optional<fs::path> skill_file_at(const fs::path& path);
+
+/// Fills in the scripts and files of the skill's folder.
+void list_resources(SkillCopy& skill);
+
 }  // namespace reprise

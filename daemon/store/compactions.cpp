@@ -44,6 +44,24 @@ void undo_compactions_after(Database& db, const Session& session, std::int64_t e
   db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND epoch > ?", session.row, epoch);
 }
 
+std::optional<EarlierContext> context_before(Database& db, const Session& session, Timestamp time) {
+  const auto next = db.find<std::int64_t>(
+      "SELECT epoch FROM compactions WHERE session = ? AND time > ? AND NOT undone ORDER BY epoch",
+      session.row, time);
+  if (!next) return std::nullopt;
+  EarlierContext context{.injections = injections_of(db, session, *next - 1, Texts::with)};
+  db.query(
+        "SELECT key, time FROM compactions WHERE session = ? AND epoch < ? AND NOT undone"
+        " ORDER BY epoch DESC",
+        session.row, *next)
+      .next(context.key, context.compacted_at);
+  return context;
+}
+
+void undo_compactions_since(Database& db, const Session& session, Timestamp time) {
+  db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND time > ?", session.row, time);
+}
+
 void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint) {
   db.run("REPLACE INTO checkpoints VALUES (?, ?, ?)", session.row, session.epoch, checkpoint);
 }

@@ -10,6 +10,7 @@
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
+#include "daemon/session/rewind.hpp"
 
 namespace reprise::store {
 
@@ -28,6 +29,10 @@ std::optional<std::int64_t> find_compaction(Database& db, const Session& session
 
 /// The session is back at the compaction that began `epoch`, or before any for 0.
 void undo_compactions_after(Database& db, const Session& session, std::int64_t epoch);
+
+/// The context that the first compaction after `time` replaced. Undone ones do not count.
+std::optional<EarlierContext> context_before(Database& db, const Session& session, Timestamp time);
+void undo_compactions_since(Database& db, const Session& session, Timestamp time);
 
 /// For the compaction that began this epoch. A session keeps only its latest.
 void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint);

@@ -9,14 +9,14 @@ namespace reprise::store {
 std::vector<TrackedInjection> injections_of(Database& db, const Session& session,
                                             std::int64_t epoch, Texts texts) {
   Rows rows = db.query(
-      "SELECT row, kind, name, tokens, part, opening, state, changed, superseded FROM injections"
-      " WHERE session = ? AND epoch = ? AND state <> 'dropped'",
+      "SELECT row, kind, name, tokens, part, opening, state, changed, superseded, path"
+      " FROM injections WHERE session = ? AND epoch = ? AND state <> 'dropped'",
       session.row, epoch);
   std::vector<TrackedInjection> all;
   TrackedInjection each{.epoch = epoch};
   for (Injection& it = each.injection;
        rows.next(it.id, it.kind, it.name, it.tokens, it.part, each.opening, each.state,
-                 each.changed, each.superseded);) {
+                 each.changed, each.superseded, it.path);) {
     all.push_back(each);
     if (texts == Texts::with) all.back().injection = find_injection(db, it.id);
   }
@@ -28,10 +28,10 @@ std::int64_t add_injection(Database& db, const Session& session, const TrackedIn
   const Injection& injection = tracked.injection;
   db.run(
       "INSERT INTO injections (session, epoch, anchor, kind, name, text, tokens, part, opening,"
-      " state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " state, path) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       session.row, tracked.epoch, injection.anchor, injection.kind, injection.name,
       intern(db, session, injection.text), injection.tokens, injection.part, tracked.opening,
-      tracked.state);
+      tracked.state, injection.path);
   return db.last_row();
 }
 
@@ -44,8 +44,8 @@ void update_injection(Database& db, const TrackedInjection& tracked) {
 
 void move_injection(Database& db, const TrackedInjection& tracked) {
   db.run(
-      "INSERT INTO injections (session, epoch, kind, name, text, tokens, opening, state)"
-      " SELECT session, epoch, kind, name, text, tokens, opening, state FROM injections"
+      "INSERT INTO injections (session, epoch, kind, name, text, tokens, opening, state, path)"
+      " SELECT session, epoch, kind, name, text, tokens, opening, state, path FROM injections"
       " WHERE row = ? AND opening",
       tracked.injection.id);
   db.run("UPDATE injections SET epoch = ?, opening = ? WHERE row = ?", tracked.epoch,
@@ -55,11 +55,11 @@ void move_injection(Database& db, const TrackedInjection& tracked) {
 Injection find_injection(Database& db, std::int64_t id) {
   Injection injection{.id = id};
   db.query(
-        "SELECT anchor, kind, name, texts.text, tokens, part FROM injections"
+        "SELECT anchor, kind, name, texts.text, tokens, part, path FROM injections"
         " JOIN texts ON texts.row = injections.text WHERE injections.row = ?",
         id)
       .next(injection.anchor, injection.kind, injection.name, injection.text, injection.tokens,
-            injection.part);
+            injection.part, injection.path);
   return injection;
 }
 
@@ -108,7 +108,7 @@ std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::
   Rows rows = db.query(
       "SELECT kind, name, sum(tokens), min(state = 'issued') FROM injections"
       " WHERE session = ? AND epoch = ? AND opening AND state <> 'dropped'"
-      " GROUP BY kind, name ORDER BY min(row)",
+      " GROUP BY kind, name, path ORDER BY min(row)",
       session.row, epoch);
   std::vector<ReplayedItem> items;
   for (ReplayedItem item; rows.next(item.kind, item.name, item.tokens, item.delivered);) {

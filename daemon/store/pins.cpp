@@ -19,7 +19,7 @@ std::vector<Pin> project_pins(Database& db, const std::string& project) {
       db.query("SELECT row, coalesce(copy_of, row), name, author, text, file, real_path"
                " FROM pins WHERE project = ? ORDER BY row",
                project),
-      PinScope::project);
+      project == all_projects ? PinScope::global : PinScope::project);
 }
 
 std::vector<Pin> session_pins(Database& db, std::int64_t session) {

@@ -9,6 +9,9 @@
 
 namespace reprise::store {
 
+/// In place of a project's path, for the global pins.
+inline constexpr const char* all_projects = "*";
+
 /// Both give the oldest first, and read no file. `session` is a row.
 std::vector<Pin> project_pins(Database& db, const std::string& project);
 std::vector<Pin> session_pins(Database& db, std::int64_t session);

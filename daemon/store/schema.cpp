@@ -203,6 +203,20 @@ constexpr const char* format_2 = R"sql(
 ALTER TABLE sessions RENAME moved_on TO active_since_compaction;
 ALTER TABLE memories RENAME TO contexts;
 ALTER TABLE pins ADD copy_of INTEGER;          -- For a fork's copy: the row of the first original.
+ALTER TABLE sessions ADD setup TEXT NOT NULL DEFAULT '{}';  -- JSON
+ALTER TABLE sessions ADD compacted_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sessions ADD turn_has_activity INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE skills ADD observed TEXT;          -- JSON
+ALTER TABLE skills ADD first_given INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE skills ADD last_given INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE injections ADD path TEXT;
+-- The task as it stood before each of the latest turns that changed it.
+CREATE TABLE earlier_tasks (
+  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  until   INTEGER NOT NULL,
+  task    TEXT NOT NULL,                       -- JSON
+  PRIMARY KEY (session, until)
+) STRICT;
 )sql";
 
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.

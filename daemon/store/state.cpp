@@ -13,24 +13,29 @@ namespace {
 
 /// In the `state` column, where the other values are those of SkillState.
 constexpr std::string_view unloaded_state = "unloaded";
+constexpr std::string_view replaced_state = "replaced";
+
+constexpr std::int64_t most_earlier_tasks = 32;
 
 void load_skills(Database& db, SessionState& state) {
   Rows rows = db.query(
-      "SELECT name, path, folder, text, scripts, files, one_shot, crlf, host_copy,"
-      " state = 'unloaded', iif(state = 'unloaded', 'due', state), from_host"
+      "SELECT name, path, folder, text, scripts, files, one_shot, crlf, observed, host_copy,"
+      " first_given, last_given, state, from_host"
       " FROM skills JOIN texts ON row = body WHERE session = ? ORDER BY position",
       state.session.row);
-  for (;;) {
+  for (std::string held_as;;) {
     LoadedSkill skill;
     SkillCopy& copy = skill.copy;
-    SkillInContext held;
+    std::size_t from_host = 0;
     if (!rows.next(copy.name, copy.path, copy.folder, copy.body, copy.scripts, copy.files,
-                   copy.one_shot, copy.crlf, skill.host_copy, skill.unloaded, held.state,
-                   held.from_host)) {
+                   copy.one_shot, copy.crlf, copy.observed, skill.host_copy, skill.first_given,
+                   skill.last_given, held_as, from_host)) {
       return;
     }
-    if (!skill.unloaded) state.context.skills[copy.path] = held;
-    state.work.skills.push_back(std::move(skill));
+    skill.unloaded = held_as == unloaded_state;
+    if (!skill.unloaded && held_as != replaced_state)
+      state.context.skills[copy.path] = {decode<SkillState>(json::value(held_as)), from_host};
+    (held_as == replaced_state ? state.work.replaced : state.work.skills).push_back(std::move(skill));
   }
 }
 
@@ -38,14 +43,18 @@ void save_skills(Database& db, const SessionState& state) {
   const Session& session = state.session;
   db.run("DELETE FROM skills WHERE session = ?", session.row);
   std::int64_t position = 0;
-  for (const LoadedSkill& skill : state.work.skills) {
+  const auto save = [&](const LoadedSkill& skill, std::string_view held_as, std::size_t from_host) {
     const SkillCopy& copy = skill.copy;
-    const SkillInContext held = state.context.skill(copy.path);
-    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row,
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row,
            position++, copy.name, copy.path, copy.folder, intern(db, session, copy.body),
-           copy.scripts, copy.files, copy.one_shot, copy.crlf,
-           skill.unloaded ? unloaded_state : name_of(held.state), skill.host_copy, held.from_host);
+           copy.scripts, copy.files, copy.one_shot, copy.crlf, held_as, skill.host_copy, from_host,
+           copy.observed, skill.first_given, skill.last_given);
+  };
+  for (const LoadedSkill& skill : state.work.skills) {
+    const SkillInContext held = state.context.skill(skill.copy.path);
+    save(skill, skill.unloaded ? unloaded_state : name_of(held.state), held.from_host);
   }
+  for (const LoadedSkill& skill : state.work.replaced) save(skill, replaced_state, 0);
 }
 
 /// The members of a context that are in its row of `contexts`, but for `listed`.
@@ -106,8 +115,10 @@ SessionState load_state(Database& db, Session session, Texts texts) {
 
 void save_state(Database& db, const SessionState& before, SessionState& after) {
   const Session& session = after.session;
-  if (before.work.skills != after.work.skills || before.context.skills != after.context.skills)
+  if (before.work.skills != after.work.skills || before.work.replaced != after.work.replaced ||
+      before.context.skills != after.context.skills) {
     save_skills(db, after);
+  }
   for (Pin& pin : after.work.pins) {
     if (pin.row == 0) pin.row = add_pin(db, session.project, session.row, pin);
   }
@@ -127,9 +138,47 @@ void save_task(Database& db, const Session& session, const Task& task) {
   db.run("REPLACE INTO tasks VALUES (?, ?)", session.row, task);
 }
 
+void save_earlier_task(Database& db, const Session& session, Timestamp until, const Task& task) {
+  db.run("REPLACE INTO earlier_tasks VALUES (?, ?, ?)", session.row, until, task);
+  db.run(
+      "DELETE FROM earlier_tasks WHERE session = ?1 AND until <= (SELECT until FROM earlier_tasks"
+      " WHERE session = ?1 ORDER BY until DESC LIMIT 1 OFFSET ?2)",
+      session.row, most_earlier_tasks);
+}
+
+Task task_at(Database& db, const Session& session, Timestamp time) {
+  const std::optional<Task> earlier = db.find<Task>(
+      "SELECT task FROM earlier_tasks WHERE session = ? AND until > ? ORDER BY until", session.row,
+      time);
+  return earlier ? *earlier : load_task(db, session);
+}
+
+void forget_earlier_tasks(Database& db, const Session& session, Timestamp after) {
+  db.run("DELETE FROM earlier_tasks WHERE session = ? AND until > ?", session.row, after);
+}
+
+void move_files(Database& db, const Session& session, const std::string& from,
+                const std::string& to) {
+  db.run(
+      "UPDATE skills SET path = ?3 || substr(path, length(?2) + 1),"
+      " folder = iif(instr(folder, ?2) = 1, ?3 || substr(folder, length(?2) + 1), folder)"
+      " WHERE session = ?1 AND instr(path, ?2) = 1",
+      session.row, from + '/', to + '/');
+  db.run(
+      "UPDATE injections SET path = ?3 || substr(path, length(?2) + 1)"
+      " WHERE session = ?1 AND instr(path, ?2) = 1",
+      session.row, from + '/', to + '/');
+  db.run(
+      "UPDATE pins SET file = ?3 || substr(real_path, length(?2) + 1),"
+      " real_path = ?3 || substr(real_path, length(?2) + 1)"
+      " WHERE session = ?1 AND instr(real_path, ?2) = 1",
+      session.row, from + '/', to + '/');
+}
+
 SkillNames skill_names(Database& db, const Session& session) {
   Rows rows = db.query(
-      "SELECT name, state = 'loaded' FROM skills WHERE session = ? AND state <> 'unloaded'"
+      "SELECT name, state = 'loaded' FROM skills WHERE session = ?"
+      " AND state NOT IN ('unloaded', 'replaced') AND observed ->> 'form' IS NOT 'document'"
       " ORDER BY position",
       session.row);
   SkillNames names;

@@ -20,12 +20,22 @@ void save_state(Database& db, const SessionState& before, SessionState& after);
 Task load_task(Database& db, const Session& session);
 void save_task(Database& db, const Session& session, const Task& task);
 
+/// Keeps the task as it stood `until` a turn first changed it, in case that turn is undone.
+void save_earlier_task(Database& db, const Session& session, Timestamp until, const Task& task);
+/// The task as it stood at a time between two turns.
+Task task_at(Database& db, const Session& session, Timestamp time);
+void forget_earlier_tasks(Database& db, const Session& session, Timestamp after);
+
+/// The session's skills and pinned files that were in the folder `from` are now in `to`.
+void move_files(Database& db, const Session& session, const std::string& from,
+                const std::string& to);
+
 struct SkillNames {
   std::vector<std::string> loaded;  ///< In the context.
   std::vector<std::string> absent;
 };
 
-/// Oldest load first, without reading any body.
+/// Oldest load first, without reading any body. Documents are left out.
 SkillNames skill_names(Database& db, const Session& session);
 
 }  // namespace reprise::store

@@ -1,6 +1,7 @@
 #include "proto/os/paths.hpp"
 
 #include <fnmatch.h>
+#include <glob.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -92,6 +94,15 @@ Paths Paths::from_environment() {
           folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
       .settings = config_home() / "reprise/config.toml",
   };
+}
+
+std::vector<fs::path> expand_pattern(const std::string& pattern) {
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, ::globfree);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): that is so only with GLOB_TILDE.
+  if (::glob(pattern.c_str(), GLOB_BRACE, nullptr, &found) != 0) return {};
+  const std::span paths(found.gl_pathv, found.gl_pathc);
+  return {paths.begin(), paths.end()};
 }
 
 bool matches_glob(const std::string& glob, const std::string& name) {

@@ -51,6 +51,9 @@ struct Paths {
   [[nodiscard]] fs::path awaited_version() const { return state / "awaited-version"; }
 };
 
+/// The paths that a shell makes of `pattern`, which may have braces and wildcards.
+std::vector<fs::path> expand_pattern(const std::string& pattern);
+
 /// Whether the shell-style `glob` matches `name`, in either letter case.
 bool matches_glob(const std::string& glob, const std::string& name);
 

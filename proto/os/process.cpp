@@ -58,6 +58,10 @@ bool is_runnable(const std::string& program) {
                              [&](const fs::path& folder) { return executable(folder / program); });
 }
 
+bool is_running(ProcessId process) {
+  return ::kill(process, 0) == 0;
+}
+
 bool has_ended(ProcessId child) {
   return ::waitpid(child, nullptr, WNOHANG) != 0;
 }

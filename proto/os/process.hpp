@@ -29,6 +29,9 @@ void release_free_memory();
 /// Whether `program` can be run, by its path or from PATH.
 bool is_runnable(const std::string& program);
 
+/// Whether there is such a process. One that has ended counts until its parent has seen that.
+bool is_running(ProcessId process);
+
 /// Whether the child has ended. It is then reaped.
 bool has_ended(ProcessId child);
 

@@ -4,7 +4,6 @@
 
 #include "client/hook/skill_reads.hpp"
 #include "client/hosts/lectic/conversation.hpp"
-#include "proto/text/lines.hpp"
 #include "proto/text/shell.hpp"
 #include "tests/fuzz/checks.hpp"
 
@@ -50,12 +49,13 @@ void check_script(std::string_view script) {
     }
     require(split_commands(quoted).at(0) == words, "a quoted word stays one word", quoted);
   }
-  const Tool shell{"sh", ToolRole::shell, "command"};
-  const json::value arguments = json::object{{"command", script}};
-  for (const auto& file : skill_files_read({&shell, arguments, "/project"}, "/home")) {
-    require(file.is_absolute() && ascii_lower(file.native()).ends_with("/skill.md"),
-            "only a SKILL.md counts as a skill that was read", file.native());
-  }
+  std::optional<std::vector<OpenCall>> open;
+  SkillReads reads(disk(), "/home", open);
+  reads.called("1", "sh", json::object{{"command", script}}, "/no-such-project");
+  const std::optional<ContextItem> result = reads.answered("1", "");
+  require(!open, "a call is forgotten once it has its result");
+  for (const std::string& file : result.value_or(ContextItem()).files.value_or(std::vector<std::string>()))
+    require(file.starts_with('/'), "a file that a call names is absolute", file);
 }
 
 }  // namespace

@@ -19,6 +19,15 @@ class MemoryFiles final : public Files {
     return path.lexically_normal();
   }
 
+  [[nodiscard]] std::vector<fs::path> list(const fs::path& folder,
+                                           std::string_view suffix) const override {
+    std::vector<fs::path> files;
+    for (const auto& [file, text] : texts) {
+      if (file.parent_path() == folder && file.native().ends_with(suffix)) files.push_back(file);
+    }
+    return files;
+  }
+
   [[nodiscard]] std::optional<std::string> read(const fs::path& file,
                                                 std::size_t /*limit*/) const override {
     return exists(file) ? std::optional(texts.at(file)) : std::nullopt;

@@ -19,8 +19,9 @@ _reprise() {
     sessions) options="--json --here --host --limit" ;;
     history) options="--json --summary --epoch" ;;
     skills) options="--json --host --warnings" ;;
-    unload | pins | unpin) options="--json --session" ;;
-    pin) options="--json --file --name --session" ;;
+    unload) options="--json --session" ;;
+    pins | unpin) options="--json --session --global" ;;
+    pin) options="--json --file --name --session --global" ;;
     connect) options="--yes --dry-run" operands=$hosts ;;
     disconnect) options="--dry-run" operands=$hosts ;;
     *) options="" ;;

@@ -40,6 +40,7 @@ complete -c reprise -n '__reprise_in history' -l summary -d 'Print the latest st
 complete -c reprise -n '__reprise_in history' -l epoch -x -d 'Only this epoch'
 complete -c reprise -n '__reprise_in skills' -l warnings -d 'Say what is irregular in each file'
 complete -c reprise -n '__reprise_in unload pin pins unpin' -l session -x -d 'For this session'
+complete -c reprise -n '__reprise_in pin pins unpin' -l global -d 'For all projects'
 complete -c reprise -n '__reprise_in pin' -l file -r -F -d 'A file, read afresh at each compaction'
 complete -c reprise -n '__reprise_in pin' -l name -x -d 'Replace the pin of that name'
 complete -c reprise -n '__reprise_in connect' -l yes -d 'Do not ask'

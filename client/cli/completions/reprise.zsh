@@ -6,6 +6,7 @@ local -A opt_args
 local hosts='(@hosts@)'
 local help='--help[show the options]' json='--json[print JSON]'
 local session='--session=[for this session]:session id: '
+local global='--global[for all projects]'
 local dry_run='--dry-run[only show what would change]'
 local -a specs commands=(
   'status:the daemon, recent sessions and problems'
@@ -47,10 +48,10 @@ case $words[1] in
       '--warnings[say what is irregular in each file]' ':query: ') ;;
   unload) specs=($json $session ':skill: ') ;;
   pin)
-    specs=($json $session '--file=[a file, read afresh at each compaction]:file:_files'
+    specs=($json $session $global '--file=[a file, read afresh at each compaction]:file:_files'
       '--name=[replace the pin of that name]:name: ' ':text: ') ;;
-  pins) specs=($json $session) ;;
-  unpin) specs=($json $session ':name: ') ;;
+  pins) specs=($json $session $global) ;;
+  unpin) specs=($json $session $global ':name: ') ;;
   connect) specs=('--yes[do not ask]' $dry_run "*:host:$hosts") ;;
   disconnect) specs=($dry_run "*:host:$hosts") ;;
   call) specs=($json ':method: ' ':parameters as JSON: ') ;;

@@ -1,11 +1,15 @@
 // The adapter for Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
 #include <chrono>
+#include <functional>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "client/hook/driver.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/hosts/claude-code/transcript.hpp"
+#include "proto/text/digest.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {
@@ -20,21 +24,16 @@ class ClaudeCode final : DriverWith<Bookmark> {
     if (event == "SessionStart") return session_start();
     if (event == "UserPromptSubmit" || event == "SubagentStart") return message();
     if (event == "PostToolBatch") return tools_done();
-    if (event == "UserPromptExpansion")
-      report<ReportSkillLoaded>({.name = std::string(input.field("command_name"))});
+    if (event == "UserPromptExpansion") command_typed();
     if (event == "PreToolUse") claim_mcp_call(Claim::take);
     if (event == "PostToolUse" || event == "PostToolUseFailure") tool_used();
     if (event == "PreCompact") compacting();
     if (event == "PostCompact") summary();
-    if (is_stop()) turn_ended();
+    if (event == "Stop" || event == "SubagentStop" || event == "SessionEnd") turn_ended();
     return {};
   }
 
  private:
-  [[nodiscard]] bool is_stop() const {
-    return input.event == "Stop" || input.event == "SubagentStop" || input.event == "SessionEnd";
-  }
-
   /// Twelve of these run at once, and each takes one part. The first does all else.
   Output session_start() {
     const std::optional<std::int64_t> part = hook.event.part;
@@ -43,14 +42,7 @@ class ClaudeCode final : DriverWith<Bookmark> {
     if (continues && part > 1) return {};
     look_up(Patience::payload);
     apply_policy();
-    if (source == "compact") {
-      mark.compacted_at = hook.event.time;
-      std::vector<ContextItem> kept;
-      for (const std::string& name : mark.just_loaded.value_or(std::vector<std::string>()))
-        kept.push_back({.name = name});
-      return input.adding(
-          report<ReportCompacted>({.kept = kept}, {.part = part, .next_part = !part}));
-    }
+    if (source == "compact") return compacted(part);
     if (!continues) return input.adding(report<ReportMessage>({.key = "start"}, one_part));
     // A fork's context is a copy, and its transcript does not exist yet.
     if (source == "fork") mark.forked_at = hook.event.time;
@@ -59,11 +51,62 @@ class ClaudeCode final : DriverWith<Bookmark> {
     return {};
   }
 
+  Output compacted(std::optional<std::int64_t> part) {
+    mark.compacted_at = hook.event.time;
+    if (spares_a_part()) {
+      mark.is_partial = true;
+      mark.kept_from = 0;
+      save_bookmark();
+      return {};
+    }
+    mark.kept_from = mark.answer_from.value_or(position.offset.value_or(0));
+    const std::optional<Replay> replay = report<ReportCompacted>(
+        {.kept = reader_.read_again(*mark.kept_from).given}, {.part = part, .next_part = !part});
+    Output output = input.adding(replay);
+    if (replay && part && !output.text.empty())
+      output.turn = {digest(fmt::format("{} {}", ref.id, replay->epoch)), *part};
+    return output;
+  }
+
+  /// For "summarize from here" and "up to here". No request follows those before the next prompt,
+  /// by when the transcript says what was spared.
+  bool spares_a_part() {
+    if (!mark.asked_at) return false;
+    std::optional<bool> is_partial;
+    wait_until(8, [&] {
+      is_partial = is_partial_summary(hook.files, transcript(), *mark.asked_at);
+      return is_partial.has_value();
+    });
+    return is_partial == true;
+  }
+
+  /// The host writes its files about 100 ms late.
+  void wait_until(int most_pauses, const std::function<bool()>& is_written) {
+    using namespace std::chrono_literals;
+    while (!is_written() && most_pauses-- > 0 && hook.daemon.pause(25ms)) {
+    }
+  }
+
+  void command_typed() {
+    look_up(Patience::usual);
+    await_skill(input.field("command_name"));
+    save_bookmark();
+  }
+
+  void await_skill(std::string_view name) {
+    constexpr std::size_t most_awaited = 64;
+    auto& names = mark.awaited_skills ? *mark.awaited_skills : mark.awaited_skills.emplace();
+    if (names.size() < most_awaited) add_once(names, std::string(name));
+  }
+
   Output message() {
     look_up(Patience::payload);
     apply_policy();
-    catch_up();
-    mark.just_loaded.reset();
+    wait_until(20, [&] {
+      catch_up();
+      return !awaits_copy() && mark.is_partial != true;
+    });
+    mark.awaited = optional_text(member(input.value, "prompt_id"));
     if (awaits_copy()) return {};
     return input.adding(report<ReportMessage>({.text = input.prompt()}, one_part));
   }
@@ -71,14 +114,12 @@ class ClaudeCode final : DriverWith<Bookmark> {
   void tool_used() {
     const std::string_view tool = input.field("tool_name");
     const json::value& response = member(input.value, "tool_response");
-    if (member(response, "success") == false || member(response, "status") == "forked") return;
+    if (member(response, "success") == false) return;
     const ToolCall call = tool_call(has_failed());
     const auto argument = [&](const char* key) {
       return optional_text(member(call.arguments, key));
     };
-    if (tool == "Skill") {
-      report<ReportSkillLoaded>({.name = argument("skill").value_or(""), .key = call.id});
-    } else if (tool != "TaskCreate" && tool != "TaskUpdate") {
+    if (tool != "TaskCreate" && tool != "TaskUpdate") {
       tool_finished(call);
     } else if (call.failed != true) {
       const Todo change =
@@ -98,32 +139,43 @@ class ClaudeCode final : DriverWith<Bookmark> {
 
   Output tools_done() {
     look_up(Patience::usual);
-    catch_up();
     position.mcp_call.reset();
-    // A compaction keeps the last turn. Loading a skill that is there already adds no text to it.
-    std::vector<std::string>& just_loaded = mark.just_loaded.emplace();
-    for (const json::value& call : elements_of(member(input.value, "tool_calls"))) {
-      if (member(call, "tool_name") == "Skill" &&
-          text_of(member(call, "tool_response")).starts_with("Launching")) {
-        just_loaded.emplace_back(text_of(member(call, "tool_input", "skill")));
-      }
+    const auto calls = elements_of(member(input.value, "tool_calls"));
+    for (const json::value& call : calls) {
+      mark.awaited = optional_text(member(call, "tool_use_id"));
+      if (text_of(member(call, "tool_response")).starts_with("Launching skill"))
+        await_skill(text_of(member(call, "tool_input", "skill")));
+    }
+    catch_up();
+    for (const json::value& call : lacks_transcript() ? calls : calls.first(0)) {
+      report_result(text_of(member(call, "tool_name")), member(call, "tool_input"),
+                    text_of_blocks(member(call, "tool_response")));
     }
     return input.adding(report<TakePending>({}, one_part));
   }
 
   /// It prints nothing, as that would go to the summarizer.
   void compacting() {
-    using namespace std::chrono_literals;
     look_up(Patience::payload);
-    catch_up();
-    for (int pauses = 0; pauses < 20 && awaits_copy() && hook.daemon.pause(25ms); ++pauses)
+    const bool is_manual = input.field("trigger") == "manual";
+    wait_until(is_manual ? 8 : 40, [&] {
       catch_up();
+      return !awaits_copy() && !mark.awaited;
+    });
+    // With --no-session-persistence, only the names of loads are known.
+    for (std::string& name : std::exchange(mark.awaited_skills, {}).value_or(std::vector<std::string>())) {
+      if (lacks_transcript()) report<ReportSkillLoaded>({.name = std::move(name), .uncaptured = true});
+    }
+    mark.awaited.reset();
+    mark.asked_at = is_manual ? std::optional(hook.event.time) : std::nullopt;
     report<ReportCompacting>();
   }
 
   void summary() {
-    if (const auto text = optional_text(member(input.value, "compact_summary")))
-      report<ReportSummary>({.text = *text});
+    look_up(Patience::usual);
+    const std::optional<std::string> text = optional_text(member(input.value, "compact_summary"));
+    if (text && mark.is_partial != true)
+      hook.daemon.report<ReportSummary>({.session = ref, .text = *text});
   }
 
   /// Only its copy of the history tells what a fork has loaded, and that is written a moment late.
@@ -142,24 +194,45 @@ class ClaudeCode final : DriverWith<Bookmark> {
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
     has_answer_ = has_answer_ || member(row, "type") == "assistant";
-    if (ref.parent || member(row, "isSidechain") != true)
-      read_transcript_row(row, start, mark, findings);
+    if (ref.parent || member(row, "isSidechain") != true) reader_.read(row, start, findings);
   }
 
   void report_context(Findings& findings) override {
-    if (is_stop()) mark.just_loaded.reset();
     // A fork's file begins with some rows of bookkeeping, which may be there before the copy is.
     if (mark.forked_at && first_reading && !has_answer_ && !findings.boundary) {
       position.transcript.reset();
-    } else if (has_earlier_history() && (findings.boundary || !findings.present.empty())) {
+      mark = {.forked_at = mark.forked_at};
+      return;
+    }
+    if (mark.forked_at && first_reading && reader_.source && inherit_from(*reader_.source, reader_.copied_until))
+      return report_given(findings);
+    if (has_earlier_history()) {
+      for (const ContextItem& item : findings.present) {
+        if (item.host_restores == true) findings.given.push_back(item);
+      }
+    }
+    report_given(findings);
+    if (has_earlier_history() && (findings.boundary || !findings.present.empty())) {
       adopt(findings);
+    } else if (mark.is_partial == true && findings.boundary) {
+      partly_compacted(findings, *findings.boundary);
     } else {
       confirm(findings);
     }
   }
 
+  void partly_compacted(const Findings& findings, const Findings::Boundary& boundary) {
+    mark.is_partial.reset();
+    position.offset = boundary.offset;  // To confirm it by.
+    std::vector<ContextItem> kept = findings.present;
+    std::erase_if(kept, [](const ContextItem& item) { return item.cut_at.has_value(); });
+    report<ReportCompacted>({.kept = std::move(kept)}, {.deliver = false, .at = boundary.time});
+    if (boundary.summary) report<ReportSummary>({.text = *boundary.summary});
+  }
+
   static inline const Delivery one_part{.next_part = true};
 
+  TranscriptReader reader_{hook.files, transcript(), mark, reads, hook.event.variables};
   bool has_answer_ = false;
 };
 

@@ -1,19 +1,39 @@
 // Which skills the host's own settings allow.
 #include <map>
+#include <ranges>
 
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
 
 namespace reprise::hosts::claude_code {
+namespace {
+
+/// The user's, those from the project's root down to `directory`, and the managed ones. A later
+/// file wins.
+std::vector<fs::path> settings_files(const fs::path& directory, const Environment& variables,
+                                     const Files& files) {
+  std::vector<fs::path> all{locate(profile.folder, variables) / "settings.json"};
+  const fs::path root = nearest_with(files, directory, ".git");
+  const std::vector<fs::path> folders = upwards(directory);
+  for (const fs::path& folder : std::views::reverse(folders)) {
+    if (!folder.native().starts_with(root.native())) continue;
+    all.push_back(folder / ".claude/settings.json");
+    all.push_back(folder / ".claude/settings.local.json");
+  }
+  const fs::path managed = "/etc/claude-code";
+  all.push_back(managed / "managed-settings.json");
+  for (const fs::path& file : files.list(managed / "managed-settings.d", ".json"))
+    all.push_back(file);
+  return all;
+}
+
+}  // namespace
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
   // It runs no hook in a folder that the user has refused to trust.
-  const fs::path home = locate(profile.folder, variables);
   SkillPolicy found;
   std::map<std::string, std::string> overrides;
-  const fs::path project = nearest_with(files, directory, ".git") / ".claude";
-  for (const fs::path& file :
-       {home / "settings.json", project / "settings.json", project / "settings.local.json"}) {
+  for (const fs::path& file : settings_files(directory, variables, files)) {
     const json::value settings = read_host_settings(files, file);
     if (const json::object* named = member(settings, "skillOverrides").if_object()) {
       for (const auto& each : *named) overrides[each.key()] = text_of(each.value());

@@ -2,22 +2,20 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "client/hook/host_settings.hpp"
 #include "client/hook/transcript.hpp"
+#include "client/hosts/claude-code/host.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {
 
-constexpr std::size_t load_rows_kept = 16;
+constexpr std::size_t launches_kept = 16;
 constexpr Timestamp longest_compaction = Timestamp{10} * 60 * 1000;
-
-/// The folder that a skill's text begins by naming.
-std::optional<std::string> base_directory(std::string_view text) {
-  constexpr std::string_view lead = "Base directory for this skill: ";
-  if (!text.starts_with(lead)) return std::nullopt;
-  return std::string(take_line(text).substr(lead.size()));
-}
+constexpr std::string_view folder_lead = "Base directory for this skill: ";
 
 /// The words just before the note that ends a skill which was cut.
 std::string last_words(std::string_view text) {
@@ -44,57 +42,229 @@ void read_usage(const json::value& row, const Bookmark& mark, Findings& findings
                      time);
 }
 
-void read_boundary(const json::value& row, std::int64_t start, const Bookmark& mark,
-                   Findings& findings) {
-  findings.add_boundary(std::string(text_of(member(row, "uuid"))), start);
-  if (!mark.load_rows || !findings.boundary) return;
-  const auto kept = elements_of(member(row, "compactMetadata", "preservedMessages", "uuids"));
-  for (const LoadRow& load : *mark.load_rows) {
-    if (std::ranges::find(kept, load.row, text_of) != kept.end())
-      findings.boundary->restored.push_back({.path = load.folder});
-  }
+/// The command that a row says was typed, or that a subagent starts with.
+std::optional<std::string_view> command_in(std::string_view text) {
+  if (!text.starts_with("<command-")) return std::nullopt;
+  auto name = enclosed(text.substr(0, text.find("<command-args>")), "<command-name>", "</command-name>");
+  if (name && name->starts_with('/')) name->remove_prefix(1);
+  return name;
 }
 
-void read_attachment(const json::value& attachment, Findings& findings) {
-  const std::string_view type = text_of(member(attachment, "type"));
-  if (type == "hook_additional_context") {
-    for (const json::value& text : elements_of(member(attachment, "content")))
-      findings.add_injected(text_of(text));
-  }
-  if (type != "invoked_skills" || !findings.boundary) return;
-  std::vector<ContextItem>& restored = findings.boundary->restored;
-  for (const json::value& skill : elements_of(member(attachment, "skills"))) {
-    const std::string_view text = text_of(member(skill, "content"));
-    ContextItem item{.name = optional_text(member(skill, "name")),
-                     .path = base_directory(text),
-                     .kind = Kind::skill,
-                     .host_restores = true};
-    if (text.ends_with("full text]")) {
-      item.cut_at = utf16_length(text);
-      item.cut_after = last_words(text);
-    }
-    restored.push_back(item);
-    findings.add_load(item);
-  }
+bool is_tool_result(const json::value& block) {
+  return member(block, "type") == "tool_result";
+}
+
+void note_launch(Bookmark& mark, std::string_view id, std::string_view name) {
+  std::vector<Launch>& launches = mark.launches ? *mark.launches : mark.launches.emplace();
+  if (launches.size() == launches_kept) launches.erase(launches.begin());
+  launches.push_back({std::string(id), std::string(name)});
+  if (mark.awaited_skills) std::erase(*mark.awaited_skills, name);
+}
+
+/// The name of the launch that `row` has the text of.
+std::optional<std::string> take_launch(Bookmark& mark, const json::value& row) {
+  if (!mark.launches) return std::nullopt;
+  const std::string_view id =
+      text_of(member(row, row.as_object().contains("sourceToolUseID") ? "sourceToolUseID" : "parentUuid"));
+  const auto launch = std::ranges::find(*mark.launches, id, &Launch::id);
+  if (launch == mark.launches->end()) return std::nullopt;
+  std::string name = std::move(launch->name);
+  mark.launches->erase(launch);
+  return name;
 }
 
 }  // namespace
 
-void read_transcript_row(const json::value& row, std::int64_t start, Bookmark& mark,
-                         Findings& findings) {
-  const std::string_view type = text_of(member(row, "type"));
-  if (type == "assistant") read_usage(row, mark, findings);
-  if (type == "attachment") read_attachment(member(row, "attachment"), findings);
-  if (member(row, "subtype") == "compact_boundary") read_boundary(row, start, mark, findings);
-  if (type != "user" || member(row, "isMeta") != true) return;
-  for (const json::value& block : elements_of(member(row, "message", "content"))) {
-    const std::optional<std::string> folder = base_directory(text_of(member(block, "text")));
-    if (!folder) continue;
-    findings.add_load({.path = folder});
-    std::vector<LoadRow>& rows = mark.load_rows ? *mark.load_rows : mark.load_rows.emplace();
-    if (rows.size() == load_rows_kept) rows.erase(rows.begin());
-    rows.push_back({*folder, std::string(text_of(member(row, "uuid")))});
+void TranscriptReader::read(const json::value& row, std::int64_t start, Findings& findings) {
+  if (member(row, "rewound") == true) go_on_from(text_of(member(row, "leafUuid")), findings);
+  if (member(row, "uuid").is_string()) follow_chain(row, start, findings);
+  if (member(row, "subtype") == "compact_boundary") read_boundary(row, start, findings);
+  if (member(row, "isCompactSummary") == true && findings.boundary)
+    findings.boundary->summary = text_of_blocks(member(row, "message", "content"));
+  if (member(row, "type") == "assistant") {
+    read_usage(row, mark_, findings);
+    const std::optional<std::string> id = optional_text(member(row, "message", "id"));
+    if (std::exchange(mark_.answer, id) != id) mark_.answer_from = start;
+    for (const json::value& origin : {member(row, "requestSessionId"), member(row, "forkedFrom", "sessionId")}) {
+      if (origin.is_string()) source = text_of(origin);
+    }
   }
+  read_content(row, findings);
+}
+
+Findings TranscriptReader::read_again(std::int64_t offset, const json::value* ids) const {
+  Bookmark mark;
+  std::optional<std::vector<OpenCall>> calls;
+  SkillReads reads(files_, locate("~", variables_), calls);
+  TranscriptReader reader(files_, file_, mark, reads, variables_);
+  Findings findings;
+  static_cast<void>(read_rows(files_, file_, offset, [&](const json::value& row, std::int64_t) {
+    if (ids == nullptr || std::ranges::count(elements_of(*ids), member(row, "uuid")) > 0)
+      reader.read_content(row, findings);
+  }));
+  return findings;
+}
+
+void TranscriptReader::read_content(const json::value& row, Findings& findings) {
+  const std::string_view type = text_of(member(row, "type"));
+  if (type == "attachment") return read_attachment(row, findings);
+  if (type != "user" && type != "assistant") return;
+  const json::value& content = member(row, "message", "content");
+  if (member(row, "isMeta") == true) return read_loads(row, findings);
+
+  const fs::path directory = text_of(member(row, "cwd"));
+  const std::string_view text =
+      text_of(elements_of(content).empty() ? content : member(content.at(0), "text"));
+  if (type == "user" && member(row, "promptId") == mark_.awaited.value_or("-").c_str())
+    mark_.awaited.reset();
+  if (const auto name = command_in(text)) note_launch(mark_, text_of(member(row, "uuid")), *name);
+  if (type == "user" && text.starts_with("<bash-stdout>"))
+    findings.add_given(reads_.attached(std::string(text), {}, directory), time_of(row));
+  for (const json::value& block : elements_of(content)) {
+    const std::string_view tool = text_of(member(block, "name"));
+    if (tool == "Skill") {
+      note_launch(mark_, text_of(member(block, "id")), text_of(member(block, "input", "skill")));
+    } else if (member(block, "type") == "tool_use" && profile.may_show_files(tool)) {
+      reads_.called(text_of(member(block, "id")), tool, member(block, "input"), directory);
+    } else if (is_tool_result(block)) {
+      const std::string_view id = text_of(member(block, "tool_use_id"));
+      if (mark_.awaited == id) mark_.awaited.reset();
+      findings.add_given(reads_.answered(id, text_of_blocks(member(block, "content"))), time_of(row));
+    }
+  }
+}
+
+/// A row whose content is a string is only a remark, such as that a skill is loaded already.
+void TranscriptReader::read_loads(const json::value& row, Findings& findings) {
+  const auto blocks = elements_of(member(row, "message", "content"));
+  if (blocks.empty()) return;
+  const auto preloaded = command_in(text_of(member(blocks.front(), "text")));
+  const std::optional<std::string> name =
+      preloaded ? std::optional<std::string>(*preloaded) : take_launch(mark_, row);
+  const std::string text =
+      text_of_blocks(json::array(blocks.begin() + (preloaded ? 1 : 0), blocks.end()));
+  if (!name && !text.starts_with(folder_lead)) return;
+  ContextItem load = load_of(name.value_or(""), text, row);
+  // The host restores neither what a subagent started with, nor what a fork's source loaded.
+  if (preloaded || time_of(row) < mark_.forked_at) load.host_lead.reset();
+  findings.add_given(std::move(load), time_of(row));
+}
+
+ContextItem TranscriptReader::load_of(std::string_view name, std::string_view text,
+                                      const json::value& row) const {
+  ContextItem load{.seen_as = Channel::command, .host_lead = 0};
+  if (!name.empty()) load.name = name;
+  if (text.starts_with(folder_lead)) {
+    const std::string_view line = take_line(text);
+    load.path = line.substr(folder_lead.size());
+    load.seen_as = Channel::skill;
+    load.host_lead = utf16_length(line) + 1;
+  } else {
+    // Only a command's file says whether it is one-shot.
+    std::string file = fmt::format("commands/{}.md", name);
+    std::ranges::replace(file, ':', '/');
+    load.files = {locate(profile.folder, variables_) / file};
+    for (const fs::path& folder : upwards(text_of(member(row, "cwd"))))
+      load.files->push_back(folder / ".claude" / file);
+  }
+  load.text = text;
+  return load;
+}
+
+void TranscriptReader::read_attachment(const json::value& row, Findings& findings) {
+  const json::value& attachment = member(row, "attachment");
+  const json::value& content = member(attachment, "content");
+  const std::string_view type = text_of(member(attachment, "type"));
+  if (type == "hook_additional_context") {
+    for (const json::value& text : elements_of(content)) findings.add_injected(text_of(text));
+  } else if (type == "file") {
+    findings.add_given(reads_.attached(std::string(text_of(member(content, "file", "content"))),
+                                       member(attachment, "filename"), "/"),
+                       time_of(row));
+  } else if (type == "nested_memory") {
+    findings.add_given(ContextItem{.path = optional_text(member(content, "path")),
+                                   .text = optional_text(member(content, "content")),
+                                   .seen_as = Channel::instructions},
+                       time_of(row));
+  }
+  if (type != "invoked_skills" || !findings.boundary) return;
+  for (const json::value& skill : elements_of(member(attachment, "skills"))) {
+    const std::string_view text = text_of(member(skill, "content"));
+    ContextItem item = load_of(text_of(member(skill, "name")), text, row);
+    item.host_restores = true;
+    if (text.ends_with("full text]")) {
+      item.cut_at = utf16_length(text);
+      item.cut_after = last_words(text);
+    }
+    findings.boundary->restored.push_back(item);
+    findings.present.push_back(std::move(item));
+  }
+}
+
+void TranscriptReader::read_boundary(const json::value& row, std::int64_t start,
+                                     Findings& findings) {
+  findings.add_boundary(std::string(text_of(member(row, "uuid"))), start);
+  if (!findings.boundary) return;
+  findings.boundary->time = time_of(row);
+  mark_.answer.reset();
+  mark_.answer_from.reset();
+  const json::value& kept = member(row, "compactMetadata", "preservedMessages", "uuids");
+  if (elements_of(kept).empty() || !mark_.kept_from) return;
+  findings.present = read_again(*mark_.kept_from, &kept).present;
+  findings.boundary->restored = findings.present;
+}
+
+/// Each row names the one that it follows. A rewind leaves the undone rows in the file.
+void TranscriptReader::follow_chain(const json::value& row, std::int64_t start,
+                                    Findings& findings) {
+  const std::optional<Timestamp> time = time_of(row);
+  if (time && time < mark_.forked_at) copied_until = std::max(copied_until, time);
+  // Rows are read a second time from a compaction on, until a request has followed it.
+  if (start <= mark_.prompt_from && start > 0) return;
+  const json::value& parent = member(row, "parentUuid");
+  const bool is_users = member(row, "type") == "user" && member(row, "isCompactSummary") != true &&
+                        std::ranges::none_of(elements_of(member(row, "message", "content")), is_tool_result);
+  if ((is_users || member(row, "type") == "attachment") && row.as_object().contains("parentUuid"))
+    go_on_from(text_of(parent), findings);
+  if (is_users && member(row, "isMeta") != true) mark_.prompt_from = start;
+  mark_.last_row = text_of(member(row, "uuid"));
+  mark_.last_row_at = std::max(mark_.last_row_at, time);
+}
+
+/// The conversation goes on after the row `parent`, or from its start if that is empty.
+void TranscriptReader::go_on_from(std::string_view parent, Findings& findings) {
+  // Parallel tool calls branch too, but never from before the last prompt.
+  if (!mark_.prompt_from || parent == mark_.last_row || time_of_row(parent, *mark_.prompt_from))
+    return;
+  const std::optional<Timestamp> time = parent.empty() ? 0 : time_of_row(parent, 0);
+  if (!time) return;
+  findings.add_rewind(*time, mark_.last_row_at.value_or(0));
+  mark_.last_row = parent;
+  mark_.answer_from.reset();
+}
+
+std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id,
+                                                       std::int64_t from) const {
+  const std::string field = fmt::format("\"uuid\":\"{}\"", id);
+  std::optional<Timestamp> time;
+  static_cast<void>(files_.read_lines(file_, from, [&](std::string_view line, std::int64_t) {
+    if (time || line.find(field) == std::string_view::npos) return;
+    if (const json::value row = parse_row(line); text_of(member(row, "uuid")) == id)
+      time = time_of(row);
+  }));
+  return time;
+}
+
+std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, Timestamp since) {
+  const fs::path record = transcript.replace_extension() / "subagents/model-calls/calls.jsonl.record";
+  std::optional<bool> is_partial;
+  static_cast<void>(read_rows(files, record, 0, [&](const json::value& row, std::int64_t) {
+    const std::string_view request = text_of(member(row, "message", "content"));
+    if (request.empty() || time_of(row) < since) return;
+    is_partial = request.find("RECENT portion") != std::string_view::npos ||
+                 request.find("newer messages that build on") != std::string_view::npos;
+  }));
+  return is_partial;
 }
 
 }  // namespace reprise::hosts::claude_code

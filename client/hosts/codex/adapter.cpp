@@ -1,5 +1,6 @@
 // The adapter for Codex. It keeps no skill through a compaction, and has no tool that loads one.
 #include "client/hook/driver.hpp"
+#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
 #include "client/hosts/codex/transcript.hpp"
 #include "proto/text/lists.hpp"
@@ -10,8 +11,17 @@ namespace {
 struct Bookmark {
   /// The key of the latest compaction, once it has been reported.
   std::optional<std::string> compaction;
+  /// The latest files that the session has left behind at a rewind. Another may lead back into one.
+  std::optional<std::vector<std::string>> earlier_files;
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction))
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, earlier_files))
+
+/// The files of a session, oldest first.
+std::vector<std::string> files_of(const DriverBookmark& position, const Bookmark& mark) {
+  std::vector<std::string> files = mark.earlier_files.value_or(std::vector<std::string>());
+  if (position.transcript) add_once(files, *position.transcript);
+  return files;
+}
 
 /// The `$name` words of a prompt.
 std::vector<std::string> mentioned_skills(std::string_view prompt) {
@@ -51,9 +61,6 @@ class Codex final : DriverWith<Bookmark> {
     look_up(Patience::payload);
     catch_up();
     if (source == "resume") report<ReportResumed>();
-    // A fork's transcript has no history, only the id of its source, whose context it begins with.
-    if (source == "fork" && reader_.forked_from)
-      report<ReportForked>({.source = *reader_.forked_from});
     // This event comes with the next prompt, which may be after a resume, and may then come again.
     const bool unreported = source == "compact" && !mark.compaction;
     return input.adding(unreported ? report<ReportCompacted>() : report<TakePending>());
@@ -63,8 +70,11 @@ class Codex final : DriverWith<Bookmark> {
     look_up(Patience::payload);
     apply_policy();
     catch_up();
-    for (const std::string& name : mentioned_skills(input.field("prompt")))
-      report<ReportSkillLoaded>({.name = name, .by_mention = true});
+    // With --ephemeral, only the names of loads are known.
+    if (input.field("transcript_path").empty()) {
+      for (const std::string& name : mentioned_skills(input.field("prompt")))
+        report<ReportSkillLoaded>({.name = name, .by_mention = true, .uncaptured = true});
+    }
     return input.adding(report<ReportMessage>({.text = input.prompt()}));
   }
 
@@ -73,9 +83,12 @@ class Codex final : DriverWith<Bookmark> {
     look_up(Patience::usual);
     catch_up();
     position.mcp_call.reset();
-    // The event has no exit status; Codex writes that only to the transcript. Its folder also has
-    // the skills of its plugins, which only it searches.
-    tool_finished(tool_call(std::nullopt), locate(profile.folder, hook.event.variables));
+    // The event has no exit status; Codex writes that only to the transcript.
+    tool_finished(tool_call(std::nullopt));
+    if (lacks_transcript()) {
+      report_result(input.field("tool_name"), member(input.value, "tool_input"),
+                    std::string(input.field("tool_response")));
+    }
     return input.adding(report<TakePending>());
   }
 
@@ -90,7 +103,7 @@ class Codex final : DriverWith<Bookmark> {
     look_up(Patience::payload);
     catch_up();
     mark.compaction = boundary_ ? boundary_->key : "unread";
-    report<ReportCompacted>({}, {.deliver = false});
+    report<ReportCompacted>({.kept = boundary_ ? boundary_->restored : std::vector<ContextItem>()}, {.deliver = false});
     if (boundary_ && boundary_->summary) report<ReportSummary>({.text = *boundary_->summary});
   }
 
@@ -103,21 +116,55 @@ class Codex final : DriverWith<Bookmark> {
   }
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
-    if (start == findings.from) reader_ = {directory(), home(), !position.transcript};
-    reader_.read(row, start, findings);
+    if (const std::optional<Base> base = start == 0 ? base_in(row) : std::nullopt)
+      go_on_from(*base, findings);
+    reader_.read(row, start, ref.directory.value_or("/"), findings);
+  }
+
+  void go_on_from(const Base& base, Findings& findings) {
+    constexpr std::size_t most_earlier_files = 8;
+    if (!position.transcript) {
+      // A subagent may be a fork too, but has work of its own.
+      const auto source = base.forked_from && !ref.parent ? look_up_other(*base.forked_from) : std::nullopt;
+      if (!source) return;
+      const json::value bookmark = source->bookmark.value_or(json::object());
+      const auto files = files_of(decode<DriverBookmark>(bookmark), decode<Bookmark>(bookmark));
+      is_fork_ = inherit_from(source->id, last_moment_of(base, files));
+      return;
+    }
+    if (transcript().filename() == fs::path(*position.transcript).filename()) return;
+    std::vector<std::string> files = files_of(position, mark);
+    if (const std::optional<Timestamp> after = base.thread.empty() ? 0 : last_moment_of(base, files))
+      findings.add_rewind(*after, base.time);
+    if (files.size() > most_earlier_files) files.erase(files.begin() + 1);
+    mark.earlier_files = std::move(files);
+  }
+
+  /// Just before the first row that was left behind in the one of `files` that `base` is in.
+  [[nodiscard]] std::optional<Timestamp> last_moment_of(const Base& base, const std::vector<std::string>& files) const {
+    std::optional<Timestamp> first_left;
+    for (const std::string& file : files) {
+      if (base.thread.empty() || !file.ends_with(base.thread + ".jsonl")) continue;
+      static_cast<void>(hook.files.read_lines(file, base.offset, [&](std::string_view line, std::int64_t) {
+        if (!first_left) first_left = time_of(parse_row(line));
+      }));
+    }
+    return first_left ? std::optional(*first_left - 1) : std::nullopt;
   }
 
   void report_context(Findings& findings) override {
     if (reader_.context_window) ref.context_window = reader_.context_window;
     boundary_ = findings.boundary;
-    if (has_earlier_history() && !findings.loaded.empty()) {
+    report_given(findings);
+    if (has_earlier_history() && !is_fork_ && !findings.given.empty()) {
       adopt(findings);
     } else if (!first_reading) {
       confirm(findings);
     }
   }
 
-  TranscriptReader reader_;
+  TranscriptReader reader_{reads};
+  bool is_fork_ = false;
   std::optional<Findings::Boundary> boundary_;  ///< The latest compaction among the new rows.
 };
 

@@ -11,9 +11,9 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
   for (const json::value& skill : elements_of(member(settings, "skills", "config"))) {
     if (member(skill, "enabled") != false) continue;
     const fs::path path = text_of(member(skill, "path"));
-    const fs::path folder = path.has_extension() ? path.parent_path() : path;
+    const fs::path file = path.has_extension() ? path : path / "SKILL.md";
     found.disabled.push_back(path.empty() ? std::string(text_of(member(skill, "name")))
-                                          : folder.filename().string());
+                                          : files.real_path(home / file).string());
   }
   for (const fs::path& folder : {nearest_with(files, directory, ".git"), directory}) {
     const std::string_view level =

@@ -7,8 +7,8 @@ namespace {
 
 constexpr auto skill_folders = std::to_array<SkillFolder>({
     {"codex-project", ".codex/skills"},
-    {"codex-user", "$CODEX_HOME/skills"},
-    {"codex-user", "~/.codex/skills"},
+    {"codex-user", "$CODEX_HOME/skills", ".system"},
+    {"codex-user", "~/.codex/skills", ".system"},
 });
 
 constexpr auto listed_sources = std::to_array<std::string_view>(
@@ -30,10 +30,12 @@ constexpr HostProfile profile{
     .skill_folders = skill_folders,
     .skill_rank = 40,
     .listed_sources = listed_sources,
+    .lists_group_folders = true,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
     .wording = wording_for_files,
     .tools = tools,
+    .confirms = true,
 };
 
 }  // namespace reprise::hosts::codex

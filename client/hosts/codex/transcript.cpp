@@ -1,8 +1,7 @@
 #include "client/hosts/codex/transcript.hpp"
 
-#include "client/hook/skill_reads.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/error.hpp"
+#include "client/hosts/codex/host.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
@@ -19,36 +18,72 @@ void add_usage(const json::value& request, const json::value& running_total,
                      time);
 }
 
-/// A load from before the session was followed, by `$name` or by a command.
-void read_earlier_load(const json::value& item, const fs::path& directory, const fs::path& home,
-                       Findings& findings) {
+/// The skill that a `$name` in a prompt has added as a message of its own.
+std::optional<ContextItem> mentioned_skill(std::string_view text) {
+  constexpr std::string_view path_end = "</path>\n";
+  const auto body = enclosed(text, path_end, "\n</skill>");
+  if (!text.starts_with("<skill>\n<name>") || !body) return std::nullopt;
+  const std::string_view head = text.substr(0, text.find(path_end) + path_end.size());
+  return ContextItem{.name = std::string(enclosed(head, "<name>", "</name>").value_or("")),
+                     .path = std::string(enclosed(head, "<path>", "</path>").value_or("")),
+                     .text = std::string(*body),
+                     .seen_as = Channel::skill};
+}
+
+/// A script of code mode may print a command's whole result, as JSON.
+std::string text_of_output(const json::value& output) {
+  std::string text(text_of(output));
+  for (const json::value& block : elements_of(output)) {
+    const std::string_view part = text_of(member(block, "text"));
+    const json::value printed = part.starts_with('{') ? parse_row(part) : json::value();
+    const json::value& inner = member(printed, "output");
+    text.append(inner.is_string() ? text_of(inner) : part).append("\n");
+  }
+  return text;
+}
+
+/// An entry of the conversation.
+void read_item(const json::value& item, std::optional<Timestamp> time, const fs::path& directory,
+               SkillReads& reads, Findings& findings) {
+  const std::string_view type = text_of(member(item, "type"));
+  const std::string_view call = text_of(member(item, "call_id"));
+  const std::string_view tool = text_of(member(item, "name"));
+  if (type.ends_with("_call") && profile.may_show_files(tool)) {
+    const json::value& script = member(item, "input");
+    reads.called(call, tool,
+                 script.is_string() ? script : parse_row(text_of(member(item, "arguments"))),
+                 directory);
+  } else if (type.ends_with("_call_output")) {
+    findings.add_given(reads.answered(call, text_of_output(member(item, "output"))), time);
+  }
   for (const json::value& block : elements_of(member(item, "content"))) {
     const std::string_view text = text_of(member(block, "text"));
-    const std::size_t path = text.find("<path>") + 6;
-    if (member(item, "role") != "user" || !text.starts_with("<skill>\n<name>")) continue;
-    findings.add_load({.path = std::string(text.substr(path, text.find("</path>") - path))});
-  }
-  const std::string_view call = text_of(member(item, "arguments"));
-  if (member(item, "name") != "exec_command" || call.find("SKILL.md") == std::string_view::npos)
-    return;
-  try {
-    static constexpr Tool shell{"exec_command", ToolRole::shell, "cmd"};
-    const json::value arguments = parse_json(call);
-    for (const fs::path& file : skill_files_read({&shell, arguments, directory}, home)) {
-      if (file.parent_path().parent_path().filename() == "skills")
-        findings.add_load({.path = file});
-    }
-  } catch (const RpcError&) {
-    return;  // The model wrote something that is not JSON, so nothing ran.
+    if (member(item, "role") == "developer") findings.add_injected(text);
+    if (member(item, "role") != "user") continue;
+    findings.add_given(text.starts_with("<user_shell_command>")
+                           ? reads.attached(std::string(text), {}, directory)
+                           : mentioned_skill(text),
+                       time);
   }
 }
 
 }  // namespace
 
-void TranscriptReader::read(const json::value& row, std::int64_t start, Findings& findings) {
+std::optional<Base> base_in(const json::value& row) {
+  const json::value& payload = member(row, "payload");
+  Base base{.thread = std::string(text_of(member(payload, "history_base", "thread_id"))),
+            .forked_from = optional_text(member(payload, "forked_from_id")),
+            .time = time_of(row).value_or(0)};
+  if (member(row, "type") != "session_meta") return std::nullopt;
+  const std::int64_t* offset = member(payload, "history_base", "end_byte_offset").if_int64();
+  if (offset != nullptr && *offset > 0) base.offset = *offset;
+  return base;
+}
+
+void TranscriptReader::read(const json::value& row, std::int64_t start, const fs::path& directory,
+                            Findings& findings) {
   const std::string_view type = text_of(member(row, "type"));
   const json::value& payload = member(row, "payload");
-  if (type == "session_meta") forked_from = optional_text(member(payload, "forked_from_id"));
   if (type == "token_usage_record")
     add_usage(member(payload, "usage"), member(payload, "thread_token_usage"), time_of(row),
               findings);
@@ -69,13 +104,15 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
   }
   if (type == "compacted") {
     findings.add_boundary(std::to_string(start), start);
-    if (findings.boundary) findings.boundary->summary = optional_text(member(payload, "message"));
+    if (!findings.boundary) return;
+    findings.boundary->time = time_of(row);
+    findings.boundary->summary = optional_text(member(payload, "message"));
+    Findings kept;
+    for (const json::value& item : elements_of(member(payload, "replacement_history")))
+      read_item(item, {}, directory, reads, kept);
+    findings.present = findings.boundary->restored = kept.given;
   }
-  if (type != "response_item") return;
-  if (is_first_reading) read_earlier_load(payload, directory, home, findings);
-  if (member(payload, "role") != "developer") return;
-  for (const json::value& block : elements_of(member(payload, "content")))
-    findings.add_injected(text_of(member(block, "text")));
+  if (type == "response_item") read_item(payload, time_of(row), directory, reads, findings);
 }
 
 }  // namespace reprise::hosts::codex

@@ -18,8 +18,9 @@ struct Bookmark {
   std::optional<std::string> compaction;  ///< The key of the latest one that has been reported.
   std::optional<std::string> subagent;    ///< The one that is running.
   std::optional<bool> usage_in_transcript;
+  std::optional<std::int64_t> context_from;  ///< The offset of the latest compaction's summary.
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, subagent, usage_in_transcript))
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, subagent, usage_in_transcript, context_from))
 
 class GeminiCli final : DriverWith<Bookmark> {
  public:
@@ -63,11 +64,16 @@ class GeminiCli final : DriverWith<Bookmark> {
     if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
       ref.model = model;
     const std::string text = joined(report<TakeContext>());
-    json::value messages = member(input.value, "llm_request", "messages");
-    json::string& first = messages.at(0).at("content").as_string();
-    if (text.empty() || first.subview().ends_with(text)) return {};
+    // All of it, as only the last hook's counts, and an earlier one may have chosen the model.
+    json::value request = member(input.value, "llm_request");
+    json::string& first = request.at("messages").at(0).at("content").as_string();
+    if (text.empty() || first.subview().ends_with(text) ||
+        races_with_other_hooks(directory(), hook.event.variables, hook.files)) {
+      return {};
+    }
     first.append("\n\n").append(text);
-    return input.answer("llm_request", json::object{{"messages", std::move(messages)}});
+    // The host decodes the output in chunks, and would break a character that lies in two.
+    return {with_ascii_escapes(input.answer("llm_request", std::move(request)).text)};
   }
 
   /// `connect` leaves this event out, since it runs for each chunk of an answer. It serves where
@@ -91,21 +97,24 @@ class GeminiCli final : DriverWith<Bookmark> {
     const bool finished = input.event == "AfterTool";
     if (name == "invoke_agent") return follow_subagent();
     claim_mcp_call(finished ? Claim::release : Claim::take);
-    if (!finished || (name != "activate_skill" && !follows(tool_call(has_failed())))) return;
+    if (!finished) return;
 
     look_up(Patience::usual);
     if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).report_tool();
     report_tool();
   }
 
+  /// A subagent's transcript is not read, so its loads are taken from the event too.
   void report_tool() {
     const ToolCall call = tool_call(has_failed());
-    if (input.field("tool_name") != "activate_skill") return tool_finished(call);
-    const json::value& response = member(input.value, "tool_response");
-    if (!member(response, "error").is_null()) return;
-    const auto skill = activated_skill(text_of(member(response, "llmContent")));
-    report<ReportSkillLoaded>({.name = std::string(text_of(member(call.arguments, "name"))),
-                               .path = skill ? skill->path : std::nullopt});
+    tool_finished(call);
+    if (!lacks_transcript()) return;
+    std::string result = text_of_blocks(member(input.value, "tool_response", "llmContent"));
+    const std::string_view name = input.field("tool_name");
+    if (name != "activate_skill") return report_result(name, call.arguments, std::move(result));
+    Findings findings;
+    findings.add_given(activated_skill(result), hook.event.time);
+    report_given(findings);
   }
 
   [[nodiscard]] std::optional<bool> has_failed() const {
@@ -136,21 +145,43 @@ class GeminiCli final : DriverWith<Bookmark> {
   }
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
-    if (start == findings.from) reader_ = {directory(), home()};
-    reader_.read(row, start, findings);
+    if (!reader_) reader_.emplace(source(), reads, member(input.value, "llm_request", "messages"));
+    reader_->read(row, start, findings);
   }
+
+  [[nodiscard]] Transcript source() const { return {hook.files, transcript(), directory(), home()}; }
 
   void report_context(Findings& findings) override {
     if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
     const std::optional<Findings::Boundary>& boundary = findings.boundary;
-    if (has_earlier_history() && (boundary || !findings.loaded.empty())) {
-      if (boundary) mark.compaction = boundary->key;
+    if (boundary) mark.context_from = boundary->offset;
+    const bool is_fork = has_earlier_history() && inherit_from_import();
+    report_given(findings);
+    const bool is_adopted = !is_fork && has_earlier_history() && (boundary || !findings.given.empty());
+    if (!boundary && !is_adopted && !(reader_ && reader_->is_edited)) return;
+
+    findings.present = source().present_from(mark.context_from.value_or(0));
+    if (boundary && (is_adopted || is_fork)) mark.compaction = boundary->key;
+    if (is_adopted) {
       adopt(findings);
-    } else if (boundary) {
+    } else if (boundary && !is_fork) {
       // The requests before it belong to the epoch that it ends.
       report_usage(std::exchange(findings.earlier_usage, {}), findings.from);
       compacted(boundary->key, findings.present, boundary->summary.value_or(""));
+    } else {
+      report<ReportObserved>({.present = findings.present});
     }
+  }
+
+  /// `--session-file` copies a session, whose id is in the first row of that file.
+  bool inherit_from_import() {
+    if (!reader_ || !reader_->imported_from) return false;
+    std::optional<std::string> id;
+    static_cast<void>(hook.files.read_lines(directory() / *reader_->imported_from, 0,
+                                            [&](std::string_view line, std::int64_t start) {
+                                              if (start == 0) id = optional_text(member(parse_row(line), "sessionId"));
+                                            }));
+    return id && inherit_from(*id, std::nullopt);
   }
 
   /// Where recording is off, the snapshot shows only in the request.
@@ -170,7 +201,7 @@ class GeminiCli final : DriverWith<Bookmark> {
     report<ReportSummary>({.text = std::string(summary), .key = key});
   }
 
-  TranscriptReader reader_;
+  std::optional<TranscriptReader> reader_;
 };
 
 Output run(const Hook& hook) {

@@ -4,6 +4,7 @@
 
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
+#include "client/connect/json_text.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 
@@ -24,15 +25,44 @@ json::object hook_groups() {
   for (const char* event : {"SessionStart", "BeforeAgent", "BeforeModel", "AfterAgent"}) {
     groups[event] = json::object{{"hooks", one}};
   }
+  // With this, each of the event's hooks gets the request that the one before has made.
+  groups["BeforeModel"].as_object()["sequential"] = true;
   groups["BeforeTool"] = json::object{
       {"matcher", fmt::format("^invoke_agent$|{}", mcp_tools_pattern)}, {"hooks", one}};
   groups["AfterTool"] = json::object{{"matcher", followed_tools_pattern(profile)}, {"hooks", one}};
   return groups;
 }
 
+/// A later hook that answers without the messages, as one that only picks a model, drops the replay.
+bool another_hook_follows(const json::value& settings) {
+  const auto groups = elements_of(member(settings, "hooks", "BeforeModel"));
+  return std::ranges::any_of(groups, is_own_group) && !is_own_group(groups.back());
+}
+
+/// As usual, but Reprise's hooks are moved behind the user's.
+Rewriter rewriter() {
+  const Rewriter usual = json_hooks_rewriter(hook_groups);
+  Rewriter moving = usual;
+  moving.add = [usual](const std::string& original) {
+    const std::string text = usual.add(original);
+    return another_hook_follows(value_at(text, locate_json(text))) ? usual.add(usual.remove(text)) : text;
+  };
+  return moving;
+}
+
 std::vector<Obstacle> find_obstacles() {
   std::vector<Obstacle> obstacles;
-  const json::value config = member(read_host_settings(disk(), settings_file()), "hooksConfig");
+  const json::value settings = read_host_settings(disk(), settings_file());
+  if (races_with_other_hooks(fs::current_path(), environment, disk())) {
+    obstacles.push_back({"another BeforeModel hook runs at the same time as Reprise's, which "
+                         "therefore adds nothing",
+                         "Run `reprise connect gemini-cli`, which makes them run in turn."});
+  } else if (another_hook_follows(settings)) {
+    obstacles.push_back({"a BeforeModel hook runs after Reprise's, and drops the replay if it "
+                         "answers without the messages",
+                         "Run `reprise connect gemini-cli`, which moves Reprise's to the end."});
+  }
+  const json::value& config = member(settings, "hooksConfig");
   const auto disabled = elements_of(member(config, "disabled"));
   if (member(config, "enabled") == false ||
       std::ranges::find(disabled, "reprise", text_of) != disabled.end()) {
@@ -50,8 +80,8 @@ std::vector<Obstacle> find_obstacles() {
 
 constexpr Connector connector{
     .profile = &profile,
-    .connect = [] { return adding(settings_file(), json_hooks_rewriter(hook_groups)); },
-    .disconnect = [] { return removing(settings_file(), json_hooks_rewriter(hook_groups)); },
+    .connect = [] { return adding(settings_file(), rewriter()); },
+    .disconnect = [] { return removing(settings_file(), rewriter()); },
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
 };

@@ -1,8 +1,67 @@
 // Which skills the host's own settings allow.
+#include <algorithm>
+#include <utility>
+
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 
 namespace reprise::hosts::gemini_cli {
+namespace {
+
+fs::path system_settings(const Environment& variables) {
+  const fs::path moved = locate("$GEMINI_CLI_SYSTEM_SETTINGS_PATH", variables);
+  return moved.empty() ? "/etc/gemini-cli/settings.json" : moved;
+}
+
+/// Globs for the names that a rule's regular expression over `{"name":"NAME"}` matches. Of its
+/// syntax, alternatives and `.*` are understood.
+void add_denied(std::string_view pattern, std::vector<std::string>& denied) {
+  constexpr std::string_view key = "name\":";
+  const std::size_t at = pattern.find(key);
+  if (at != std::string_view::npos) pattern.remove_prefix(at + key.size());
+  const std::size_t open = pattern.find('"');
+  const std::size_t close = pattern.find('"', open + 1);
+  const std::string_view start = open == std::string_view::npos ? "*" : "";
+  const std::string_view end = close == std::string_view::npos ? "*" : "";
+  std::string glob(start);
+  for (const char letter : std::string(pattern.substr(open + 1, close - open - 1)) + '|') {
+    if (letter == '|') {
+      denied.push_back(std::exchange(glob, start).append(end));
+    } else if (std::string_view("()\\.^$").find(letter) == std::string_view::npos) {
+      glob += letter;
+    }
+  }
+}
+
+void read_rules(const fs::path& folder, const Files& files, std::vector<std::string>& denied) {
+  for (const fs::path& file : files.list(folder, ".toml")) {
+    const json::value rules = read_host_settings(files, file);
+    for (const json::value& rule : elements_of(member(rules, "rule"))) {
+      const json::value& tool = member(rule, "toolName");
+      const bool is_about_skills = tool == "activate_skill" ||
+          std::ranges::count(elements_of(tool), "activate_skill", text_of) > 0;
+      if (is_about_skills && member(rule, "decision") == "deny" && member(rule, "modes").is_null())
+        add_denied(text_of(member(rule, "argsPattern")), denied);
+    }
+  }
+}
+
+}  // namespace
+
+bool races_with_other_hooks(const fs::path& directory, const Environment& variables,
+                            const Files& files) {
+  bool has_other = false;
+  for (const fs::path& file : {locate(profile.folder, variables) / "settings.json",
+                               directory / ".gemini/settings.json"}) {
+    const json::value settings = read_host_settings(files, file);
+    for (const json::value& group : elements_of(member(settings, "hooks", "BeforeModel"))) {
+      if (member(group, "sequential") == true) return false;
+      for (const json::value& handler : elements_of(member(group, "hooks")))
+        has_other = has_other || text_of(member(handler, "command")).find("reprise-hook") == std::string_view::npos;
+    }
+  }
+  return has_other;
+}
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
   const fs::path home = locate(profile.folder, variables);
@@ -24,7 +83,10 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
   const json::value projects = found.trusted
                                    ? read_host_settings(files, directory / ".gemini/settings.json")
                                    : json::value();
-  for (const json::value* settings : {&users, &projects}) {
+  const json::value systems = read_host_settings(files, system_settings(variables));
+  read_rules(home / "policies", files, found.disabled);
+  read_rules("/etc/gemini-cli/policies", files, found.disabled);
+  for (const json::value* settings : {&users, &projects, &systems}) {
     if (member(*settings, "skills", "enabled") == false) found.disabled.emplace_back("*");
     for (const json::value& name : elements_of(member(*settings, "skills", "disabled"))) {
       found.disabled.emplace_back(text_of(name));

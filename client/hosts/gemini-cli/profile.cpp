@@ -16,7 +16,7 @@ constexpr auto listed_sources = std::to_array<std::string_view>(
 
 constexpr auto tools = std::to_array<Tool>({
     {"activate_skill"},
-    {"read_file", ToolRole::reader, "file_path"},
+    {"read_file"},
     {"run_shell_command", ToolRole::shell, "command"},
     {"invoke_agent"},
     {"replace", ToolRole::editor, "file_path"},
@@ -36,8 +36,8 @@ constexpr HostProfile profile{
     .listed_sources = listed_sources,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
-    .wording = {.how_to_load = "To use one, read the whole of its file; with cat if it is outside "
-                               "the workspace.",
+    // Its read_file refuses a file that is outside the workspace, or that git ignores.
+    .wording = {.how_to_load = "To use one, print the whole of its file with cat.",
                 .how_to_search = wording_for_files.how_to_search},
     .tools = tools,
 };

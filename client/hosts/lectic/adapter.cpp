@@ -17,6 +17,7 @@
 #include "client/lib/handoff.hpp"
 #include "proto/text/digest.hpp"
 #include "proto/text/lines.hpp"
+#include "client/hook/transcript.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -53,13 +54,25 @@ std::vector<std::string> marked_lines(std::string_view text, std::string_view st
   return found;
 }
 
+/// A hook is not given a result of more than 64 KiB. Its text is known once the conversation has it.
+void report_activation(Daemon& daemon, const SessionRef& session, const Activation& load) {
+  const std::string name = load.skill.name.value_or("");
+  const std::string key = load.call + ":" + name;
+  if (load.skill.text) {
+    daemon.report<ReportObserved>({.session = session, .given = {load.skill}, .key = key});
+  } else {
+    daemon.report<ReportSkillLoaded>({.session = session, .name = name, .key = key, .uncaptured = true});
+  }
+}
+
 class LecticSession {
  public:
   LecticSession(const Hook& hook, const std::string& conversation)
       : hook_(hook),
         ref_{.host = host_name(),
              .id = fmt::format("{}#{}", conversation, variables_.text("LECTIC_INTERLOCUTOR")),
-             .directory = hook_.event.directory} {
+             .directory = hook_.event.directory,
+ .setup = setup_from(hook_.event.variables)} {
     if (const auto model = hook_.event.variables("LECTIC_MODEL"); model && model != "default")
       ref_.model = *model;
     try {
@@ -156,11 +169,8 @@ class LecticSession {
   std::optional<Replay> sync(std::vector<ContextItem> present, bool reset) {
     if (!known_) return std::nullopt;
     SyncSession::Params params{
-        .session = ref_, .compaction_key = known_->compaction_key, .present = std::move(present)};
+        .session = ref_, .compaction_key = known_->compaction_key, .present = std::move(present), .keep_loaded = true};
     if (reset) params.compaction_key = fmt::format("reset-{}-{}", known_->epoch, hook_.event.time);
-    for (const auto* names : {&known_->absent_skills, &known_->loaded_skills}) {
-      for (const std::string& name : *names) params.loaded.push_back({.name = name});
-    }
     return hook_.daemon.report<SyncSession>(params);
   }
 
@@ -177,10 +187,8 @@ class LecticSession {
   }
 
   void note_activations(std::string_view context) {
-    for (const Activation& load : activated_skills(context)) {
-      const std::string name = fs::path(load.folder).filename();
-      hook_.daemon.report<ReportSkillLoaded>({ref_, name, load.folder, load.call + ":" + name});
-    }
+    for (const Activation& load : activated_skills(context))
+      report_activation(hook_.daemon, ref_, load);
   }
 
   /// Lectic's tools belong to each interlocutor, so a way that needs none is the one that all have.
@@ -271,9 +279,11 @@ void on_tool_use_post(const Hook& hook) {
   const auto latest = hook.daemon.ask<ListSessions>(
       {.limit = 1, .host = host_name(), .id_prefix = file->string() + "#"});
   if (latest.sessions.empty()) return;
-  hook.daemon.report<ReportSkillLoaded>({.session = {host_name(), latest.sessions.front().id},
-                                         .name = name,
-                                         .key = variables.text("TOOL_CALL_ID") + ":" + name});
+  Activation load{variables.text("TOOL_CALL_ID"), {.name = name}};
+  const json::value results = parse_row(variables.text("TOOL_CALL_RESULTS"));
+  for (const json::value& result : elements_of(results))
+    load.skill = skill_printed(text_of(member(result, "content"))).value_or(load.skill);
+  report_activation(hook.daemon, {host_name(), latest.sessions.front().id}, load);
 }
 
 bool is_assistant_event(std::string_view event) {

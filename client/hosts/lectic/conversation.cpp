@@ -6,6 +6,7 @@
 #include "client/hook/findings.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
+#include "client/hook/skill_reads.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -126,22 +127,29 @@ Document read_conversation(std::string_view text, std::string_view interlocutor)
   return ConversationReader(text, interlocutor).run();
 }
 
+std::optional<ContextItem> skill_printed(std::string_view output) {
+  const auto folder = between(output, "<skill>\n<root>", "</root>");
+  if (!folder) return std::nullopt;
+  ContextItem skill{.name = fs::path(*folder).filename(), .path = std::string(*folder), .seen_as = Channel::skill};
+  if (const auto text = enclosed(output, "\n<instructions>\n", "\n</instructions>")) skill.text = *text;
+  return skill;
+}
+
 std::vector<Activation> activated_skills(std::string_view part) {
   std::vector<Activation> loads;
   while (const auto call = between(part, "\n<tool-call ", "\n</tool-call>")) {
     part.remove_prefix(static_cast<std::size_t>(call->data() - part.data()) + call->size());
     const std::string_view arguments = call->substr(0, call->find("\n<results>"));
-    const auto folder = between(*call, "<│skill>\n┆<│root>", "<│/root>");
-    if (!folder || arguments.find("\n┆activate\n") == npos) continue;
-    loads.push_back(
-        {std::string(between(arguments, " id=\"", "\"").value_or("")), std::string(*folder)});
+    if (arguments.find("\n┆activate\n") == npos) continue;
+    if (auto skill = skill_printed(unescaped(*call)))
+      loads.push_back({std::string(between(arguments, " id=\"", "\"").value_or("")), std::move(*skill)});
   }
   return loads;
 }
 
 std::vector<ContextItem> items_in(std::string_view part) {
   std::vector<ContextItem> items;
-  for (const Activation& load : activated_skills(part)) items.push_back({.path = load.folder});
+  for (Activation& load : activated_skills(part)) items.push_back(std::move(load.skill));
   while (!part.empty()) {
     const std::string_view line = take_line(part);
     if (!line.starts_with(margin) || !line.substr(margin.size()).starts_with(escaped_bracket))

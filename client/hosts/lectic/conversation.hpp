@@ -14,7 +14,7 @@ namespace reprise::hosts::lectic {
 
 struct Activation {
   std::string call;  ///< The tool call's id.
-  std::string folder;
+  ContextItem skill;
 };
 
 /// The views point into the text that was read.
@@ -37,6 +37,9 @@ struct Document {
 
 /// One pass. A reset that a hook made in another interlocutor's block does not count.
 Document read_conversation(std::string_view text, std::string_view interlocutor);
+
+/// The skill in what Lectic's own skills tool printed. It has no text if that is not there.
+std::optional<ContextItem> skill_printed(std::string_view output);
 
 /// The skills that Lectic's own skills tool activated in `part` of a conversation.
 std::vector<Activation> activated_skills(std::string_view part);

@@ -24,6 +24,7 @@ constexpr HostProfile profile{
     .skill_folders = skill_folders,
     .skill_rank = 10,
     .listed_sources = listed_sources,
+    .lists_group_folders = true,
     .catalog = CatalogMode::brief,
     .suggest = true,
     .wording = {.how_to_load = "To use one, call use_skill with its name.",

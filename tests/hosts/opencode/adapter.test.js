@@ -25,6 +25,7 @@ async function follow(...requests) {
     directory: "/sandbox/home/project",
     history: async () => HISTORY,
     warn: assert.fail,
+    setup: unknown,
     ...{ session: unknown, listedSkills: unknown, contextWindow: unknown, deniedSkills: unknown },
   };
   const follower = new Follower(HISTORY[0].info.sessionID, daemon, host);

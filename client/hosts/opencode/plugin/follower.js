@@ -7,11 +7,14 @@ import {
   lastPrompt,
   lastSummary,
   lastTurn,
+  OWN_ID,
   promptText,
-  skillsIn,
+  sourceOfFork,
   splice,
   syntheticPart,
+  timeBefore,
 } from "./messages.js";
+import { sightingsIn } from "./sightings.js";
 
 /** @import { Part, StepFinishPart, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Client } from "../../../js/client.js" */
@@ -38,9 +41,14 @@ export class Follower {
   #ref;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #identified = false;
+  /** @type {string | undefined} The turn at which its folder was last asked for: it can move. */
+  #identified = "";
   /** The daemon has been given the history, and all changes to it since. */
   #synced = false;
+  /** Messages have been removed since the last request, as by a revert. */
+  #reverted = false;
+  /** @type {Set<string>} The parts whose sightings have been reported. */
+  #reported = new Set();
   /** A fact went unanswered. It should be in the spool, but that is checked when possible. */
   #inDoubt = false;
   /** @type {string | undefined} */
@@ -72,9 +80,20 @@ export class Follower {
     return this.#queue;
   }
 
-  /** Messages were removed or pruned. */
-  historyChanged() {
-    void this.#inOrder(async () => (this.#synced = false));
+  /** @param {"removed" | "pruned"} change */
+  historyChanged(change) {
+    void this.#inOrder(async () => {
+      this.#synced = false;
+      this.#reverted ||= change === "removed";
+    });
+  }
+
+  /**
+   * The summarizer's messages may have a load that no request has shown yet.
+   * @param {Entry[]} messages
+   */
+  summarize(messages) {
+    return this.#inOrder(() => this.#observe(messages));
   }
 
   /**
@@ -130,6 +149,7 @@ export class Follower {
       let context = await this.#fetchContext(patience);
       if (context && (this.#inDoubt || this.#lostSome(context))) {
         this.#synced = this.#inDoubt = false;
+        this.#reported.clear();
         this.#waiting = { deadline: performance.now() + PAYLOAD_MS, failed: false };
         await this.#catchUp(messages);
         context = await this.#fetchContext(PAYLOAD_MS);
@@ -151,6 +171,8 @@ export class Follower {
       const context = contextAfter(history, summary);
       const turn = lastTurn(history);
       await this.#describe(turn);
+      // Of a prompt, only a request shows what the user's other plugins have left.
+      await this.#observe(history.filter(({ info }) => store || info.role === "assistant"));
       // Unless it is stored now, the replay stays owed until a request really carries it.
       const replay = store
         ? await this.#reportCompaction(summary, context, true)
@@ -192,15 +214,16 @@ export class Follower {
 
   /** @param {UserMessage | undefined} turn */
   async #describe(turn) {
-    const [session, listed, window, denied] = await Promise.all([
-      this.#identified ? undefined : this.#host.session(this.#ref.id),
+    const [session, listed, setup, window, denied] = await Promise.all([
+      this.#identified === turn?.id ? undefined : this.#host.session(this.#ref.id),
       this.#host.listedSkills(),
+      this.#host.setup(),
       turn && this.#host.contextWindow(turn.model),
       turn && this.#host.deniedSkills(turn.agent),
     ]);
-    this.#ref = { ...this.#ref, listed_skills: listed };
+    this.#ref = { ...this.#ref, listed_skills: listed, setup };
     if (session) {
-      this.#identified = true;
+      this.#identified = turn?.id;
       this.#ref = { ...this.#ref, directory: session.directory, parent: session.parentID };
     }
     if (turn) {
@@ -212,8 +235,16 @@ export class Follower {
   /** @param {Entry[]} messages */
   async #catchUp(messages) {
     const summary = lastSummary(messages);
+    const prompt = lastPrompt(messages);
+    if (prompt && this.#reverted) {
+      const until = prompt.time.created;
+      const after = timeBefore(messages, prompt);
+      await this.#report("session.rewound", { after, until, work_only: true });
+    }
+    this.#reverted = false;
+    if (this.#synced) await this.#observe(messages, summary?.info.id === this.#summaryId);
     await this.#followCompaction(summary, messages);
-    const key = lastPrompt(messages)?.id;
+    const key = prompt?.id;
     if (!key || key === this.#promptId) return;
     if (!this.isNew && !this.#promptId) await this.#report("session.resumed", {});
     this.#promptId = key;
@@ -243,10 +274,14 @@ export class Follower {
     history ??= summary ? await this.#host.history(this.#ref.id) : context;
     if (history) {
       this.#synced = true;
+      await this.#followFork(history);
+      // A request's own messages come as the user's other plugins have left them.
+      const sent = new Map(context.map((entry) => [entry.info.id, entry]));
+      await this.#observe(history.map((entry) => sent.get(entry.info.id) ?? entry));
       await this.#report("session.sync", {
         compaction_key: key,
-        loaded: skillsIn(history).loaded,
-        present: skillsIn(context).present,
+        loaded: this.#sightings(history).map(({ item }) => item),
+        present: this.#presentIn(context),
         deliver: false,
       });
     } else if (summary) {
@@ -260,8 +295,42 @@ export class Follower {
    * @param {boolean} deliver
    */
   #reportCompaction(summary, context, deliver) {
-    const kept = skillsIn(context).present;
+    const kept = this.#presentIn(context);
     return this.#report("session.compacted", { key: summary.info.id, kept, deliver });
+  }
+
+  /** @param {Entry[]} history */
+  async #followFork(history) {
+    const source = sourceOfFork(history, this.#ref.id);
+    const prompt = lastPrompt(history);
+    if (!source || !prompt) return;
+    await this.#report("session.forked", { source, key: source, until: timeBefore(history, prompt) });
+  }
+
+  /** @param {Entry[]} messages */
+  #sightings(messages) {
+    const others = messages.filter(({ info }) => !info.id.startsWith(OWN_ID));
+    return sightingsIn(others, this.#ref.directory ?? this.#host.directory);
+  }
+
+  /** @param {Entry[]} context */
+  #presentIn(context) {
+    return this.#sightings(context).flatMap(({ item, isPruned }) => (isPruned ? [] : [item]));
+  }
+
+  /**
+   * Reports the sightings in `messages` that are new.
+   * @param {Entry[]} messages
+   * @param {boolean} [areContext] They are all that the daemon's epoch holds.
+   */
+  async #observe(messages, areContext) {
+    const fresh = this.#sightings(messages).filter(({ part }) => !this.#reported.has(part));
+    if (fresh.length === 0) return;
+    for (const { part } of fresh) this.#reported.add(part);
+    await this.#report("skills.observed", {
+      given: fresh.map(({ item }) => item),
+      present: areContext ? this.#presentIn(messages) : undefined,
+    });
   }
 
   /**

@@ -1,11 +1,26 @@
 // What the plugin asks of OpenCode. No question throws or waits long; the answer is then undefined.
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
 
 /** @import { PluginInput } from "@opencode-ai/plugin" */
 /** @import { UserMessage } from "@opencode-ai/sdk" */
-/** @import { Injection } from "../../../js/protocol.js" */
+/** @import { HostSetup, Injection } from "../../../js/protocol.js" */
 /** @typedef {{permission: string, pattern: string, action: string}} Rule */
+/** @typedef {{name: string, location: string, content: string}} OwnSkill */
 
 const PATIENCE_MS = 2000;
+
+/** Where the daemon looks by itself, unless that is `~/.opencode`. */
+const USUAL_PLACE = /\/(\.?opencode|\.claude|\.agents)\/skills\//;
+
+const CLAUDE_SOURCES = ["claude-project", "claude-user", "claude-plugins"];
+
+/** The sources of skills that each of OpenCode's switches turns off. */
+const SWITCHES = {
+  OPENCODE_DISABLE_CLAUDE_CODE: CLAUDE_SOURCES,
+  OPENCODE_DISABLE_CLAUDE_CODE_SKILLS: CLAUDE_SOURCES,
+  OPENCODE_DISABLE_EXTERNAL_SKILLS: [...CLAUDE_SOURCES, "agents-project", "agents-user"],
+};
 
 export class Host {
   #client;
@@ -13,7 +28,7 @@ export class Host {
   #windows;
   /** @type {Map<string, Rule[]> | undefined} */
   #rules;
-  /** @type {string[] | undefined} */
+  /** @type {OwnSkill[] | undefined} */
   #skills;
 
   /** @param {PluginInput} input */
@@ -70,12 +85,31 @@ export class Host {
     return rules.every((rule) => rule.startsWith("!")) ? [] : rules;
   }
 
-  /** The skills that OpenCode found when it started. It makes a command of each. */
+  /** The skills that OpenCode found when it started. The SDK has no method for this route. */
+  async ownSkills() {
+    /** @type {{get: (request: {url: string}) => Promise<{data?: OwnSkill[]}>}} */
+    const routes = Reflect.get(this.#client, "_client");
+    this.#skills ??= await this.#ask(() => routes.get({ url: "/skill" }));
+    return Array.isArray(this.#skills) ? this.#skills : undefined;
+  }
+
   async listedSkills() {
-    this.#skills ??= (await this.#ask(() => this.#client.command.list()))
-      ?.filter((command) => "source" in command && command.source === "skill")
-      .map(({ name }) => name);
-    return this.#skills;
+    return (await this.ownSkills())?.map(({ name }) => name);
+  }
+
+  /** @returns {Promise<HostSetup>} */
+  async setup() {
+    const files = ((await this.ownSkills()) ?? []).map(({ location }) => location);
+    const isUnusual = (/** @type {string} */ file) =>
+      !USUAL_PLACE.test(file) || file.startsWith(join(homedir(), ".opencode/"));
+    const isOn = (/** @type {string} */ name) => /^(1|true)$/i.test(process.env[name] ?? "");
+    return {
+      variables: Object.entries(process.env)
+        .filter(([name, value]) => /(^|_)(HOME|DIR|DATA)$/.test(name) && isAbsolute(value ?? ""))
+        .map(([name, value]) => `${name}=${value}`),
+      folders: files.filter((file) => isAbsolute(file) && isUnusual(file)).map(dirname),
+      without_sources: Object.entries(SWITCHES).flatMap(([name, off]) => (isOn(name) ? off : [])),
+    };
   }
 
   /**

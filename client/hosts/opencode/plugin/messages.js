@@ -1,20 +1,11 @@
 // Reads and extends OpenCode's list of messages. No I/O.
-import { basename, isAbsolute } from "node:path";
+import { commandIn, tagOf } from "./sightings.js";
 
 /** @import { Message, Part, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Injection } from "../../../js/protocol.js" */
 /** @typedef {{info: Message, parts: Part[]}} Entry */
-/** @typedef {{name: string, path?: string, text?: string}} SkillRef */
 
-const OWN_ID = "msg_reprise_";
-
-const BODY_IN_OUTPUT = {
-  skill: /^<skill_content .*\n# Skill: .*\n\n([^]*)\n\nBase directory for this skill: /,
-  use_skill: /^<skill .*\n(?:.+\n)*\n([^]*)\n<\/skill>$/,
-};
-
-/** What OpenCode appends to a skill that is invoked as a slash command. */
-const SLASH_SKILL = /\nBase directory for this skill: (.+)\nRelative paths in this skill /g;
+export const OWN_ID = "msg_reprise_";
 
 /**
  * Not simply the last: a kept tail comes after its summary but is older, and may hold a summary too.
@@ -64,7 +55,7 @@ export function isPrompt(parts) {
  */
 export function promptText(parts) {
   const typed = parts.map((part) =>
-    part.type === "text" && !part.synthetic && !skillOfCommand(part) ? part.text : "",
+    part.type === "text" && !part.synthetic && !commandIn(part) ? part.text : "",
   );
   return typed.join("\n").slice(0, 20_000);
 }
@@ -100,58 +91,25 @@ export function contextAfter(history, summary) {
 }
 
 /**
- * The skill that a call of the native `skill` tool or of `use_skill` loaded.
- * @param {string} tool
- * @param {{output: string, metadata?: Record<string, unknown>} | undefined} result
- * @returns {SkillRef | undefined}
- */
-export function skillOfTool(tool, result) {
-  if (!result || (tool !== "skill" && tool !== "use_skill")) return undefined;
-  const byOldPlugin = /^Skill "(.+)" loaded\./.exec(result.output);
-  if (byOldPlugin) return { name: byOldPlugin[1] };
-  const { name, dir, truncated } = result.metadata ?? {};
-  // OpenCode's built-in skills have no folder.
-  if (typeof name !== "string" || typeof dir !== "string" || !isAbsolute(dir)) return undefined;
-  // The file may have changed since, or before: OpenCode reads it only when it starts.
-  const text = truncated ? undefined : BODY_IN_OUTPUT[tool].exec(result.output)?.[1];
-  return { name, path: dir, text };
-}
-
-/**
- * The skill that a part of a user's message holds because of a slash command.
- * @param {Part} part
- * @returns {SkillRef | undefined}
- */
-export function skillOfCommand(part) {
-  if (part.type !== "text" || part.synthetic) return undefined;
-  const path = [...part.text.matchAll(SLASH_SKILL)].at(-1)?.[1];
-  return path && isAbsolute(path) ? { name: basename(path), path } : undefined;
-}
-
-/**
- * The skills that `messages` loaded, oldest first, and those whose text is still among them.
+ * When the last message before `prompt` was finished, or 0 if there is none.
  * @param {Entry[]} messages
+ * @param {UserMessage} prompt
  */
-export function skillsIn(messages) {
-  const compacted = lastSummary(messages)?.info.time.created ?? 0;
-  /** @type {{loaded: SkillRef[], present: SkillRef[]}} */
-  const skills = { loaded: [], present: [] };
-  for (const { info, parts } of messages) {
-    for (const part of parts) {
-      const done =
-        part.type === "tool" && part.state.status === "completed" ? part.state : undefined;
-      const skill =
-        part.type === "tool"
-          ? skillOfTool(part.tool, done)
-          : info.role === "user" && skillOfCommand(part);
-      if (!skill) continue;
-      skills.loaded.push(skill);
-      // OpenCode cuts a tool's output at 50 KB. A compaction is the chance to give all of it.
-      const cut = done?.metadata.truncated === true && info.time.created < compacted;
-      if (!done?.time.compacted && !cut) skills.present.push({ ...skill, text: undefined });
-    }
-  }
-  return skills;
+export function timeBefore(messages, prompt) {
+  const earlier = messages.filter(({ info }) => info.time.created < prompt.time.created);
+  const time = newest(earlier)?.info.time;
+  return (time && "completed" in time ? time.completed : undefined) ?? time?.created ?? 0;
+}
+
+/**
+ * The session that the earlier prompts of a fork were sent in, while it has had just one of its own.
+ * @param {Entry[]} history
+ * @param {string} id
+ */
+export function sourceOfFork(history, id) {
+  const senders = history.flatMap(({ parts }) => parts.flatMap((it) => tagOf(it).session ?? []));
+  if (senders.at(-1) === id) senders.pop();
+  return senders.at(-1) === id ? undefined : senders.at(-1);
 }
 
 /**
@@ -161,13 +119,7 @@ export function skillsIn(messages) {
  * @param {Injection[]} injections
  */
 export function splice(messages, injections) {
-  const restored = new Set(injections.map(({ name }) => name));
-  const result = messages
-    .filter(({ info }) => !info.id.startsWith(OWN_ID))
-    .map((entry) => ({
-      ...entry,
-      parts: entry.parts.map((part) => withoutCutCopy(part, restored)),
-    }));
+  const result = messages.filter(({ info }) => !info.id.startsWith(OWN_ID));
   const turn = newestUserMessage(result, () => true);
   if (!turn || injections.length === 0) return;
   const summary = lastSummary(result);
@@ -189,22 +141,6 @@ export function splice(messages, injections) {
     });
   }
   messages.splice(0, messages.length, ...result);
-}
-
-/**
- * A skill that OpenCode cut short is restored whole, which would double its start.
- * @param {Part} part
- * @param {Set<string | undefined>} restored
- * @returns {Part}
- */
-function withoutCutCopy(part, restored) {
-  if (part.type !== "tool" || part.state.status !== "completed") return part;
-  const skill = part.state.metadata?.truncated === true && skillOfTool(part.tool, part.state);
-  if (!skill || !restored.has(skill.name)) return part;
-  return {
-    ...part,
-    state: { ...part.state, output: `The skill ${skill.name} is above, in full.` },
-  };
 }
 
 /**

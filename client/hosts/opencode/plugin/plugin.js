@@ -4,7 +4,8 @@ import { Client } from "../../../js/client.js";
 import { activityOf } from "./activity.js";
 import { Follower } from "./follower.js";
 import { Host } from "./host.js";
-import { isPrompt, skillOfCommand, skillOfTool } from "./messages.js";
+import { isPrompt } from "./messages.js";
+import { addTag } from "./sightings.js";
 import { makeTools, restoreWholeSkill } from "./tools.js";
 
 /** @import { Hooks, Plugin } from "@opencode-ai/plugin" */
@@ -50,9 +51,7 @@ export const ReprisePlugin = async (input) => {
   function onPartUpdated(part) {
     if (part.type === "step-finish") followerOf(part.sessionID).stepFinished(part);
     if (part.type !== "tool" || part.state.status !== "completed") return;
-    if (part.state.time.compacted && skillOfTool(part.tool, part.state)) {
-      followerOf(part.sessionID).historyChanged();
-    }
+    if (part.state.time.compacted) followerOf(part.sessionID).historyChanged("pruned");
   }
 
   /** @param {Event} event */
@@ -73,7 +72,7 @@ export const ReprisePlugin = async (input) => {
         return onPartUpdated(event.properties.part);
       case "message.removed":
       case "message.part.removed":
-        return followerOf(event.properties.sessionID).historyChanged();
+        return followerOf(event.properties.sessionID).historyChanged("removed");
     }
   }
 
@@ -81,19 +80,20 @@ export const ReprisePlugin = async (input) => {
   const hooks = {
     event: async ({ event }) => void (await onEvent(event)),
 
+    async "command.execute.before"({ command }, { parts }) {
+      addTag(parts, { command });
+    },
+
     async "chat.message"({ sessionID }, { message, parts }) {
-      const follower = followerOf(sessionID);
-      for (const skill of parts.map(skillOfCommand)) {
-        if (skill) void follower.tell("skills.loaded", skill);
-      }
-      if (transformMissing && isPrompt(parts)) await follower.addOwed(message, parts);
+      addTag(parts, { session: sessionID });
+      if (transformMissing && isPrompt(parts)) await followerOf(sessionID).addOwed(message, parts);
     },
 
     async "experimental.chat.messages.transform"(_, { messages }) {
       transformSeen = true;
       if (messages.length === 0) return;
       const follower = followerOf(messages[0].info.sessionID);
-      if (!follower.summarizing) await follower.inject(messages);
+      await (follower.summarizing ? follower.summarize(messages) : follower.inject(messages));
       follower.summarizing = false;
     },
 
@@ -120,9 +120,7 @@ export const ReprisePlugin = async (input) => {
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       const activity = activityOf(tool, args, result?.metadata, host.directory);
       if (activity) void followerOf(sessionID).tell("session.activity", activity);
-      if (tool === "use_skill") return restoreWholeSkill(result);
-      const skill = skillOfTool(tool, result);
-      if (skill) void followerOf(sessionID).tell("skills.loaded", skill);
+      if (tool === "use_skill") restoreWholeSkill(result);
     },
 
     async dispose() {

@@ -2,7 +2,7 @@
 //
 // Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
 // checks none of them and takes all as required, so this file does the one and mends the other.
-import { join, normalize } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import { RpcError, Unavailable } from "../../../js/errors.js";
 import { runScript } from "./script.js";
 
@@ -31,8 +31,8 @@ const SKILL = text("The skill's name. A prefix such as project: or user: picks o
  */
 export function makeTools(daemon, host, followerOf) {
   /** @param {ToolContext} context */
-  const where = ({ directory }) =>
-    /** @type {const} */ ({ directory, host: "opencode", invoker: "model" });
+  const where = async ({ directory }) =>
+    /** @type {const} */ ({ directory, host: "opencode", invoker: "model", setup: await host.setup() });
 
   /** @param {ToolContext} context */
   const asModel = ({ sessionID: id, directory }) =>
@@ -45,12 +45,28 @@ export function makeTools(daemon, host, followerOf) {
    */
   async function permitted(args, context) {
     const found = await daemon.call("skills.get", {
-      ...where(context),
+      ...(await where(context)),
       name: string(args, "skill"),
     });
-    const patterns = [found.skill.name];
-    await context.ask({ permission: "skill", patterns, always: patterns, metadata: {} });
+    await askFor(found.skill.name, context);
     return found;
+  }
+
+  /**
+   * A skill that only OpenCode can read, such as a built-in one. Rejects with `refusal` otherwise.
+   * @param {string} name
+   * @param {unknown} refusal
+   * @param {ToolContext} context
+   */
+  async function loadOwn(name, refusal, context) {
+    const isUnknown =
+      refusal instanceof RpcError && /^no skill|is not usable|is explicit-only/.test(refusal.message);
+    const skill = isUnknown && (await host.ownSkills())?.find((each) => each.name === name);
+    if (!skill) throw refusal;
+    await askFor(name, context);
+    const whole = `<skill name=${JSON.stringify(name)}>\n\n${skill.content.trim()}\n</skill>`;
+    const metadata = { name, dir: dirname(skill.location), whole };
+    return { title: `Loaded skill: ${name}`, output: whole, metadata };
   }
 
   return {
@@ -62,7 +78,7 @@ export function makeTools(daemon, host, followerOf) {
         const query = args.query ? string(args, "query") : undefined;
         const denied_skills = await host.deniedSkills(context.agent);
         const { skills } = await daemon.call("skills.list", {
-          ...where(context),
+          ...(await where(context)),
           query,
           denied_skills,
         });
@@ -79,8 +95,15 @@ export function makeTools(daemon, host, followerOf) {
       args: { skill: SKILL },
       required: ["skill"],
       async execute(args, context) {
-        const { skill, folder } = await permitted(args, context);
-        const replay = await followerOf(context.sessionID).load(string(args, "skill"));
+        const name = string(args, "skill");
+        let found;
+        try {
+          found = await permitted(args, context);
+        } catch (refusal) {
+          return loadOwn(name, refusal, context);
+        }
+        const { skill, folder } = found;
+        const replay = await followerOf(context.sessionID).load(name);
         const whole = replay.injections.map((injection) => injection.text).join("\n");
         const metadata = { name: skill.name, dir: folder, whole };
         return { title: `Loaded skill: ${skill.name}`, output: whole, metadata };
@@ -93,10 +116,10 @@ export function makeTools(daemon, host, followerOf) {
       required: ["skill", "filename"],
       async execute(args, context) {
         const file = string(args, "filename");
-        await permitted(args, context);
+        const { folder } = await permitted(args, context);
         const name = string(args, "skill");
-        const { text } = await daemon.call("skills.read", { ...where(context), name, file });
-        return { title: file, output: text };
+        const { text } = await daemon.call("skills.read", { ...(await where(context)), name, file });
+        return { title: file, output: text, metadata: { dir: folder } };
       },
     }),
 
@@ -158,6 +181,15 @@ export function makeTools(daemon, host, followerOf) {
       },
     }),
   };
+}
+
+/**
+ * Rejects unless OpenCode's `skill` permission allows the skill.
+ * @param {string} name
+ * @param {ToolContext} context
+ */
+function askFor(name, context) {
+  return context.ask({ permission: "skill", patterns: [name], always: [name], metadata: {} });
 }
 
 /**

@@ -1,0 +1,62 @@
+#include "daemon/replay/branches.hpp"
+
+#include <utility>
+
+#include "daemon/replay/moves.hpp"
+#include "daemon/replay/state_change.hpp"
+#include "daemon/session/transitions.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/sessions.hpp"
+
+namespace reprise {
+
+Receipt Branches::rewound(Fact& fact, const ReportRewound::Params& params) {
+  if (fact.repeat) return fact.receipt();
+  const UndoneTurns undone{params.after, params.until};
+  StateChange change(db_, fact);
+  SessionState state = with_work_rewound(change.before(), undone);
+  if (params.work_only != true) state = with_context_rewound(std::move(state), undone);
+  if (state.session.epoch != fact.session.epoch)
+    store::undo_compactions_since(db_, fact.session, undone.after);
+
+  const Task before = store::task_at(db_, fact.session, undone.after);
+  store::forget_earlier_tasks(db_, fact.session, undone.after);
+  store::save_earlier_task(db_, fact.session, undone.until + 1, before);
+  change.commit(std::move(state));
+  return fact.receipt();
+}
+
+Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
+  const std::optional<Session> source =
+      store::find_session(db_, {fact.session.host, params.source});
+  // A source that is older than Reprise has nothing to hand down.
+  if (fact.repeat || !source) return fact.receipt();
+  SessionState copy = store::load_state(db_, *source, store::Texts::with);
+  if (params.until) {
+    const UndoneTurns lacking{*params.until, current_time()};
+    copy = with_context_rewound(with_work_rewound(std::move(copy), lacking), lacking);
+  }
+  StateChange change(db_, fact);
+  change.commit(inherit(change.before(), std::move(copy)));
+  follow_rename(db_, fact.session, source->project);
+  return fact.receipt();
+}
+
+SessionState Branches::with_work_rewound(SessionState state, UndoneTurns undone) {
+  state.work.task = rewind_task(store::task_at(db_, state.session, undone.after),
+                                store::task_at(db_, state.session, undone.until), state.work.task);
+  return rewind_skills(std::move(state), undone);
+}
+
+SessionState Branches::with_context_rewound(SessionState state, UndoneTurns undone) {
+  const Session session = state.session;
+  std::optional<EarlierContext> earlier;
+  if (undone.has(session.compacted_at)) earlier = store::context_before(db_, session, undone.after);
+  if (earlier) {
+    const Workspace workspace = workspaces_.of(session);
+    state = return_to(std::move(state), std::move(*earlier), workspace.plan_inputs(db_, session));
+  }
+  return rewind_injections(std::move(state), undone);
+}
+
+}  // namespace reprise

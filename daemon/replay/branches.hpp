@@ -1,0 +1,27 @@
+#pragma once
+
+#include "daemon/replay/fact.hpp"
+#include "daemon/replay/workspace.hpp"
+#include "daemon/session/rewind.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+
+/// The facts by which a conversation goes on from an earlier point: its own, or another session's.
+class Branches {
+ public:
+  Branches(Database& db, const Workspaces& workspaces) : db_(db), workspaces_(workspaces) {}
+
+  Receipt rewound(Fact& fact, const ReportRewound::Params& params);
+  Receipt forked(Fact& fact, const ReportForked::Params& params);
+
+ private:
+  /// These two store nothing.
+  SessionState with_work_rewound(SessionState state, UndoneTurns undone);
+  SessionState with_context_rewound(SessionState state, UndoneTurns undone);
+
+  Database& db_;
+  const Workspaces& workspaces_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,186 @@
+#include "daemon/replay/observed_reads.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "daemon/skills/printout.hpp"
+#include "daemon/skills/skill_folder.hpp"
+#include "proto/text/lines.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t most_files_tried = 200;
+constexpr std::size_t shortest_part = 30;  ///< In bytes. Less is a title under a header.
+
+/// A file that an output may show.
+struct ReadFile {
+  SkillCopy copy;      ///< Without a body.
+  bool named = false;  ///< By the tool call.
+  Instructions text;
+  std::size_t lines_shown = 0;
+};
+
+/// Whether a SKILL.md that no catalog has is where some host looks, as a package's or a plugin's
+/// is. One that is anywhere else may be a draft that the model works on.
+bool is_installed(const fs::path& file, const Workspace& workspace) {
+  for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (folder == workspace.host_folder()) return true;
+    if (folder.filename() == "skills" && folder.parent_path().filename().native().starts_with('.'))
+      return true;
+  }
+  return false;
+}
+
+class ReadFinder {
+ public:
+  ReadFinder(const ContextItem& item, Timestamp time, const SessionState& state,
+             const Workspace& workspace)
+      : item_(item), time_(time), state_(state), workspace_(workspace) {}
+
+  std::vector<Sighting> run() && {
+    for (const std::string& pattern : item_.files.value_or(std::vector<std::string>())) {
+      const fs::path path = state_.session.directory / fs::path(pattern);
+      add_named(path);
+      for (const fs::path& match : expand_pattern(path)) add_named(match);
+    }
+    for (const Skill& skill : workspace_.catalog().all()) {
+      if (printout_.has_any(skill.fingerprint)) add_skill(skill.path, false);
+    }
+    // Namesakes and copies share lines, which go to the file that explains the output best.
+    std::ranges::stable_sort(files_, std::greater(), [](const ReadFile& file) {
+      return std::pair(file.lines_shown, file.named);
+    });
+    std::vector<Sighting> sightings;
+    for (ReadFile& file : files_) {
+      if (std::optional<Sighting> sighting = sight(file)) sightings.push_back(std::move(*sighting));
+    }
+    return sightings;
+  }
+
+ private:
+  void add_named(const fs::path& path) {
+    std::error_code error;
+    const std::string real = fs::canonical(path, error);
+    if (error) return;
+    if (ascii_lower(path.filename().native()) == "skill.md") {
+      const std::vector<Skill>& all = workspace_.catalog().all();
+      if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
+          state_.work.find_by_path(real) != nullptr || is_installed(path, workspace_))
+        add_skill(path, true);
+      return;
+    }
+    for (const LoadedSkill& skill : state_.work.skills) {
+      const std::string& folder = skill.copy.folder;
+      if (folder.empty() || !real.starts_with(folder + '/') || skill.copy.one_shot) continue;
+      add({.name = skill.copy.name + real.substr(folder.size()),
+           .path = real,
+           .observed = Observed{.form = Form::document}},
+          true);
+    }
+  }
+
+  void add_skill(const fs::path& path, bool named) {
+    std::error_code error;
+    add({.name = path.parent_path().filename(),
+         .path = fs::canonical(path, error),
+         .folder = fs::canonical(path.parent_path(), error),
+         .observed = Observed()},
+        named);
+  }
+
+  void add(SkillCopy copy, bool named) {
+    const auto is_it = [&](const ReadFile& file) { return file.copy.path == copy.path; };
+    if (files_.size() == most_files_tried || std::ranges::any_of(files_, is_it)) return;
+    std::optional<Instructions> text = read_instructions(copy.path);
+    // Reading a one-shot skill is not invoking it.
+    if (!text || text->one_shot) return;
+    if (!copy.folder.empty() && !text->name.empty()) copy.name = text->name;
+    const std::size_t shown = printout_.find(lines_of(text->text)).places.size();
+    if (shown > 0) files_.push_back({std::move(copy), named, std::move(*text), shown});
+  }
+
+  std::optional<Sighting> sight(ReadFile& file) {
+    const std::vector<std::string_view> lines = lines_of(file.text.body);
+    const Printout::Match match = printout_.find(lines_of(file.text.text));
+    std::vector<bool> shown(match.shown.end() - std::ssize(lines), match.shown.end());
+    const LoadedSkill* known = state_.work.find_by_path(file.copy.path);
+    if (!is_a_read(file, lines, shown, known)) return std::nullopt;
+    printout_.claim(match);
+
+    const std::vector<bool> shown_here = shown;
+    if (known != nullptr && known->copy.is_partial()) {
+      const std::array<std::string_view, 1> earlier{known->copy.body};
+      const std::vector<bool> before = Printout(earlier).find(lines).shown;
+      for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = shown[i] || before[i];
+    }
+    const bool partial = std::ranges::count(shown, false) > 0;
+    SkillCopy& copy = file.copy;
+    copy.body = partial ? excerpt(file.text.body, shown) : file.text.body;
+    copy.observed = {.form = copy.form(), .partial = partial, .source = source_digest(file.text.body)};
+    if (known != nullptr && !known->copy.is_partial()) {
+      // A part adds nothing to the whole, and a host that restores its own text keeps to that.
+      const bool differs = known->copy.body != copy.body;
+      if (partial || time_ <= known->last_given || (differs && known->host_copy != HostCopy::none))
+        return std::nullopt;
+      if (!differs) copy = known->copy;
+    }
+    if (known != nullptr && known->copy.body == copy.body && time_ <= known->last_given)
+      return std::nullopt;
+    if (!copy.folder.empty() && copy.files.empty() && copy.scripts.empty()) list_resources(copy);
+    const Timestamp time = std::max(time_, known != nullptr ? known->last_given : 0);
+    return Sighting{{.copy = std::move(copy), .first_given = time, .last_given = time},
+                    shown == shown_here};
+  }
+
+  /// A file that the call does not name may merely be quoted, so more of it must be there.
+  [[nodiscard]] bool is_a_read(const ReadFile& file, std::span<const std::string_view> lines,
+                               const std::vector<bool>& shown, const LoadedSkill* known) const {
+    std::size_t count = 0;
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      count += shown[i] ? 1U : 0U;
+      bytes += shown[i] ? lines[i].size() : 0;
+    }
+    if (count == 0) return false;
+    if (count == lines.size() || known != nullptr) return true;
+    return bytes >= shortest_part && (file.named || 2 * count >= printout_.size());
+  }
+
+  const ContextItem& item_;
+  Timestamp time_;
+  const SessionState& state_;
+  const Workspace& workspace_;
+  std::string output_ = with_line_feeds(item_.text.value_or(""));
+  std::array<std::string_view, 1> texts_{output_};
+  Printout printout_{texts_};
+  std::vector<ReadFile> files_;
+};
+
+}  // namespace
+
+std::vector<Sighting> sight_reads(const ContextItem& item, Timestamp time,
+                                  const SessionState& state, const Workspace& workspace) {
+  return ReadFinder(item, time, state, workspace).run();
+}
+
+std::vector<std::string> skills_seen_in(std::span<const ContextItem> items, const Work& work,
+                                        const Workspace& workspace) {
+  std::vector<std::string> paths;
+  std::vector<std::string_view> outputs;
+  for (const ContextItem& item : items) {
+    if (item.seen_as == Channel::output) {
+      if (item.text) outputs.emplace_back(*item.text);
+    } else if (const LoadedSkill* skill = item.seen_as ? workspace.recall(work, item) : nullptr) {
+      paths.push_back(skill->copy.path);
+    }
+  }
+  const Printout printout(outputs);
+  for (const LoadedSkill& skill : work.skills) {
+    if (printout.holds(skill.copy.body)) paths.push_back(skill.copy.path);
+  }
+  return paths;
+}
+
+}  // namespace reprise

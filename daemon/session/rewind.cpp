@@ -1,0 +1,87 @@
+#include "daemon/session/rewind.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace reprise {
+namespace {
+
+/// Adds to `list` what `now` has and `after` had not.
+template <class T>
+void add_later(std::vector<T>& list, const std::vector<T>& after, const std::vector<T>& now) {
+  for (const T& each : now) {
+    if (std::ranges::find(after, each) != after.end()) continue;
+    std::erase(list, each);
+    list.push_back(each);
+  }
+}
+
+}  // namespace
+
+SessionState rewind_skills(SessionState state, UndoneTurns undone) {
+  Work& work = state.work;
+  const auto is_undone = [&](const LoadedSkill& skill) { return undone.has(skill.first_given); };
+  std::erase_if(work.replaced, is_undone);
+  for (LoadedSkill& skill : work.skills) {
+    if (undone.has(skill.last_given)) skill.last_given = skill.first_given;
+    if (!is_undone(skill)) continue;
+    for (const LoadedSkill& earlier : std::views::reverse(work.replaced)) {
+      if (earlier.copy.path != skill.copy.path) continue;
+      skill = earlier;
+      break;
+    }
+    if (is_undone(skill)) state.context.skills.erase(skill.copy.path);
+  }
+  std::erase_if(work.skills, is_undone);
+  return state;
+}
+
+SessionState rewind_injections(SessionState state, UndoneTurns undone) {
+  for (TrackedInjection& each : state.context.injections) {
+    const Injection& injection = each.injection;
+    const bool is_orphan = injection.kind == Kind::skill && state.work.find_for(injection) == nullptr;
+    const bool was_undone = each.state != InjectionState::owed && undone.has(each.changed.value_or(0));
+    if (!is_orphan && !was_undone) continue;
+    const bool still_applies = each.state == InjectionState::issued && !is_orphan &&
+                               !each.superseded && injection.kind != Kind::suggestion;
+    each.state = still_applies ? InjectionState::owed : InjectionState::dropped;
+  }
+  return state;
+}
+
+Task rewind_task(Task before, const Task& after, const Task& now) {
+  if (now.todos != after.todos) before.todos = now.todos;
+  add_later(before.files, after.files, now.files);
+  add_later(before.commands, after.commands, now.commands);
+  return before;
+}
+
+SessionState return_to(SessionState state, EarlierContext earlier, const PlanInputs& inputs) {
+  state.session.begin_epoch(std::move(earlier.key));
+  state.session.compacted_at = earlier.compacted_at;
+  Context& context = state.context;
+  context = {};
+  for (const LoadedSkill& skill : state.work.skills) {
+    if (skill.last_given >= earlier.compacted_at || skill.host_copy != HostCopy::none)
+      context.skills[skill.copy.path] = {SkillState::loaded};
+  }
+  for (TrackedInjection& each : earlier.injections) {
+    const Injection& injection = each.injection;
+    if (injection.kind == Kind::pins) {
+      assume_pinned(injection.name.value_or(""), state, inputs);
+    } else if (injection.kind != Kind::skill) {
+      assume_issued(injection.kind, state, inputs);
+    } else if (const LoadedSkill* skill = state.work.find_for(injection)) {
+      context.skills[skill->copy.path] = {SkillState::loaded};
+    }
+    if (each.state != InjectionState::answered) context.spent += injection.tokens;
+    each.injection.id = 0;
+    each.epoch = state.session.epoch;
+    each.opening = false;
+  }
+  context.injections = std::move(earlier.injections);
+  return state;
+}
+
+}  // namespace reprise
