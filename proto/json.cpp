@@ -4,9 +4,9 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/nowide/utf/convert.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/core.h>
-#include <boost/nowide/utf/convert.hpp>
 
 #include "proto/error.hpp"
 #include "proto/text/lines.hpp"

@@ -36,7 +36,8 @@ enum class Reason : std::uint8_t {
   not_captured,
   other
 };
-BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable, not_captured, other)
+BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable,
+                    not_captured, other)
 
 struct Injection {
   std::int64_t id = 0;

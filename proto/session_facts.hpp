@@ -103,7 +103,9 @@ struct ContextItem {
 
   static constexpr auto shorthand = &ContextItem::name;
 };
-BOOST_DESCRIBE_STRUCT(ContextItem, (), (name, path, kind, text, cut_at, cut_after, host_restores, seen_as, at, files, host_lead))
+BOOST_DESCRIBE_STRUCT(ContextItem, (),
+                      (name, path, kind, text, cut_at, cut_after, host_restores, seen_as, at, files,
+                       host_lead))
 
 struct ReportCompacted : FactMethod {
   static constexpr std::string_view method = "session.compacted";
@@ -188,7 +190,8 @@ struct SyncSession : FactMethod {
   };
   using Result = Replay;
 };
-BOOST_DESCRIBE_STRUCT(SyncSession::Params, (), (session, compaction_key, loaded, present, key, keep_loaded))
+BOOST_DESCRIBE_STRUCT(SyncSession::Params, (),
+                      (session, compaction_key, loaded, present, key, keep_loaded))
 
 struct TakePending : FactMethod {
   static constexpr std::string_view method = "session.pending";

@@ -103,7 +103,7 @@ struct Compaction {
   std::optional<std::string> summary;
   /// Whether all of it was found in the host's context. Unset if that has not been looked at.
   std::optional<bool> confirmed;
-  std::vector<std::string> missing;  ///< What was not found, and so was owed again.
+  std::vector<std::string> missing;      ///< What was not found, and so was owed again.
   std::optional<std::string> unchecked;  ///< Why `confirmed` is unset.
 };
 BOOST_DESCRIBE_STRUCT(Compaction, (),

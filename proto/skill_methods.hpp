@@ -50,7 +50,8 @@ struct ListSkills {
     std::vector<std::string> searched;  ///< Folders, in order.
   };
 };
-BOOST_DESCRIBE_STRUCT(ListSkills::Params, (), (directory, query, host, invoker, denied_skills, setup))
+BOOST_DESCRIBE_STRUCT(ListSkills::Params, (),
+                      (directory, query, host, invoker, denied_skills, setup))
 BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched))
 
 struct SkillMatch {

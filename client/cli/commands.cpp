@@ -15,13 +15,13 @@
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
 #include "client/cli/watch.hpp"
+#include "client/hosts/profile.hpp"
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
 #include "client/mcp/server.hpp"
 #include "config/text_file.hpp"
 #include "proto/text/lists.hpp"
 #include "proto/text/tokens.hpp"
-#include "client/hosts/profile.hpp"
 
 namespace reprise::command {
 namespace {
@@ -68,8 +68,11 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
   for (const SessionInfo& session : sessions) directories.insert(session.directory);
   std::vector<Problem> problems = daemon.problems;
   for (const std::string& directory : directories) {
-    std::vector<Problem> found = client.call<ListSkills>({.directory = directory, .setup = setup_from(environment)}).problems;
-    for (const PinInfo& pin : client.call<ListPins>({.directory = directory, .with_global = true}).pins) {
+    std::vector<Problem> found =
+        client.call<ListSkills>({.directory = directory, .setup = setup_from(environment)})
+            .problems;
+    for (const PinInfo& pin :
+         client.call<ListPins>({.directory = directory, .with_global = true}).pins) {
       if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
     }
     for (const Problem& problem : found) add_once(problems, problem);
@@ -167,8 +170,10 @@ void compact(Page& page, const Arguments& arguments) {
 }
 
 void skills(Page& page, const Arguments& arguments) {
-  const auto list = patient_client().call<ListSkills>(
-      {.directory = working_directory(), .query = arguments.query, .host = arguments.host, .setup = setup_from(environment)});
+  const auto list = patient_client().call<ListSkills>({.directory = working_directory(),
+                                                       .query = arguments.query,
+                                                       .host = arguments.host,
+                                                       .setup = setup_from(environment)});
   if (arguments.json) return write_json(page, encode(list));
   show_skills(page, list, arguments.query, arguments.warnings);
 }
@@ -190,9 +195,10 @@ void pin(Page& page, const Arguments& arguments) {
   if (arguments.file) params.file = fs::absolute(*arguments.file);
   const SetPin::Result result = client.call<SetPin>(params);
   if (arguments.json) return write_json(page, encode(result));
-  page.line(
-      {fmt::format("Pinned {} for {} ({}). It arrives with the next message.", result.pin.name,
-                   arguments.global ? "all projects" : fmt::format("this {}", name_of(result.pin.scope)), counted(result.pin.tokens, "token"))});
+  page.line({fmt::format(
+      "Pinned {} for {} ({}). It arrives with the next message.", result.pin.name,
+      arguments.global ? "all projects" : fmt::format("this {}", name_of(result.pin.scope)),
+      counted(result.pin.tokens, "token"))});
 }
 
 void pins(Page& page, const Arguments& arguments) {
@@ -214,8 +220,9 @@ void unpin(Page& page, const Arguments& arguments) {
   try {
     client.call<RemovePin>(params);
   } catch (const RpcError& error) {
-    const bool may_be_a_sessions = error.code() == ErrorCode::invalid_params && !arguments.session &&
-                                   std::string_view(error.what()).find("global") == std::string_view::npos;
+    const bool may_be_a_sessions =
+        error.code() == ErrorCode::invalid_params && !arguments.session &&
+        std::string_view(error.what()).find("global") == std::string_view::npos;
     if (!may_be_a_sessions || !error.suggestions().empty()) throw;
     throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
   }

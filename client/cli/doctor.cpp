@@ -96,7 +96,8 @@ class Doctor {
   }
 
   void check_skills() {
-    const ListSkills::Result list = client_.call<ListSkills>({.directory = fs::current_path(), .setup = setup_from(environment)});
+    const ListSkills::Result list = client_.call<ListSkills>(
+        {.directory = fs::current_path(), .setup = setup_from(environment)});
     for (const Problem& each : list.problems) {
       std::error_code error;
       problem("skills", fmt::format("{}: {}", short_path(each.path), each.reason),

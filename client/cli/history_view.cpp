@@ -52,11 +52,12 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
   if (compaction.unchecked && !rows.empty())
     rows.push_back({{"not checked", Tone::faint}, "", *compaction.unchecked});
   if (compaction.confirmed) {
-    rows.push_back(*compaction.confirmed
-                       ? Row{{"confirmed", Tone::good}, left_some ? "the rest" : "all", "found in the host's transcript"}
-                       : Row{{"missing", Tone::bad},
-                             comma_separated(compaction.missing),
-                             "not in the host's transcript, so owed again"});
+    rows.push_back(*compaction.confirmed ? Row{{"confirmed", Tone::good},
+                                               left_some ? "the rest" : "all",
+                                               "found in the host's transcript"}
+                                         : Row{{"missing", Tone::bad},
+                                               comma_separated(compaction.missing),
+                                               "not in the host's transcript, so owed again"});
   }
   if (compaction.summary) {
     rows.push_back({{"stored", Tone::faint},

@@ -142,7 +142,8 @@ void Driver::adopt(const Findings& findings) {
 
 bool Driver::inherit_from(const std::string& source, std::optional<Timestamp> until) {
   if (!look_up_other(source)) return false;
-  hook.daemon.report<ReportForked>({.session = ref, .source = source, .key = source, .until = until});
+  hook.daemon.report<ReportForked>(
+      {.session = ref, .source = source, .key = source, .until = until});
   return true;
 }
 

@@ -27,7 +27,8 @@ std::optional<ContextItem> item_opened_by(std::string_view rest) {
 }
 
 bool Findings::has_only_usage() const {
-  return !usage.empty() && !boundary && commands.empty() && given.empty() && present.empty() && rewinds.empty();
+  return !usage.empty() && !boundary && commands.empty() && given.empty() && present.empty() &&
+         rewinds.empty();
 }
 
 void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
@@ -53,7 +54,9 @@ void Findings::add_given(std::optional<ContextItem> item, std::optional<Timestam
 void Findings::add_rewind(Timestamp after, Timestamp until) {
   if (until <= after) return;
   rewinds.push_back({.after = after, .until = until, .key = std::to_string(until)});
-  const auto is_undone = [&](const ContextItem& item) { return item.at > after; };
+  const auto is_undone = [&](const ContextItem& item) {
+    return item.at > after && item.at <= until;
+  };
   std::erase_if(given, is_undone);
   std::erase_if(present, is_undone);
   commands.clear();

@@ -1,5 +1,6 @@
 // Picks out the tool results that may show a skill. The daemon decides by their text whether they
-// do, so this errs towards too many; it only spares it the results that have nothing to do with any.
+// do, so this errs towards too many; it only spares it the results that have nothing to do with
+// any.
 #pragma once
 
 #include <filesystem>

@@ -7,8 +7,8 @@
 
 namespace reprise {
 
-/// Returns once the host has seen the hook of the part before end, or 1.5 s after `event`. It leaves
-/// a note in `folder` for the hook of the next part.
+/// Returns once the host has seen the hook of the part before end, or 1.5 s after `event`. It
+/// leaves a note in `folder` for the hook of the next part.
 void wait_for_turn(const Turn& turn, const HookEvent& event, const fs::path& folder);
 
 }  // namespace reprise

@@ -35,7 +35,14 @@ export type Kind =
   | "notice"
   | (string & {});
 export type Reason =
-  "budget" | "one_shot" | "excluded" | "host_keeps" | "not_found" | "unusable" | "not_captured" | (string & {});
+  | "budget"
+  | "one_shot"
+  | "excluded"
+  | "host_keeps"
+  | "not_found"
+  | "unusable"
+  | "not_captured"
+  | (string & {});
 
 export interface Injection {
   id: number;
@@ -247,7 +254,12 @@ export interface Facts {
   "session.forked": Fact<{ source: string; until?: number }, Receipt>;
   "session.rewound": Fact<{ after: number; until: number; work_only?: boolean }, Receipt>;
   "session.sync": Fact<
-    { compaction_key?: string; loaded: ContextItem[]; present: ContextItem[]; keep_loaded?: boolean },
+    {
+      compaction_key?: string;
+      loaded: ContextItem[];
+      present: ContextItem[];
+      keep_loaded?: boolean;
+    },
     Replay
   >;
   "session.pending": Fact<object, Replay>;
@@ -255,7 +267,14 @@ export interface Facts {
   "session.delete": Fact<{ thorough?: boolean }, { deleted: number }>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
   "skills.loaded": Fact<
-    { name: string; path?: string; text?: string; by_reading?: boolean; by_mention?: boolean; uncaptured?: boolean },
+    {
+      name: string;
+      path?: string;
+      text?: string;
+      by_reading?: boolean;
+      by_mention?: boolean;
+      uncaptured?: boolean;
+    },
     Receipt
   >;
   "skills.observed": Fact<{ given: ContextItem[]; present?: ContextItem[] }, Receipt>;

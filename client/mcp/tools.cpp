@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "client/hosts/profile.hpp"
 #include "client/lib/mcp_claim.hpp"
 #include "proto/os/process.hpp"
-#include "client/hosts/profile.hpp"
 
 namespace reprise {
 namespace {
@@ -52,7 +52,7 @@ McpTools::McpTools(Client& client)
       own_{.host = "mcp",
            .id = fmt::format("mcp-{:x}-{:x}", current_time(), process_id()),
            .directory = directory_,
- .setup = setup_from(environment)} {}
+           .setup = setup_from(environment)} {}
 
 json::array McpTools::definitions() {
   const Argument skill{"skill", "The skill's name."};
@@ -85,7 +85,11 @@ std::string McpTools::call(std::string_view tool, const json::value& arguments) 
     // It may refuse the skill.
     client_.call<GetSkill>(
         {.directory = directory_, .name = name, .invoker = Invoker::model, .setup = own_.setup});
-    return client_.call<ReadSkillFile>({.directory = directory_, .name = name, .file = required_text(arguments, "filename"), .setup = own_.setup})
+    return client_
+        .call<ReadSkillFile>({.directory = directory_,
+                              .name = name,
+                              .file = required_text(arguments, "filename"),
+                              .setup = own_.setup})
         .text;
   }
   if (tool == "pin") {
@@ -120,10 +124,12 @@ SessionRef McpTools::caller(std::string_view tool, const json::value& arguments)
 std::string McpTools::list_skills(const json::value& arguments) {
   const std::string query(text_of(member(arguments, "query")));
   std::string text;
-  for (const SkillInfo& skill :
-       client_
-           .call<ListSkills>({.directory = directory_, .query = query, .invoker = Invoker::model, .setup = own_.setup})
-           .skills) {
+  for (const SkillInfo& skill : client_
+                                    .call<ListSkills>({.directory = directory_,
+                                                       .query = query,
+                                                       .invoker = Invoker::model,
+                                                       .setup = own_.setup})
+                                    .skills) {
     text += fmt::format("- {} ({}): {}\n", skill.name, skill.source, skill.description);
   }
   return text.empty() ? "No skill was found." : text;

@@ -5,13 +5,13 @@
 #include <set>
 #include <utility>
 
+#include "daemon/replay/observed_reads.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/host_restores.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
-#include "daemon/replay/observed_reads.hpp"
 #include "proto/text/lists.hpp"
 
 namespace reprise {
@@ -19,7 +19,8 @@ namespace {
 
 /// A bare word may be a kind, unless the session has a skill of that name.
 Kind kind_of(const ContextItem& item, const Work& work) {
-  if (item.kind || item.path || item.seen_as || !item.name || work.find_by_name(*item.name) != nullptr)
+  if (item.kind || item.path || item.seen_as || !item.name ||
+      work.find_by_name(*item.name) != nullptr)
     return item.kind.value_or(Kind::skill);
   const Kind named = decode<Kind>(json::value(*item.name));
   return named != Kind::other ? named : Kind::skill;
@@ -117,7 +118,8 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
     return !item.seen_as && item.kind.value_or(Kind::skill) != Kind::skill;
   });
   for (ContextItem& item : kept) item.kind = item.kind.value_or(Kind::skill);
-  const NewContext next{fact.key, observe_present(std::move(kept), state, workspace), params.handoff};
+  const NewContext next{fact.key, observe_present(std::move(kept), state, workspace),
+                        params.handoff};
   return commit_compaction(
       fact, change, compact(std::move(state), next, workspace.plan_inputs(db_, fact.session)),
       {.summary = params.handoff});
@@ -143,7 +145,8 @@ Receipt Epochs::confirm(Fact& fact, const ConfirmReplay::Params& params) {
   Outcome outcome = reconcile(before, seen, inputs);
   for (const std::string& name : lost_skills(before, params.injected, from_host))
     add_once(outcome.missing, name);
-  if (!outcome.missing.empty()) outcome.state = settle(std::move(outcome.state), fact.key, inputs).state;
+  if (!outcome.missing.empty())
+    outcome.state = settle(std::move(outcome.state), fact.key, inputs).state;
   change.commit(std::move(outcome.state));
   store::set_confirmed(db_, fact.session, outcome.missing);
   return fact.receipt();

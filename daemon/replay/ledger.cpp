@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "daemon/replay/moves.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
-#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {

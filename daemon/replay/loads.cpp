@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "daemon/replay/observed_loads.hpp"
+#include "daemon/replay/observed_reads.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/session/transitions.hpp"
 #include "proto/text/names.hpp"
-#include "daemon/replay/observed_loads.hpp"
-#include "daemon/replay/observed_reads.hpp"
 
 namespace reprise {
 namespace {
@@ -59,9 +59,10 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
   const bool by_reading = params.by_reading.value_or(false);
   const Workspace workspace = workspaces_.of(fact.session);
   std::optional<SkillCopy> skill =
-      params.uncaptured == true ? uncaptured_skill(params.name) :
-      workspace.read({.name = params.name, .path = params.path, .text = params.text},
-                     by_reading ? Namesake::offered : Namesake::hosts_own);
+      params.uncaptured == true
+          ? uncaptured_skill(params.name)
+          : workspace.read({.name = params.name, .path = params.path, .text = params.text},
+                           by_reading ? Namesake::offered : Namesake::hosts_own);
   if (!skill || (params.by_mention == true && !host_lists_it(workspace, params.name)) ||
       (by_reading && !was_offered(workspace, *skill))) {
     throw workspace.unknown_skill(params.name);
@@ -70,7 +71,8 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
   if (params.uncaptured == true && change.before().work.find_by_name(skill->name) != nullptr)
     return fact.receipt();
   change.commit(reprise::load(
-      change.before(), given_at(fact.time, std::move(*skill), by_reading ? HostCopy::none : HostCopy::in_memory)));
+      change.before(),
+      given_at(fact.time, std::move(*skill), by_reading ? HostCopy::none : HostCopy::in_memory)));
   return fact.receipt();
 }
 

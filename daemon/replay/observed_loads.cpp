@@ -89,7 +89,8 @@ SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session&
 
 /// Whether `skill` adds nothing to one that is `known`, as when a transcript is read again.
 bool is_old_news(const LoadedSkill& skill, const LoadedSkill& known) {
-  const bool has_same_text = known.copy.name == skill.copy.name && known.copy.body == skill.copy.body;
+  const bool has_same_text =
+      known.copy.name == skill.copy.name && known.copy.body == skill.copy.body;
   if (has_same_text) return skill.last_given <= known.last_given;
   return known.copy.path == skill.copy.path && skill.last_given < known.last_given;
 }
@@ -99,13 +100,15 @@ bool is_old_news(const LoadedSkill& skill, const LoadedSkill& known) {
 std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
                                    const SessionState& state) {
   const std::string name = item.name.value_or(fs::path(item.path.value_or("")).filename());
-  const bool has_text = item.text && !is_blank(*item.text) && item.text->size() <= max_text_file_size;
+  const bool has_text =
+      item.text && !is_blank(*item.text) && item.text->size() <= max_text_file_size;
   if (name.empty() || (!has_text && state.work.find_by_name(name) != nullptr)) return std::nullopt;
   if (!has_text && item.seen_as == Channel::instructions) return std::nullopt;
-  LoadedSkill skill{.copy = has_text ? copy_of(item, *item.text, state.session) : uncaptured_skill(name),
-                    .host_copy = item.host_lead ? HostCopy::in_memory : HostCopy::none,
-                    .first_given = time,
-                    .last_given = time};
+  LoadedSkill skill{
+      .copy = has_text ? copy_of(item, *item.text, state.session) : uncaptured_skill(name),
+      .host_copy = item.host_lead ? HostCopy::in_memory : HostCopy::none,
+      .first_given = time,
+      .last_given = time};
   if (item.host_restores == true) {
     // The host's own copy after a compaction is no new load, and may be cut.
     if (const LoadedSkill* known = state.work.find_by_path(skill.copy.path)) skill = *known;

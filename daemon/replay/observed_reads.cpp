@@ -67,7 +67,8 @@ class ReadFinder {
     if (ascii_lower(path.filename().native()) == "skill.md") {
       const std::vector<Skill>& all = workspace_.catalog().all();
       if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
-          state_.work.find_by_path(real) != nullptr || is_installed(path, workspace_))
+          state_.work.find_by_path(real) != nullptr ||
+          is_installed(path.lexically_normal(), workspace_))
         add_skill(path, true);
       return;
     }
@@ -118,7 +119,8 @@ class ReadFinder {
     const bool partial = std::ranges::count(shown, false) > 0;
     SkillCopy& copy = file.copy;
     copy.body = partial ? excerpt(file.text.body, shown) : file.text.body;
-    copy.observed = {.form = copy.form(), .partial = partial, .source = source_digest(file.text.body)};
+    copy.observed = {
+        .form = copy.form(), .partial = partial, .source = source_digest(file.text.body)};
     if (known != nullptr && !known->copy.is_partial()) {
       // A part adds nothing to the whole, and a host that restores its own text keeps to that.
       const bool differs = known->copy.body != copy.body;

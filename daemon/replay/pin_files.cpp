@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "config/text_file.hpp"
+#include "daemon/replay/repository.hpp"
 #include "daemon/store/pins.hpp"
 #include "proto/os/file.hpp"
 #include "proto/text/tokens.hpp"
-#include "daemon/replay/repository.hpp"
 
 namespace reprise {
 namespace {

@@ -7,16 +7,16 @@
 
 #include <fmt/core.h>
 
+#include "daemon/replay/moves.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
+#include "daemon/replay/repository.hpp"
 #include "daemon/skills/roots.hpp"
 #include "daemon/store/pins.hpp"
 #include "daemon/store/sessions.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
 #include "proto/text/tokens.hpp"
-#include "daemon/replay/repository.hpp"
-#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {
@@ -56,9 +56,8 @@ std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
 
 /// With its text and tokens, but no name yet.
 Pin pin_from(const SetPin::Params& params, PinScope scope, const fs::path& directory) {
-  Pin pin{.info = {.scope = scope,
-                   .author = params.author.value_or(Author::user),
-                   .text = params.text}};
+  Pin pin{.info = {
+              .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
   if (params.file) {
     std::error_code error;
     pin.info.file = (directory / *params.file).lexically_normal();
@@ -154,7 +153,8 @@ const Pin* Pins::Place::find(const std::string& name, Author author) const {
 }
 
 Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
-                           const std::optional<std::string>& directory, IfUnknown if_unknown, std::optional<bool> global) {
+                           const std::optional<std::string>& directory, IfUnknown if_unknown,
+                           std::optional<bool> global) {
   Place place{.scope = global == true ? PinScope::global : PinScope::project};
   if (ref) {
     if (global == true) throw bad_field("global", "give a directory with it, and no session");

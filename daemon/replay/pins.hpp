@@ -28,7 +28,7 @@ class Pins {
     std::string directory;
     std::string project;
     std::int64_t total_tokens = 0;
-    std::vector<Pin> pins;  ///< All that apply there, as they are now.
+    std::vector<Pin> pins;               ///< All that apply there, as they are now.
     PinScope scope = PinScope::project;  ///< Of the pins that the call is about.
 
     [[nodiscard]] std::optional<std::int64_t> row() const {

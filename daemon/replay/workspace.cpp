@@ -43,9 +43,10 @@ PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
           .settings = settings_,
           .profile = profile_,
           .read_skill = copy_if_usable,
-          .read_pins = [this, &db, project = session.project](const std::vector<Pin>& own) {
-            return pins_in_force(db, project, own, settings_.pins.total_tokens);
-          },
+          .read_pins =
+              [this, &db, project = session.project](const std::vector<Pin>& own) {
+                return pins_in_force(db, project, own, settings_.pins.total_tokens);
+              },
           .read_source = [](const std::string& path) -> std::optional<std::string> {
             const std::optional<Instructions> file = read_instructions(path);
             return file ? std::optional(source_digest(file->body)) : std::nullopt;
@@ -135,9 +136,12 @@ Workspace Workspaces::fresh(const Session& session) const {
   return of(session);
 }
 
-Workspace Workspaces::at(const std::string& directory,
-                         const std::optional<std::string>& host, const std::optional<HostSetup>& setup) const {
-  return {library_, settings_, {normal_directory("directory", directory), host.value_or(""), setup.value_or(HostSetup())}};
+Workspace Workspaces::at(const std::string& directory, const std::optional<std::string>& host,
+                         const std::optional<HostSetup>& setup) const {
+  return {
+      library_,
+      settings_,
+      {normal_directory("directory", directory), host.value_or(""), setup.value_or(HostSetup())}};
 }
 
 }  // namespace reprise

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "daemon/replay/attempts.hpp"
+#include "daemon/replay/branches.hpp"
 #include "daemon/replay/epochs.hpp"
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/loads.hpp"
@@ -20,7 +21,6 @@
 #include "proto/daemon_methods.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/router.hpp"
-#include "daemon/replay/branches.hpp"
 
 namespace reprise {
 

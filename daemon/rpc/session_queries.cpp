@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "daemon/replay/ledger.hpp"
+#include "daemon/replay/moves.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
@@ -11,7 +12,6 @@
 #include "daemon/store/state.hpp"
 #include "daemon/store/usage.hpp"
 #include "proto/text/lines.hpp"
-#include "daemon/replay/moves.hpp"
 
 namespace reprise {
 namespace {

@@ -28,7 +28,8 @@ ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
   const Catalog& catalog = workspace.catalog();
   const auto wanted = [&](const Skill& skill) {
     if (params.invoker == Invoker::model && !skill.model_may_choose()) return false;
-    return !params.denied_skills || !is_denied(*params.denied_skills, skill.name(), skill.real_path);
+    return !params.denied_skills ||
+           !is_denied(*params.denied_skills, skill.name(), skill.real_path);
   };
 
   ListSkills::Result result{.problems = catalog.problems(), .searched = catalog.searched()};

@@ -50,8 +50,9 @@ std::string origin_of(const SkillCopy& skill, const HostProfile& profile) {
         "again.\n";
   }
   if (skill.is_partial()) {
-    return text + fmt::format("It is partial: you saw only these lines of {}, and {} marks a gap.\n",
-                              one_line(skill.path), gap_mark);
+    return text +
+           fmt::format("It is partial: you saw only these lines of {}, and {} marks a gap.\n",
+                       one_line(skill.path), gap_mark);
   }
   if (skill.form() == Form::document) return fmt::format("File: {}\n", one_line(skill.path));
   return text.append(profile.wording.restore_note);

@@ -9,8 +9,8 @@
 #include "daemon/session/catalog_text.hpp"
 #include "daemon/session/payload.hpp"
 #include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
 #include "proto/text/lists.hpp"
+#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -190,7 +190,8 @@ class Planner {
     if (told) issue(std::move(*told));
   }
 
-  /// The due skills that may come back: those in `replay.always`, then the rest, then documents; newest first.
+  /// The due skills that may come back: those in `replay.always`, then the rest, then documents;
+  /// newest first.
   std::vector<Candidate> gather_candidates() {
     std::vector<Candidate> candidates;
     for (const LoadedSkill& skill : std::views::reverse(work_.skills)) {

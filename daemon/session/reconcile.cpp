@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "daemon/session/payload.hpp"
 #include "proto/codec.hpp"
 #include "proto/text/lists.hpp"
-#include "daemon/session/payload.hpp"
 
 namespace reprise {
 namespace {
@@ -129,7 +129,8 @@ std::vector<std::string> lost_skills(const SessionState& state, std::span<const 
     const auto brought_it = [&](const TrackedInjection& each) {
       return carries(each, skill) && is_among(each, texts);
     };
-    const bool host_has_it = from_host.contains(copy.path) && from_host.at(copy.path) >= copy.body.size();
+    const bool host_has_it =
+        from_host.contains(copy.path) && from_host.at(copy.path) >= copy.body.size();
     if (is_expected && !host_has_it && std::ranges::none_of(state.context.injections, brought_it))
       lost.push_back(copy.name);
   }

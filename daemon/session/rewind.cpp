@@ -40,8 +40,10 @@ SessionState rewind_skills(SessionState state, UndoneTurns undone) {
 SessionState rewind_injections(SessionState state, UndoneTurns undone) {
   for (TrackedInjection& each : state.context.injections) {
     const Injection& injection = each.injection;
-    const bool is_orphan = injection.kind == Kind::skill && state.work.find_for(injection) == nullptr;
-    const bool was_undone = each.state != InjectionState::owed && undone.has(each.changed.value_or(0));
+    const bool is_orphan =
+        injection.kind == Kind::skill && state.work.find_for(injection) == nullptr;
+    const bool was_undone =
+        each.state != InjectionState::owed && undone.has(each.changed.value_or(0));
     if (!is_orphan && !was_undone) continue;
     const bool still_applies = each.state == InjectionState::issued && !is_orphan &&
                                !each.superseded && injection.kind != Kind::suggestion;

@@ -16,8 +16,9 @@ bool answers_to(const Skill& skill, std::string_view wanted) {
   const auto under = [&](const std::string& prefix) {
     return !prefix.empty() && wanted == ascii_lower(prefix) + ":" + name;
   };
-  return wanted == name || (wanted.ends_with(name) &&
-                            (under(skill.plugin) || under(skill.header.group) || std::ranges::any_of(skill.sources, under)));
+  return wanted == name ||
+         (wanted.ends_with(name) && (under(skill.plugin) || under(skill.header.group) ||
+                                     std::ranges::any_of(skill.sources, under)));
 }
 
 }  // namespace

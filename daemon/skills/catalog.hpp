@@ -56,8 +56,8 @@ class Catalog {
   /// Up to five that a model may invoke and that clearly fit `text`, with their scores.
   [[nodiscard]] std::vector<std::pair<const Skill*, double>> suggest(std::string_view text) const;
 
-  /// By `name`, `source:name`, `plugin:name` or `namespace:name`; in another letter case if need be. May be null, and
-  /// may be excluded.
+  /// By `name`, `source:name`, `plugin:name` or `namespace:name`; in another letter case if need
+  /// be. May be null, and may be excluded.
   [[nodiscard]] const Skill* find(std::string_view name) const;
 
   /// Among `skill` and those that it shadows, the one from the first of `sources`. May be null.

@@ -44,7 +44,7 @@ struct SkillCopy {
   std::vector<std::string> scripts;  ///< Executable files, relative to the folder and sorted.
   std::vector<std::string> files;    ///< The other files.
   bool one_shot = false;
-  bool crlf = false;  ///< The file has Windows line ends, though `body` never does.
+  bool crlf = false;                 ///< The file has Windows line ends, though `body` never does.
   std::optional<Observed> observed;  ///< Unset for a copy from the disk.
 
   bool operator==(const SkillCopy&) const = default;

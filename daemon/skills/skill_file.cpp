@@ -9,9 +9,9 @@
 #include "config/text_file.hpp"
 #include "daemon/skills/front_matter.hpp"
 #include "proto/os/file.hpp"
+#include "proto/text/digest.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
-#include "proto/text/digest.hpp"
 
 namespace reprise {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "daemon/session/checkpoint.hpp"
+#include "daemon/session/rewind.hpp"
 #include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
-#include "daemon/session/rewind.hpp"
 
 namespace reprise::store {
 

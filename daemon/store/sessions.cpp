@@ -52,8 +52,8 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
                  s.compaction_key, s.compacting_since, s.active_since_compaction,
                  s.usage.context_tokens, s.usage.input_tokens, s.usage.output_tokens,
                  s.usage.cached_tokens, s.created, s.updated, s.resumed, s.bookmark,
-                 s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated,
-                 s.trusted, s.setup, s.compacted_at, s.turn_has_activity)) {
+                 s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted,
+                 s.setup, s.compacted_at, s.turn_has_activity)) {
     return std::nullopt;
   }
   return s;
@@ -80,7 +80,8 @@ void save_session(Database& db, const Session& session) {
       s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since,
       s.active_since_compaction, s.usage.context_tokens, s.usage.input_tokens,
       s.usage.output_tokens, s.usage.cached_tokens, s.updated, s.resumed, s.bookmark,
-      s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted, s.setup, s.compacted_at, s.turn_has_activity, s.row);
+      s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted, s.setup,
+      s.compacted_at, s.turn_has_activity, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
   const auto is_indexed = db.find<bool>(
       "SELECT row = ? AND project = ? AND parent IS ? FROM sessions ORDER BY recency DESC LIMIT 1",

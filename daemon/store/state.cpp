@@ -35,7 +35,8 @@ void load_skills(Database& db, SessionState& state) {
     skill.unloaded = held_as == unloaded_state;
     if (!skill.unloaded && held_as != replaced_state)
       state.context.skills[copy.path] = {decode<SkillState>(json::value(held_as)), from_host};
-    (held_as == replaced_state ? state.work.replaced : state.work.skills).push_back(std::move(skill));
+    (held_as == replaced_state ? state.work.replaced : state.work.skills)
+        .push_back(std::move(skill));
   }
 }
 
@@ -45,10 +46,10 @@ void save_skills(Database& db, const SessionState& state) {
   std::int64_t position = 0;
   const auto save = [&](const LoadedSkill& skill, std::string_view held_as, std::size_t from_host) {
     const SkillCopy& copy = skill.copy;
-    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.row,
-           position++, copy.name, copy.path, copy.folder, intern(db, session, copy.body),
-           copy.scripts, copy.files, copy.one_shot, copy.crlf, held_as, skill.host_copy, from_host,
-           copy.observed, skill.first_given, skill.last_given);
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           session.row, position++, copy.name, copy.path, copy.folder,
+           intern(db, session, copy.body), copy.scripts, copy.files, copy.one_shot, copy.crlf,
+           held_as, skill.host_copy, from_host, copy.observed, skill.first_given, skill.last_given);
   };
   for (const LoadedSkill& skill : state.work.skills) {
     const SkillInContext held = state.context.skill(skill.copy.path);
@@ -147,9 +148,9 @@ void save_earlier_task(Database& db, const Session& session, Timestamp until, co
 }
 
 Task task_at(Database& db, const Session& session, Timestamp time) {
-  const std::optional<Task> earlier = db.find<Task>(
-      "SELECT task FROM earlier_tasks WHERE session = ? AND until > ? ORDER BY until", session.row,
-      time);
+  const std::optional<Task> earlier =
+      db.find<Task>("SELECT task FROM earlier_tasks WHERE session = ? AND until > ? ORDER BY until",
+                    session.row, time);
   return earlier ? *earlier : load_task(db, session);
 }
 

@@ -13,7 +13,8 @@ namespace {
                                         fmt::format_args) = fmt::vprint;
 [[gnu::used]] void (*const emit_vprint_out)(fmt::string_view, fmt::format_args) = fmt::vprint;
 [[gnu::used]] const auto emit_assert_fail = fmt::detail::assert_fail;
-[[gnu::used]] const auto emit_is_printable = static_cast<bool (*)(std::uint32_t)>(fmt::detail::is_printable);
+[[gnu::used]] const auto emit_is_printable =
+    static_cast<bool (*)(std::uint32_t)>(fmt::detail::is_printable);
 
 }  // namespace
 

@@ -54,7 +54,8 @@ void check_script(std::string_view script) {
   reads.called("1", "sh", json::object{{"command", script}}, "/no-such-project");
   const std::optional<ContextItem> result = reads.answered("1", "");
   require(!open, "a call is forgotten once it has its result");
-  for (const std::string& file : result.value_or(ContextItem()).files.value_or(std::vector<std::string>()))
+  for (const std::string& file :
+       result.value_or(ContextItem()).files.value_or(std::vector<std::string>()))
     require(file.starts_with('/'), "a file that a call names is absolute", file);
 }
 

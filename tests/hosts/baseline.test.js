@@ -33,7 +33,9 @@ for (const [Host, expected] of EXPECTED) {
         const shares = (request) => bodies.map((body) => share(request, body));
         await agent.configure({ connect: false });
 
-        const loads = await agent.say([agent.loadSkill("audit"), agent.loadSkill("deploy")]);
+        const load = (name) =>
+          Host === Codex ? agent.shell(`cat ${root}/${name}/SKILL.md`) : agent.loadSkill(name);
+        const loads = await agent.say(["audit", "deploy"].map(load));
         assert.deepEqual(shares(loads.at(-1)), expected.loaded);
         if (resume) await agent.restart();
         const requests = await agent.say([agent.filler(), agent.full()]);

@@ -119,7 +119,7 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       assertEveryLine((await agent.say(compaction())).at(-1), foreign);
     });
 
-    test("field report 4: a skill that the user invoked comes back without its arguments", async (t) => {
+    test("field report 4: what the user invoked does not come back as a new order", async (t) => {
       const prepare = ({ box, skillRoot: root }) =>
         box.skill("release", { root, "disable-model-invocation": true });
       const { agent, box, bodies, compaction } = await setUp(t, { prepare });
@@ -130,7 +130,11 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       assertEveryLine(request, bodies[1]);
       assertLacks(request, "1. Rule 1 of release");
       assert.match(request.text, /already invoked: release\./);
-      assert.doesNotMatch(await box.reprise("preview"), /to-staging|--push/);
+      const replay = await box.reprise("preview");
+      assert.doesNotMatch(replay, /--push/);
+      // Only Claude Code makes the arguments a part of the skill's text.
+      if (Host === ClaudeCode) assert.match(replay, /were an earlier request[^]*to-staging/);
+      else assert.doesNotMatch(replay, /to-staging/);
     });
 
     test("field report 5: hooks that are registered twice give one payload", async (t) => {

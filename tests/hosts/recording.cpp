@@ -7,6 +7,7 @@
 
 #include "proto/os/file.hpp"
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
@@ -125,6 +126,24 @@ std::vector<std::string> Playback::values(std::string_view method, const char* f
     const json::value* value = fact.params.find_pointer(field, error);
     if (value == nullptr) continue;
     found.push_back(fact.event + " " + optional_text(*value).value_or(serialize_json(*value)));
+  }
+  return found;
+}
+
+std::vector<std::string> Playback::sightings() const {
+  constexpr std::string_view lead = "1. Rule 1 of ";
+  std::vector<std::string> found;
+  for (const ReportedFact& fact : of(ReportObserved::method)) {
+    const auto params = decode<ReportObserved::Params>(fact.params);
+    for (const ContextItem& item : params.given) {
+      const std::string text = item.text.value_or("");
+      const std::size_t at = text.find(lead);
+      if (at == std::string::npos) continue;
+      const std::size_t name = at + lead.size();
+      add_once(found, fmt::format("{} {}{}", name_of(item.seen_as.value_or(Channel::output)),
+                                  text.substr(name, text.find(':', name) - name),
+                                  params.session.parent ? " in a subagent" : ""));
+    }
   }
   return found;
 }

@@ -1,6 +1,8 @@
 // The adapter for Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
+#include <algorithm>
 #include <chrono>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include <fmt/core.h>
@@ -47,6 +49,7 @@ class ClaudeCode final : DriverWith<Bookmark> {
     // A fork's context is a copy, and its transcript does not exist yet.
     if (source == "fork") mark.forked_at = hook.event.time;
     catch_up();
+    mark.recent.reset();
     report<ReportResumed>();
     return {};
   }
@@ -60,8 +63,10 @@ class ClaudeCode final : DriverWith<Bookmark> {
       return {};
     }
     mark.kept_from = mark.answer_from.value_or(position.offset.value_or(0));
-    const std::optional<Replay> replay = report<ReportCompacted>(
-        {.kept = reader_.read_again(*mark.kept_from).given}, {.part = part, .next_part = !part});
+    std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored();
+    std::ranges::move(reader_.read_again(*mark.kept_from).given, std::back_inserter(kept));
+    const std::optional<Replay> replay =
+        report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part});
     Output output = input.adding(replay);
     if (replay && part && !output.text.empty())
       output.turn = {digest(fmt::format("{} {}", ref.id, replay->epoch)), *part};
@@ -163,8 +168,10 @@ class ClaudeCode final : DriverWith<Bookmark> {
       return !awaits_copy() && !mark.awaited;
     });
     // With --no-session-persistence, only the names of loads are known.
-    for (std::string& name : std::exchange(mark.awaited_skills, {}).value_or(std::vector<std::string>())) {
-      if (lacks_transcript()) report<ReportSkillLoaded>({.name = std::move(name), .uncaptured = true});
+    for (std::string& name :
+         std::exchange(mark.awaited_skills, {}).value_or(std::vector<std::string>())) {
+      if (lacks_transcript())
+        report<ReportSkillLoaded>({.name = std::move(name), .uncaptured = true});
     }
     mark.awaited.reset();
     mark.asked_at = is_manual ? std::optional(hook.event.time) : std::nullopt;
@@ -204,7 +211,8 @@ class ClaudeCode final : DriverWith<Bookmark> {
       mark = {.forked_at = mark.forked_at};
       return;
     }
-    if (mark.forked_at && first_reading && reader_.source && inherit_from(*reader_.source, reader_.copied_until))
+    if (mark.forked_at && first_reading && reader_.source &&
+        inherit_from(*reader_.source, reader_.copied_until))
       return report_given(findings);
     if (has_earlier_history()) {
       for (const ContextItem& item : findings.present) {

@@ -51,7 +51,8 @@ constexpr HostProfile profile{
                 .restore_note =
                     "With this text the skill is complete, so there is no need to reload it.\n"},
     .tools = tools,
-    .restores = Restores{.each = 20'000, .in_all = 100'000, .cut_note = 100, .placeholders = placeholders},
+    .restores =
+        Restores{.each = 20'000, .in_all = 100'000, .cut_note = 100, .placeholders = placeholders},
     // The tokens are what twelve hooks hold, less what their tags and line ends waste.
     .cap = Cap{.characters = 9'900, .hooks = 12, .tokens_in_all = 27'000},
     .confirms = true,

@@ -45,7 +45,8 @@ void read_usage(const json::value& row, const Bookmark& mark, Findings& findings
 /// The command that a row says was typed, or that a subagent starts with.
 std::optional<std::string_view> command_in(std::string_view text) {
   if (!text.starts_with("<command-")) return std::nullopt;
-  auto name = enclosed(text.substr(0, text.find("<command-args>")), "<command-name>", "</command-name>");
+  auto name =
+      enclosed(text.substr(0, text.find("<command-args>")), "<command-name>", "</command-name>");
   if (name && name->starts_with('/')) name->remove_prefix(1);
   return name;
 }
@@ -64,8 +65,8 @@ void note_launch(Bookmark& mark, std::string_view id, std::string_view name) {
 /// The name of the launch that `row` has the text of.
 std::optional<std::string> take_launch(Bookmark& mark, const json::value& row) {
   if (!mark.launches) return std::nullopt;
-  const std::string_view id =
-      text_of(member(row, row.as_object().contains("sourceToolUseID") ? "sourceToolUseID" : "parentUuid"));
+  const std::string_view id = text_of(
+      member(row, row.as_object().contains("sourceToolUseID") ? "sourceToolUseID" : "parentUuid"));
   const auto launch = std::ranges::find(*mark.launches, id, &Launch::id);
   if (launch == mark.launches->end()) return std::nullopt;
   std::string name = std::move(launch->name);
@@ -85,7 +86,8 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
     read_usage(row, mark_, findings);
     const std::optional<std::string> id = optional_text(member(row, "message", "id"));
     if (std::exchange(mark_.answer, id) != id) mark_.answer_from = start;
-    for (const json::value& origin : {member(row, "requestSessionId"), member(row, "forkedFrom", "sessionId")}) {
+    for (const json::value& origin :
+         {member(row, "requestSessionId"), member(row, "forkedFrom", "sessionId")}) {
       if (origin.is_string()) source = text_of(origin);
     }
   }
@@ -122,6 +124,8 @@ void TranscriptReader::read_content(const json::value& row, Findings& findings) 
     findings.add_given(reads_.attached(std::string(text), {}, directory), time_of(row));
   for (const json::value& block : elements_of(content)) {
     const std::string_view tool = text_of(member(block, "name"));
+    if (const auto file = optional_text(member(block, "input", "file_path")))
+      (mark_.recent ? *mark_.recent : mark_.recent.emplace()).note_use(*file);
     if (tool == "Skill") {
       note_launch(mark_, text_of(member(block, "id")), text_of(member(block, "input", "skill")));
     } else if (member(block, "type") == "tool_use" && profile.may_show_files(tool)) {
@@ -129,7 +133,8 @@ void TranscriptReader::read_content(const json::value& row, Findings& findings) 
     } else if (is_tool_result(block)) {
       const std::string_view id = text_of(member(block, "tool_use_id"));
       if (mark_.awaited == id) mark_.awaited.reset();
-      findings.add_given(reads_.answered(id, text_of_blocks(member(block, "content"))), time_of(row));
+      findings.add_given(reads_.answered(id, text_of_blocks(member(block, "content"))),
+                         time_of(row));
     }
   }
 }
@@ -182,10 +187,13 @@ void TranscriptReader::read_attachment(const json::value& row, Findings& finding
                                        member(attachment, "filename"), "/"),
                        time_of(row));
   } else if (type == "nested_memory") {
-    findings.add_given(ContextItem{.path = optional_text(member(content, "path")),
-                                   .text = optional_text(member(content, "content")),
-                                   .seen_as = Channel::instructions},
-                       time_of(row));
+    const ContextItem file{.path = optional_text(member(content, "path")),
+                           .text = optional_text(member(content, "content")),
+                           .seen_as = Channel::instructions};
+    findings.add_given(file, time_of(row));
+    if (mark_.recent && file.path) mark_.recent->note_instructions(*file.path);
+    if (findings.boundary && !findings.boundary->answered)
+      findings.boundary->restored.push_back(file);
   }
   if (type != "invoked_skills" || !findings.boundary) return;
   for (const json::value& skill : elements_of(member(attachment, "skills"))) {
@@ -206,6 +214,7 @@ void TranscriptReader::read_boundary(const json::value& row, std::int64_t start,
   findings.add_boundary(std::string(text_of(member(row, "uuid"))), start);
   if (!findings.boundary) return;
   findings.boundary->time = time_of(row);
+  mark_.recent.reset();
   mark_.answer.reset();
   mark_.answer_from.reset();
   const json::value& kept = member(row, "compactMetadata", "preservedMessages", "uuids");
@@ -222,8 +231,9 @@ void TranscriptReader::follow_chain(const json::value& row, std::int64_t start,
   // Rows are read a second time from a compaction on, until a request has followed it.
   if (start <= mark_.prompt_from && start > 0) return;
   const json::value& parent = member(row, "parentUuid");
-  const bool is_users = member(row, "type") == "user" && member(row, "isCompactSummary") != true &&
-                        std::ranges::none_of(elements_of(member(row, "message", "content")), is_tool_result);
+  const bool is_users =
+      member(row, "type") == "user" && member(row, "isCompactSummary") != true &&
+      std::ranges::none_of(elements_of(member(row, "message", "content")), is_tool_result);
   if ((is_users || member(row, "type") == "attachment") && row.as_object().contains("parentUuid"))
     go_on_from(text_of(parent), findings);
   if (is_users && member(row, "isMeta") != true) mark_.prompt_from = start;
@@ -256,7 +266,8 @@ std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id,
 }
 
 std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, Timestamp since) {
-  const fs::path record = transcript.replace_extension() / "subagents/model-calls/calls.jsonl.record";
+  const fs::path record =
+      transcript.replace_extension() / "subagents/model-calls/calls.jsonl.record";
   std::optional<bool> is_partial;
   static_cast<void>(read_rows(files, record, 0, [&](const json::value& row, std::int64_t) {
     const std::string_view request = text_of(member(row, "message", "content"));

@@ -8,6 +8,7 @@
 
 #include "client/hook/findings.hpp"
 #include "client/hook/skill_reads.hpp"
+#include "client/hosts/claude-code/recent_files.hpp"
 #include "proto/json.hpp"
 
 namespace reprise::hosts::claude_code {
@@ -35,6 +36,7 @@ struct Bookmark {
   std::optional<std::int64_t> answer_from;  ///< Its offset. A compaction keeps all from there on.
   std::optional<std::int64_t> kept_from;    ///< The same for the last compaction.
   std::optional<std::vector<Launch>> launches;
+  std::optional<RecentFiles> recent;
 
   /// The id of a tool call or a prompt that a hook has seen, and the transcript does not have yet.
   std::optional<std::string> awaited;
@@ -43,7 +45,7 @@ struct Bookmark {
 };
 BOOST_DESCRIBE_STRUCT(Bookmark, (),
                       (forked_at, compacted_at, asked_at, is_partial, last_row, last_row_at,
-                       prompt_from, answer, answer_from, kept_from, launches, awaited,
+                       prompt_from, answer, answer_from, kept_from, launches, recent, awaited,
                        awaited_skills))
 
 class TranscriptReader {

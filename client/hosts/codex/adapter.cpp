@@ -103,7 +103,8 @@ class Codex final : DriverWith<Bookmark> {
     look_up(Patience::payload);
     catch_up();
     mark.compaction = boundary_ ? boundary_->key : "unread";
-    report<ReportCompacted>({.kept = boundary_ ? boundary_->restored : std::vector<ContextItem>()}, {.deliver = false});
+    report<ReportCompacted>({.kept = boundary_ ? boundary_->restored : std::vector<ContextItem>()},
+                            {.deliver = false});
     if (boundary_ && boundary_->summary) report<ReportSummary>({.text = *boundary_->summary});
   }
 
@@ -125,7 +126,8 @@ class Codex final : DriverWith<Bookmark> {
     constexpr std::size_t most_earlier_files = 8;
     if (!position.transcript) {
       // A subagent may be a fork too, but has work of its own.
-      const auto source = base.forked_from && !ref.parent ? look_up_other(*base.forked_from) : std::nullopt;
+      const auto source =
+          base.forked_from && !ref.parent ? look_up_other(*base.forked_from) : std::nullopt;
       if (!source) return;
       const json::value bookmark = source->bookmark.value_or(json::object());
       const auto files = files_of(decode<DriverBookmark>(bookmark), decode<Bookmark>(bookmark));
@@ -134,20 +136,23 @@ class Codex final : DriverWith<Bookmark> {
     }
     if (transcript().filename() == fs::path(*position.transcript).filename()) return;
     std::vector<std::string> files = files_of(position, mark);
-    if (const std::optional<Timestamp> after = base.thread.empty() ? 0 : last_moment_of(base, files))
+    if (const std::optional<Timestamp> after =
+            base.thread.empty() ? 0 : last_moment_of(base, files))
       findings.add_rewind(*after, base.time);
     if (files.size() > most_earlier_files) files.erase(files.begin() + 1);
     mark.earlier_files = std::move(files);
   }
 
   /// Just before the first row that was left behind in the one of `files` that `base` is in.
-  [[nodiscard]] std::optional<Timestamp> last_moment_of(const Base& base, const std::vector<std::string>& files) const {
+  [[nodiscard]] std::optional<Timestamp> last_moment_of(
+      const Base& base, const std::vector<std::string>& files) const {
     std::optional<Timestamp> first_left;
     for (const std::string& file : files) {
       if (base.thread.empty() || !file.ends_with(base.thread + ".jsonl")) continue;
-      static_cast<void>(hook.files.read_lines(file, base.offset, [&](std::string_view line, std::int64_t) {
-        if (!first_left) first_left = time_of(parse_row(line));
-      }));
+      static_cast<void>(
+          hook.files.read_lines(file, base.offset, [&](std::string_view line, std::int64_t) {
+            if (!first_left) first_left = time_of(parse_row(line));
+          }));
     }
     return first_left ? std::optional(*first_left - 1) : std::nullopt;
   }

@@ -149,7 +149,9 @@ class GeminiCli final : DriverWith<Bookmark> {
     reader_->read(row, start, findings);
   }
 
-  [[nodiscard]] Transcript source() const { return {hook.files, transcript(), directory(), home()}; }
+  [[nodiscard]] Transcript source() const {
+    return {hook.files, transcript(), directory(), home()};
+  }
 
   void report_context(Findings& findings) override {
     if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
@@ -157,7 +159,8 @@ class GeminiCli final : DriverWith<Bookmark> {
     if (boundary) mark.context_from = boundary->offset;
     const bool is_fork = has_earlier_history() && inherit_from_import();
     report_given(findings);
-    const bool is_adopted = !is_fork && has_earlier_history() && (boundary || !findings.given.empty());
+    const bool is_adopted =
+        !is_fork && has_earlier_history() && (boundary || !findings.given.empty());
     if (!boundary && !is_adopted && !(reader_ && reader_->is_edited)) return;
 
     findings.present = source().present_from(mark.context_from.value_or(0));
@@ -177,10 +180,10 @@ class GeminiCli final : DriverWith<Bookmark> {
   bool inherit_from_import() {
     if (!reader_ || !reader_->imported_from) return false;
     std::optional<std::string> id;
-    static_cast<void>(hook.files.read_lines(directory() / *reader_->imported_from, 0,
-                                            [&](std::string_view line, std::int64_t start) {
-                                              if (start == 0) id = optional_text(member(parse_row(line), "sessionId"));
-                                            }));
+    static_cast<void>(hook.files.read_lines(
+        directory() / *reader_->imported_from, 0, [&](std::string_view line, std::int64_t start) {
+          if (start == 0) id = optional_text(member(parse_row(line), "sessionId"));
+        }));
     return id && inherit_from(*id, std::nullopt);
   }
 

@@ -33,7 +33,8 @@ json::object hook_groups() {
   return groups;
 }
 
-/// A later hook that answers without the messages, as one that only picks a model, drops the replay.
+/// A later hook that answers without the messages, as one that only picks a model, drops the
+/// replay.
 bool another_hook_follows(const json::value& settings) {
   const auto groups = elements_of(member(settings, "hooks", "BeforeModel"));
   return std::ranges::any_of(groups, is_own_group) && !is_own_group(groups.back());
@@ -45,7 +46,8 @@ Rewriter rewriter() {
   Rewriter moving = usual;
   moving.add = [usual](const std::string& original) {
     const std::string text = usual.add(original);
-    return another_hook_follows(value_at(text, locate_json(text))) ? usual.add(usual.remove(text)) : text;
+    return another_hook_follows(value_at(text, locate_json(text))) ? usual.add(usual.remove(text))
+                                                                   : text;
   };
   return moving;
 }
@@ -54,13 +56,15 @@ std::vector<Obstacle> find_obstacles() {
   std::vector<Obstacle> obstacles;
   const json::value settings = read_host_settings(disk(), settings_file());
   if (races_with_other_hooks(fs::current_path(), environment, disk())) {
-    obstacles.push_back({"another BeforeModel hook runs at the same time as Reprise's, which "
-                         "therefore adds nothing",
-                         "Run `reprise connect gemini-cli`, which makes them run in turn."});
+    obstacles.push_back(
+        {"another BeforeModel hook runs at the same time as Reprise's, which "
+         "therefore adds nothing",
+         "Run `reprise connect gemini-cli`, which makes them run in turn."});
   } else if (another_hook_follows(settings)) {
-    obstacles.push_back({"a BeforeModel hook runs after Reprise's, and drops the replay if it "
-                         "answers without the messages",
-                         "Run `reprise connect gemini-cli`, which moves Reprise's to the end."});
+    obstacles.push_back(
+        {"a BeforeModel hook runs after Reprise's, and drops the replay if it "
+         "answers without the messages",
+         "Run `reprise connect gemini-cli`, which moves Reprise's to the end."});
   }
   const json::value& config = member(settings, "hooksConfig");
   const auto disabled = elements_of(member(config, "disabled"));

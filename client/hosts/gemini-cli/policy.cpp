@@ -38,7 +38,8 @@ void read_rules(const fs::path& folder, const Files& files, std::vector<std::str
     const json::value rules = read_host_settings(files, file);
     for (const json::value& rule : elements_of(member(rules, "rule"))) {
       const json::value& tool = member(rule, "toolName");
-      const bool is_about_skills = tool == "activate_skill" ||
+      const bool is_about_skills =
+          tool == "activate_skill" ||
           std::ranges::count(elements_of(tool), "activate_skill", text_of) > 0;
       if (is_about_skills && member(rule, "decision") == "deny" && member(rule, "modes").is_null())
         add_denied(text_of(member(rule, "argsPattern")), denied);
@@ -51,13 +52,14 @@ void read_rules(const fs::path& folder, const Files& files, std::vector<std::str
 bool races_with_other_hooks(const fs::path& directory, const Environment& variables,
                             const Files& files) {
   bool has_other = false;
-  for (const fs::path& file : {locate(profile.folder, variables) / "settings.json",
-                               directory / ".gemini/settings.json"}) {
+  for (const fs::path& file :
+       {locate(profile.folder, variables) / "settings.json", directory / ".gemini/settings.json"}) {
     const json::value settings = read_host_settings(files, file);
     for (const json::value& group : elements_of(member(settings, "hooks", "BeforeModel"))) {
       if (member(group, "sequential") == true) return false;
       for (const json::value& handler : elements_of(member(group, "hooks")))
-        has_other = has_other || text_of(member(handler, "command")).find("reprise-hook") == std::string_view::npos;
+        has_other = has_other || text_of(member(handler, "command")).find("reprise-hook") ==
+                                     std::string_view::npos;
     }
   }
   return has_other;

@@ -14,8 +14,9 @@ namespace {
 void read_discovered_files(std::string_view output, std::optional<Timestamp> time,
                            Findings& findings) {
   constexpr std::string_view lead = "\n--- Context from: ";
-  output = enclosed(output, "\n--- Newly Discovered Project Context ---", "--- End Project Context ---")
-               .value_or("");
+  output =
+      enclosed(output, "\n--- Newly Discovered Project Context ---", "--- End Project Context ---")
+          .value_or("");
   for (std::size_t at = 0; (at = output.find(lead)) != std::string_view::npos;) {
     output.remove_prefix(at + lead.size());
     const std::string_view heading = take_line(output);
@@ -54,7 +55,8 @@ void read_tools(const json::value& message, const fs::path& directory, SkillRead
 std::vector<json::value> messages_from(const Transcript& transcript, std::int64_t offset) {
   std::vector<json::value> messages;
   const auto find = [&](const json::value& id) {
-    return std::ranges::find_if(messages, [&](const json::value& it) { return member(it, "id") == id; });
+    return std::ranges::find_if(messages,
+                                [&](const json::value& it) { return member(it, "id") == id; });
   };
   const auto update = [&](const json::value& change) {
     const auto known = find(member(change, "id"));
@@ -128,7 +130,8 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
   }
   if (!member(row, "id").is_string()) return read_edit(row, findings);
   constexpr std::string_view import_lead = "Imported session from ";
-  if (const auto note = text_of(member(row, "content")); note.starts_with(import_lead) && member(row, "type") == "info")
+  if (const auto note = text_of(member(row, "content"));
+      note.starts_with(import_lead) && member(row, "type") == "info")
     imported_from = note.substr(import_lead.size());
 
   for (const json::value& part : elements_of(member(row, "content"))) {
@@ -148,7 +151,8 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
 }
 
 void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
-  is_edited = is_edited || row.as_object().contains("$patch") || row.as_object().contains("$rewindTo");
+  is_edited =
+      is_edited || row.as_object().contains("$patch") || row.as_object().contains("$rewindTo");
   const json::value& first_undone = member(row, "$rewindTo");
   const auto removed = elements_of(member(row, "$patch", "removeIds"));
   // `/chat resume` writes a saved chat, and then removes all that there was.
@@ -160,11 +164,12 @@ void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
   std::optional<Timestamp> first;
   std::optional<Timestamp> last;
   bool has_ended = false;
-  static_cast<void>(read_rows(transcript_.files, transcript_.file, 0, [&](const json::value& each, std::int64_t) {
-    has_ended = has_ended || each == row;
-    if (!first && member(each, "id") == first_undone) first = time_of(each);
-    if (!has_ended) last = std::max(last, time_of(each));
-  }));
+  static_cast<void>(
+      read_rows(transcript_.files, transcript_.file, 0, [&](const json::value& each, std::int64_t) {
+        has_ended = has_ended || each == row;
+        if (!first && member(each, "id") == first_undone) first = time_of(each);
+        if (!has_ended) last = std::max(last, time_of(each));
+      }));
   if (first && last) findings.add_rewind(*first - 1, *last);
 }
 
@@ -176,7 +181,8 @@ void TranscriptReader::read_prompt(const json::value& row, std::int64_t start, F
   if (!typed.starts_with('/')) {
     std::string files = typed;
     std::ranges::replace(files, '@', ' ');
-    return findings.add_given(reads_.attached(std::move(*text), json::value(files), transcript_.directory), time_of(row));
+    return findings.add_given(
+        reads_.attached(std::move(*text), json::value(files), transcript_.directory), time_of(row));
   }
   // After a skill's own command, the prompt is just what followed its name.
   if (trim(typed).ends_with(trim(text_parts(row))) || text->starts_with("Use the skill ")) return;
@@ -188,7 +194,8 @@ void TranscriptReader::read_prompt(const json::value& row, std::int64_t start, F
 
 /// A prompt as the request has it, since a hook of the user's may have redacted it. Nothing for an
 /// earlier one that the request lacks or has in other words.
-std::optional<std::string> TranscriptReader::as_sent(const json::value& row, std::int64_t start) const {
+std::optional<std::string> TranscriptReader::as_sent(const json::value& row,
+                                                     std::int64_t start) const {
   const auto messages = elements_of(request_);
   const std::string recorded = text_parts(row);
   const auto has_it = [&](const json::value& message) {

@@ -45,7 +45,8 @@ class TranscriptReader {
  private:
   void read_edit(const json::value& row, Findings& findings);
   void read_prompt(const json::value& row, std::int64_t start, Findings& findings);
-  [[nodiscard]] std::optional<std::string> as_sent(const json::value& row, std::int64_t start) const;
+  [[nodiscard]] std::optional<std::string> as_sent(const json::value& row,
+                                                   std::int64_t start) const;
 
   Transcript transcript_;
   SkillReads& reads_;

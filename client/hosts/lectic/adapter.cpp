@@ -11,13 +11,13 @@
 
 #include <fmt/core.h>
 
+#include "client/hook/transcript.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/conversation.hpp"
 #include "client/hosts/lectic/host.hpp"
 #include "client/lib/handoff.hpp"
 #include "proto/text/digest.hpp"
 #include "proto/text/lines.hpp"
-#include "client/hook/transcript.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -54,14 +54,16 @@ std::vector<std::string> marked_lines(std::string_view text, std::string_view st
   return found;
 }
 
-/// A hook is not given a result of more than 64 KiB. Its text is known once the conversation has it.
+/// A hook is not given a result of more than 64 KiB. Its text is known once the conversation has
+/// it.
 void report_activation(Daemon& daemon, const SessionRef& session, const Activation& load) {
   const std::string name = load.skill.name.value_or("");
   const std::string key = load.call + ":" + name;
   if (load.skill.text) {
     daemon.report<ReportObserved>({.session = session, .given = {load.skill}, .key = key});
   } else {
-    daemon.report<ReportSkillLoaded>({.session = session, .name = name, .key = key, .uncaptured = true});
+    daemon.report<ReportSkillLoaded>(
+        {.session = session, .name = name, .key = key, .uncaptured = true});
   }
 }
 
@@ -72,7 +74,7 @@ class LecticSession {
         ref_{.host = host_name(),
              .id = fmt::format("{}#{}", conversation, variables_.text("LECTIC_INTERLOCUTOR")),
              .directory = hook_.event.directory,
- .setup = setup_from(hook_.event.variables)} {
+             .setup = setup_from(hook_.event.variables)} {
     if (const auto model = hook_.event.variables("LECTIC_MODEL"); model && model != "default")
       ref_.model = *model;
     try {
@@ -168,8 +170,10 @@ class LecticSession {
   /// Replays what the session had and `present` lacks. After a `reset`, that begins an epoch.
   std::optional<Replay> sync(std::vector<ContextItem> present, bool reset) {
     if (!known_) return std::nullopt;
-    SyncSession::Params params{
-        .session = ref_, .compaction_key = known_->compaction_key, .present = std::move(present), .keep_loaded = true};
+    SyncSession::Params params{.session = ref_,
+                               .compaction_key = known_->compaction_key,
+                               .present = std::move(present),
+                               .keep_loaded = true};
     if (reset) params.compaction_key = fmt::format("reset-{}-{}", known_->epoch, hook_.event.time);
     return hook_.daemon.report<SyncSession>(params);
   }

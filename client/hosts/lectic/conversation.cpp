@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "client/hook/findings.hpp"
+#include "client/hook/skill_reads.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
-#include "client/hook/skill_reads.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -130,8 +130,11 @@ Document read_conversation(std::string_view text, std::string_view interlocutor)
 std::optional<ContextItem> skill_printed(std::string_view output) {
   const auto folder = between(output, "<skill>\n<root>", "</root>");
   if (!folder) return std::nullopt;
-  ContextItem skill{.name = fs::path(*folder).filename(), .path = std::string(*folder), .seen_as = Channel::skill};
-  if (const auto text = enclosed(output, "\n<instructions>\n", "\n</instructions>")) skill.text = *text;
+  ContextItem skill{.name = fs::path(*folder).filename(),
+                    .path = std::string(*folder),
+                    .seen_as = Channel::skill};
+  if (const auto text = enclosed(output, "\n<instructions>\n", "\n</instructions>"))
+    skill.text = *text;
   return skill;
 }
 
@@ -142,7 +145,8 @@ std::vector<Activation> activated_skills(std::string_view part) {
     const std::string_view arguments = call->substr(0, call->find("\n<results>"));
     if (arguments.find("\n┆activate\n") == npos) continue;
     if (auto skill = skill_printed(unescaped(*call)))
-      loads.push_back({std::string(between(arguments, " id=\"", "\"").value_or("")), std::move(*skill)});
+      loads.push_back(
+          {std::string(between(arguments, " id=\"", "\"").value_or("")), std::move(*skill)});
   }
   return loads;
 }

@@ -10,9 +10,8 @@ struct Recorded {
 
 TEST_CASE_FIXTURE(Recorded,
                   "Claude Code: a load is reported for the session or the subagent that made it") {
-  CHECK(session.values("skills.loaded", "/name") ==
-        Lines{"PostToolUse audit", "PostToolUse foreign", "PostToolUse deploy"});
-  CHECK(session.values("skills.loaded", "/session/agent") == Lines{"PostToolUse general-purpose"});
+  CHECK(session.sightings() ==
+        Lines{"skill audit", "output foreign", "skill deploy in a subagent"});
 }
 
 TEST_CASE_FIXTURE(Recorded, "Claude Code: each request counts once") {

@@ -60,7 +60,7 @@ test("field report 36: Claude Code is offered neither Codex's own skills nor an 
 
 const denying = (name) => ({ permissions: { deny: [`Skill(${name})`] } });
 
-test("field report 39: in a subfolder, its settings deny skills, and the root's shared ones do not", async (t) => {
+test("field report 39: in a subfolder, the settings of each level deny skills", async (t) => {
   const agent = new ClaudeCode(t);
   const { box } = agent;
   const files = {
@@ -74,9 +74,12 @@ test("field report 39: in a subfolder, its settings deny skills, and the root's 
     box.skill(name);
     box.write(file, JSON.stringify(denying(name)));
   }
+  box.skill("by-sibling");
+  box.write("lib/.claude/settings.json", JSON.stringify(denying("by-sibling")));
   agent.directory = join(box.project, "app");
   await agent.configure();
-  assert.deepEqual(offered((await agent.say())[0], Object.keys(files)), ["by-root"]);
+  const names = [...Object.keys(files), "by-sibling"];
+  assert.deepEqual(offered((await agent.say())[0], names), ["by-sibling"]);
 });
 
 test("field report 39: the managed settings deny skills", { skip: noNamespace }, async (t) => {

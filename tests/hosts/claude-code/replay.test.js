@@ -30,6 +30,17 @@ test("Claude Code: of eight skills of 19,000 characters, each is there", async (
   );
 });
 
+test("Claude Code: the parts of a long skill arrive in their order", async (t) => {
+  const agent = new ClaudeCode(t);
+  const body = agent.box.skill("deploy", { root: agent.skillRoot, size: 80_000 });
+  await agent.configure();
+  await agent.say([agent.loadSkill("deploy")]);
+  await agent.restart();
+  const { text } = (await agent.say([agent.filler(), agent.full()])).at(-1);
+  const linesIn = (it) => it.match(/Rule \d+ of deploy/g);
+  assert.deepEqual(linesIn(text), linesIn(body));
+});
+
 test("Claude Code: a part that never arrives is noticed, and comes with the next hook", async (t) => {
   const agent = new ClaudeCode(t);
   const body = agent.box.skill("deploy", { root: agent.skillRoot, size: 40_000 });

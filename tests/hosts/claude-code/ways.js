@@ -346,6 +346,14 @@ const reads = [
     },
     load: ({ agent, file }) => agent.say([agent.read(file)]),
   },
+  {
+    title: "A subfolder's instruction file, five files ago",
+    setUp(cell) {
+      cell.box.write("old/CLAUDE.md", cell.text("old-rules"));
+      cell.files = ["old/a", ..."bcdef"].map((name) => cell.box.write(`${name}.txt`, "Text\n"));
+    },
+    load: ({ agent, files }) => agent.say(files.map((file) => agent.read(file))),
+  },
 ];
 
 export default [

@@ -10,9 +10,8 @@ struct Recorded {
 
 TEST_CASE_FIXTURE(Recorded,
                   "Codex: a read of a skill's file is a load, by the session or by its subagent") {
-  CHECK(session.values("skills.loaded", "/name") ==
-        Lines{"PostToolUse audit", "PostToolUse foreign", "PostToolUse deploy"});
-  CHECK(session.values("skills.loaded", "/session/parent").size() == 1);
+  CHECK(session.sightings() ==
+        Lines{"output audit", "output foreign", "output deploy in a subagent"});
 }
 
 TEST_CASE_FIXTURE(Recorded, "Codex: a request counts once, though two rows report it") {

@@ -7,6 +7,9 @@ import { MockResponses, SUBTASK } from "./mock.js";
 
 const TARGET = `${{ x64: "x86_64", arm64: "aarch64" }[process.arch]}-unknown-linux-musl`;
 
+/** Tokens of output that hold any skill of the tests. A command gets 10,000 unless it asks. */
+const WHOLE = 50_000;
+
 export class Codex extends Driver {
   host = "codex";
   skillRoot = ".agents/skills";
@@ -26,6 +29,7 @@ export class Codex extends Driver {
       model: "mock-model",
       model_provider: "mock",
       model_auto_compact_token_limit: 100_000,
+      tool_output_token_limit: WHOLE,
       approval_policy: "never",
       sandbox_mode: "danger-full-access",
       check_for_update_on_startup: false,
@@ -136,7 +140,8 @@ export class Codex extends Driver {
 
   /** Codex has no tool for skills: the model reads the file. */
   loadSkill(name) {
-    return this.shell(`cat ${join(this.box.project, this.skillRoot, name, "SKILL.md")}`);
+    const cmd = `cat ${join(this.box.project, this.skillRoot, name, "SKILL.md")}`;
+    return { tool: "exec_command", args: { cmd, max_output_tokens: WHOLE } };
   }
 
   shell(cmd, tokens) {

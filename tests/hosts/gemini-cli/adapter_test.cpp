@@ -9,9 +9,8 @@ struct Recorded {
 };
 
 TEST_CASE_FIXTURE(Recorded, "Gemini CLI: a load during invoke_agent is the subagent's") {
-  CHECK(session.values("skills.loaded", "/name") ==
-        Lines{"AfterTool audit", "AfterTool foreign", "AfterTool deploy"});
-  CHECK(session.values("skills.loaded", "/session/parent").size() == 1);
+  CHECK(session.sightings() ==
+        Lines{"skill audit", "output foreign", "skill deploy in a subagent"});
 }
 
 TEST_CASE_FIXTURE(Recorded,
@@ -22,7 +21,9 @@ TEST_CASE_FIXTURE(Recorded,
 
 TEST_CASE_FIXTURE(Recorded,
                   "Gemini CLI: the one compaction is found before the request that follows it") {
-  CHECK(session.values("session.compacted", "/kept") == Lines{"BeforeModel []"});
+  CHECK(session.values("session.compacted", "/deliver") == Lines{"BeforeModel false"});
+  CHECK(serialize_json(session.of("session.compacted").at(0).params).find("Rule 1") ==
+        std::string::npos);
   CHECK(session.values("session.summary", "/text") ==
         Lines{"BeforeModel <state_snapshot>Summary: the work is half done.</state_snapshot>"});
 }

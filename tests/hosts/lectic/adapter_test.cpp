@@ -10,7 +10,7 @@ struct Recorded {
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: a skill is loaded by its tag, or by Lectic's own tool") {
   CHECK(session.values("skills.load", "/name") == Lines{"assistant_message alpha"});
-  CHECK(session.values("skills.loaded", "/name").front() == "assistant_message beta");
+  CHECK(session.values("skills.observed", "/given/0/name").at(0) == "assistant_message beta");
 }
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: each pass counts once") {

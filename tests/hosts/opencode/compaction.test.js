@@ -166,7 +166,7 @@ describe("OpenCode with Reprise", () => {
     }
   });
 
-  test("field report 4: slash commands come back without arguments; one-shots by name", async () => {
+  test("field report 4: slash commands come back as earlier requests; one-shots by name", async () => {
     const id = await oc.newSession();
     await oc.post(id, "command", { command: "audit", arguments: "PR-1234" });
     const [invoked] = await oc.post(id, "command", { command: "release", arguments: "v2 --push" });
@@ -174,7 +174,8 @@ describe("OpenCode with Reprise", () => {
     const first = (await oc.say(id, [...FILLER, FULL])).at(-1);
     assertHolds(first, audit);
     assertLacks(first, release);
-    assert.doesNotMatch(first.text, /PR-1234|v2 --push/);
+    assert.match(first.text, /were an earlier request[^]*PR-1234/);
+    assert.doesNotMatch(first.text, /v2 --push/);
     assert.match(first.text, /already invoked: release\./);
   });
 

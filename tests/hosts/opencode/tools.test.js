@@ -80,11 +80,22 @@ describe("the tools of opencode-agent-skills", () => {
 
   test("a skill that is longer than OpenCode's limit on tool output arrives whole", async () => {
     assertHolds((await oc.say(await oc.newSession(), [useSkill("huge")])).at(-1), huge);
+    const script = [useSkill("huge"), ...FILLER, FULL];
+    assertHolds((await oc.say(await oc.newSession(), script)).at(-1), huge);
+  });
+
+  test("of one that OpenCode's own tool has cut, the part that the model saw returns", async () => {
     for (const script of [
       [nativeSkill("huge"), ...FILLER, FULL],
       [...FILLER, nativeSkill("huge"), FULL],
     ]) {
-      assertHolds((await oc.say(await oc.newSession(), script)).at(-1), huge);
+      const requests = await oc.say(await oc.newSession(), script);
+      const linesIn = ({ text }) => text.match(/Rule \d+ of huge: check the work before going on/g);
+      const seen = linesIn(
+        requests.findLast(({ kind }, at) => kind === "turn" && at < requests.length - 1),
+      );
+      assert.ok(seen.length > 100 && seen.length < huge.split("\n").length - 1);
+      assert.deepEqual(linesIn(requests.at(-1)), seen);
     }
   });
 

@@ -304,7 +304,11 @@ export class Follower {
     const source = sourceOfFork(history, this.#ref.id);
     const prompt = lastPrompt(history);
     if (!source || !prompt) return;
-    await this.#report("session.forked", { source, key: source, until: timeBefore(history, prompt) });
+    await this.#report("session.forked", {
+      source,
+      key: source,
+      until: timeBefore(history, prompt),
+    });
   }
 
   /** @param {Entry[]} messages */

@@ -50,7 +50,8 @@ export function commandIn(part) {
   const name = tagOf(part).command;
   const path = SLASH_SKILL.exec(part.text)?.[1];
   const text = part.text.replace(SLASH_SKILL, "");
-  if (path && isAbsolute(path)) return { name: name ?? basename(path), path, text, seen_as: "skill" };
+  if (path && isAbsolute(path))
+    return { name: name ?? basename(path), path, text, seen_as: "skill" };
   return name ? { name, text, seen_as: "command" } : undefined;
 }
 

@@ -32,7 +32,12 @@ const SKILL = text("The skill's name. A prefix such as project: or user: picks o
 export function makeTools(daemon, host, followerOf) {
   /** @param {ToolContext} context */
   const where = async ({ directory }) =>
-    /** @type {const} */ ({ directory, host: "opencode", invoker: "model", setup: await host.setup() });
+    /** @type {const} */ ({
+      directory,
+      host: "opencode",
+      invoker: "model",
+      setup: await host.setup(),
+    });
 
   /** @param {ToolContext} context */
   const asModel = ({ sessionID: id, directory }) =>
@@ -60,7 +65,8 @@ export function makeTools(daemon, host, followerOf) {
    */
   async function loadOwn(name, refusal, context) {
     const isUnknown =
-      refusal instanceof RpcError && /^no skill|is not usable|is explicit-only/.test(refusal.message);
+      refusal instanceof RpcError &&
+      /^no skill|is not usable|is explicit-only/.test(refusal.message);
     const skill = isUnknown && (await host.ownSkills())?.find((each) => each.name === name);
     if (!skill) throw refusal;
     await askFor(name, context);
@@ -118,7 +124,11 @@ export function makeTools(daemon, host, followerOf) {
         const file = string(args, "filename");
         const { folder } = await permitted(args, context);
         const name = string(args, "skill");
-        const { text } = await daemon.call("skills.read", { ...(await where(context)), name, file });
+        const { text } = await daemon.call("skills.read", {
+          ...(await where(context)),
+          name,
+          file,
+        });
         return { title: file, output: text, metadata: { dir: folder } };
       },
     }),
