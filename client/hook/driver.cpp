@@ -155,6 +155,16 @@ std::optional<SessionInfo> Driver::look_up_other(const std::string& id) const {
   }
 }
 
+std::vector<SessionInfo> Driver::latest_in_project() const {
+  try {
+    const ListSessions::Params filter{
+        .limit = 10, .host = ref.host, .directory = ref.directory, .children = false};
+    return hook.daemon.ask<ListSessions>(filter, Patience::payload).sessions;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
 void Driver::confirm(const Findings& findings) {
   const std::optional<Findings::Boundary>& boundary = findings.boundary;
   if (!boundary) return;

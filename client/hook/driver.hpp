@@ -98,6 +98,9 @@ class Driver {
   /// What the daemon knows of another session of this host.
   [[nodiscard]] std::optional<SessionInfo> look_up_other(const std::string& id) const;
 
+  /// The few sessions of this host and project that were active last, but for subagents.
+  [[nodiscard]] std::vector<SessionInfo> latest_in_project() const;
+
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
 

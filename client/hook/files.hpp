@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/os/clock.hpp"
+
 namespace reprise {
 
 namespace fs = std::filesystem;
@@ -29,6 +31,9 @@ class Files {
 
   /// With symlinks resolved, as far as the path exists.
   [[nodiscard]] virtual fs::path real_path(const fs::path& path) const = 0;
+
+  /// When a file was last changed. 0 if there is none.
+  [[nodiscard]] virtual Timestamp modified(const fs::path& file) const = 0;
 
   /// The files in `folder` whose names end in `suffix`, sorted.
   [[nodiscard]] virtual std::vector<fs::path> list(const fs::path& folder,

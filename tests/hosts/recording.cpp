@@ -20,6 +20,8 @@ class MemoryFiles final : public Files {
     return path.lexically_normal();
   }
 
+  [[nodiscard]] Timestamp modified(const fs::path& /*file*/) const override { return 0; }
+
   [[nodiscard]] std::vector<fs::path> list(const fs::path& folder,
                                            std::string_view suffix) const override {
     std::vector<fs::path> files;

@@ -25,7 +25,8 @@ export async function takeSessionThroughCompaction(user) {
   assert.equal(statSync(`/proc/${user.daemonPid}`).uid, user.uid);
   assert.notEqual(user.uid, 0);
 
-  await fire("PostToolUse", { tool_name: "Read", tool_input: { file_path } });
+  const tool_response = { file: { content: readFileSync(file_path, "utf8") } };
+  await fire("PostToolUse", { tool_name: "Read", tool_input: { file_path }, tool_response });
   await fire("PreCompact");
   assert.equal(count(await fire("SessionStart", { source: "compact" }), body), 1);
   assert.equal(count(await fire("UserPromptSubmit", { prompt: "Go on." }), body), 0);

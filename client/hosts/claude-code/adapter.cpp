@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "client/hook/driver.hpp"
+#include "client/hook/transcript.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/hosts/claude-code/transcript.hpp"
 #include "proto/text/digest.hpp"
@@ -47,11 +48,27 @@ class ClaudeCode final : DriverWith<Bookmark> {
     if (source == "compact") return compacted(part);
     if (!continues) return input.adding(report<ReportMessage>({.key = "start"}, one_part));
     // A fork's context is a copy, and its transcript does not exist yet.
-    if (source == "fork") mark.forked_at = hook.event.time;
+    if (source == "fork") {
+      mark.forked_at = hook.event.time;
+      if (const std::optional<std::string> id = source_of_fork()) inherit_from(*id, std::nullopt);
+    }
     catch_up();
     mark.recent.reset();
     report<ReportResumed>();
     return {};
+  }
+
+  /// The event does not name the source, but it has the size of that session's context.
+  [[nodiscard]] std::optional<std::string> source_of_fork() const {
+    const std::int64_t tokens = count_of(member(input.value, "context_tokens"));
+    if (tokens == 0) return std::nullopt;
+    for (const SessionInfo& other : latest_in_project()) {
+      const auto place = decode<DriverBookmark>(other.bookmark.value_or(json::object()));
+      const std::optional<std::int64_t> unreported =
+          context_tokens_in(hook.files, place.transcript.value_or(""), place.offset.value_or(0));
+      if (tokens == unreported.value_or(other.usage.context_tokens.value_or(0))) return other.id;
+    }
+    return std::nullopt;
   }
 
   Output compacted(std::optional<std::int64_t> part) {
@@ -63,7 +80,7 @@ class ClaudeCode final : DriverWith<Bookmark> {
       return {};
     }
     mark.kept_from = mark.answer_from.value_or(position.offset.value_or(0));
-    std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored();
+    std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored(hook.files);
     std::ranges::move(reader_.read_again(*mark.kept_from).given, std::back_inserter(kept));
     const std::optional<Replay> replay =
         report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part});
@@ -109,10 +126,10 @@ class ClaudeCode final : DriverWith<Bookmark> {
     apply_policy();
     wait_until(20, [&] {
       catch_up();
-      return !awaits_copy() && mark.is_partial != true;
+      return mark.is_partial != true;
     });
     mark.awaited = optional_text(member(input.value, "prompt_id"));
-    if (awaits_copy()) return {};
+    if (awaits_copy() && !(known && known->setup_complete)) return {};
     return input.adding(report<ReportMessage>({.text = input.prompt()}, one_part));
   }
 
@@ -126,6 +143,8 @@ class ClaudeCode final : DriverWith<Bookmark> {
     };
     if (tool != "TaskCreate" && tool != "TaskUpdate") {
       tool_finished(call);
+      if (tool == "Read" && !hook.files.exists(transcript()))
+        report_result(tool, call.arguments, std::string(text_of(member(response, "file", "content"))));
     } else if (call.failed != true) {
       const Todo change =
           tool == "TaskCreate"

@@ -1,14 +1,15 @@
 #include "client/hosts/claude-code/recent_files.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include <map>
+#include <ranges>
 
 namespace reprise::hosts::claude_code {
 
 void RecentFiles::note_use(const std::string& file) {
-  constexpr std::size_t files_restored = 5;
+  constexpr std::size_t most_used = 40;
   std::erase(used, file);
-  if (used.size() == files_restored) used.erase(used.begin());
+  if (used.size() == most_used) used.erase(used.begin());
   used.push_back(file);
 }
 
@@ -19,14 +20,20 @@ void RecentFiles::note_instructions(const std::string& file) {
   added.push_back({file, used.empty() ? "" : used.back()});
 }
 
-std::vector<ContextItem> RecentFiles::restored() const {
+std::vector<ContextItem> RecentFiles::restored(const Files& files) const {
+  constexpr std::size_t files_restored = 5;
+  std::multimap<Timestamp, std::string, std::greater<>> newest;
+  for (const std::string& file : used) newest.emplace(files.modified(file), file);
+  for (const AddedFile& each : added) newest.emplace(files.modified(each.path), each.path);
+  while (newest.size() > files_restored) newest.erase(std::prev(newest.end()));
+
   std::vector<ContextItem> items;
   for (const AddedFile& each : added) {
-    const std::string folder = std::filesystem::path(each.path).remove_filename();
+    const std::string folder = fs::path(each.path).remove_filename();
     const auto brings_it = [&](const std::string& file) {
       return file == each.cause || file.starts_with(folder);
     };
-    if (std::ranges::any_of(used, brings_it))
+    if (std::ranges::any_of(std::views::values(newest), brings_it))
       items.push_back({.path = each.path, .seen_as = Channel::instructions});
   }
   return items;

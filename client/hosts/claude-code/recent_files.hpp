@@ -1,10 +1,11 @@
-// At a compaction, Claude Code goes back to the five files that it has used last since it started,
-// and adds their folders' instructions again. This foresees which those are.
+// At a compaction, Claude Code goes back to the five newest of the files that it has used since it
+// started, and adds their folders' instructions again. This foresees which those are.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "client/hook/files.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise::hosts::claude_code {
@@ -24,7 +25,7 @@ struct RecentFiles {
   void note_instructions(const std::string& file);
 
   /// The instructions that a compaction would add again.
-  [[nodiscard]] std::vector<ContextItem> restored() const;
+  [[nodiscard]] std::vector<ContextItem> restored(const Files& files) const;
 };
 BOOST_DESCRIBE_STRUCT(RecentFiles, (), (used, added))
 

@@ -265,6 +265,16 @@ std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id,
   return time;
 }
 
+std::optional<std::int64_t> context_tokens_in(const Files& files, const fs::path& transcript,
+                                              std::int64_t offset) {
+  Findings findings;
+  static_cast<void>(read_rows(files, transcript, offset, [&](const json::value& row, std::int64_t) {
+    read_usage(row, {}, findings);
+  }));
+  if (findings.usage.empty()) return std::nullopt;
+  return findings.usage.back().input_tokens + findings.usage.back().output_tokens;
+}
+
 std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, Timestamp since) {
   const fs::path record =
       transcript.replace_extension() / "subagents/model-calls/calls.jsonl.record";

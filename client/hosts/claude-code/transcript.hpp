@@ -82,6 +82,10 @@ class TranscriptReader {
   const Environment& variables_;
 };
 
+/// The size of the context by the last request from `offset` on, if there is one.
+std::optional<std::int64_t> context_tokens_in(const Files& files, const fs::path& transcript,
+                                              std::int64_t offset);
+
 /// Whether the summary that was asked for at `since` is of only a part of the conversation. Nothing
 /// until the host has recorded its request.
 std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, Timestamp since);

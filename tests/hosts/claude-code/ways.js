@@ -1,5 +1,6 @@
 // The ways in which instructions reach Claude Code's model.
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { count } from "../../support/sandbox.js";
@@ -347,10 +348,11 @@ const reads = [
     load: ({ agent, file }) => agent.say([agent.read(file)]),
   },
   {
-    title: "A subfolder's instruction file, five files ago",
+    title: "A subfolder's instruction file, and five newer files",
     setUp(cell) {
-      cell.box.write("old/CLAUDE.md", cell.text("old-rules"));
+      const rules = cell.box.write("old/CLAUDE.md", cell.text("old-rules"));
       cell.files = ["old/a", ..."bcdef"].map((name) => cell.box.write(`${name}.txt`, "Text\n"));
+      for (const file of [rules, cell.files[0]]) utimesSync(file, 1e9, 1e9);
     },
     load: ({ agent, files }) => agent.say(files.map((file) => agent.read(file))),
   },
