@@ -144,7 +144,8 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
       if (findings.boundary) findings.boundary->summary = text;
       rewritten_by_compaction_ = true;
     }
-    if (text.starts_with("<session_context>")) rewritten_at_ = time_of(row);
+    // A resumed session may write its own history anew, but begins a new chat for that.
+    if (text.starts_with("<session_context>") && !begins_history) rewritten_at_ = time_of(row);
   }
   read_tools(row, transcript_.directory, reads_, findings);
   if (member(row, "displayContent").is_array()) read_prompt(row, start, findings);
