@@ -6,6 +6,7 @@ option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_WERROR "Treat warnings in the product's source as errors" OFF)
 option(REPRISE_WHOLE_LIBRARIES "With the tests too, compile each library as one file" OFF)
 option(REPRISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(REPRISE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -29,7 +30,8 @@ include(GNUInstallDirs)
 find_library(REPRISE_STATIC_JSON libboost_json.a)
 find_library(REPRISE_STATIC_YAML libyaml-cpp.a)
 find_library(REPRISE_STATIC_LIBC libc.a)
-if(REPRISE_STATIC_JSON AND REPRISE_STATIC_YAML AND REPRISE_STATIC_LIBC AND NOT REPRISE_SANITIZE)
+if(REPRISE_STATIC_JSON AND REPRISE_STATIC_YAML AND REPRISE_STATIC_LIBC AND NOT REPRISE_SANITIZE
+   AND NOT REPRISE_SANITIZE_THREADS)
   set(REPRISE_STATIC_HOOK ON)
   set(Boost_USE_STATIC_LIBS ON)
 endif()
@@ -56,6 +58,10 @@ if(REPRISE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+elseif(REPRISE_SANITIZE_THREADS)
+  # It does not follow the fences in Asio's queue, which only the answering thread uses.
+  add_compile_options(-fsanitize=thread $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_link_options(-fsanitize=thread)
 endif()
 
 include(config/targets.cmake)

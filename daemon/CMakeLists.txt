@@ -2,8 +2,8 @@ find_library(STEMMER stemmer REQUIRED)
 
 reprise_library(reprise_daemon)
 target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_profiles reprise_server
-                      PRIVATE SQLite::SQLite3 ${REPRISE_YAML} ${STEMMER})
-foreach(folder skills session store replay rpc server)
+                      PRIVATE SQLite::SQLite3 ${REPRISE_YAML} ${STEMMER} Threads::Threads)
+foreach(folder errands skills session store replay rpc server)
   add_subdirectory(${folder})
 endforeach()
 

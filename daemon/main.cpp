@@ -1,4 +1,5 @@
 
+#include <cstdlib>
 #include <exception>
 #include <span>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "daemon/server/lock.hpp"
 #include "daemon/server/server.hpp"
 #include "daemon/store/state_file.hpp"
+#include "proto/os/file.hpp"
 #include "proto/os/file_watcher.hpp"
 #include "proto/os/listener.hpp"
 #include "proto/os/lock_record.hpp"
@@ -44,25 +46,38 @@ void run() {
       lock_state_folder(paths, activated ? IfLocked::take_over : IfLocked::give_up);
   hold_stop_signals();
   Listener listener(lock, paths, std::move(activated));
+  std::vector<UniqueFd> sockets;
+  sockets.push_back(listener.take_socket());
+  std::optional<Listener> second;
+  try {
+    const Paths beside_state{.socket = paths.second_socket(), .socket_is_explicit = true};
+    sockets.push_back(second.emplace(lock, beside_state, UniqueFd()).take_socket());
+  } catch (const FileError& error) {
+    log_line(fmt::format("sandboxes may not be served: {}", error.what()));
+  }
   lock.write(LockRecord{.pid = process_id(), .socket = paths.socket}.text());
-  FileWatcher watcher;
+  paths.leave_signpost();
+
+  const FileWatcher watcher;
   const std::unique_ptr<Watch> lock_watch = watcher.make_watch();
   lock_watch->add_path(paths.lock());
-  Service service(paths, [&] { return watcher.make_watch(); });
+  // Other threads use the watcher and the bell, and one that hangs outlives this function.
+  const auto bell = std::make_shared<const UniqueFd>(make_timer());
+  Service service(
+      paths, [watcher] { return watcher.make_watch(); }, [watcher] { watcher.read_events(); },
+      [bell] { start_timer(bell->get(), {}); });
 
-  const auto respond = [&](const Frame& frame) -> Response {
-    watcher.read_events();
-    if (!lock_watch->stale() || lock.is_in_place()) return service.respond(frame);
+  const auto receive = [&](Frame frame) -> std::unique_ptr<Exchange> {
+    std::unique_ptr<Exchange> exchange = service.receive(std::move(frame));
+    if (!lock_watch->stale() || lock.is_in_place()) return exchange;
     // What it stored now would be lost. The client sends its call again, to a new daemon.
     log_line("the state folder is gone; stopping");
-    return {.stop = true};
-  };
-  const auto maintain = [&] {
-    watcher.read_events();
-    return service.maintain();
+    return nullptr;
   };
   log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
-  serve(listener.take_socket(), {respond, maintain});
+  serve(std::move(sockets), bell->get(),
+        {receive, [&] { return service.catch_up(); }, [&] { return service.maintain(); }});
+  lock.write(fmt::format("{}\n", process_id()));  // Without a socket: it is stopping.
 }
 
 void check() {
@@ -78,7 +93,9 @@ int run_with(std::span<char*> arguments) {
   ignore_broken_pipes();
   const std::string_view flag = arguments.empty() ? "" : arguments.front();
   if (arguments.empty()) {
+    share_one_heap();
     run();
+    if (Workers::any_left()) std::quick_exit(0);
   } else if (flag == "--check") {
     check();
   } else if (flag == "--version") {

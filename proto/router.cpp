@@ -10,7 +10,6 @@
 namespace reprise {
 namespace {
 
-/// A batch runs to its end while every other client waits.
 constexpr std::size_t max_batch_size = 10'000;
 
 /// Parsed, a message of many tiny values takes twenty times its size.
@@ -64,6 +63,21 @@ const char* flaw_of(const json::value& request) {
   return nullptr;
 }
 
+json::value message_in(const Frame& frame) {
+  if (frame.kind == Frame::Kind::too_large) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("a message may have at most {} MiB", max_message_size >> 20U));
+  }
+  if (frame.kind == Frame::Kind::bad_header) {
+    throw RpcError(ErrorCode::parse_error, "expected a header with a valid Content-Length");
+  }
+  if (frame.text.size() > max_values && count_values(frame.text) > max_values) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("a message may have at most {} values", max_values));
+  }
+  return parse_json(frame.text);
+}
+
 }  // namespace
 
 void Router::add(std::string_view method, Handler handler) {
@@ -71,20 +85,16 @@ void Router::add(std::string_view method, Handler handler) {
 }
 
 std::optional<std::string> Router::respond(const Frame& frame) const {
+  Progress progress;
+  return respond(frame, progress);
+}
+
+std::optional<std::string> Router::respond(const Frame& frame, Progress& progress) const {
   try {
-    if (frame.kind == Frame::Kind::too_large) {
-      throw RpcError(ErrorCode::over_limit,
-                     fmt::format("a message may have at most {} MiB", max_message_size >> 20U));
-    }
-    if (frame.kind == Frame::Kind::bad_header) {
-      throw RpcError(ErrorCode::parse_error, "expected a header with a valid Content-Length");
-    }
-    if (frame.text.size() > max_values && count_values(frame.text) > max_values) {
-      throw RpcError(ErrorCode::over_limit,
-                     fmt::format("a message may have at most {} values", max_values));
-    }
-    const json::value message = parse_json(frame.text);
-    return message.is_array() ? respond_to_batch(message.get_array()) : respond_to_request(message);
+    if (!progress.message) progress.message = message_in(frame);
+    const json::value& message = *progress.message;
+    return message.is_array() ? respond_to_batch(message.get_array(), progress)
+                              : respond_to_request(message);
   } catch (const RpcError& error) {
     return refusal(nullptr, error);
   }
@@ -115,14 +125,16 @@ std::vector<std::string> Router::methods() const {
   return names;
 }
 
-std::optional<std::string> Router::respond_to_batch(const json::array& batch) const {
+std::optional<std::string> Router::respond_to_batch(const json::array& batch,
+                                                    Progress& progress) const {
   if (batch.empty()) throw RpcError(ErrorCode::invalid_request, "a batch must not be empty");
   if (batch.size() > max_batch_size) {
     throw RpcError(ErrorCode::over_limit,
                    fmt::format("a batch may have at most {} calls", max_batch_size));
   }
-  std::string replies;
-  for (const json::value& request : batch) {
+  std::string& replies = progress.replies;
+  for (; progress.next < batch.size(); ++progress.next) {
+    const json::value& request = batch[progress.next];
     const bool full = replies.size() > max_message_size && wants_reply(request);
     const std::optional<std::string> answer =
         full ? refusal(member(request, "id"),

@@ -37,13 +37,24 @@ class Router {
   /// The reply to one frame. There is none to a notification, or to a batch of them.
   [[nodiscard]] std::optional<std::string> respond(const Frame& frame) const;
 
+  /// How far a frame has been answered.
+  struct Progress {
+    std::optional<json::value> message;
+    std::size_t next = 0;  ///< In a batch.
+    std::string replies;
+  };
+
+  /// The same. If a handler throws what is no std::exception, it can go on later at that call.
+  [[nodiscard]] std::optional<std::string> respond(const Frame& frame, Progress& progress) const;
+
   /// Throws RpcError.
   [[nodiscard]] json::value call(std::string_view method, const json::value& params) const;
 
   [[nodiscard]] std::vector<std::string> methods() const;
 
  private:
-  [[nodiscard]] std::optional<std::string> respond_to_batch(const json::array& batch) const;
+  [[nodiscard]] std::optional<std::string> respond_to_batch(const json::array& batch,
+                                                            Progress& progress) const;
   [[nodiscard]] std::optional<std::string> respond_to_request(const json::value& request) const;
 
   std::map<std::string, Handler, std::less<>> handlers_;

@@ -53,6 +53,31 @@ BOOST_DESCRIBE_STRUCT(ReportUsage::Params, (),
                        before_compaction, estimated, more_work, key))
 BOOST_DESCRIBE_STRUCT(ReportUsage::Result, (), (context_tokens, limit, action, summarizer, repeat))
 
+/// One model request, with the fields of `session.usage`.
+struct Request {
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+  std::optional<std::int64_t> cached_tokens;
+  std::optional<bool> auxiliary;
+  std::optional<bool> before_compaction;
+  std::optional<std::string> key;
+};
+BOOST_DESCRIBE_STRUCT(Request, (),
+                      (input_tokens, output_tokens, cached_tokens, auxiliary, before_compaction,
+                       key))
+
+/// The usage of several requests, for a host that compacts by itself.
+struct ReportRequests : FactMethod {
+  static constexpr std::string_view method = "session.requests";
+  static constexpr std::size_t most = 500;
+  struct Params {
+    SessionRef session;
+    std::vector<Request> requests;  ///< Oldest first.
+  };
+  using Result = Receipt;
+};
+BOOST_DESCRIBE_STRUCT(ReportRequests::Params, (), (session, requests))
+
 struct ReportCompacting : FactMethod {
   static constexpr std::string_view method = "session.compacting";
   using Params = EventParams;
@@ -210,7 +235,7 @@ struct DeleteSession : FactMethod {
   struct Params {
     SessionRef session;
     std::optional<Timestamp> at;  ///< Facts from before this time are dropped when they arrive.
-    /// Leave no stray bytes even in a large database, though every client has to wait for that.
+    /// Report it as an error if a small database cannot be rewritten at once.
     std::optional<bool> thorough;
   };
   struct Result {

@@ -120,6 +120,18 @@ struct GetHistory {
 };
 BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures))
 
+/// The same method, for a history's end.
+struct GetLatestHistory {
+  static constexpr std::string_view method = GetHistory::method;
+  struct Params {
+    SessionRef session;
+    /// At most so many failures, and so many compactions that are not undone, without summaries.
+    std::optional<std::int64_t> limit;
+  };
+  using Result = GetHistory::Result;
+};
+BOOST_DESCRIBE_STRUCT(GetLatestHistory::Params, (), (session, limit))
+
 struct ContextSize {
   Timestamp time = 0;
   std::int64_t epoch = 0;

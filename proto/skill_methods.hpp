@@ -42,17 +42,21 @@ struct ListSkills {
     std::optional<Invoker> invoker;
     std::optional<std::vector<std::string>> denied_skills;  ///< As in SessionRef.
     std::optional<HostSetup> setup;
+    /// As in SessionRef. Unless it is set, as the latest session in the project has it.
+    std::optional<bool> trusted;
+    std::optional<std::int64_t> limit;  ///< Of `skills`, and of `hidden`.
   };
   struct Result {
     std::vector<SkillInfo> skills;
     std::vector<Problem> problems;
     std::vector<HiddenSkill> hidden;
     std::vector<std::string> searched;  ///< Folders, in order.
+    std::optional<bool> trusted;        ///< False if the project's were left out.
   };
 };
 BOOST_DESCRIBE_STRUCT(ListSkills::Params, (),
-                      (directory, query, host, invoker, denied_skills, setup))
-BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched))
+                      (directory, query, host, invoker, denied_skills, setup, trusted, limit))
+BOOST_DESCRIBE_STRUCT(ListSkills::Result, (), (skills, problems, hidden, searched, trusted))
 
 struct SkillMatch {
   std::string name;
@@ -67,12 +71,13 @@ struct MatchSkills {
     std::string text;
     std::optional<std::string> host;
     std::optional<HostSetup> setup;
+    std::optional<bool> trusted;
   };
   struct Result {
     std::vector<SkillMatch> matches;  ///< At most five, the best first.
   };
 };
-BOOST_DESCRIBE_STRUCT(MatchSkills::Params, (), (directory, text, host, setup))
+BOOST_DESCRIBE_STRUCT(MatchSkills::Params, (), (directory, text, host, setup, trusted))
 BOOST_DESCRIBE_STRUCT(MatchSkills::Result, (), (matches))
 
 struct GetSkill {
@@ -83,6 +88,7 @@ struct GetSkill {
     std::optional<std::string> host;
     std::optional<Invoker> invoker;
     std::optional<HostSetup> setup;
+    std::optional<bool> trusted;
   };
   struct Result {
     SkillInfo skill;
@@ -91,7 +97,7 @@ struct GetSkill {
     std::vector<std::string> files;    ///< The other files.
   };
 };
-BOOST_DESCRIBE_STRUCT(GetSkill::Params, (), (directory, name, host, invoker, setup))
+BOOST_DESCRIBE_STRUCT(GetSkill::Params, (), (directory, name, host, invoker, setup, trusted))
 BOOST_DESCRIBE_STRUCT(GetSkill::Result, (), (skill, folder, scripts, files))
 
 struct ReadSkillFile {
@@ -102,12 +108,13 @@ struct ReadSkillFile {
     std::string file;
     std::optional<std::string> host;
     std::optional<HostSetup> setup;
+    std::optional<bool> trusted;
   };
   struct Result {
     std::string text;
   };
 };
-BOOST_DESCRIBE_STRUCT(ReadSkillFile::Params, (), (directory, name, file, host, setup))
+BOOST_DESCRIBE_STRUCT(ReadSkillFile::Params, (), (directory, name, file, host, setup, trusted))
 BOOST_DESCRIBE_STRUCT(ReadSkillFile::Result, (), (text))
 
 struct LoadSkill : FactMethod {

@@ -35,9 +35,9 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      e2e/*.test.js hosts/*.test.js hosts/*/*.test.js)
 foreach(script IN LISTS scripts)
   string(REPLACE ".test.js" "" name ${script})
-  # A host's hook, connect and adapter tests run without the host.
+  # A host's hook, connect, adapter and fault tests run without the host.
   set(label hosts)
-  if(name MATCHES "^e2e/|/(hook|connect|adapter)$")
+  if(name MATCHES "^e2e/|/(hook|connect|adapter|faults)$")
     set(label e2e)
   endif()
   set(wrapper "")

@@ -56,8 +56,10 @@ typename Method::Params pin_place(Client& client, const Arguments& arguments) {
   return {.session = ref_of(chosen_session(client, arguments))};
 }
 
-SessionReport report_on(Client& client, const SessionInfo& session) {
-  return {session, client.call<GetHistory>({ref_of(session)})};
+/// With its last compaction only, unless `limit` says otherwise.
+SessionReport report_on(Client& client, const SessionInfo& session,
+                        std::optional<std::int64_t> limit = 1) {
+  return {session, client.call<GetLatestHistory>({ref_of(session), limit})};
 }
 
 /// The daemon's own, and those with the skills and pins of this directory and of the sessions
@@ -68,9 +70,12 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
   for (const SessionInfo& session : sessions) directories.insert(session.directory);
   std::vector<Problem> problems = daemon.problems;
   for (const std::string& directory : directories) {
-    std::vector<Problem> found =
-        client.call<ListSkills>({.directory = directory, .setup = setup_from(environment)})
-            .problems;
+    std::vector<Problem> found = client
+                                     .call<ListSkills>({.directory = directory,
+                                                        .setup = setup_from(environment),
+                                                        .trusted = true,
+                                                        .limit = 0})
+                                     .problems;
     for (const PinInfo& pin :
          client.call<ListPins>({.directory = directory, .with_global = true}).pins) {
       if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
@@ -127,7 +132,7 @@ void show(Page& page, const Arguments& arguments) {
 
 void history(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  SessionReport report = report_on(client, chosen_session(client, arguments));
+  SessionReport report = report_on(client, chosen_session(client, arguments), std::nullopt);
   std::vector<Compaction>& compactions = report.history.compactions;
   if (arguments.epoch) {
     std::erase_if(compactions,
@@ -173,7 +178,8 @@ void skills(Page& page, const Arguments& arguments) {
   const auto list = patient_client().call<ListSkills>({.directory = working_directory(),
                                                        .query = arguments.query,
                                                        .host = arguments.host,
-                                                       .setup = setup_from(environment)});
+                                                       .setup = setup_from(environment),
+                                                       .trusted = true});
   if (arguments.json) return write_json(page, encode(list));
   show_skills(page, list, arguments.query, arguments.warnings);
 }
@@ -236,8 +242,7 @@ void watch(Page& /*page*/, const Arguments& /*arguments*/) {
 }
 
 void mcp(Page& /*page*/, const Arguments& /*arguments*/) {
-  Client client = patient_client();
-  serve_mcp(client);
+  serve_mcp();
 }
 
 void forget(Page& page, const Arguments& arguments) {

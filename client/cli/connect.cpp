@@ -59,6 +59,13 @@ void show_step(Page& page, const Step& step, const char* if_unchanged) {
   show_lines(page, "+", Tone::good, edit.after.value_or(""), edit.before.value_or(""));
 }
 
+void carry_out(Page& page, const Edit& edit) {
+  apply(edit);
+  if (edit.has_altered_entries)
+    page.line(
+        {fmt::format("The file as it was is in {}.", short_path(altered_copy_of(edit.file)))});
+}
+
 bool user_agrees(Page& page, const std::vector<Step>& steps) {
   // The files' names have scrolled away behind their changes.
   if (steps.size() > 1) {
@@ -98,8 +105,13 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
     if (options.dry_run || (!options.yes && !user_agrees(page, steps)))
       return page.line({"Nothing was changed."});
   }
-  for (const auto& [connector, edit] : steps) {
-    apply(edit);
+  Paths::from_environment().leave_signpost();
+  for (const auto& [connector, shown] : steps) {
+    const Edit edit = connector->connect();
+    if (edit.before != shown.before)
+      page.line(
+          {fmt::format("{} has changed meanwhile, and that is kept.", short_path(edit.file))});
+    carry_out(page, edit);
     page.line({edit.changes() ? fmt::format("Connected {}, in {}. It applies from the next start.",
                                             connector->profile->title, short_path(edit.file))
                               : fmt::format("{} is already connected, in {}.",
@@ -122,7 +134,7 @@ void disconnect_hosts(Page& page, const ConnectOptions& options) {
     if (options.dry_run || !step.edit.changes()) {
       show_step(page, step, " is not connected.");
     } else {
-      apply(step.edit);
+      carry_out(page, step.edit);
       page.line({fmt::format("Disconnected {}, in {}.", step.connector->profile->title,
                              short_path(step.edit.file))});
       if (!step.connector->parting_note.empty() &&

@@ -9,6 +9,7 @@
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
 #include "config/settings_reader.hpp"
+#include "proto/os/file.hpp"
 #include "proto/os/filter.hpp"
 #include "proto/os/lock_record.hpp"
 #include "proto/os/process.hpp"
@@ -38,6 +39,11 @@ class Doctor {
       daemon_ = client_.call<GetDaemonInfo>();
     } catch (const DaemonFailed& error) {
       return problem("daemon", diagnose(error), "Mend that; the next client starts it.");
+    } catch (const OutOfReach& error) {
+      return problem(
+          "daemon", error.what(),
+          fmt::format("In a sandbox, allow the socket {}. Elsewhere, run `reprise stop`.",
+                      short_path(client_.options().paths.second_socket())));
     } catch (const std::runtime_error& error) {
       const std::optional<LockRecord> holder = LockRecord::read(client_.options().paths.lock());
       return problem(
@@ -58,11 +64,14 @@ class Doctor {
     }
 
     std::error_code error;
-    const fs::perms others = fs::status(daemon.socket, error).permissions() & ~fs::perms::owner_all;
+    const std::string socket = fs::exists(daemon.socket, error)
+                                   ? daemon.socket
+                                   : client_.options().paths.second_socket().string();
+    const fs::perms others = fs::status(socket, error).permissions() & ~fs::perms::owner_all;
     if (others == fs::perms::none) {
-      ok("socket", short_path(daemon.socket));
+      ok("socket", short_path(socket));
     } else {
-      problem("socket", short_path(daemon.socket) + " is open to other users",
+      problem("socket", short_path(socket) + " is open to other users",
               "Run `reprise stop`; the next daemon makes a private one.");
     }
 
@@ -97,11 +106,11 @@ class Doctor {
 
   void check_skills() {
     const ListSkills::Result list = client_.call<ListSkills>(
-        {.directory = fs::current_path(), .setup = setup_from(environment)});
+        {.directory = fs::current_path(), .setup = setup_from(environment), .trusted = true});
     for (const Problem& each : list.problems) {
       std::error_code error;
       problem("skills", fmt::format("{}: {}", short_path(each.path), each.reason),
-              fs::exists(fs::symlink_status(each.path, error))
+              has_lost_bytes(each.path) || fs::exists(fs::symlink_status(each.path, error))
                   ? "Mend or remove it."
                   : "Create it, or take it out of skills.paths.");
     }

@@ -44,6 +44,7 @@ Edit adding(const fs::path& file, const Rewriter& rewriter) {
   Edit edit{.file = file, .before = read_if_present(file)};
   edit.after = rewritten(file, [&] { return rewriter.add(edit.before.value_or(rewriter.empty)); });
   edit.is_original = edit.before && rewriter.remove(*edit.before) == *edit.before;
+  edit.has_altered_entries = edit.before && !edit.is_original && edit.changes();
   return edit;
 }
 
@@ -52,6 +53,12 @@ Edit removing(const fs::path& file, const Rewriter& rewriter) {
   if (!edit.before) return edit;
   edit.after = rewritten(file, [&] { return rewriter.remove(*edit.before); });
   if (!edit.changes()) return edit;
+
+  try {
+    edit.has_altered_entries = rewriter.add(*edit.before) != *edit.before;
+  } catch (const std::runtime_error&) {
+    edit.has_altered_entries = true;
+  }
 
   // Removing cannot tell an empty list that the user had from one that was added. The original can.
   const std::optional<std::string> original = read_if_present(backup_of(file));
@@ -68,6 +75,12 @@ void apply(const Edit& edit) {
   if (!edit.changes()) return;
   const fs::path target = target_of(edit.file);
   const fs::path backup = backup_of(edit.file);
+  if (read_if_present(edit.file) != edit.before) {
+    throw std::runtime_error(fmt::format(
+        "{} has changed just now, so it was left as it is; try again", edit.file.string()));
+  }
+  if (edit.has_altered_entries && edit.before)
+    replace_file(altered_copy_of(edit.file), *edit.before, private_file);
   if (!edit.after) {
     fs::remove(target);
     const fs::path folder = target.parent_path();
@@ -82,6 +95,10 @@ void apply(const Edit& edit) {
 
 fs::path backup_of(const fs::path& file) {
   return file.string() + ".before-reprise";
+}
+
+fs::path altered_copy_of(const fs::path& file) {
+  return file.string() + ".before-last-change";
 }
 
 }  // namespace reprise

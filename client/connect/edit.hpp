@@ -15,6 +15,8 @@ struct Edit {
   std::optional<std::string> after;
   bool users_own = true;     ///< False for a file that is wholly Reprise's.
   bool is_original = false;  ///< `before` is the user's file without Reprise's entries.
+  /// `before` has entries of Reprise's that `connect` would not write again as they are.
+  bool has_altered_entries = false;
 
   [[nodiscard]] bool changes() const { return before != after; }
 };
@@ -35,9 +37,12 @@ Edit adding(const std::filesystem::path& file, const Rewriter& rewriter);
 Edit removing(const std::filesystem::path& file, const Rewriter& rewriter);
 
 /// Writes in one step, through a symlink, and keeps the file's permissions. An original is kept as
-/// a backup, until the file is the same again.
+/// a backup, until the file is the same again. Throws if the file is no longer `before`.
 void apply(const Edit& edit);
 
 std::filesystem::path backup_of(const std::filesystem::path& file);
+
+/// Where `apply` keeps a file with altered entries.
+std::filesystem::path altered_copy_of(const std::filesystem::path& file);
 
 }  // namespace reprise

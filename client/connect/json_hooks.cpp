@@ -9,6 +9,7 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
+#include "client/hook/command.hpp"
 #include "proto/error.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/shell.hpp"
@@ -97,14 +98,12 @@ std::string followed_tools_pattern(const HostProfile& profile) {
 
 json::object hook_handler(std::string_view arguments, int timeout) {
   return {{"type", "command"},
-          {"command", fmt::format("{} {} 2>/dev/null || true", shell_word(hook_program().native()),
-                                  arguments)},
+          {"command", hook_command(hook_program().native(), arguments)},
           {"timeout", timeout}};
 }
 
 bool is_own_handler(const json::value& handler) {
-  const std::string_view command = text_of(member(handler, "command"));
-  return command.find("/reprise-hook") != std::string_view::npos && command.ends_with("|| true");
+  return is_hook_command(text_of(member(handler, "command")));
 }
 
 bool is_own_group(const json::value& group) {

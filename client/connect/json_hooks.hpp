@@ -15,8 +15,7 @@ inline constexpr std::string_view mcp_tools_pattern = "^mcp.*_(use_skill|pin|unp
 /// Those, and the tools that the host's profile names.
 std::string followed_tools_pattern(const HostProfile& profile);
 
-/// A handler that runs `reprise-hook` with `arguments`. It exits with 0 even if that program is
-/// gone, which to some hosts would otherwise mean "block this prompt".
+/// A handler that runs `reprise-hook` with `arguments`.
 json::object hook_handler(std::string_view arguments, int timeout);
 
 bool is_own_handler(const json::value& handler);

@@ -24,8 +24,11 @@ class Daemon {
   template <ReportsFact Method>
   std::optional<typename Method::Result> report(const typename Method::Params& params,
                                                 const Delivery& delivery = {}) {
-    const std::optional<json::value> result =
-        send_fact(Method::method, encode(params), delivery, patience_for<Method>());
+    if (std::is_same_v<typename Method::Result, Replay> && !std::is_same_v<Method, TakePending> &&
+        delivery.deliver != false) {
+      expect_payload();
+    }
+    const std::optional<json::value> result = send_fact(Method::method, encode(params), delivery);
     if (!result) return std::nullopt;
     return decode<typename Method::Result>(*result);
   }
@@ -34,7 +37,8 @@ class Daemon {
   template <class Method>
   typename Method::Result ask(const typename Method::Params& params,
                               Patience patience = patience_for<Method>()) {
-    return decode<typename Method::Result>(send_query(Method::method, encode(params), patience));
+    if (patience == Patience::payload) expect_payload();
+    return decode<typename Method::Result>(send_query(Method::method, encode(params)));
   }
 
   /// As `Handoff::with_summary` and `Handoff::by_summarizer`.
@@ -46,36 +50,20 @@ class Daemon {
   /// Lets time pass, for a host that is still writing. False if the hook has none to spare.
   virtual bool pause(std::chrono::milliseconds time) = 0;
 
+  /// Says that a payload depends on this hook, which then has the longer deadline. So does a query
+  /// with that patience, and a fact that plans a Replay to deliver.
+  virtual void expect_payload() = 0;
+
+  /// Whether the hook may go on with work that could also be left to a later one.
+  [[nodiscard]] virtual bool has_time_to_spare() const = 0;
+
   [[nodiscard]] virtual bool is_answering() const = 0;
   [[nodiscard]] virtual std::string last_failure() const = 0;
 
  private:
   virtual std::optional<json::value> send_fact(std::string_view method, json::value params,
-                                               const Delivery& delivery, Patience patience) = 0;
-  virtual json::value send_query(std::string_view method, const json::value& params,
-                                 Patience patience) = 0;
-};
-
-/// The real daemon, through a client.
-class ConnectedDaemon final : public Daemon {
- public:
-  explicit ConnectedDaemon(Client& client) : client_(client) {}
-
-  Replay hand_off(const SessionRef& session, const std::string& key,
-                  std::string_view summary) override;
-  Replay summarize(const SessionRef& session, const std::string& key, const Summarizer& summarizer,
-                   const Conversation& conversation) override;
-  bool pause(std::chrono::milliseconds time) override;
-  [[nodiscard]] bool is_answering() const override { return client_.is_answering(); }
-  [[nodiscard]] std::string last_failure() const override { return client_.last_failure(); }
-
- private:
-  std::optional<json::value> send_fact(std::string_view method, json::value params,
-                                       const Delivery& delivery, Patience patience) override;
-  json::value send_query(std::string_view method, const json::value& params,
-                         Patience patience) override;
-
-  Client& client_;
+                                               const Delivery& delivery) = 0;
+  virtual json::value send_query(std::string_view method, const json::value& params) = 0;
 };
 
 }  // namespace reprise

@@ -29,6 +29,14 @@ Driver::Driver(const Hook& given, const HookInput& parsed, const HostProfile& ho
   }
 }
 
+Output Driver::run() {
+  Output output = handle_event();
+  if (!has_caught_up_ || !position.backlog) return output;
+  while (position.backlog && hook.daemon.has_time_to_spare()) read_batch_of_backlog();
+  save_bookmark();
+  return output;
+}
+
 void Driver::look_up(Patience patience) {
   try {
     known = hook.daemon.ask<GetSession>({ref}, patience);
@@ -40,7 +48,10 @@ void Driver::look_up(Patience patience) {
     ref.setup = setup_from(hook.event.variables);
     has_bookmark_ = has_bookmark_ || error.code() == ErrorCode::unknown_session;
   } catch (const Unavailable&) {
-    has_bookmark_ = false;
+    // With no copy of it either, only a session that has just begun is known to have none.
+    const std::string_view source = input.field("source");
+    has_bookmark_ = has_bookmark_ || input.event == "SubagentStart" ||
+                    (input.event == "SessionStart" && source != "resume" && source != "compact");
   }
 }
 
@@ -51,25 +62,9 @@ void Driver::apply_policy() {
   ref.trusted = policy.trusted;
 }
 
-void Driver::catch_up() {
-  if (!has_bookmark_) return;
-  const fs::path file = transcript();
-  // A host may move its transcript to another folder, or go on in a new file.
-  const fs::path last_file = position.transcript.value_or("");
-  const bool is_same = last_file.filename() == file.filename();
-  Findings findings{.from = is_same ? position.offset.value_or(0) : 0};
-  const auto read = [&](const json::value& row, std::int64_t start) {
-    read_row(row, start, findings);
-  };
-  if (!is_same && position.transcript)
-    static_cast<void>(read_rows(hook.files, last_file, position.offset.value_or(0), read));
-  const std::optional<std::int64_t> end = read_rows(hook.files, file, findings.from, read);
-  if (!end) return;
-  first_reading = !position.transcript;
-  position.transcript = file;
-  position.offset = end;
-  report_context(findings);
-  report_requests(findings);
+std::optional<Replay> Driver::take_pending(const Delivery& delivery) {
+  if (known && known->owed > 0 && hook.daemon.is_answering()) hook.daemon.expect_payload();
+  return report<TakePending>({}, delivery);
 }
 
 void Driver::turn_ended() {
@@ -106,29 +101,12 @@ void Driver::report_result(std::string_view tool, const json::value& arguments,
   report_given(findings);
 }
 
-/// Without the bookmark, which must not pass rows that a killed hook never reported.
-void Driver::report_given(const Findings& findings) {
-  constexpr std::size_t bytes_in_batch = std::size_t{1} << 20U;
-  for (ReportRewound::Params rewind : findings.rewinds) {
-    rewind.session = ref;
-    hook.daemon.report<ReportRewound>(rewind);
-  }
-  for (auto item = findings.given.begin(); item != findings.given.end();) {
-    ReportObserved::Params batch{.session = ref};
-    for (std::size_t bytes = 0; item != findings.given.end() && bytes < bytes_in_batch; ++item) {
-      bytes += item->text ? item->text->size() + 1000 : 1000;
-      batch.given.push_back(*item);
-    }
-    hook.daemon.report<ReportObserved>(batch);
-  }
-}
-
-void Driver::claim_mcp_call(Claim claim) {
-  const auto call = mcp_claim(input.field("tool_name"), member(input.value, "tool_input"));
-  if (!call) return;
-  look_up(Patience::usual);
-  position.mcp_call = claim == Claim::take ? call : std::nullopt;
-  save_bookmark();
+void Driver::claim_mcp_call(Claim claim, const json::value& call) {
+  const auto name = mcp_claim(text_of(member(call, "tool_name")), member(call, "tool_input"));
+  if (!name) return;
+  ClaimCall::Params params{.session = ref, .claim = *name, .release = claim == Claim::release};
+  if (claim == Claim::take) params.key = optional_text(member(call, "tool_use_id"));
+  hook.daemon.report<ClaimCall>(params);
 }
 
 void Driver::adopt(const Findings& findings) {
@@ -178,18 +156,6 @@ void Driver::confirm(const Findings& findings) {
   }
 }
 
-bool Driver::report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from) {
-  // Without the bookmark, which must not pass rows that a killed hook never reported.
-  for (ReportUsage::Params& request : requests) {
-    request.session = ref;
-    if (hook.daemon.report<ReportUsage>(request) || hook.daemon.is_answering()) continue;
-    // Spooling thousands of rows would outlast the hook's deadline. A later hook reads them again.
-    position.offset = from;
-    return false;
-  }
-  return true;
-}
-
 void Driver::save_bookmark() {
   if (saved_bookmark_ != bookmark()) report<TakePending>({}, {.deliver = false});
 }
@@ -200,24 +166,6 @@ std::optional<json::value> Driver::bookmark() const {
   const json::value own = own_bookmark();
   all.as_object().insert(own.as_object().begin(), own.as_object().end());
   return all;
-}
-
-/// Their usage, and how their commands ended.
-void Driver::report_requests(const Findings& findings) {
-  // After most turns the last request is all that is left to report, and can move the bookmark.
-  if (!first_reading && findings.has_only_usage()) {
-    if (report_usage({findings.usage.begin(), findings.usage.end() - 1}, findings.from))
-      report<ReportUsage>(findings.usage.back());
-    return;
-  }
-  // The daemon may be in the new epoch already, where these say nothing of the context's size.
-  std::vector<ReportUsage::Params> earlier = findings.earlier_usage;
-  for (ReportUsage::Params& request : earlier)
-    request.auxiliary = request.before_compaction != true;
-  report_usage(std::move(earlier), findings.from);
-  report_usage(findings.usage, findings.from);
-  if (!findings.commands.empty())
-    hook.daemon.report<ReportActivity>({.session = ref, .commands = findings.commands});
 }
 
 }  // namespace reprise

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,14 +18,24 @@
 
 namespace reprise {
 
+/// A stretch of a transcript that was too long for one hook, and that later ones read in batches.
+struct Backlog {
+  std::string file;
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+  json::value own_bookmark;  ///< These two are as they stand at `from`.
+  std::optional<std::vector<OpenCall>> calls;
+};
+BOOST_DESCRIBE_STRUCT(Backlog, (), (file, from, to, own_bookmark, calls))
+
 /// The driver's part of a session's bookmark. The adapter's own members stand beside these.
 struct DriverBookmark {
   std::optional<std::string> transcript;
-  std::optional<std::int64_t> offset;   ///< Of the first row that has not been reported.
-  std::optional<std::string> mcp_call;  ///< See mcp_claim.hpp.
+  std::optional<std::int64_t> offset;  ///< Of the first row that has not been reported.
   std::optional<std::vector<OpenCall>> calls;
+  std::optional<Backlog> backlog;
 };
-BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, mcp_call, calls))
+BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, calls, backlog))
 
 /// One session, for the length of one hook. An adapter derives from DriverWith.
 class Driver {
@@ -35,6 +46,9 @@ class Driver {
   Driver& operator=(Driver&&) = delete;
   virtual ~Driver() = default;
 
+  /// Handles the event, and then spends the time that is left on the backlog.
+  Output run();
+
  protected:
   /// `agent` makes the session a child. Throws if the input names no session.
   Driver(const Hook& given, const HookInput& parsed, const HostProfile& host,
@@ -42,6 +56,7 @@ class Driver {
 
   // What is particular to a host.
 
+  virtual Output handle_event() = 0;
   [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
   [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
   virtual void read_row(const json::value& row, std::int64_t start, Findings& findings) = 0;
@@ -57,8 +72,11 @@ class Driver {
   /// From now on, facts say where the host has its skills, and which its settings allow.
   void apply_policy();
 
-  /// Reports the transcript's new rows. If it or the daemon is not there, a later hook does.
+  /// Reports the transcript's new rows. If they are many, the older ones become the backlog.
   void catch_up();
+
+  /// Takes what is owed, for a hook between tool calls.
+  std::optional<Replay> take_pending(const Delivery& delivery = {});
 
   /// For the end of a turn, when nothing can be injected.
   void turn_ended();
@@ -82,7 +100,9 @@ class Driver {
 
   /// If the event's call is of one of `reprise mcp`'s tools, claims it for this session, or lets
   /// go.
-  void claim_mcp_call(Claim claim);
+  void claim_mcp_call(Claim claim) { claim_mcp_call(claim, input.value); }
+  /// The same for a `call` with `tool_name` and `tool_input`.
+  void claim_mcp_call(Claim claim, const json::value& call);
 
   /// Whether the rows just read are from before the daemon followed this session.
   [[nodiscard]] bool has_earlier_history() const {
@@ -104,8 +124,8 @@ class Driver {
   /// Checks the replay against the transcript, or leaves those rows to be read again until it can.
   void confirm(const Findings& findings);
 
-  /// `from` is where the rows that they were found in begin. False if it had to leave some.
-  bool report_usage(std::vector<ReportUsage::Params> requests, std::int64_t from);
+  /// Only the latest, if they are many. The backlog then has the others.
+  void report_usage(std::span<const Request> requests);
 
   /// With the session filled in, and its bookmark if that has been looked up.
   template <ReportsFact Method>
@@ -140,9 +160,13 @@ class Driver {
   /// Nothing until it has been looked up.
   [[nodiscard]] std::optional<json::value> bookmark() const;
   void report_requests(const Findings& findings);
+  /// False if there is one for another file.
+  bool add_to_backlog(Backlog stretch);
+  void read_batch_of_backlog();
 
   const HostProfile& profile_;
   bool has_bookmark_ = false;
+  bool has_caught_up_ = false;
   std::optional<json::value> saved_bookmark_;
 };
 

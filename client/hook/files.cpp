@@ -51,17 +51,20 @@ class Disk final : public Files {
     }
   }
 
-  [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, std::int64_t offset,
-                                                       const LineVisitor& visit) const override {
+  [[nodiscard]] std::optional<std::int64_t> size(const fs::path& file) const override {
     std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);  // Fails for a FIFO too.
-    if (error) return std::nullopt;
-    if (std::cmp_equal(offset, size)) return offset;
-    if (std::cmp_greater(offset, size)) offset = 0;
+    const std::uintmax_t bytes = fs::file_size(file, error);
+    return error ? std::nullopt : std::optional(static_cast<std::int64_t>(bytes));
+  }
 
+  [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, ByteRange range,
+                                                       const LineVisitor& visit) const override {
+    const std::optional<std::int64_t> end = size(file);
+    if (!end || range.from == end) return end;
+    std::int64_t offset = range.from < end ? range.from : 0;
     std::ifstream stream(file, std::ios::binary);
     stream.seekg(offset);
-    for (std::string line; std::getline(stream, line) && !stream.eof();
+    for (std::string line; offset < range.to && std::getline(stream, line) && !stream.eof();
          offset += std::ssize(line) + 1) {
       visit(line, offset);
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,11 @@
 namespace reprise {
 
 namespace fs = std::filesystem;
+
+struct ByteRange {
+  std::int64_t from = 0;
+  std::int64_t to = std::numeric_limits<std::int64_t>::max();
+};
 
 class Files {
  public:
@@ -43,11 +49,14 @@ class Files {
   [[nodiscard]] virtual std::optional<std::string> read(const fs::path& file,
                                                         std::size_t limit) const = 0;
 
-  /// Calls `visit` with each whole line from `offset` on, and where it starts. Returns where the
-  /// next reading should start, which is before a half-written last line; or nothing if there is no
-  /// such file. A file that has become shorter than `offset` is read from its start.
+  /// Nothing unless it is a regular file.
+  [[nodiscard]] virtual std::optional<std::int64_t> size(const fs::path& file) const = 0;
+
+  /// Calls `visit` with each whole line that starts in `range`, and where it does. Returns where
+  /// the next reading should start, which is before a half-written last line; or nothing if there
+  /// is no such file. A file that has become too short for `range` is read from its start.
   [[nodiscard]] virtual std::optional<std::int64_t> read_lines(const fs::path& file,
-                                                               std::int64_t offset,
+                                                               ByteRange range,
                                                                const LineVisitor& visit) const = 0;
 };
 

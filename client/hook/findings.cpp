@@ -31,7 +31,7 @@ bool Findings::has_only_usage() const {
          rewinds.empty();
 }
 
-void Findings::add_usage(ReportUsage::Params request, std::optional<Timestamp> time) {
+void Findings::add_usage(Request request, std::optional<Timestamp> time) {
   if (request.input_tokens + request.output_tokens == 0) return;
   if (!usage.empty() && usage.back().key == request.key) usage.pop_back();
   usage.push_back(std::move(request));

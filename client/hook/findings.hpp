@@ -28,9 +28,9 @@ struct Findings {
     std::optional<Timestamp> answered_at;
   };
 
-  std::int64_t from = 0;                           ///< Where the rows begin.
-  std::vector<ReportUsage::Params> earlier_usage;  ///< Before the boundary.
-  std::vector<ReportUsage::Params> usage;
+  std::int64_t from = 0;               ///< Where the rows begin.
+  std::vector<Request> earlier_usage;  ///< Before the boundary.
+  std::vector<Request> usage;
   std::vector<Command> commands;
   std::vector<ReportRewound::Params> rewinds;
   std::vector<ContextItem> given;    ///< The texts that are, or may show, a skill.
@@ -39,7 +39,7 @@ struct Findings {
 
   [[nodiscard]] bool has_only_usage() const;
 
-  void add_usage(ReportUsage::Params request, std::optional<Timestamp> time = {});
+  void add_usage(Request request, std::optional<Timestamp> time = {});
   void add_boundary(std::string key, std::int64_t offset);
   void add_given(std::optional<ContextItem> item, std::optional<Timestamp> time);
   /// Forgets what the undone turns have added to these findings.

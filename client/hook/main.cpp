@@ -4,6 +4,7 @@
 #include <span>
 
 #include "client/hook/adapter.hpp"
+#include "client/hook/connected_daemon.hpp"
 #include "client/hook/turn_taking.hpp"
 #include "proto/os/process.hpp"
 #include "proto/os/signals.hpp"
@@ -59,6 +60,7 @@ void run(std::span<char*> arguments) {
   Client client({.one_event = true});
   ConnectedDaemon daemon(client);
   const Output output = adapter.run({event, disk(), daemon});
+  daemon.save_copies();
   if (output.turn) wait_for_turn(*output.turn, event, client.options().paths.state / "turns");
   if (!write_output(output.text) && output.if_lost) output.if_lost();
 }

@@ -13,9 +13,9 @@ json::value parse_row(std::string_view line) {
 }
 
 std::optional<std::int64_t> read_rows(
-    const Files& files, const fs::path& file, std::int64_t offset,
+    const Files& files, const fs::path& file, ByteRange range,
     const std::function<void(const json::value& row, std::int64_t start)>& visit) {
-  return files.read_lines(file, offset, [&](std::string_view line, std::int64_t start) {
+  return files.read_lines(file, range, [&](std::string_view line, std::int64_t start) {
     if (const json::value row = parse_row(line); row.is_object()) visit(row, start);
   });
 }

@@ -17,7 +17,7 @@ json::value parse_row(std::string_view line);
 
 /// As `Files::read_lines`, for the lines that are JSON objects.
 std::optional<std::int64_t> read_rows(
-    const Files& files, const fs::path& file, std::int64_t offset,
+    const Files& files, const fs::path& file, ByteRange range,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);
 
 /// The `timestamp` of a row, such as "2026-01-31T23:59:59.999Z".

@@ -136,11 +136,15 @@ export class Client {
    * @param {number} deadline
    */
   async #exchange(line, deadline) {
-    const outcome = await exchange(this.#paths.socket, line, deadline);
-    if (!("failure" in outcome) || outcome.failure !== "absent") return outcome;
+    let outcome = await exchange(this.#paths.socket, line, deadline);
+    const isAbsent = () => "failure" in outcome && outcome.failure === "absent";
     // The daemon of this state folder may have been started with another XDG_RUNTIME_DIR.
-    const other = recordedSocket(this.#paths);
-    return other && other !== this.#paths.socket ? exchange(other, line, deadline) : outcome;
+    const recorded = isAbsent() && recordedSocket(this.#paths);
+    for (const other of recorded ? [recorded, this.#paths.secondSocket] : []) {
+      if (isAbsent() && other !== this.#paths.socket)
+        outcome = await exchange(other, line, deadline);
+    }
+    return outcome;
   }
 
   #startDaemon() {

@@ -1,11 +1,11 @@
-// Where Reprise keeps its things, by the rules of proto/paths.cpp.
-import { readFileSync } from "node:fs";
+// Where Reprise keeps its things, by the rules of proto/os/paths.cpp.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { userInfo } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 
 // Not NodeJS.ProcessEnv, or the package's types would need @types/node.
 /** @typedef {Record<string, string | undefined>} Environment */
-/** @typedef {{socket: string, lock: string, spool: string}} Paths */
+/** @typedef {{socket: string, secondSocket: string, lock: string, spool: string}} Paths */
 
 /**
  * @param {Environment} env
@@ -21,13 +21,22 @@ export function pathsFrom(env) {
   const socketFolder = runtime
     ? join(runtime, "reprise")
     : join(folder("TMPDIR") ?? "/tmp", `reprise-${process.geteuid?.()}`);
-  const states =
-    folder("XDG_STATE_HOME") ?? join(folder("HOME") ?? userInfo().homedir, ".local/state");
+  const chosen = folder("XDG_STATE_HOME");
+  const state = chosen
+    ? join(chosen, "reprise")
+    : followSignpost(join(folder("HOME") ?? userInfo().homedir, ".local/state/reprise"));
   return {
     socket: resolve(env.REPRISE_SOCKET || join(socketFolder, "reprise.sock")),
-    lock: join(states, "reprise/daemon.lock"),
-    spool: join(states, "reprise/spool"),
+    secondSocket: join(dirname(state), "reprise.sock"),
+    lock: join(state, "daemon.lock"),
+    spool: join(state, "spool"),
   };
+}
+
+/** @param {string} usual The state folder, unless XDG_STATE_HOME has moved it. */
+function followSignpost(usual) {
+  const link = join(usual, "moved-to");
+  return existsSync(link) && !existsSync(join(usual, "state.db")) ? realpathSync(link) : usual;
 }
 
 /**

@@ -251,6 +251,20 @@ export interface Facts {
     Receipt
   >;
   "session.resumed": Fact<object, Receipt>;
+  "session.requests": Fact<
+    {
+      requests: {
+        input_tokens: number;
+        output_tokens: number;
+        cached_tokens?: number;
+        auxiliary?: boolean;
+        before_compaction?: boolean;
+        key?: string;
+      }[];
+    },
+    Receipt
+  >;
+  "session.claim": Fact<{ claim: string; release?: boolean }, Receipt>;
   "session.forked": Fact<{ source: string; until?: number }, Receipt>;
   "session.rewound": Fact<{ after: number; until: number; work_only?: boolean }, Receipt>;
   "session.sync": Fact<
@@ -293,7 +307,7 @@ export interface Methods extends Facts {
   "pins.remove": Method<Place & { name: string; author?: Invoker; global?: boolean }, object>;
   "pins.list": Method<Place & { with_global?: boolean }, { pins: PinInfo[]; total_tokens: number }>;
   "skills.match": Method<
-    { directory: string; text: string; host?: string; setup?: HostSetup },
+    { directory: string; text: string; host?: string; setup?: HostSetup; trusted?: boolean },
     { matches: { name: string; score: number }[] }
   >;
   "session.get": Method<{ session: SessionRef }, SessionInfo>;
@@ -309,8 +323,12 @@ export interface Methods extends Facts {
     },
     { sessions: SessionInfo[]; next_cursor?: string }
   >;
+  "session.claimant": Method<
+    { claim: string; directory: string; hints?: string[] },
+    { session?: SessionRef }
+  >;
   "session.history": Method<
-    { session: SessionRef },
+    { session: SessionRef; limit?: number },
     { compactions: Compaction[]; failures: FailedCompaction[] }
   >;
   "session.timeline": Method<
@@ -327,20 +345,37 @@ export interface Methods extends Facts {
       invoker?: Invoker;
       denied_skills?: string[];
       setup?: HostSetup;
+      trusted?: boolean;
+      limit?: number;
     },
     {
       skills: SkillInfo[];
       problems: Problem[];
       hidden: { name: string; source: string; path: string; reason: string }[];
       searched: string[];
+      trusted?: boolean;
     }
   >;
   "skills.get": Method<
-    { directory: string; name: string; host?: string; invoker?: Invoker; setup?: HostSetup },
+    {
+      directory: string;
+      name: string;
+      host?: string;
+      invoker?: Invoker;
+      setup?: HostSetup;
+      trusted?: boolean;
+    },
     { skill: SkillInfo; folder: string; scripts: string[]; files: string[] }
   >;
   "skills.read": Method<
-    { directory: string; name: string; file: string; host?: string; setup?: HostSetup },
+    {
+      directory: string;
+      name: string;
+      file: string;
+      host?: string;
+      setup?: HostSetup;
+      trusted?: boolean;
+    },
     { text: string }
   >;
 }

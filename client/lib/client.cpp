@@ -85,7 +85,7 @@ bool Client::stop_daemon() {
   }
 
   // Another client may start the next daemon at once.
-  while (stopping && holder().value_or(LockRecord{}).pid == stopping->pid) {
+  while (stopping && is_locked(lock) && holder().value_or(*stopping).pid == stopping->pid) {
     if (steady_clock::now() > deadline) throw Unavailable("the daemon did not stop in time");
     std::this_thread::sleep_for(poll_interval);
   }
@@ -116,11 +116,14 @@ json::value Client::exchange(std::string_view method, json::value params, Patien
     if (!text) continue;
     json::value reply = parse_reply(*text);
     if (member(reply, "error", "code") == static_cast<int>(ErrorCode::outdated)) {
+      is_replacing_ = true;
       connection.receive(deadline);  // It hangs up once it has stopped listening.
       continue;
     }
     connection_ = std::move(connection);
     unanswered_since_.reset();
+    out_of_reach_since_.reset();
+    is_replacing_ = false;
     return result_of(std::move(reply));
   }
   throw DaemonFailed("the daemon hung up");
@@ -150,6 +153,11 @@ std::optional<json::value> Client::report(std::string_view method, json::object 
 /// A call counts as unanswered from its start, until it is answered.
 Deadline Client::deadline_for(milliseconds timeout) {
   const Deadline now = steady_clock::now();
+  if (deadline_) {
+    unanswered_since_ = now;
+    if (now >= *deadline_) throw Unavailable("the daemon did not answer in time");
+    return *deadline_;
+  }
   if (!options_.one_event || !unanswered_since_) {
     unanswered_since_ = now;
     return now + timeout;
@@ -172,8 +180,13 @@ std::optional<Connection> Client::find_daemon(Deadline deadline) const {
   if (auto connection = Connection::open(paths.socket, deadline)) return connection;
   // The daemon of this state folder may have been started with another XDG_RUNTIME_DIR.
   const std::optional<LockRecord> record = LockRecord::read(paths.lock());
-  if (!record || record->socket == paths.socket || !is_locked(paths.lock())) return std::nullopt;
-  return Connection::open(record->socket, deadline);
+  if (!record || !is_locked(paths.lock())) return std::nullopt;
+  if (auto connection = Connection::open(record->socket, deadline)) return connection;
+  try {
+    return Connection::open(paths.second_socket(), deadline);
+  } catch (const FileError&) {
+    return std::nullopt;  // Its path is too long for a socket.
+  }
 }
 
 Connection Client::start_daemon(Deadline deadline) {
@@ -185,7 +198,7 @@ Connection Client::start_daemon(Deadline deadline) {
   }
   // An earlier child may be starting still, or dying. Only a new one's end is a failure to start.
   for (bool started = false;;) {
-    if (child_has_ended() && !std::exchange(started, true)) {
+    if (!is_held_out_of_reach() && child_has_ended() && !std::exchange(started, true)) {
       child_ = spawn({options_.daemon ? *options_.daemon : sibling_program("reprised")});
     }
     // A child that lost the race to another client's ends, and leaves a daemon to connect to.
@@ -196,6 +209,20 @@ Connection Client::start_daemon(Deadline deadline) {
     }
     std::this_thread::sleep_for(poll_interval);
   }
+}
+
+/// Throws once that has lasted for longer than it takes a daemon to die.
+bool Client::is_held_out_of_reach() {
+  const fs::path lock = options_.paths.lock();
+  const std::optional<LockRecord> holder = is_replacing_ ? std::nullopt : LockRecord::read(lock);
+  if (!holder || !is_locked(lock)) {
+    out_of_reach_since_.reset();
+    return false;
+  }
+  if (!out_of_reach_since_) out_of_reach_since_ = steady_clock::now();
+  if (steady_clock::now() > *out_of_reach_since_ + milliseconds(100))
+    throw OutOfReach(holder->socket);
+  return true;
 }
 
 bool Client::child_has_ended() {

@@ -14,6 +14,7 @@
 
 #include "client/lib/connection.hpp"
 #include "proto/activity.hpp"
+#include "proto/claim_methods.hpp"
 #include "proto/codec.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/error.hpp"
@@ -31,6 +32,14 @@ class DaemonFailed : public Unavailable {
  public:
   explicit DaemonFailed(const std::string& what)
       : Unavailable(what + "; `reprised --check` says why") {}
+};
+
+/// A daemon has the state, but neither of its sockets can be reached from here.
+class OutOfReach : public Unavailable {
+ public:
+  explicit OutOfReach(const fs::path& socket)
+      : Unavailable("a daemon runs for this home, but " + socket.string() +
+                    " cannot be reached from here") {}
 };
 
 struct ClientOptions {
@@ -102,6 +111,9 @@ class Client {
   /// Returns once the daemon has let go of its state, or false at once if none runs.
   bool stop_daemon();
 
+  /// While it is set, all calls share it in place of their own, and none is made after it.
+  void set_deadline(std::optional<Deadline> deadline) { deadline_ = deadline; }
+
   /// False from a call that went unanswered until the next answer, which may be a refusal.
   [[nodiscard]] bool is_answering() const { return !unanswered_since_; }
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
@@ -116,12 +128,16 @@ class Client {
   Connection take_connection(Deadline deadline);
   [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
   Connection start_daemon(Deadline deadline);
+  bool is_held_out_of_reach();
   bool child_has_ended();
 
   ClientOptions options_;
   std::optional<Connection> connection_;
   std::optional<ProcessId> child_;
+  std::optional<Deadline> deadline_;
   std::optional<Deadline> unanswered_since_;
+  std::optional<Deadline> out_of_reach_since_;
+  bool is_replacing_ = false;  ///< An older daemon is stopping for this client.
   std::string last_failure_;
 };
 

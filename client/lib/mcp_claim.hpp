@@ -1,5 +1,4 @@
-// An MCP server is not told which session calls it, but that session's hook sees the call first. So
-// the hook leaves a claim in its bookmark, under `mcp_call`, and the server looks for it.
+// What a hook and the MCP server both know a call by. See proto/claim_methods.hpp.
 #pragma once
 
 #include <array>

@@ -35,8 +35,7 @@ json::value tool_result(const std::string& text, bool failed) {
 
 json::value call_tool(McpTools& tools, const json::value& params) {
   try {
-    return tool_result(tools.call(text_of(member(params, "name")), member(params, "arguments")),
-                       false);
+    return tool_result(tools.call(params), false);
   } catch (const RpcError& error) {
     if (error.code() == ErrorCode::method_not_found)
       throw RpcError(ErrorCode::invalid_params, error.what());
@@ -48,8 +47,8 @@ json::value call_tool(McpTools& tools, const json::value& params) {
 
 }  // namespace
 
-void serve_mcp(Client& client) {
-  McpTools tools(client);
+void serve_mcp() {
+  McpTools tools;
   Router router;
   router.add("initialize", initialize);
   router.add("ping", [](const json::value&) { return json::object(); });

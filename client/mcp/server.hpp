@@ -1,10 +1,8 @@
 #pragma once
 
-#include "client/lib/client.hpp"
-
 namespace reprise {
 
 /// Serves the Model Context Protocol on standard input and output, until the input ends.
-void serve_mcp(Client& client);
+void serve_mcp();
 
 }  // namespace reprise

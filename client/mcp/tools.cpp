@@ -1,5 +1,7 @@
 #include "client/mcp/tools.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -10,9 +12,6 @@
 
 namespace reprise {
 namespace {
-
-/// The user may take a while over the host's permission prompt.
-constexpr Timestamp claim_lasts = Timestamp{30} * 60 * 1000;
 
 struct Argument {
   const char* name;
@@ -38,6 +37,16 @@ json::object tool_definition(const char* name, const char* description, bool rea
                {"readOnlyHint", read_only}, {"destructiveHint", false}, {"openWorldHint", false}}}};
 }
 
+/// A host may send the id of the call or of its session, under a name of its own.
+std::vector<std::string> strings_in(const json::value& value) {
+  std::vector<std::string> strings;
+  if (value.is_string()) strings.emplace_back(text_of(value));
+  if (!value.is_object()) return strings;
+  for (const auto& each : value.get_object())
+    std::ranges::move(strings_in(each.value()), std::back_inserter(strings));
+  return strings;
+}
+
 std::string required_text(const json::value& arguments, const char* name) {
   if (!member(arguments, name).is_string())
     throw std::runtime_error(fmt::format("{}: expected a string", name));
@@ -46,9 +55,8 @@ std::string required_text(const json::value& arguments, const char* name) {
 
 }  // namespace
 
-McpTools::McpTools(Client& client)
-    : client_(client),
-      directory_(fs::current_path()),
+McpTools::McpTools()
+    : directory_(fs::current_path()),
       own_{.host = "mcp",
            .id = fmt::format("mcp-{:x}-{:x}", current_time(), process_id()),
            .directory = directory_,
@@ -71,53 +79,57 @@ json::array McpTools::definitions() {
   };
 }
 
-std::string McpTools::call(std::string_view tool, const json::value& arguments) {
+std::string McpTools::call(const json::value& request) {
+  const std::string_view tool = text_of(member(request, "name"));
+  const json::value& arguments = member(request, "arguments");
+  // Anew, since the state may have turned out to be elsewhere after the host started this server.
+  constexpr std::chrono::seconds patience{5};
+  client_ =
+      std::make_unique<Client>(ClientOptions{.timeout = patience, .payload_timeout = patience});
   if (tool == "get_available_skills") return list_skills(arguments);
-  if (tool == "list_pins") return list_pins(caller(tool, arguments));
+  if (tool == "list_pins") return list_pins(caller(request));
   if (tool == "use_skill") {
     const std::string name = required_text(arguments, "skill");
-    return client_.call<LoadSkill>({caller(tool, arguments), name, Invoker::model})
-        .injections.at(0)
-        .text;
+    return client_->call<LoadSkill>({caller(request), name, Invoker::model}).injections.at(0).text;
   }
   if (tool == "read_skill_file") {
     const std::string name = required_text(arguments, "skill");
     // It may refuse the skill.
-    client_.call<GetSkill>(
+    client_->call<GetSkill>(
         {.directory = directory_, .name = name, .invoker = Invoker::model, .setup = own_.setup});
     return client_
-        .call<ReadSkillFile>({.directory = directory_,
-                              .name = name,
-                              .file = required_text(arguments, "filename"),
-                              .setup = own_.setup})
+        ->call<ReadSkillFile>({.directory = directory_,
+                               .name = name,
+                               .file = required_text(arguments, "filename"),
+                               .setup = own_.setup})
         .text;
   }
   if (tool == "pin") {
-    SetPin::Params params{.session = caller(tool, arguments),
+    SetPin::Params params{.session = caller(request),
                           .text = required_text(arguments, "text"),
                           .author = Author::model};
     if (!text_of(member(arguments, "name")).empty()) params.name = required_text(arguments, "name");
-    return fmt::format("Pinned as {}.", client_.call<SetPin>(params).pin.name);
+    return fmt::format("Pinned as {}.", client_->call<SetPin>(params).pin.name);
   }
   if (tool == "unpin") {
-    client_.call<RemovePin>({.session = caller(tool, arguments),
-                             .name = required_text(arguments, "name"),
-                             .author = Author::model});
+    client_->call<RemovePin>({.session = caller(request),
+                              .name = required_text(arguments, "name"),
+                              .author = Author::model});
     return "Removed.";
   }
   throw RpcError(ErrorCode::method_not_found, fmt::format("no tool \"{}\"", tool));
 }
 
-SessionRef McpTools::caller(std::string_view tool, const json::value& arguments) {
-  const std::optional<std::string> claim = mcp_claim(tool, arguments);
-  for (const SessionInfo& session : client_.call<ListSessions>({.limit = 20}).sessions) {
-    if (session.updated + claim_lasts < current_time()) break;
-    if (!session.bookmark || text_of(member(*session.bookmark, "mcp_call")) != claim) continue;
-    // In a host whose hooks do not mark a subagent's calls, the parent's bookmark names it.
-    const std::string_view subagent = text_of(member(*session.bookmark, "subagent"));
-    return {session.host,
-            subagent.empty() ? session.id : fmt::format("{}/{}", session.id, subagent)};
-  }
+SessionRef McpTools::caller(const json::value& request) {
+  FindClaimant::Params call{
+      .claim =
+          mcp_claim(text_of(member(request, "name")), member(request, "arguments")).value_or(""),
+      .directory = directory_,
+      .hints = strings_in(member(request, "_meta"))};
+  if (const auto session = client_->call<FindClaimant>(call).session) return *session;
+  own_.trusted =
+      client_->call<ListSkills>({.directory = directory_, .setup = own_.setup, .limit = 0})
+          .trusted != false;
   return own_;
 }
 
@@ -125,10 +137,10 @@ std::string McpTools::list_skills(const json::value& arguments) {
   const std::string query(text_of(member(arguments, "query")));
   std::string text;
   for (const SkillInfo& skill : client_
-                                    .call<ListSkills>({.directory = directory_,
-                                                       .query = query,
-                                                       .invoker = Invoker::model,
-                                                       .setup = own_.setup})
+                                    ->call<ListSkills>({.directory = directory_,
+                                                        .query = query,
+                                                        .invoker = Invoker::model,
+                                                        .setup = own_.setup})
                                     .skills) {
     text += fmt::format("- {} ({}): {}\n", skill.name, skill.source, skill.description);
   }
@@ -138,10 +150,10 @@ std::string McpTools::list_skills(const json::value& arguments) {
 std::string McpTools::list_pins(const SessionRef& session) {
   ListPins::Result list;
   try {
-    list = client_.call<ListPins>({.session = session, .with_global = true});
+    list = client_->call<ListPins>({.session = session, .with_global = true});
   } catch (const RpcError& error) {
     if (error.code() != ErrorCode::unknown_session) throw;
-    list = client_.call<ListPins>({.directory = directory_, .with_global = true});
+    list = client_->call<ListPins>({.directory = directory_, .with_global = true});
   }
   // As JSON, so that a note's text cannot pass for another pin.
   return list.pins.empty() ? "Nothing is pinned." : serialize_json(encode(list.pins));

@@ -1,6 +1,7 @@
 // The tools of `reprise mcp`.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,22 +11,23 @@ namespace reprise {
 
 class McpTools {
  public:
-  explicit McpTools(Client& client);
+  McpTools();
 
   /// As `tools/list` gives them.
   static json::array definitions();
 
+  /// `request` is the parameters of `tools/call`.
   /// Throws RpcError `method_not_found` for an unknown tool, and any other error for the model.
-  std::string call(std::string_view tool, const json::value& arguments);
+  std::string call(const json::value& request);
 
  private:
   /// The session whose hook has claimed this call, else this server's own.
-  SessionRef caller(std::string_view tool, const json::value& arguments);
+  SessionRef caller(const json::value& request);
 
   std::string list_skills(const json::value& arguments);
   std::string list_pins(const SessionRef& session);
 
-  Client& client_;
+  std::unique_ptr<Client> client_;
   std::string directory_;
   SessionRef own_;
 };

@@ -41,6 +41,20 @@ ReportUsage::Result Attempts::usage(Fact& fact, const ReportUsage::Params& param
   return result;
 }
 
+Receipt Attempts::requests(Fact& fact, const ReportRequests::Params& params) {
+  for (const Request& each : params.requests) {
+    store::record_usage(db_, fact.session,
+                        {.input_tokens = each.input_tokens,
+                         .output_tokens = each.output_tokens,
+                         .cached_tokens = each.cached_tokens,
+                         .auxiliary = each.auxiliary,
+                         .before_compaction = each.before_compaction,
+                         .key = each.key},
+                        fact.time);
+  }
+  return fact.receipt();
+}
+
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): bound like the others.
 Receipt Attempts::compacting(Fact& fact, const EventParams& /*params*/) {
   if (!fact.repeat) fact.session.begin_compacting(fact.time);

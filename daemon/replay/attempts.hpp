@@ -13,6 +13,7 @@ class Attempts {
   Attempts(Database& db, const LiveSettings& settings) : db_(db), settings_(settings) {}
 
   ReportUsage::Result usage(Fact& fact, const ReportUsage::Params& params);
+  Receipt requests(Fact& fact, const ReportRequests::Params& params);
   Receipt compacting(Fact& fact, const EventParams& params);
   Receipt failed(Fact& fact, const ReportCompactionFailed::Params& params);
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "daemon/replay/moves.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/transitions.hpp"
 #include "daemon/store/compactions.hpp"
@@ -38,7 +37,7 @@ Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
   }
   StateChange change(db_, fact);
   change.commit(inherit(change.before(), std::move(copy)));
-  follow_rename(db_, fact.session, source->project);
+  places_.follow_rename(fact.session, source->project);
   return fact.receipt();
 }
 

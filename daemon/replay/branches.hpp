@@ -10,7 +10,8 @@ namespace reprise {
 /// The facts by which a conversation goes on from an earlier point: its own, or another session's.
 class Branches {
  public:
-  Branches(Database& db, const Workspaces& workspaces) : db_(db), workspaces_(workspaces) {}
+  Branches(Database& db, const Places& places, const Workspaces& workspaces)
+      : db_(db), places_(places), workspaces_(workspaces) {}
 
   Receipt rewound(Fact& fact, const ReportRewound::Params& params);
   Receipt forked(Fact& fact, const ReportForked::Params& params);
@@ -21,6 +22,7 @@ class Branches {
   SessionState with_context_rewound(SessionState state, UndoneTurns undone);
 
   Database& db_;
+  const Places& places_;
   const Workspaces& workspaces_;
 };
 

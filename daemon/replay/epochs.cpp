@@ -74,7 +74,8 @@ Observation observe_present(std::vector<ContextItem> items, SessionState& state,
   const std::vector<std::string> paths = skill_paths(items, state.work, workspace);
   Observation seen = observe_items(state, std::move(kinds), paths);
   for (const ContextItem& item : items) {
-    if (item.kind == Kind::pins && item.seen_as && item.name) seen.pins.push_back(*item.name);
+    if (item.kind == Kind::pins && item.seen_as && item.name)
+      seen.pins.push_back(item.name.value_or(""));
   }
   if (!seen.pins.empty()) seen.kinds.erase(Kind::pins);
   return seen;
@@ -109,7 +110,7 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
     return empty_replay(fact.session, true);
   if (fact.repeat) return hand_over(db_, fact);
 
-  const Workspace workspace = workspaces_.fresh(fact.session);
+  const Workspace workspace = workspaces_.of(fact.session, Look::afresh);
   StateChange change(db_, fact);
   SessionState state = change.before();
   std::vector<ContextItem> kept = params.kept.value_or(std::vector<ContextItem>());
@@ -157,7 +158,7 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
   const Session& session = fact.session;
   const std::optional<std::string>& key = params.compaction_key;
   const bool same_context = key == session.compaction_key;
-  const Workspace workspace = same_context ? workspaces_.of(session) : workspaces_.fresh(session);
+  const Workspace workspace = workspaces_.of(session, same_context ? Look::watched : Look::afresh);
   const PlanInputs inputs = workspace.plan_inputs(db_, session);
   StateChange change(db_, fact);
 
@@ -184,7 +185,7 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
 }
 
 Replay Epochs::preview(Session session) {
-  const Workspace workspace = workspaces_.fresh(session);
+  const Workspace workspace = workspaces_.of(session, Look::afresh);
   PlanInputs inputs = workspace.plan_inputs(db_, session);
   inputs.in_parts = false;
   Outcome outcome = compact(store::load_state(db_, std::move(session)), {}, inputs);
@@ -202,9 +203,9 @@ Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcom
   record.tokens_before = fact.session.usage.context_tokens;
   record.omitted.insert(record.omitted.end(), outcome.omitted.begin(), outcome.omitted.end());
   outcome.state.session.compacted_at = fact.time;
+  store::save_checkpoint(db_, outcome.state.session, checkpoint_of(change.before()));
   change.commit(std::move(outcome.state));
   store::add_compaction(db_, fact.session, record);
-  store::save_checkpoint(db_, fact.session, checkpoint_of(change.before()));
   if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
   return hand_over(db_, fact, std::move(record.omitted));
 }

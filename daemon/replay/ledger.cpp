@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "daemon/replay/moves.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/injections.hpp"
@@ -29,18 +28,6 @@ json::value with_injection_ids(json::value answer) {
       each = json::array{member(each, "id"), member(each, "anchor")};
   }
   return answer;
-}
-
-void remove_traces(Database& db) {
-  try {
-    store::rewrite(db);
-  } catch (const StorageError& error) {
-    if (error.damaged()) throw;
-    throw RpcError(ErrorCode::storage_failed,
-                   fmt::format("the session is deleted, but traces may remain until the database "
-                               "can be rewritten: {}",
-                               error.cause()));
-  }
 }
 
 }  // namespace
@@ -69,8 +56,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   if (!deliver && !fact.call) fact.call = "";
   if (!answer) {
     const std::string project = fact.session.project;
-    fact.session = updated_session(std::move(fact.session), entry.ref);
-    follow_rename(db_, fact.session, project);
+    fact.session = places_.updated(std::move(fact.session), entry.ref);
+    places_.follow_rename(fact.session, project);
     fact.session.updated = std::max(fact.session.updated, time);
     fact.repeat = fact.key && !entry.handler_keeps_key &&
                   !store::claim_key(db_, fact.session, entry.method, *fact.key);
@@ -94,17 +81,6 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   if (entry.is_event || (taken != nullptr && !taken->empty()))
     events_.push_back(event_about(entry.method, fact.session));
   return std::move(*answer);
-}
-
-DeleteSession::Result Ledger::remove(const DeleteSession::Params& params) {
-  const Timestamp now = current_time();
-  const std::int64_t deleted =
-      store::forget_session(db_, params.session, std::min(now, params.at.value_or(now)));
-  if (deleted == 0) throw unknown_session(params.session);
-  events_.push_back({std::string(DeleteSession::method), params.session.host, params.session.id});
-  if (params.thorough == true) remove_traces(db_);
-  store::rewrite_if_small(db_);
-  return {.deleted = deleted};
 }
 
 Session Ledger::find_or_create(const Entry& entry, Timestamp time) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "daemon/replay/fact.hpp"
+#include "daemon/replay/places.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/session_facts.hpp"
@@ -30,19 +31,18 @@ class Ledger {
   };
 
   /// Each change that is committed adds to `events`.
-  Ledger(Database& db, std::vector<Event>& events) : db_(db), events_(events) {}
+  Ledger(Database& db, const Places& places, std::vector<Event>& events)
+      : db_(db), places_(places), events_(events) {}
 
   /// Calls `apply` in a transaction, unless this call has been answered before.
   json::value record(const Entry& entry, const std::function<json::value(Fact&)>& apply);
-
-  /// Not through `record`, which would put the session back.
-  DeleteSession::Result remove(const DeleteSession::Params& params);
 
  private:
   Session find_or_create(const Entry& entry, Timestamp time);
   std::optional<json::value> earlier_answer(const Entry& entry, const Session& session);
 
   Database& db_;
+  const Places& places_;
   std::vector<Event>& events_;
 };
 

@@ -24,6 +24,8 @@ class LiveSettings {
     return configuration_.for_host(host);
   }
 
+  [[nodiscard]] const Configuration& all() const { return configuration_; }
+
   /// With the user's prompt as its file is now, or the built-in one if that is unusable.
   [[nodiscard]] Summarizer summarizer(std::string_view host) const;
 

@@ -31,13 +31,36 @@ LoadedSkill given_at(Timestamp time, SkillCopy copy, HostCopy host_copy = HostCo
   return {.copy = std::move(copy), .host_copy = host_copy, .first_given = time, .last_given = time};
 }
 
+/// Also says whether the context lacks any of them. `now` is for an item without a time.
+std::pair<SessionState, bool> with_sightings(SessionState state, std::span<const ContextItem> given,
+                                             Timestamp now, const Shelf& shelf, Disk disk) {
+  bool lacks_some = false;
+  for (const ContextItem& item : given) {
+    note_progress();
+    const Timestamp time = item.at.value_or(now);
+    std::vector<Sighting> sightings;
+    if (item.seen_as == Channel::output) {
+      if (disk == Disk::answers) sightings = sight_reads(item, time, state, shelf);
+    } else if (std::optional<Sighting> sighting = sight_load(item, time, state, disk)) {
+      sightings.push_back(std::move(*sighting));
+    }
+    for (Sighting& sighting : sightings) {
+      // What a host may have restored by itself waits until its transcript shows that.
+      lacks_some = lacks_some || (time < state.session.compacted_at &&
+                                  sighting.skill.host_copy == HostCopy::none);
+      state = observe(std::move(state), std::move(sighting));
+    }
+  }
+  return {std::move(state), lacks_some};
+}
+
 }  // namespace
 
 Replay Loads::load(Fact& fact, const LoadSkill::Params& params) {
   if (fact.repeat) return hand_over(db_, fact);
   const Workspace workspace = workspaces_.of(fact.session);
   const Invoker invoker = params.invoker.value_or(Invoker::user);
-  SkillCopy skill = Workspace::copy_of(workspace.require(params.name, invoker));
+  SkillCopy skill = workspace.copy_of(workspace.require(params.name, invoker));
   if (invoker == Invoker::model && is_denied(fact.session.denied_skills, skill.name, skill.path)) {
     throw RpcError(ErrorCode::unknown_skill,
                    fmt::format("the skill \"{}\" is denied by the host's permissions", skill.name));
@@ -80,23 +103,11 @@ Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
   if (fact.repeat) return fact.receipt();
   const Workspace workspace = workspaces_.of(fact.session);
   StateChange change(db_, fact);
-  SessionState state = change.before();
-  bool lacks_some = false;
-  for (const ContextItem& item : params.given) {
-    const Timestamp time = item.at.value_or(fact.time);
-    std::vector<Sighting> sightings;
-    if (item.seen_as == Channel::output) {
-      sightings = sight_reads(item, time, state, workspace);
-    } else if (std::optional<Sighting> sighting = sight_load(item, time, state)) {
-      sightings.push_back(std::move(*sighting));
-    }
-    for (Sighting& sighting : sightings) {
-      // What a host may have restored by itself waits until its transcript shows that.
-      lacks_some = lacks_some || (time < state.session.compacted_at &&
-                                  sighting.skill.host_copy == HostCopy::none);
-      state = observe(std::move(state), std::move(sighting));
-    }
-  }
+  const auto find = [before = change.before(), given = params.given, now = fact.time,
+                     shelf = Shelf{workspace.shared_catalog(), workspace.host_folder()}](
+                        Disk disk) { return with_sightings(before, given, now, shelf, disk); };
+  // A session's calls take turns, so its state is the same in each try.
+  auto [state, lacks_some] = workspace.errands().on_disk("sightings", "", find);
 
   const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   if (params.present) {

@@ -65,16 +65,19 @@ Form form_of(const ContextItem& item) {
   return item.seen_as == Channel::instructions ? Form::document : Form::skill;
 }
 
-SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session& session) {
+SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session& session,
+                  Disk disk) {
   Instructions given = parse_instructions(text);
   SkillCopy skill{.name = one_line(item.name.value_or(given.name)),
                   .body = std::move(given.body),
                   .one_shot = given.one_shot,
                   .crlf = text.find("\r\n") != std::string_view::npos};
   Observed observed{.form = form_of(item), .partial = item.cut_at.has_value()};
-  if (const std::optional<fs::path> file = file_of(item, skill.body, session.directory)) {
+  if (const auto file =
+          disk == Disk::answers ? file_of(item, skill.body, session.directory) : std::nullopt) {
     describe(skill, observed, *file, session);
   } else {
+    if (skill.name.empty()) skill.name = fs::path(item.path.value_or("")).filename();
     skill.path = uncaptured_skill(skill.name).path;
     observed.filled_in = true;
   }
@@ -98,14 +101,14 @@ bool is_old_news(const LoadedSkill& skill, const LoadedSkill& known) {
 }  // namespace
 
 std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
-                                   const SessionState& state) {
+                                   const SessionState& state, Disk disk) {
   const std::string name = item.name.value_or(fs::path(item.path.value_or("")).filename());
   const bool has_text =
       item.text && !is_blank(*item.text) && item.text->size() <= max_text_file_size;
   if (name.empty() || (!has_text && state.work.find_by_name(name) != nullptr)) return std::nullopt;
   if (!has_text && item.seen_as == Channel::instructions) return std::nullopt;
   LoadedSkill skill{
-      .copy = has_text ? copy_of(item, *item.text, state.session) : uncaptured_skill(name),
+      .copy = has_text ? copy_of(item, *item.text, state.session, disk) : uncaptured_skill(name),
       .host_copy = item.host_lead ? HostCopy::in_memory : HostCopy::none,
       .first_given = time,
       .last_given = time};

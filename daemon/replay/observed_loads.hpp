@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "daemon/errands/errands.hpp"
 #include "daemon/session/transitions.hpp"
 #include "proto/session_facts.hpp"
 
@@ -12,7 +13,7 @@ namespace reprise {
 
 /// `item` was seen as anything but an output, at `time`. Nothing if the session knows as much.
 std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
-                                   const SessionState& state);
+                                   const SessionState& state, Disk disk);
 
 /// A load of which only the name is known.
 SkillCopy uncaptured_skill(const std::string& name);

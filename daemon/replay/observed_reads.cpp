@@ -24,9 +24,9 @@ struct ReadFile {
 
 /// Whether a SKILL.md that no catalog has is where some host looks, as a package's or a plugin's
 /// is. One that is anywhere else may be a draft that the model works on.
-bool is_installed(const fs::path& file, const Workspace& workspace) {
+bool is_installed(const fs::path& file, const Shelf& shelf) {
   for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (folder == workspace.host_folder()) return true;
+    if (folder == shelf.host_folder) return true;
     if (folder.filename() == "skills" && folder.parent_path().filename().native().starts_with('.'))
       return true;
   }
@@ -35,9 +35,8 @@ bool is_installed(const fs::path& file, const Workspace& workspace) {
 
 class ReadFinder {
  public:
-  ReadFinder(const ContextItem& item, Timestamp time, const SessionState& state,
-             const Workspace& workspace)
-      : item_(item), time_(time), state_(state), workspace_(workspace) {}
+  ReadFinder(const ContextItem& item, Timestamp time, const SessionState& state, const Shelf& shelf)
+      : item_(item), time_(time), state_(state), shelf_(shelf) {}
 
   std::vector<Sighting> run() && {
     for (const std::string& pattern : item_.files.value_or(std::vector<std::string>())) {
@@ -45,7 +44,7 @@ class ReadFinder {
       add_named(path);
       for (const fs::path& match : expand_pattern(path)) add_named(match);
     }
-    for (const Skill& skill : workspace_.catalog().all()) {
+    for (const Skill& skill : shelf_.catalog->all()) {
       if (printout_.has_any(skill.fingerprint)) add_skill(skill.path, false);
     }
     // Namesakes and copies share lines, which go to the file that explains the output best.
@@ -65,10 +64,10 @@ class ReadFinder {
     const std::string real = fs::canonical(path, error);
     if (error) return;
     if (ascii_lower(path.filename().native()) == "skill.md") {
-      const std::vector<Skill>& all = workspace_.catalog().all();
+      const std::vector<Skill>& all = shelf_.catalog->all();
       if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
           state_.work.find_by_path(real) != nullptr ||
-          is_installed(path.lexically_normal(), workspace_))
+          is_installed(path.lexically_normal(), shelf_))
         add_skill(path, true);
       return;
     }
@@ -153,7 +152,7 @@ class ReadFinder {
   const ContextItem& item_;
   Timestamp time_;
   const SessionState& state_;
-  const Workspace& workspace_;
+  const Shelf& shelf_;
   std::string output_ = with_line_feeds(item_.text.value_or(""));
   std::array<std::string_view, 1> texts_{output_};
   Printout printout_{texts_};
@@ -163,8 +162,8 @@ class ReadFinder {
 }  // namespace
 
 std::vector<Sighting> sight_reads(const ContextItem& item, Timestamp time,
-                                  const SessionState& state, const Workspace& workspace) {
-  return ReadFinder(item, time, state, workspace).run();
+                                  const SessionState& state, const Shelf& shelf) {
+  return ReadFinder(item, time, state, shelf).run();
 }
 
 std::vector<std::string> skills_seen_in(std::span<const ContextItem> items, const Work& work,

@@ -1,5 +1,8 @@
 #include "daemon/replay/pin_files.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include <fmt/core.h>
 
 #include "config/text_file.hpp"
@@ -42,10 +45,24 @@ void use_own_file(Pin& pin, const std::string& project, const std::vector<std::s
 
 }  // namespace
 
-std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens) {
+std::vector<Pin> with_current_texts(Errands& errands, std::vector<Pin> pins,
+                                    std::int64_t total_tokens, const Worktrees& worktrees) {
   std::int64_t used = 0;
   for (Pin& pin : pins) {
-    if (pin.info.file) read_pinned_file(pin, *pin.info.file);
+    if (pin.info.file) {
+      const auto read = [pin, worktrees](Disk disk) {
+        Pin own = pin;
+        if (disk == Disk::hangs) {
+          own.info.problem = "its folder does not answer";
+        } else {
+          if (own.info.scope == PinScope::project) use_own_file(own, worktrees.own, worktrees.all);
+          read_pinned_file(own, own.info.file.value_or(""));
+        }
+        return own;
+      };
+      const std::string subject = fmt::format("{} {} {}", pin.row, worktrees.own, *pin.info.file);
+      pin = errands.on_disk_or_known("pinned file", subject, read);
+    }
     pin.info.tokens = estimate_tokens(pin.info.text.value_or(""));
     if (!pin.info.file && pin.info.author == Author::user) used += pin.info.tokens;
   }
@@ -62,19 +79,22 @@ std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_to
   return pins;
 }
 
-std::vector<Pin> pins_in_force(Database& db, const std::string& project,
+std::vector<std::string> worktrees_at(Errands& errands, const std::string& project) {
+  return errands.on_disk_or_known("worktrees", project, [project](Disk disk) {
+    return disk == Disk::answers ? worktrees_of(project) : std::vector{project};
+  });
+}
+
+std::vector<Pin> pins_in_force(Database& db, Errands& errands, const std::string& project,
                                const std::vector<Pin>& own, std::int64_t total_tokens) {
   std::vector<Pin> pins = store::project_pins(db, store::all_projects);
+  Worktrees worktrees{.own = project};
+  if (store::has_project_pins(db)) worktrees.all = worktrees_at(errands, project);
   // 0.1.0 stored a pin under the worktree that it was set in.
-  const std::vector<std::string> worktrees = worktrees_of(project);
-  for (const std::string& worktree : worktrees) {
-    for (Pin& pin : store::project_pins(db, worktree)) {
-      if (pin.info.file) use_own_file(pin, project, worktrees);
-      pins.push_back(std::move(pin));
-    }
-  }
+  for (const std::string& worktree : worktrees.all)
+    std::ranges::move(store::project_pins(db, worktree), std::back_inserter(pins));
   pins.insert(pins.end(), own.begin(), own.end());
-  return with_current_texts(std::move(pins), total_tokens);
+  return with_current_texts(errands, std::move(pins), total_tokens, worktrees);
 }
 
 }  // namespace reprise

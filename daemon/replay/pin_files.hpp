@@ -3,18 +3,28 @@
 #include <cstdint>
 #include <vector>
 
+#include "daemon/errands/errands.hpp"
 #include "daemon/session/pin.hpp"
 #include "daemon/store/database.hpp"
 
 namespace reprise {
 
+struct Worktrees {
+  std::string own;
+  std::vector<std::string> all;
+};
+
+/// Those of a project's repository, the main one first.
+std::vector<std::string> worktrees_at(Errands& errands, const std::string& project);
+
 /// Reads each pinned file afresh, and counts every pin's tokens. A file gets a `problem` instead of
 /// a text if it is gone, has moved by a symlink, or would take the user's pins past `total_tokens`.
-std::vector<Pin> with_current_texts(std::vector<Pin> pins, std::int64_t total_tokens);
+std::vector<Pin> with_current_texts(Errands& errands, std::vector<Pin> pins,
+                                    std::int64_t total_tokens, const Worktrees& worktrees = {});
 
 /// The global pins, the repository's and then a session's `own`, with their current texts. A file
 /// that was pinned in another worktree is read from `project`, if that has it.
-std::vector<Pin> pins_in_force(Database& db, const std::string& project,
+std::vector<Pin> pins_in_force(Database& db, Errands& errands, const std::string& project,
                                const std::vector<Pin>& own, std::int64_t total_tokens);
 
 }  // namespace reprise

@@ -7,13 +7,11 @@
 
 #include <fmt/core.h>
 
-#include "daemon/replay/moves.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
-#include "daemon/replay/repository.hpp"
-#include "daemon/skills/roots.hpp"
 #include "daemon/store/pins.hpp"
 #include "daemon/store/sessions.hpp"
+#include "proto/os/paths.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
 #include "proto/text/tokens.hpp"
@@ -55,15 +53,19 @@ std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
 }
 
 /// With its text and tokens, but no name yet.
-Pin pin_from(const SetPin::Params& params, PinScope scope, const fs::path& directory) {
+Pin pin_from(Errands& errands, const SetPin::Params& params, PinScope scope,
+             const fs::path& directory) {
   Pin pin{.info = {
               .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
   if (params.file) {
-    std::error_code error;
-    pin.info.file = (directory / *params.file).lexically_normal();
-    pin.real_path = fs::canonical(*pin.info.file, error);
+    const fs::path file = (directory / *params.file).lexically_normal();
+    pin.info.file = file;
+    pin.real_path = errands.on_disk("pinned file", file.native(), [file](Disk disk) {
+      std::error_code error;
+      return disk == Disk::answers ? fs::canonical(file, error) : file;
+    });
   }
-  pin = with_current_texts({pin}, std::numeric_limits<std::int64_t>::max()).front();
+  pin = with_current_texts(errands, {pin}, std::numeric_limits<std::int64_t>::max()).front();
   if (pin.info.problem)
     throw bad_field("file", fmt::format("{}: {}", pin.info.file.value_or(""), *pin.info.problem));
   return pin;
@@ -74,7 +76,7 @@ Pin pin_from(const SetPin::Params& params, PinScope scope, const fs::path& direc
 SetPin::Result Pins::set(const SetPin::Params& params) {
   Transaction transaction(db_);
   const Place place = place_of(params.session, params.directory, IfUnknown::create, params.global);
-  Pin pin = pin_from(params, place.scope, place.directory);
+  Pin pin = pin_from(errands_, params, place.scope, place.directory);
   PinInfo& info = pin.info;
   info.name = one_line(params.name ? *params.name : made_up_name(pin, place.pins));
   if (info.name.empty() || (params.name && info.name.size() > longest_pin_name))
@@ -99,9 +101,10 @@ SetPin::Result Pins::set(const SetPin::Params& params) {
   }
 
   if (replaced != nullptr) store::remove_pin(db_, *replaced);
-  store::add_pin(
-      db_, place.scope == PinScope::global ? store::all_projects : repository_of(place.project),
-      place.row(), pin);
+  store::add_pin(db_,
+                 place.scope == PinScope::global ? store::all_projects
+                                                 : worktrees_at(errands_, place.project).front(),
+                 place.row(), pin);
   transaction.commit();
   publish(SetPin::method, place);
   return {std::move(info)};
@@ -161,7 +164,7 @@ Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
     place.scope = PinScope::session;
     place.session = store::find_session(db_, *ref);
     if (!place.session && if_unknown == IfUnknown::create && ref->directory) {
-      place.session = updated_session(store::create_session(db_, *ref, current_time()), *ref);
+      place.session = places_.updated(store::create_session(db_, *ref, current_time()), *ref);
       store::save_session(db_, *place.session);
     }
     if (!place.session) throw unknown_session(*ref);
@@ -170,11 +173,11 @@ Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
   } else {
     if (!directory) throw bad_field("directory", "give either session or directory");
     place.directory = normal_directory("directory", *directory);
-    place.project = project_of(place.directory);
+    place.project = places_.project_at(place.directory);
   }
   place.total_tokens = settings_.for_host(ref ? ref->host : "").pins.total_tokens;
   place.pins = pins_in_force(
-      db_, place.project,
+      db_, errands_, place.project,
       place.session ? store::session_pins(db_, place.session->row) : std::vector<Pin>(),
       place.total_tokens);
   return place;

@@ -5,6 +5,7 @@
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/transitions.hpp"
+#include "daemon/store/claims.hpp"
 #include "daemon/store/compactions.hpp"
 
 namespace reprise {
@@ -14,11 +15,12 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   const bool is_later = fact.session.setup_complete;
   fact.session.active_since_compaction = true;
   fact.session.turn_has_activity = false;
+  store::release_claims(db_, fact.session, std::nullopt);
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   replan_if_outdated(fact, inputs);
 
-  if (is_later && params.text) inputs.prompt = *params.text;
+  if (is_later && params.text && workspace.prepare_suggestions()) inputs.prompt = *params.text;
   StateChange change(db_, fact);
   Outcome outcome = settle(change.before(), fact.key, inputs);
   change.commit(std::move(outcome.state));

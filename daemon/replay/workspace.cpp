@@ -8,18 +8,19 @@
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/skills/skill_folder.hpp"
+#include "daemon/store/sessions.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
 
-std::optional<SkillCopy> copy_if_usable(const std::string& path) {
-  try {
-    return copy_skill(path);
-  } catch (const UnusableSkill&) {
-    return std::nullopt;
-  }
+/// Throws UnusableSkill.
+SkillCopy copy_by_errand(Errands& errands, const fs::path& path, const std::string& project) {
+  return errands.on_disk("skill", path.native(), [path, project](Disk disk) {
+    if (disk == Disk::hangs) throw UnusableSkill("its folder does not answer");
+    return copy_skill(path, project);
+  });
 }
 
 RpcError refused(const std::string& name, std::string_view cause) {
@@ -28,29 +29,66 @@ RpcError refused(const std::string& name, std::string_view cause) {
 
 }  // namespace
 
-Workspace::Workspace(SkillLibrary& library, const LiveSettings& settings, Viewpoint viewpoint)
-    : viewpoint_(std::move(viewpoint)),
-      settings_(settings.for_host(viewpoint_.host)),
+Workspace::Workspace(const Services& services, Viewpoint viewpoint, std::string project, Look look)
+    : services_(services),
+      viewpoint_(std::move(viewpoint)),
+      project_(std::move(project)),
+      settings_(services.settings.for_host(viewpoint_.host)),
       profile_(profile_of(viewpoint_.host)),
-      catalog_(library.catalog(viewpoint_, settings_.skills)) {}
+      catalog_(services.library.catalog(viewpoint_, settings_.skills, look)) {}
+
+bool Workspace::prepare_suggestions() const {
+  if (!settings_.skills.suggest.value_or(profile_.suggest)) return false;
+  if (!catalog_->has_matcher())
+    errands().compute("matcher", [catalog = catalog_] { return &catalog->matcher(); });
+  return catalog_->has_matcher();  // It may be another catalog's that was built.
+}
 
 fs::path Workspace::host_folder() const {
   return locate(profile_.folder, viewpoint_.variables());
 }
 
 PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
-  return {.catalog = *catalog_,
-          .settings = settings_,
-          .profile = profile_,
-          .read_skill = copy_if_usable,
-          .read_pins =
-              [this, &db, project = session.project](const std::vector<Pin>& own) {
-                return pins_in_force(db, project, own, settings_.pins.total_tokens);
-              },
-          .read_source = [](const std::string& path) -> std::optional<std::string> {
-            const std::optional<Instructions> file = read_instructions(path);
-            return file ? std::optional(source_digest(file->body)) : std::nullopt;
-          }};
+  return {
+      .catalog = *catalog_,
+      .settings = settings_,
+      .profile = profile_,
+      .read_skill =
+          [this](const Skill& skill) { return copy_if_usable(skill.path, skill.project); },
+      .read_pins =
+          [this, &db, project = session.project](const std::vector<Pin>& own) {
+            return pins_in_force(db, errands(), project, own, settings_.pins.total_tokens);
+          },
+      .state_of_file = [this](const SkillCopy& skill) { return state_of_file(skill); },
+      .offer = [this](const OfferTerms& terms) { return services_.offers.of(catalog_, terms); }};
+}
+
+FileState Workspace::state_of_file(const SkillCopy& skill) const {
+  if (skill.observed && !skill.observed->source) return FileState::same;
+  const std::string then = skill.observed ? *skill.observed->source : source_digest(skill.body);
+  const auto compare = [path = skill.path, then,
+                        is_observed = skill.observed.has_value()](Disk disk) {
+    if (disk == Disk::hangs) return FileState::same;
+    std::optional<std::string> body;
+    if (const auto file = is_observed ? read_instructions(path) : std::nullopt) body = file->body;
+    try {
+      if (!is_observed) body = read_skill(path).body;
+    } catch (const UnusableSkill&) {
+      return FileState::gone;
+    }
+    if (!body) return FileState::gone;
+    return source_digest(*body) == then ? FileState::same : FileState::changed;
+  };
+  return errands().on_disk("change", skill.path, compare);
+}
+
+std::optional<SkillCopy> Workspace::copy_if_usable(const fs::path& path,
+                                                   const std::string& project) const {
+  try {
+    return copy_by_errand(errands(), path, project);
+  } catch (const UnusableSkill&) {
+    return std::nullopt;
+  }
 }
 
 const Skill& Workspace::require(const std::string& name, Invoker invoker) const {
@@ -65,9 +103,9 @@ const Skill& Workspace::require(const std::string& name, Invoker invoker) const 
   return *skill;
 }
 
-SkillCopy Workspace::copy_of(const Skill& skill) {
+SkillCopy Workspace::copy_of(const Skill& skill) const {
   try {
-    return copy_skill(skill.path);
+    return copy_by_errand(errands(), skill.path, skill.project);
   } catch (const UnusableSkill& unusable) {
     throw refused(skill.name(), fmt::format("cannot be read: {}: {}", skill.path, unusable.what()));
   }
@@ -75,13 +113,17 @@ SkillCopy Workspace::copy_of(const Skill& skill) {
 
 std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant) const {
   const fs::path place = fs::path(viewpoint_.directory) / item.path.value_or("");
-  std::optional<SkillCopy> copy = item.path ? copy_if_usable(place) : std::nullopt;
+  const bool in_project = is_inside(project_, place.lexically_normal()) ||
+                          is_inside(viewpoint_.directory, place.lexically_normal());
+  std::optional<SkillCopy> copy =
+      item.path ? copy_if_usable(place, in_project ? project_ : "") : std::nullopt;
   if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
       !copy && skill != nullptr) {
     const Skill* own = meant == Namesake::hosts_own
                            ? catalog_->namesake_from(profile_.listed_sources, *skill)
                            : nullptr;
-    copy = copy_if_usable((own != nullptr ? own : skill)->path);
+    if (own != nullptr) skill = own;
+    copy = copy_if_usable(skill->path, skill->project);
   }
   if (!item.text || item.text->size() > max_text_file_size) return copy;
 
@@ -96,13 +138,21 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant
 
 const LoadedSkill* Workspace::recall(const Work& work, const ContextItem& item) const {
   if (item.path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::path(viewpoint_.directory) / *item.path, error);
-    for (const LoadedSkill& skill : work.skills) {
-      if (skill.copy.path == real || skill.copy.folder == real) return &skill;
-    }
-    // Another skill is there, whatever its name.
-    if (fs::exists(real, error)) return nullptr;
+    const auto skill_at = [&](const std::string& real) -> const LoadedSkill* {
+      for (const LoadedSkill& skill : work.skills) {
+        if (skill.copy.path == real || skill.copy.folder == real) return &skill;
+      }
+      return nullptr;
+    };
+    const fs::path place = fs::path(viewpoint_.directory) / *item.path;
+    if (const LoadedSkill* skill = skill_at(place)) return skill;
+    const auto [real, exists] = errands().on_disk("path", place.native(), [place](Disk disk) {
+      if (disk == Disk::hangs) return std::pair(place.lexically_normal(), false);
+      std::error_code error;
+      return std::pair(fs::weakly_canonical(place, error), fs::exists(place, error));
+    });
+    // If another skill is there, its name does not matter.
+    if (const LoadedSkill* skill = skill_at(real); skill != nullptr || exists) return skill;
   }
   if (!item.name) return nullptr;
   if (item.seen_as == Channel::command) {
@@ -121,27 +171,33 @@ RpcError Workspace::unknown_skill(const std::string& name) const {
     if (fs::path(problem.path).parent_path().filename() != name) continue;
     return refused(name, fmt::format("is not usable: {}: {}", problem.path, problem.reason));
   }
+  std::string cause = viewpoint_.trusted
+                          ? ""
+                          : "; the host does not trust this project, so its skills are not served";
+  for (const Problem& problem : catalog_->problems()) {
+    if (problem.path == viewpoint_.directory)
+      cause = fmt::format("; {}: {}", problem.path, problem.reason);
+  }
   std::vector<std::string> names;
   for (const Skill* skill : catalog_->available()) names.push_back(skill->name());
-  return {ErrorCode::unknown_skill, fmt::format("no skill named \"{}\"", name),
+  return {ErrorCode::unknown_skill, fmt::format("no skill named \"{}\"{}", name, cause),
           near_names(name, names)};
 }
 
-Workspace Workspaces::of(const Session& session) const {
-  return {library_, settings_, {session.directory, session.host, session.setup}};
-}
-
-Workspace Workspaces::fresh(const Session& session) const {
-  library_.distrust(session.directory);
-  return of(session);
+Workspace Workspaces::of(const Session& session, Look look) const {
+  return {services_,
+          {session.directory, session.host, session.setup, session.trusted},
+          session.project,
+          look};
 }
 
 Workspace Workspaces::at(const std::string& directory, const std::optional<std::string>& host,
-                         const std::optional<HostSetup>& setup) const {
-  return {
-      library_,
-      settings_,
-      {normal_directory("directory", directory), host.value_or(""), setup.value_or(HostSetup())}};
+                         const std::optional<HostSetup>& setup, std::optional<bool> trusted) const {
+  Viewpoint viewpoint{normal_directory("directory", directory), host.value_or(""),
+                      setup.value_or(HostSetup())};
+  std::string project = places_.project_at(viewpoint.directory);
+  viewpoint.trusted = trusted ? *trusted : store::is_trusted(db_, project, host);
+  return {services_, std::move(viewpoint), std::move(project), Look::watched};
 }
 
 }  // namespace reprise

@@ -7,6 +7,8 @@
 #include <string_view>
 
 #include "daemon/replay/live_settings.hpp"
+#include "daemon/replay/offers.hpp"
+#include "daemon/replay/places.hpp"
 #include "daemon/session/planner.hpp"
 #include "daemon/skills/library.hpp"
 #include "daemon/store/database.hpp"
@@ -19,11 +21,26 @@ namespace reprise {
 /// Which of several skills a bare name means.
 enum class Namesake : std::uint8_t { hosts_own, offered };
 
+/// Whatever touches a file in here is an errand.
 class Workspace {
  public:
-  Workspace(SkillLibrary& library, const LiveSettings& settings, Viewpoint viewpoint);
+  /// What outlives a call.
+  struct Services {
+    Errands& errands;
+    SkillLibrary& library;
+    Offers& offers;
+    const LiveSettings& settings;
+  };
+
+  Workspace(const Services& services, Viewpoint viewpoint, std::string project, Look look);
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+  [[nodiscard]] const std::shared_ptr<const Catalog>& shared_catalog() const { return catalog_; }
+  [[nodiscard]] bool is_trusted() const { return viewpoint_.trusted; }
+  [[nodiscard]] Errands& errands() const { return services_.errands; }
+
+  /// Whether the session is to get suggestions. If so, the catalog is ready to make them quickly.
+  [[nodiscard]] bool prepare_suggestions() const;
   [[nodiscard]] const HostProfile& profile() const { return profile_; }
   /// Where the host has its settings and its plugins. Empty for one without a profile.
   [[nodiscard]] fs::path host_folder() const;
@@ -34,7 +51,7 @@ class Workspace {
   [[nodiscard]] const Skill& require(const std::string& name, Invoker invoker) const;
 
   /// Throws `unknown_skill` if the file has just become unusable.
-  static SkillCopy copy_of(const Skill& skill);
+  [[nodiscard]] SkillCopy copy_of(const Skill& skill) const;
 
   /// A skill that a host loaded by itself. By its path, it may be in a folder that only the host
   /// searches.
@@ -47,7 +64,13 @@ class Workspace {
   [[nodiscard]] RpcError unknown_skill(const std::string& name) const;
 
  private:
+  [[nodiscard]] std::optional<SkillCopy> copy_if_usable(const fs::path& path,
+                                                        const std::string& project) const;
+  [[nodiscard]] FileState state_of_file(const SkillCopy& skill) const;
+
+  Services services_;
   Viewpoint viewpoint_;
+  std::string project_;
   const Settings& settings_;
   const HostProfile& profile_;
   std::shared_ptr<const Catalog> catalog_;
@@ -56,21 +79,20 @@ class Workspace {
 /// Makes workspaces.
 class Workspaces {
  public:
-  Workspaces(SkillLibrary& library, const LiveSettings& settings)
-      : library_(library), settings_(settings) {}
+  Workspaces(Database& db, const Places& places, const Workspace::Services& services)
+      : db_(db), places_(places), services_(services) {}
 
-  [[nodiscard]] Workspace of(const Session& session) const;
+  [[nodiscard]] Workspace of(const Session& session, Look look = Look::watched) const;
 
-  /// From a new look at the skill folders.
-  [[nodiscard]] Workspace fresh(const Session& session) const;
-
-  /// For a call's `directory`, `host` and `setup` parameters.
+  /// For a call's parameters.
   [[nodiscard]] Workspace at(const std::string& directory, const std::optional<std::string>& host,
-                             const std::optional<HostSetup>& setup) const;
+                             const std::optional<HostSetup>& setup,
+                             std::optional<bool> trusted) const;
 
  private:
-  SkillLibrary& library_;
-  const LiveSettings& settings_;
+  Database& db_;
+  const Places& places_;
+  Workspace::Services services_;
 };
 
 }  // namespace reprise

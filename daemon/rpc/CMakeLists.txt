@@ -1,2 +1,3 @@
 reprise_sources(reprise_daemon
-  checks.cpp service.cpp session_queries.cpp skill_queries.cpp spool_reader.cpp upgrade.cpp)
+  checks.cpp line.cpp service.cpp session_queries.cpp skill_queries.cpp spool_reader.cpp
+  upgrade.cpp)

@@ -6,21 +6,29 @@
 
 #include "daemon/replay/ledger.hpp"
 #include "daemon/rpc/checks.hpp"
+#include "daemon/rpc/line.hpp"
 #include "proto/router.hpp"
 
 namespace reprise {
 
 class Binder {
  public:
-  Binder(Router& router, Ledger& ledger) : router_(router), ledger_(ledger) {}
+  Binder(Router& router, Line& line, Ledger& ledger)
+      : router_(router), line_(line), ledger_(ledger) {}
 
-  /// `function` is a member of `object` with the shape `Result (const Params&)`.
+  /// `function` is a member of `object` with the shape `Result (const Params&)`. It may return
+  /// the result as JSON.
   template <class Method, class Object, class Member>
   void call(Object& object, Member function) {
-    router_.add(Method::method, [&object, function](const json::value& raw) {
+    add(Method::method, [&object, function](const json::value& raw) {
       const auto params = decode<typename Method::Params>(raw);
       check(params);
-      return encode<typename Method::Result>(std::invoke(function, object, params));
+      auto result = std::invoke(function, object, params);
+      if constexpr (std::is_same_v<decltype(result), json::value>) {
+        return result;
+      } else {
+        return encode<typename Method::Result>(result);
+      }
     });
   }
 
@@ -28,7 +36,7 @@ class Binder {
   template <ReportsFact Method, class Object, class Member>
   void fact(Object& object, Member function) {
     using Params = typename Method::Params;
-    router_.add(Method::method, [&ledger = ledger_, &object, function](const json::value& raw) {
+    add(Method::method, [&ledger = ledger_, &object, function](const json::value& raw) {
       const auto params = decode<Params>(raw);
       const Ledger::Entry entry{.method = Method::method,
                                 .ref = params.session,
@@ -45,6 +53,13 @@ class Binder {
   }
 
  private:
+  void add(std::string_view method, Router::Handler handler) {
+    router_.add(method,
+                [&line = line_, method, handler = std::move(handler)](const json::value& raw) {
+                  return line.run(method, raw, [&] { return handler(raw); });
+                });
+  }
+
   template <class Params>
   static std::optional<std::string> key_of(const Params& params) {
     if constexpr (requires { params.key; }) return params.key;
@@ -52,6 +67,7 @@ class Binder {
   }
 
   Router& router_;
+  Line& line_;
   Ledger& ledger_;
 };
 

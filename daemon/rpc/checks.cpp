@@ -72,6 +72,23 @@ void check_own_fields(const ReportUsage::Params& params) {
   check_tokens("cached_tokens", params.cached_tokens.value_or(0));
 }
 
+void check_own_fields(const ReportRequests::Params& params) {
+  if (params.requests.size() > ReportRequests::most) {
+    throw RpcError(ErrorCode::over_limit,
+                   fmt::format("requests: more than {} items", ReportRequests::most));
+  }
+  for (const Request& each : params.requests) {
+    check_identifier("requests.key", each.key);
+    check_tokens("requests.input_tokens", each.input_tokens);
+    check_tokens("requests.output_tokens", each.output_tokens);
+    check_tokens("requests.cached_tokens", each.cached_tokens.value_or(0));
+  }
+}
+
+void check_own_fields(const ClaimCall::Params& params) {
+  check_identifier("claim", params.claim);
+}
+
 void check_own_fields(const ReportCompactionFailed::Params& params) {
   check_identifier("compaction_key", params.compaction_key);
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "proto/claim_methods.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
@@ -21,6 +22,8 @@ void check_delivery(const Delivery& delivery);
 
 /// The fields that are particular to one method.
 void check_own_fields(const ReportUsage::Params& params);
+void check_own_fields(const ReportRequests::Params& params);
+void check_own_fields(const ClaimCall::Params& params);
 void check_own_fields(const ReportCompactionFailed::Params& params);
 void check_own_fields(const ReportCompacted::Params& params);
 void check_own_fields(const ConfirmReplay::Params& params);

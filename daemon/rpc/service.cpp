@@ -7,6 +7,7 @@
 
 #include "daemon/replay/log.hpp"
 #include "daemon/rpc/binder.hpp"
+#include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
 #include "proto/os/process.hpp"
@@ -14,25 +15,55 @@
 
 namespace reprise {
 
-Service::Service(Paths paths, const WatchFactory& make_watch)
+class Service::Call final : public Exchange {
+ public:
+  Call(Service& service, Frame frame) : service_(service), frame_(std::move(frame)) {}
+
+  std::optional<Response> try_to_respond() override {
+    if (std::exchange(has_tried_, true)) service_.catch_up();
+    Response& response = service_.response_;
+    service_.line_.begin_turn();
+    const bool is_done =
+        place_.attempt([&] { response.reply = service_.router_.respond(frame_, progress_); });
+    subscribes_ = std::exchange(response.subscribe, false) || subscribes_;
+    if (!is_done) return std::nullopt;
+    response.subscribe = subscribes_;
+    return std::exchange(response, {});
+  }
+
+  [[nodiscard]] bool may_go_on() const override { return place_.may_go_on(); }
+
+ private:
+  Service& service_;
+  Frame frame_;
+  Router::Progress progress_;
+  Line::Place place_{service_.line_, Line::Place::Origin::client};
+  bool has_tried_ = false;
+  bool subscribes_ = false;
+};
+
+Service::Service(Paths paths, const WatchFactory& make_watch,
+                 std::function<void()> read_watch_events, const std::function<void()>& wake)
     : paths_(std::move(paths)),
+      read_watch_events_(std::move(read_watch_events)),
       db_(store::open(paths_.database())),
+      errands_(wake),
+      line_(errands_, wake),
       upgrade_(paths_.awaited_version()),
       settings_(paths_.settings, make_watch),
-      library_(make_watch),
-      spool_(paths_.spool(), make_watch) {
+      library_(make_watch, errands_),
+      spool_(paths_.spool(), make_watch, line_) {
   bind_methods();
   catch_up();
 }
 
-Response Service::respond(const Frame& frame) {
-  catch_up();
-  response_.reply = router_.respond(frame);
-  return std::exchange(response_, {});
+std::unique_ptr<Exchange> Service::receive(Frame frame) {
+  catch_up();  // Before it takes its place, since spooled facts are older.
+  return std::make_unique<Call>(*this, std::move(frame));
 }
 
 std::chrono::milliseconds Service::maintain() {
-  catch_up();
+  if (catch_up()) return std::chrono::milliseconds(100);
   try {
     // Facts may be waiting in the spool, for sessions that only seem idle.
     if (!failure_) return retention_.step();
@@ -44,7 +75,7 @@ std::chrono::milliseconds Service::maintain() {
 
 void Service::bind_methods() {
   router_.set_guard(std::bind_front(&Service::guard, this));
-  Binder bind(router_, ledger_);
+  Binder bind(router_, line_, ledger_);
   bind.call<GetDaemonInfo>(*this, &Service::info);
   bind.call<GetSummarizer>(*this, &Service::summarizer);
   bind.call<Subscribe>(*this, &Service::subscribe);
@@ -57,9 +88,12 @@ void Service::bind_methods() {
   bind.fact<ReportRewound>(branches_, &Branches::rewound);
   bind.fact<TakePending>(turns_, &Turns::pending);
   bind.fact<TakeContext>(turns_, &Turns::context);
-  bind.call<DeleteSession>(ledger_, &Ledger::remove);
+  bind.call<DeleteSession>(*this, &Service::remove);
+  bind.fact<ClaimCall>(claims_, &Claims::claim);
+  bind.call<FindClaimant>(claims_, &Claims::claimant);
 
   bind.fact<ReportUsage>(attempts_, &Attempts::usage);
+  bind.fact<ReportRequests>(attempts_, &Attempts::requests);
   bind.fact<ReportCompacting>(attempts_, &Attempts::compacting);
   bind.fact<ReportCompactionFailed>(attempts_, &Attempts::failed);
   bind.fact<ReportCompacted>(epochs_, &Epochs::compacted);
@@ -69,7 +103,7 @@ void Service::bind_methods() {
 
   bind.call<GetSession>(sessions_, &SessionQueries::get);
   bind.call<ListSessions>(sessions_, &SessionQueries::list);
-  bind.call<GetHistory>(sessions_, &SessionQueries::history);
+  bind.call<GetLatestHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
 
@@ -87,9 +121,18 @@ void Service::bind_methods() {
   bind.fact<UnloadSkill>(loads_, &Loads::unload);
 }
 
-void Service::catch_up() {
+bool Service::catch_up() {
+  read_watch_events_();
   settings_.refresh();
   spool_.drain(router_);
+  return spool_.is_waiting();
+}
+
+/// Not a fact for the ledger, which would put the session back.
+DeleteSession::Result Service::remove(const DeleteSession::Params& params) {
+  const DeleteSession::Result result = eraser_.remove(params, response_.events);
+  response_.maintain = store::may_have_remnants(db_);
+  return result;
 }
 
 json::value Service::guard(const json::value& params, const Router::Handler& handler) {

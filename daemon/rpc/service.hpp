@@ -2,11 +2,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "daemon/replay/attempts.hpp"
 #include "daemon/replay/branches.hpp"
+#include "daemon/replay/claims.hpp"
 #include "daemon/replay/epochs.hpp"
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/loads.hpp"
@@ -26,23 +29,30 @@ namespace reprise {
 
 class Service {
  public:
-  /// Opens the database, reads the settings and applies the spool.
-  Service(Paths paths, const WatchFactory& make_watch);
+  /// Opens the database, reads the settings and begins on the spool. Any thread may call `wake`,
+  /// when an exchange or the spool may be able to go on.
+  Service(Paths paths, const WatchFactory& make_watch, std::function<void()> read_watch_events,
+          const std::function<void()>& wake);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
   Service(Service&&) = delete;
   Service& operator=(Service&&) = delete;
   ~Service() = default;
 
-  /// Catches up with the settings and the spool first. The caller has read pending watch events.
-  Response respond(const Frame& frame);
+  /// Each try catches up first. It must not outlive this service.
+  std::unique_ptr<Exchange> receive(Frame frame);
 
-  /// The same, for one step of retention. Returns the pause before the next.
+  /// Catches up with the settings and the spool. Returns whether spooled facts still wait.
+  bool catch_up();
+
+  /// One step of retention. Returns the pause before the next.
   std::chrono::milliseconds maintain();
 
  private:
+  class Call;
+
   void bind_methods();
-  void catch_up();
+  DeleteSession::Result remove(const DeleteSession::Params& params);
   json::value guard(const json::value& params, const Router::Handler& handler);
   void note_failure(const StorageError& error);
   GetDaemonInfo::Result info(const Nothing& params);
@@ -55,22 +65,31 @@ class Service {
   Response response_;                    ///< The one that is being made.
   std::optional<StorageError> failure_;  ///< The last one, until something is stored again.
 
+  std::function<void()> read_watch_events_;
+
   Database db_;
+  Errands errands_;
+  Line line_;
   UpgradeGate upgrade_;
   LiveSettings settings_;
   SkillLibrary library_;
   SpoolReader spool_;
-  Workspaces workspaces_{library_, settings_};
-  Retention retention_{db_, settings_};
+  Offers offers_{errands_};
+  Places places_{db_, errands_};
+  Workspaces workspaces_{db_, places_, {errands_, library_, offers_, settings_}};
+  SideReads side_reads_{db_, errands_};
+  Eraser eraser_{db_, paths_, errands_, side_reads_};
+  Retention retention_{db_, settings_, eraser_};
 
-  Ledger ledger_{db_, response_.events};
+  Ledger ledger_{db_, places_, response_.events};
   Turns turns_{db_, workspaces_, settings_};
   Loads loads_{db_, workspaces_};
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
-  Branches branches_{db_, workspaces_};
-  Pins pins_{db_, settings_, response_.events};
-  SessionQueries sessions_{db_, epochs_, settings_};
+  Branches branches_{db_, places_, workspaces_};
+  Claims claims_{db_, places_};
+  Pins pins_{db_, errands_, places_, settings_, response_.events};
+  SessionQueries sessions_{db_, side_reads_, places_, epochs_, settings_};
   SkillQueries skills_{workspaces_};
   Router router_;
 };

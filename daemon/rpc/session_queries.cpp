@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "daemon/replay/ledger.hpp"
-#include "daemon/replay/moves.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
@@ -18,6 +17,7 @@ namespace {
 
 constexpr std::int64_t default_page = 50;
 constexpr std::int64_t largest_page = 1000;
+constexpr std::int64_t short_history = 10;
 
 std::int64_t parse_cursor(std::string_view cursor) {
   const std::optional<std::int64_t> position = parse_count(cursor);
@@ -37,59 +37,10 @@ void qualify(Compaction& compaction, const HostProfile& profile) {
   }
 }
 
-}  // namespace
-
-SessionInfo SessionQueries::get(const SessionParams& params) {
-  const Transaction reading(db_, Transaction::Intent::read);
-  return describe(require(params.session));
-}
-
-ListSessions::Result SessionQueries::list(const ListSessions::Params& params) {
-  store::SessionFilter filter{.host = params.host,
-                              .id = params.id,
-                              .id_prefix = params.id_prefix,
-                              .children = params.children.value_or(true)};
-  if (params.directory) {
-    filter.project = project_of(normal_directory("directory", *params.directory));
-  }
-  std::optional<std::int64_t> after;
-  if (params.cursor) after = parse_cursor(*params.cursor);
-
-  const Transaction reading(db_, Transaction::Intent::read);
-  const store::SessionPage page = store::list_sessions(
-      db_, filter, after, std::min(largest_page, params.limit.value_or(default_page)));
-  ListSessions::Result result;
-  for (const Session& session : page.sessions) result.sessions.push_back(describe(session));
-  if (page.next) result.next_cursor = std::to_string(*page.next);
-  return result;
-}
-
-GetHistory::Result SessionQueries::history(const SessionParams& params) {
-  const Transaction reading(db_, Transaction::Intent::read);
-  const Session session = require(params.session);
-  GetHistory::Result history = store::history(db_, session);
-  for (Compaction& each : history.compactions) qualify(each, profile_of(session.host));
-  return history;
-}
-
-GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {
-  return {store::timeline(db_, require(params.session))};
-}
-
-Replay SessionQueries::preview(const SessionParams& params) {
-  return epochs_.preview(updated_session(require(params.session), params.session));
-}
-
-Session SessionQueries::require(const SessionRef& ref) {
-  std::optional<Session> session = store::find_session(db_, ref);
-  if (!session) throw unknown_session(ref);
-  return std::move(*session);
-}
-
-SessionInfo SessionQueries::describe(const Session& session) {
-  const CompactionSettings& settings = settings_.for_host(session.host).compaction;
+SessionInfo describe(Database& db, const Configuration& configuration, const Session& session) {
+  const CompactionSettings& settings = configuration.for_host(session.host).compaction;
   const Timestamp now = current_time();
-  store::SkillNames skills = store::skill_names(db_, session);
+  store::SkillNames skills = store::skill_names(db, session);
   return {
       .host = session.host,
       .id = session.id,
@@ -100,9 +51,9 @@ SessionInfo SessionQueries::describe(const Session& session) {
       .context_window = session.context_window,
       .setup_complete = session.setup_complete,
       .epoch = session.epoch,
-      .compactions = store::count_compactions(db_, session),
+      .compactions = store::count_compactions(db, session),
       .compacting = is_compacting(session, settings, now),
-      .owed = store::count_owed(db_, session),
+      .owed = store::count_owed(db, session),
       .loaded_skills = std::move(skills.loaded),
       .absent_skills = std::move(skills.absent),
       .usage = session.usage,
@@ -113,9 +64,67 @@ SessionInfo SessionQueries::describe(const Session& session) {
       .compaction_key = session.compaction_key,
       .failure = session.failure,
       .waiting = is_at_limit(session, settings)
-                     ? reason_to_wait(session, settings, store::since_compaction(db_, session), now)
+                     ? reason_to_wait(session, settings, store::since_compaction(db, session), now)
                      : std::nullopt,
       .bookmark = session.bookmark};
+}
+
+}  // namespace
+
+SessionInfo SessionQueries::get(const SessionParams& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
+  return describe(db_, settings_.all(), require(params.session));
+}
+
+json::value SessionQueries::list(const ListSessions::Params& params) {
+  store::SessionFilter filter{.host = params.host,
+                              .id = params.id,
+                              .id_prefix = params.id_prefix,
+                              .children = params.children.value_or(true)};
+  if (params.directory) {
+    filter.project = places_.project_at(normal_directory("directory", *params.directory));
+  }
+  std::optional<std::int64_t> after;
+  if (params.cursor) after = parse_cursor(*params.cursor);
+
+  const std::int64_t limit = std::min(largest_page, params.limit.value_or(default_page));
+  const auto query = [filter, after, limit, configuration = settings_.all()](Database& db) {
+    const store::SessionPage page = store::list_sessions(db, filter, after, limit);
+    ListSessions::Result result;
+    for (const Session& session : page.sessions)
+      result.sessions.push_back(describe(db, configuration, session));
+    if (page.next) result.next_cursor = std::to_string(*page.next);
+    return result;
+  };
+  if (limit > default_page) return side_reads_.answer(query);
+  const Transaction reading(db_, Transaction::Intent::read);
+  return encode(query(db_));
+}
+
+json::value SessionQueries::history(const GetLatestHistory::Params& params) {
+  const Session session = require(params.session);
+  const auto query = [session, limit = params.limit](Database& db) {
+    GetHistory::Result history = store::history(db, session, limit);
+    for (Compaction& each : history.compactions) qualify(each, profile_of(session.host));
+    return history;
+  };
+  if (params.limit.value_or(session.epoch) > short_history) return side_reads_.answer(query);
+  const Transaction reading(db_, Transaction::Intent::read);
+  return encode(query(db_));
+}
+
+GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {
+  return {store::timeline(db_, require(params.session))};
+}
+
+Replay SessionQueries::preview(const SessionParams& params) {
+  return epochs_.preview(places_.updated(require(params.session), params.session));
+}
+
+Session SessionQueries::require(const SessionRef& ref) {
+  std::optional<Session> session = store::find_session(db_, ref);
+  if (!session) throw unknown_session(ref);
+  return std::move(*session);
 }
 
 }  // namespace reprise

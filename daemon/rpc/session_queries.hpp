@@ -1,28 +1,31 @@
 #pragma once
 
 #include "daemon/replay/epochs.hpp"
+#include "daemon/replay/side_reads.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/session_queries.hpp"
 
 namespace reprise {
 
-/// Questions about sessions. They change nothing.
+/// Questions about sessions. They change nothing, and large ones are answered on another thread.
 class SessionQueries {
  public:
-  SessionQueries(Database& db, Epochs& epochs, const LiveSettings& settings)
-      : db_(db), epochs_(epochs), settings_(settings) {}
+  SessionQueries(Database& db, SideReads& side_reads, const Places& places, Epochs& epochs,
+                 const LiveSettings& settings)
+      : db_(db), side_reads_(side_reads), places_(places), epochs_(epochs), settings_(settings) {}
 
   SessionInfo get(const SessionParams& params);
-  ListSessions::Result list(const ListSessions::Params& params);
-  GetHistory::Result history(const SessionParams& params);
+  json::value list(const ListSessions::Params& params);
+  json::value history(const GetLatestHistory::Params& params);
   GetTimeline::Result timeline(const SessionParams& params);
   Replay preview(const SessionParams& params);
 
  private:
   Session require(const SessionRef& ref);
-  SessionInfo describe(const Session& session);
 
   Database& db_;
+  SideReads& side_reads_;
+  const Places& places_;
   Epochs& epochs_;
   const LiveSettings& settings_;
 };

@@ -21,11 +21,7 @@ SkillInfo describe(const Skill& skill) {
           .warnings = skill.header.warnings};
 }
 
-}  // namespace
-
-ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
-  const Catalog& catalog = workspace.catalog();
+ListSkills::Result listing_of(const Catalog& catalog, const ListSkills::Params& params) {
   const auto wanted = [&](const Skill& skill) {
     if (params.invoker == Invoker::model && !skill.model_may_choose()) return false;
     return !params.denied_skills ||
@@ -33,11 +29,14 @@ ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
   };
 
   ListSkills::Result result{.problems = catalog.problems(), .searched = catalog.searched()};
+  const auto most = static_cast<std::size_t>(params.limit.value_or(std::ssize(catalog.all())));
+  if (most == 0) return result;
   const std::string query = params.query.value_or("");
   for (const Skill* skill : catalog.search(query)) {
-    if (wanted(*skill)) result.skills.push_back(describe(*skill));
+    if (wanted(*skill) && result.skills.size() < most) result.skills.push_back(describe(*skill));
   }
   for (const Skill& skill : catalog.all()) {
+    if (result.hidden.size() == most) break;
     if (skill.available() || !wanted(skill) || !matches_query(skill, query)) continue;
     result.hidden.push_back(
         {skill.name(), skill.sources.front(), skill.path,
@@ -46,26 +45,50 @@ ListSkills::Result SkillQueries::list(const ListSkills::Params& params) const {
   return result;
 }
 
+}  // namespace
+
+json::value SkillQueries::list(const ListSkills::Params& params) const {
+  const Workspace workspace =
+      workspaces_.at(params.directory, params.host, params.setup, params.trusted);
+  return std::move(*workspace.errands().compute(
+      "list", [catalog = workspace.shared_catalog(), params, trusted = workspace.is_trusted()] {
+        ListSkills::Result result = listing_of(*catalog, params);
+        if (!trusted) result.trusted = false;
+        return std::make_shared<json::value>(encode(result));
+      }));
+}
+
 MatchSkills::Result SkillQueries::match(const MatchSkills::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
-  MatchSkills::Result result;
-  for (const auto& [skill, score] : workspace.catalog().suggest(params.text))
-    result.matches.push_back({skill->name(), score});
-  return result;
+  const Workspace workspace =
+      workspaces_.at(params.directory, params.host, params.setup, params.trusted);
+  return workspace.errands().compute("match",
+                                     [catalog = workspace.shared_catalog(), text = params.text] {
+                                       MatchSkills::Result result;
+                                       for (const auto& [skill, score] : catalog->suggest(text))
+                                         result.matches.push_back({skill->name(), score});
+                                       return result;
+                                     });
 }
 
 GetSkill::Result SkillQueries::get(const GetSkill::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
+  const Workspace workspace =
+      workspaces_.at(params.directory, params.host, params.setup, params.trusted);
   const Skill& skill = workspace.require(params.name, params.invoker.value_or(Invoker::user));
-  SkillCopy copy = Workspace::copy_of(skill);
+  SkillCopy copy = workspace.copy_of(skill);
   return {describe(skill), std::move(copy.folder), std::move(copy.scripts), std::move(copy.files)};
 }
 
 ReadSkillFile::Result SkillQueries::read(const ReadSkillFile::Params& params) const {
-  const Workspace workspace = workspaces_.at(params.directory, params.host, params.setup);
-  const SkillCopy skill = Workspace::copy_of(workspace.require(params.name, Invoker::user));
+  const Workspace workspace =
+      workspaces_.at(params.directory, params.host, params.setup, params.trusted);
+  const SkillCopy skill = workspace.copy_of(workspace.require(params.name, Invoker::user));
   try {
-    return {.text = read_inside(skill.folder, params.file)};
+    const auto read_it = [folder = skill.folder, file = params.file](Disk disk) {
+      if (disk == Disk::hangs)
+        throw FileError(file, std::errc::timed_out, "its folder does not answer");
+      return read_inside(folder, file);
+    };
+    return {.text = workspace.errands().on_disk("file", params.file, read_it)};
   } catch (const FileError& error) {
     std::vector<std::string> files = skill.files;
     files.insert(files.end(), skill.scripts.begin(), skill.scripts.end());

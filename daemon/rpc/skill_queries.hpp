@@ -10,7 +10,7 @@ class SkillQueries {
  public:
   explicit SkillQueries(const Workspaces& workspaces) : workspaces_(workspaces) {}
 
-  [[nodiscard]] ListSkills::Result list(const ListSkills::Params& params) const;
+  [[nodiscard]] json::value list(const ListSkills::Params& params) const;
   [[nodiscard]] MatchSkills::Result match(const MatchSkills::Params& params) const;
   [[nodiscard]] GetSkill::Result get(const GetSkill::Params& params) const;
   [[nodiscard]] ReadSkillFile::Result read(const ReadSkillFile::Params& params) const;

@@ -14,51 +14,76 @@ namespace {
 
 constexpr std::string_view rejected = ".rejected";
 
-void apply(const fs::path& file, const Router& router) {
-  const json::value fact = parse_json(read_file(file, max_message_size));
-  const json::value& method = member(fact, "method");
-  json::value params = member(fact, "params");
-  if (!method.is_string() || !member(params, "session").is_object()) {
+json::value read_fact(const fs::path& file) {
+  json::value fact = parse_json(read_file(file, max_message_size));
+  if (!member(fact, "method").is_string() || !member(fact, "params", "session").is_object()) {
     throw RpcError(ErrorCode::invalid_request, "not a fact about a session");
   }
-  params.get_object()["deliver"] = false;
+  json::object& params = fact.at("params").get_object();
+  params["deliver"] = false;
   // The daemon may be killed before it removes the file.
-  params.get_object().emplace("call", file.filename().string());
-  static_cast<void>(router.call(method.get_string(), params));
+  params.emplace("call", file.filename().string());
+  return fact;
 }
 
 }  // namespace
 
-SpoolReader::SpoolReader(fs::path folder, WatchFactory make_watch)
-    : folder_(std::move(folder)), make_watch_(std::move(make_watch)) {}
+SpoolReader::SpoolReader(fs::path folder, WatchFactory make_watch, Line& line)
+    : folder_(std::move(folder)), make_watch_(std::move(make_watch)), line_(line) {}
 
 void SpoolReader::drain(const Router& router) {
-  if (watch_ && !watch_->stale()) return;
-  watch_ = make_watch_();
-  watch_->add_path(folder_);
-  watch_->add_folder(folder_);
-
-  for (const fs::path& file : files(".json")) {
-    bool keep = false;
-    try {
-      apply(file, router);
-    } catch (const RpcError& error) {
-      // This and all later facts wait, in order, until the database takes them.
-      if (error.code() == ErrorCode::storage_failed) return watch_.reset();
-      log_line(fmt::format("{}: {}", file.string(), error.what()));
-      // The client would have got the same refusal for these, and gone on.
-      keep = error.code() != ErrorCode::unknown_session && error.code() != ErrorCode::unknown_skill;
-    } catch (const FileError& error) {
-      log_line(error.what());
-      keep = true;
-    }
-    std::error_code ignored;
-    if (keep) {
-      fs::rename(file, fs::path(file).replace_extension(rejected), ignored);
-    } else {
-      fs::remove(file, ignored);
-    }
+  if (!watch_ || watch_->stale()) {
+    watch_ = make_watch_();
+    watch_->add_path(folder_);
+    watch_->add_folder(folder_);
+    for (const fs::path& file : files(".json")) waiting_.try_emplace(file, line_);
   }
+  try {
+    if (is_waiting()) apply_waiting(router);
+  } catch (const RpcError&) {
+    // This and all later facts stay in the folder, in order, until the database takes them.
+    waiting_.clear();
+    watch_.reset();
+  }
+}
+
+void SpoolReader::apply_waiting(const Router& router) {
+  line_.begin_turn();
+  // After the turn, one more attempt has the line wake the daemon. New ones only take their place.
+  bool has_asked_for_turn = false;
+  for (auto each = waiting_.begin(); each != waiting_.end();) {
+    auto& [file, spooled] = *each;
+    const bool is_due = !spooled.fact || (!has_asked_for_turn && spooled.place.may_go_on());
+    has_asked_for_turn = has_asked_for_turn || (is_due && line_.turn_is_over());
+    each = is_due && apply(file, spooled, router) ? waiting_.erase(each) : std::next(each);
+  }
+}
+
+bool SpoolReader::apply(const fs::path& file, Spooled& spooled, const Router& router) {
+  bool keep = false;
+  try {
+    if (!spooled.fact) spooled.fact = read_fact(file);
+    const json::value& fact = *spooled.fact;
+    const auto call = [&] {
+      static_cast<void>(router.call(text_of(member(fact, "method")), member(fact, "params")));
+    };
+    if (!spooled.place.attempt(call)) return false;
+  } catch (const RpcError& error) {
+    if (error.code() == ErrorCode::storage_failed) throw;
+    log_line(fmt::format("{}: {}", file.string(), error.what()));
+    // The client would have got the same refusal for these, and gone on.
+    keep = error.code() != ErrorCode::unknown_session && error.code() != ErrorCode::unknown_skill;
+  } catch (const FileError& error) {
+    log_line(error.what());
+    keep = true;
+  }
+  std::error_code ignored;
+  if (keep) {
+    fs::rename(file, fs::path(file).replace_extension(rejected), ignored);
+  } else {
+    fs::remove(file, ignored);
+  }
+  return true;
 }
 
 std::vector<Problem> SpoolReader::problems() const {

@@ -16,16 +16,20 @@ FileLock lock_state_folder(const Paths& paths, IfLocked if_locked) {
   using namespace std::chrono_literals;
   create_private_folders(paths.state);
   FileLock lock(paths.lock());
-  const auto deadline = std::chrono::steady_clock::now() + 3s;
+  const auto began = std::chrono::steady_clock::now();
   for (int asked = 0; !lock.try_lock(); std::this_thread::sleep_for(5ms)) {
     const std::optional<LockRecord> holder = LockRecord::read(paths.lock());
-    const bool serving = holder && if_locked == IfLocked::give_up && is_listening(holder->socket);
-    if (serving || std::chrono::steady_clock::now() > deadline) {
+    const auto waited = std::chrono::steady_clock::now() - began;
+    const bool stays = holder && if_locked == IfLocked::give_up &&
+                       (waited > 150ms || is_listening(holder->socket));
+    if (stays || waited > 3s) {
       throw std::runtime_error(fmt::format(
           "already running for {}{}", paths.state.string(),
           holder ? fmt::format(" (pid {}, socket {})", holder->pid, holder->socket.string()) : ""));
     }
-    if (holder && holder->pid != std::exchange(asked, holder->pid)) holder->ask_to_stop();
+    if (holder && if_locked == IfLocked::take_over &&
+        holder->pid != std::exchange(asked, holder->pid))
+      holder->ask_to_stop();
   }
   lock.write("");
   return lock;

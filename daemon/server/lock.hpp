@@ -14,8 +14,7 @@ enum class IfLocked : std::uint8_t {
 };
 
 /// Makes this the only daemon of its state folder, for as long as the result lives. Waits a moment
-/// for a holder that is starting or stopping, and stops one that nobody can reach because its
-/// socket was removed. Throws if one stays.
+/// for a holder that is starting or stopping. Throws if one stays.
 FileLock lock_state_folder(const Paths& paths, IfLocked if_locked);
 
 }  // namespace reprise

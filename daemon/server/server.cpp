@@ -49,6 +49,9 @@ class Alarm {
     co_await timer_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
   }
 
+  /// Ends the current sleep.
+  void ring() { start_timer(timer_.native_handle(), 0ms); }
+
  private:
   asio::posix::stream_descriptor timer_;
 };
@@ -98,14 +101,23 @@ void stop_on_failure(const std::exception_ptr& failure) {
 
 class Server {
  public:
-  Server(UniqueFd listening, const Callbacks& callbacks)
-      : callbacks_(callbacks), acceptor_(io_, Protocol(), listening.release()) {}
+  Server(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks)
+      : callbacks_(callbacks), bell_(io_, bell) {
+    for (UniqueFd& socket : listening) acceptors_.emplace_back(io_, Protocol(), socket.release());
+  }
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  Server(Server&&) = delete;
+  Server& operator=(Server&&) = delete;
+  ~Server() { bell_.release(); }  // It is the caller's.
 
   void run() {
     asio::signal_set signals(io_, SIGTERM, SIGINT);
     signals.async_wait([this](error_code, int) { io_.stop(); });
     asio::co_spawn(io_, maintain(), stop_on_failure);
-    asio::co_spawn(io_, accept(), stop_on_failure);
+    asio::co_spawn(io_, attend(), stop_on_failure);
+    for (Protocol::acceptor& acceptor : acceptors_)
+      asio::co_spawn(io_, accept(acceptor), stop_on_failure);
     notify_systemd("READY=1");
     release_stop_signals();
     io_.run();
@@ -114,16 +126,21 @@ class Server {
   }
 
  private:
+  struct Waiting {
+    const Exchange* exchange = nullptr;
+    std::function<void()> resume;
+  };
+
   asio::awaitable<void> maintain() {
-    for (Alarm alarm(io_);;) co_await alarm.sleep(callbacks_.maintain());
+    for (;;) co_await maintenance_.sleep(callbacks_.maintain());
   }
 
   /// While there is no room or no descriptor, a client waits in the backlog.
-  asio::awaitable<void> accept() {
+  asio::awaitable<void> accept(Protocol::acceptor& acceptor) {
     for (Alarm alarm(io_);;) {
       error_code error;
       Protocol::socket socket =
-          co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, error));
+          co_await acceptor.async_accept(asio::redirect_error(asio::use_awaitable, error));
       if (!error && !peer_is_own_user(socket.native_handle())) continue;
       while (!limits_.make_room()) co_await alarm.sleep(1ms);
       if (error) {
@@ -150,39 +167,67 @@ class Server {
       peer->slot.holds(unanswered);
 
       // Facts that a client sent before it hung up still count, though no reply can be written.
-      for (Turn turn{}; (turn = take_turn(peer)) != Turn::none; unanswered = 0) {
+      for (;; unanswered = 0) {
+        std::optional<Frame> frame = peer->framer.next();
+        if (!frame) break;
+        const bool is_last = frame->kind == Frame::Kind::bad_header;
+        const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
+        if (is_large) peer->framer.feed({});
+        std::unique_ptr<Exchange> exchange = callbacks_.receive(std::move(*frame));
+        if (!exchange) co_return io_.stop();
+        std::optional<Response> response = exchange->try_to_respond();
+        for (; !response; response = exchange->try_to_respond()) {
+          asio::awaitable<void> woken = wait_until_it_may_go_on(*exchange);
+          co_await std::move(woken);
+        }
+        exchange.reset();
+        // Or glibc would keep the memory of the largest message for as long as the daemon runs.
+        if (is_large) release_free_memory();
+
+        act_on(*response, peer);
         if (peer->outbox.empty() || peer->writing) {
           co_await asio::post(io_, asio::use_awaitable);  // Let the other clients have a turn.
         } else {
           asio::awaitable<void> written = flush(peer);
           co_await std::move(written);
         }
-        if (turn == Turn::last_of_all) io_.stop();
-        if (turn != Turn::taken) co_return;
+        if (response->stop) io_.stop();
+        if (response->stop || is_last) co_return;
       }
     }
   }
 
-  enum class Turn : std::uint8_t { none, taken, last, last_of_all };
-
-  /// Queues what the peer's next frame calls for, if it has sent one.
-  Turn take_turn(const std::shared_ptr<Peer>& peer) {
-    std::optional<Frame> frame = peer->framer.next();
-    if (!frame) return Turn::none;
-    const bool is_last = frame->kind == Frame::Kind::bad_header;
-    const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
-    if (is_large) peer->framer.feed({});
-    Response response = callbacks_.respond(*frame);
-    frame.reset();
-    // Or glibc would keep the memory of the largest message for as long as the daemon runs.
-    if (is_large) release_free_memory();
-
+  void act_on(Response& response, const std::shared_ptr<Peer>& peer) {
     peer->slot.holds(0);
     if (response.reply) peer->queue(std::move(*response.reply));
     notify(response.events);
     if (response.subscribe && !std::exchange(peer->subscribed, true)) subscribers_.push_back(peer);
-    if (response.stop) return Turn::last_of_all;
-    return is_last ? Turn::last : Turn::taken;
+    if (response.maintain) maintenance_.ring();
+  }
+
+  asio::awaitable<void> wait_until_it_may_go_on(const Exchange& exchange) {
+    const auto park = [this, &exchange](auto resume) {
+      auto shared = std::make_shared<decltype(resume)>(std::move(resume));
+      waiting_.push_back({&exchange, [this, shared] { asio::post(io_, std::move(*shared)); }});
+    };
+    return asio::async_initiate<const asio::use_awaitable_t<>&, void()>(park, asio::use_awaitable);
+  }
+
+  /// While anything waits, the bell also rings by the clock, since an errand may never end.
+  asio::awaitable<void> attend() {
+    for (;;) {
+      std::uint64_t rings = 0;
+      co_await bell_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
+      // Before the look, or it would put off the ring of an errand that ends after that.
+      start_timer(bell_.native_handle(), 20ms);
+      const bool spool_waits = callbacks_.catch_up();
+      std::erase_if(waiting_, [](const Waiting& each) {
+        if (!each.exchange->may_go_on()) return false;
+        each.resume();
+        return true;
+      });
+      if (!spool_waits && waiting_.empty()) stop_timer(bell_.native_handle());
+    }
   }
 
   void notify(const std::vector<Event>& events) {
@@ -198,14 +243,17 @@ class Server {
   const Callbacks& callbacks_;
   ConnectionLimits limits_;  ///< Before the loop, which owns the peers.
   asio::io_context io_{1};
-  Protocol::acceptor acceptor_;
+  std::vector<Protocol::acceptor> acceptors_;
+  asio::posix::stream_descriptor bell_;
+  Alarm maintenance_{io_};
+  std::vector<Waiting> waiting_;
   std::vector<std::weak_ptr<Peer>> subscribers_;
 };
 
 }  // namespace
 
-void serve(UniqueFd listening, const Callbacks& callbacks) {
-  Server(std::move(listening), callbacks).run();
+void serve(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks) {
+  Server(std::move(listening), bell, callbacks).run();
 }
 
 }  // namespace reprise

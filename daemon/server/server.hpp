@@ -1,8 +1,10 @@
-// The event loop: one thread, many connections, and one alarm.
+// The event loop: one thread, many connections, and two alarms.
 #pragma once
 
 #include <chrono>
 #include <functional>
+#include <memory>
+#include <vector>
 
 #include "daemon/rpc/response.hpp"
 #include "proto/framing.hpp"
@@ -11,13 +13,17 @@
 namespace reprise {
 
 struct Callbacks {
-  std::function<Response(const Frame&)> respond;
+  /// Null stops the server without a reply.
+  std::function<std::unique_ptr<Exchange>(Frame)> receive;
+  /// Runs whenever the bell rings, and again and again while it returns true.
+  std::function<bool()> catch_up;
   /// Runs before the first request, and again after each pause that it returns.
   std::function<std::chrono::milliseconds()> maintain;
 };
 
 /// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop. Hold
 /// those signals first: they are then released only in here, so that every stop is a clean one.
-void serve(UniqueFd listening, const Callbacks& callbacks);
+/// `bell` is a timer that any thread starts to have the waiting exchanges looked at.
+void serve(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks);
 
 }  // namespace reprise

@@ -8,7 +8,7 @@ namespace reprise {
 Checkpoint checkpoint_of(const SessionState& state) {
   const Context& context = state.context;
   Checkpoint checkpoint{.compaction_key = state.session.compaction_key,
-                        .listed = {context.listed.begin(), context.listed.end()},
+                        .listed = {context.listed},
                         .bootstrap_settled = context.bootstrap_settled,
                         .pins = context.pins,
                         .pin_problems = context.pin_problems,
@@ -27,7 +27,9 @@ SessionState undo(SessionState state, const Checkpoint& checkpoint,
                   std::vector<TrackedInjection> earlier) {
   state.session.compaction_key = checkpoint.compaction_key;
   Context& context = state.context;
-  context.listed = {checkpoint.listed.begin(), checkpoint.listed.end()};
+  context.listed.clear();
+  for (const std::string& names : checkpoint.listed)
+    context.listed.append(names).append(names.empty() || names.ends_with('\n') ? "" : "\n");
   context.bootstrap_settled = checkpoint.bootstrap_settled;
   context.pins = checkpoint.pins;
   context.pin_problems = checkpoint.pin_problems;

@@ -22,7 +22,7 @@ struct Checkpoint {
   };
   std::optional<std::string> compaction_key;
   std::vector<Skill> skills;
-  std::vector<std::string> listed;
+  std::vector<std::string> listed;  ///< `Context::listed`; in format 1, each of its lines.
   bool bootstrap_settled = false;
   std::vector<std::int64_t> pins;
   std::vector<std::int64_t> pin_problems;

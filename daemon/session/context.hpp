@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -52,7 +51,7 @@ struct TrackedInjection {
 struct Context {
   std::map<std::string, SkillInContext> skills;  ///< By real path. One that is not here is due.
   std::vector<TrackedInjection> injections;      ///< Oldest first.
-  std::set<std::string, std::less<>> listed;     ///< Names that this epoch's catalogs account for.
+  std::string listed;  ///< The names that this epoch's catalogs account for, sorted, one a line.
   bool bootstrap_settled = false;
   std::vector<std::int64_t> pins;          ///< The ids of those that this epoch has issued.
   std::vector<std::int64_t> pin_problems;  ///< Those whose problem the model has been told of.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -31,8 +32,9 @@ bool names_own_tag(std::string_view rest, std::string_view within) {
 }
 
 std::string as_attribute(std::string_view text) {
+  constexpr std::int64_t heaviest = 500;
   std::string escaped;
-  for (const char letter : one_line(text)) {
+  for (const char letter : one_line(prefix_within(text, heaviest))) {
     switch (letter) {
       case '"': escaped += "&quot;"; break;
       case '&': escaped += "&amp;"; break;

@@ -17,13 +17,13 @@ constexpr std::int64_t number_characters = 20;  // ` part="12 of 12"` and two li
 /// A part with less room than this is closed, and a line that would waste more is cut.
 constexpr std::int64_t least_worth_using = 1000;
 
-/// Removes from `text`, and returns, as much as has at most `characters`.
+/// Removes from `text`, and returns, as much as has at most `characters`, but at least one.
 std::string_view take_piece(std::string_view& text, std::int64_t characters) {
   std::size_t size = 0;
   while (size < text.size()) {
     const CodePoint point = first_code_point(text.substr(size));
     characters -= utf16_length(text.substr(size, point.size));
-    if (characters < 0) break;
+    if (characters < 0 && size > 0) break;
     size += point.size;
   }
   const std::size_t line_end = size < text.size() ? text.rfind('\n', size) : std::string_view::npos;
@@ -61,10 +61,14 @@ class Packer {
     std::string_view content = whole.text;
     std::string_view opening;
     std::string_view closing;
-    if (content.starts_with('<')) {
-      opening = take_line(content);
-      closing = content.substr(content.rfind('\n') + 1);
-      content.remove_suffix(closing.size() + 1);
+    // Tags that would leave a piece too little room are cut like any other text.
+    const std::size_t first_end = content.find('\n');
+    const std::size_t last_end = content.rfind('\n');
+    if (content.starts_with('<') && first_end < last_end &&
+        std::cmp_less(first_end + content.size() - last_end, most_ / 2)) {
+      opening = content.substr(0, first_end);
+      closing = content.substr(last_end + 1);
+      content = content.substr(first_end + 1, last_end - first_end - 1);
     }
     const std::int64_t framing = utf16_length(opening) + utf16_length(closing) + number_characters;
 

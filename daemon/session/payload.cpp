@@ -22,6 +22,16 @@ std::string list_line(std::string_view label, std::span<const std::string> paths
                      named < paths.size() ? ", and more in the folder" : "");
 }
 
+/// As many as a notice has room for.
+std::string first_names(std::span<const std::string> names) {
+  constexpr std::int64_t heaviest_name = 600;
+  constexpr std::size_t longest_list = 6000;
+  std::string list;
+  for (; !names.empty() && list.size() < longest_list; names = names.subspan(1))
+    list.append(list.empty() ? "" : ", ").append(prefix_within(names.front(), heaviest_name));
+  return names.empty() ? list : fmt::format("{}, and {} more", list, names.size());
+}
+
 std::string skill_content(std::string_view introduction, const SkillCopy& skill,
                           const HostProfile& profile) {
   std::string content(introduction);
@@ -141,8 +151,8 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
   const auto add = [&](std::span<const std::string> names, std::string_view lead,
                        std::string_view advice) {
     if (names.empty()) return;
-    content += fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead,
-                           comma_separated(names), advice);
+    content +=
+        fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead, first_names(names), advice);
   };
   add(notes.over_budget, "Skills that applied but did not fit here", profile.wording.how_to_load);
   add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "daemon/session/catalog_text.hpp"
+#include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
@@ -17,46 +17,19 @@ namespace {
 
 constexpr std::string_view bootstrap_skill = "using-superpowers";
 
-bool may_be_offered(const Session& session, const Skill& skill) {
-  return (session.trusted || !skill.in_project) &&
-         !is_denied(session.denied_skills, skill.name(), skill.real_path);
-}
-
 std::int64_t budget_of(const Session& session, const PlanInputs& inputs) {
   const std::int64_t budget = session.replay_budget(inputs.settings.replay);
   const std::optional<Cap>& cap = inputs.profile.cap;
   return cap ? std::min(budget, cap->tokens_in_all) : budget;
 }
 
-/// What the adapter saw, where it can see, and otherwise what the profile expects.
-bool host_lists(const Session& session, const PlanInputs& inputs, const Skill& skill) {
-  if (!session.listed_skills) {
-    const Skill* own = inputs.catalog.namesake_from(inputs.profile.listed_sources, skill);
-    return own != nullptr && own->header.well_formed && own->path.ends_with("/SKILL.md") &&
-           (inputs.profile.lists_group_folders || !own->in_group_folder);
-  }
-  return std::ranges::find(*session.listed_skills, skill.name()) != session.listed_skills->end();
-}
-
-/// The skills that the catalog has yet to name. `context` takes them as listed.
-std::vector<Listing> take_unlisted(const Session& session, Context& context,
-                                   const PlanInputs& inputs) {
-  const CatalogMode mode = inputs.settings.skills.catalog.value_or(inputs.profile.catalog);
-  std::vector<Listing> listings;
-  if (mode == CatalogMode::off) return listings;
-  for (const Skill* skill : inputs.catalog.available()) {
-    if (!skill->model_may_choose() || context.listed.contains(skill->name())) continue;
-    if (!may_be_offered(session, *skill)) continue;
-    const bool left_to_host = mode != CatalogMode::full && host_lists(session, inputs, *skill);
-    if (left_to_host && mode == CatalogMode::unlisted) continue;
-    context.listed.insert(skill->name());
-    listings.push_back(
-        {.name = skill->name(),
-         .description = left_to_host ? std::string_view() : skill->header.description,
-         .file = inputs.profile.loads_by_file ? one_line(skill->path) : std::string(),
-         .in_project = skill->in_project});
-  }
-  return listings;
+OfferTerms terms_for(const Session& session, const PlanInputs& inputs) {
+  return {.profile = &inputs.profile,
+          .mode = inputs.settings.skills.catalog.value_or(inputs.profile.catalog),
+          .most_tokens = budget_of(session, inputs) / 4,
+          .trusted = session.trusted,
+          .denied_skills = session.denied_skills,
+          .listed_by_host = session.listed_skills};
 }
 
 class Planner {
@@ -68,6 +41,7 @@ class Planner {
         inputs_(inputs),
         settings_(inputs.settings),
         budget_(budget_of(session_, inputs)),
+        terms_(terms_for(session_, inputs)),
         room_(budget_ - context_.spent) {}
 
   Plan run() && {
@@ -83,8 +57,6 @@ class Planner {
   }
 
  private:
-  enum class FileState : std::uint8_t { same, changed, gone };
-
   /// A skill that is to be restored if it fits.
   struct Candidate {
     const LoadedSkill* skill = nullptr;
@@ -94,18 +66,22 @@ class Planner {
   };
 
   void plan_catalog() {
-    const bool addition = !context_.listed.empty();
-    const std::vector<Listing> listings = take_unlisted(session_, context_, inputs_);
-    if (listings.empty()) return;
-    const std::int64_t share = budget_ / 4;
-    CatalogText catalog = write_catalog(listings, inputs_.profile, share, addition);
+    std::shared_ptr<const Offer> offer = inputs_.offer(terms_);
+    if (offer->listed == context_.listed) return;
+    if (!context_.listed.empty()) {
+      OfferTerms for_addition = terms_;
+      for_addition.listed = context_.listed;
+      offer = inputs_.offer(for_addition);
+    }
+    context_.listed = offer->listed;
+    const CatalogText& catalog = offer->catalog;
     if (catalog.shortened > 0 || catalog.missing > 0) {
       omit(Kind::catalog, std::nullopt, Reason::budget,
            fmt::format("to fit {} skills in {} tokens, {} descriptions were shortened and {} names "
                        "left out",
-                       listings.size(), share, catalog.shortened, catalog.missing));
+                       offer->skills, terms_.most_tokens, catalog.shortened, catalog.missing));
     }
-    if (!catalog.text.empty()) issue(make_injection(Kind::catalog, std::move(catalog.text)));
+    if (!catalog.text.empty()) issue(make_injection(Kind::catalog, catalog.text));
   }
 
   /// They always go, and leave that much less for the rest.
@@ -128,7 +104,7 @@ class Planner {
     if (!std::exchange(context_.task_due, false) || !settings_.replay.task_state) return;
     std::optional<Injection> record = task_record(work_.task);
     if (!record) return;
-    if (record->tokens > room_) return omit_for_budget(*record);
+    if (!fits(*record)) return omit_for_budget(*record);
     issue(std::move(*record));
   }
 
@@ -141,7 +117,7 @@ class Planner {
       const LoadedSkill* known = work_.find_by_name(skill->name());
       const bool present = (known != nullptr && is_in_context(*known)) ||
                            (context_.bootstrap_settled && skill->name() == bootstrap_skill);
-      if (present || !may_be_offered(session_, *skill) ||
+      if (present || !terms_.allow(*skill) ||
           std::ranges::find(context_.suggested, skill->name()) != context_.suggested.end())
         continue;
       context_.suggested.push_back(skill->name());
@@ -154,9 +130,9 @@ class Planner {
     const bool wanted = session_.superpowers.value_or(settings_.skills.superpowers);
     if (!wanted || session_.parent || context_.bootstrap_settled) return;
     const Skill* skill = inputs_.catalog.find_preferring_user(bootstrap_skill);
-    if (skill != nullptr && !may_be_offered(session_, *skill)) return;
+    if (skill != nullptr && !terms_.allow(*skill)) return;
     const std::optional<SkillCopy> copy =
-        skill != nullptr ? inputs_.read_skill(skill->path) : std::nullopt;
+        skill != nullptr ? inputs_.read_skill(*skill) : std::nullopt;
     if (!copy) {
       return omit(Kind::bootstrap, std::string(bootstrap_skill), Reason::not_found,
                   "Superpowers mode is on, but there is no such skill");
@@ -167,7 +143,7 @@ class Planner {
     const LoadedSkill* same = work_.find_by_path(copy->path);
     if (same != nullptr && is_in_context(*same)) return;
     Injection injection = bootstrap(*copy, inputs_.profile);
-    if (injection.tokens > room_) {
+    if (!fits(injection)) {
       notes_.over_budget.push_back(loadable_name(*copy, inputs_.profile));
       return omit_for_budget(injection);
     }
@@ -178,6 +154,7 @@ class Planner {
   void plan_skills() {
     std::vector<Candidate> candidates = gather_candidates();
     choose(candidates);
+    hold_to_cap(candidates);
     std::optional<Injection> told = notice_about(candidates);
     for (Candidate& candidate : candidates) {
       if (candidate.fits) {
@@ -215,7 +192,7 @@ class Planner {
         candidates.push_back({.skill = &skill,
                               .injection = restored_skill(copy, inputs_.profile,
                                                           context_.skill(copy.path).from_host),
-                              .file = state_of_file(copy)});
+                              .file = inputs_.state_of_file(copy)});
       }
     }
     std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
@@ -223,18 +200,6 @@ class Planner {
       return std::pair(!always(copy.name), copy.form() == Form::document);
     });
     return candidates;
-  }
-
-  [[nodiscard]] FileState state_of_file(const SkillCopy& copy) const {
-    if (!copy.observed) {
-      const std::optional<SkillCopy> now = inputs_.read_skill(copy.path);
-      if (!now) return FileState::gone;
-      return now->body == copy.body ? FileState::same : FileState::changed;
-    }
-    if (!copy.observed->source) return FileState::same;
-    const std::optional<std::string> now = inputs_.read_source(copy.path);
-    if (!now) return FileState::gone;
-    return now == copy.observed->source ? FileState::same : FileState::changed;
   }
 
   /// Marks those that fit. The notice counts too, and it grows with each skill left out, so the
@@ -250,6 +215,34 @@ class Planner {
       if (!told || told->tokens <= held_back + std::max<std::int64_t>(room, 0)) return;
       held_back = told->tokens;
     }
+  }
+
+  /// Leaves out the last ones that fit the budget, until the rest fit the host's parts.
+  void hold_to_cap(std::vector<Candidate>& candidates) const {
+    if (!inputs_.profile.cap) return;
+    for (Candidate& last : std::views::reverse(candidates)) {
+      if (!last.fits) continue;
+      std::vector<Injection> more;
+      for (const Candidate& each : candidates) {
+        if (each.fits) more.push_back(each.injection);
+      }
+      if (std::optional<Injection> told = notice_about(candidates)) more.push_back(*told);
+      if (spare_parts(std::move(more)) >= 0) return;
+      last.fits = false;
+    }
+  }
+
+  /// It leaves a part for the notice.
+  [[nodiscard]] bool fits(const Injection& injection) const {
+    return injection.tokens <= room_ && (!inputs_.profile.cap || spare_parts({injection}) > 0);
+  }
+
+  /// How many of the host's hooks are left, once the plan so far and `more` are packed.
+  [[nodiscard]] std::int64_t spare_parts(std::vector<Injection> more) const {
+    const Cap cap = inputs_.profile.cap.value_or(Cap());
+    more.insert(more.begin(), plan_.injections.begin(), plan_.injections.end());
+    std::ranges::stable_sort(more, {}, &Injection::kind);
+    return cap.hooks - split_into_parts(more, cap.characters, 1).back().part.value_or(1);
   }
 
   [[nodiscard]] std::optional<Injection> notice_about(
@@ -312,6 +305,7 @@ class Planner {
   const PlanInputs& inputs_;
   const Settings& settings_;
   std::int64_t budget_;
+  OfferTerms terms_;
   std::int64_t room_;
   Plan plan_;
   Notes notes_;  ///< What the model must be told, whichever skills fit.
@@ -339,7 +333,7 @@ void assume_issued(Kind kind, SessionState& state, const PlanInputs& inputs) {
   Context& context = state.context;
   if (kind == Kind::bootstrap) context.bootstrap_settled = true;
   if (kind == Kind::catalog && context.listed.empty())
-    take_unlisted(state.session, context, inputs);
+    context.listed = inputs.offer(terms_for(state.session, inputs))->listed;
   if (kind == Kind::pins && context.pins.empty()) {
     for (const Pin& pin : inputs.read_pins(state.work.pins)) context.pins.push_back(pin.id);
   }

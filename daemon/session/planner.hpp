@@ -6,31 +6,37 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/hosts/profile.hpp"
 #include "config/settings.hpp"
+#include "daemon/session/offer.hpp"
 #include "daemon/session/state.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "proto/replay.hpp"
 
 namespace reprise {
 
+enum class FileState : std::uint8_t { same, changed, gone };
+
 /// All that the planner looks at besides the session.
 struct PlanInputs {
   const Catalog& catalog;
   const Settings& settings;
   const HostProfile& profile;
-  /// The skill at a path as it is now, if it is usable.
-  std::function<std::optional<SkillCopy>(const std::string& path)> read_skill;
+  /// A skill as it is now, if it is usable.
+  std::function<std::optional<SkillCopy>(const Skill&)> read_skill;
   /// All the pins that apply to a session with these of its own, with their files as they are now.
   std::function<std::vector<Pin>(const std::vector<Pin>& own)> read_pins;
   std::string_view prompt;  ///< Of a later message, to suggest skills by.
   bool in_parts = true;  ///< False for a person, who reads a replay whole whatever its host's cap.
-  /// What `Observed::source` would be for the file at a path as it is now, if that can be read.
-  std::function<std::optional<std::string>(const std::string& path)> read_source;
+  /// Whether a loaded skill's file is still what it was.
+  std::function<FileState(const SkillCopy&)> state_of_file;
+  /// `make_offer` for `catalog`, or an earlier result of that.
+  std::function<std::shared_ptr<const Offer>(const OfferTerms&)> offer;
 };
 
 struct Plan {
@@ -38,8 +44,8 @@ struct Plan {
   std::vector<Omission> omitted;
 };
 
-/// Plans what is due, within the budget, and notes in the context that it has been dealt with.
-/// A skill is whole or absent.
+/// Plans what is due, within the budget and the host's cap, and notes in the context that it has
+/// been dealt with. A skill is whole or absent.
 Plan plan_replay(SessionState& state, const PlanInputs& inputs);
 
 /// Whether the host's rules keep a skill that was loaded from being restored.

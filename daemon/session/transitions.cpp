@@ -146,9 +146,14 @@ SessionState observe(SessionState state, Sighting sighting) {
   });
 
   const bool is_late = skill.last_given < state.session.compacted_at;
-  if (sighting.is_whole && !is_late) return load(std::move(state), std::move(skill));
-  if (state.work.find_by_path(path) == nullptr) state.context.skills[path] = {SkillState::due};
-  state.work.add_skill(std::move(skill));
+  if (sighting.is_whole && !is_late) {
+    state = load(std::move(state), std::move(skill));
+  } else {
+    if (state.work.find_by_path(path) == nullptr) state.context.skills[path] = {SkillState::due};
+    state.work.add_skill(std::move(skill));
+  }
+  // The start of a long transcript is read after its end.
+  std::ranges::stable_sort(state.work.skills, {}, &LoadedSkill::last_given);
   return state;
 }
 

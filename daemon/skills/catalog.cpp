@@ -25,6 +25,7 @@ bool answers_to(const Skill& skill, std::string_view wanted) {
 
 void Catalog::add(const Root& root, const Scan& scan, std::span<const std::string> exclude) {
   matcher_.reset();
+  has_matcher_ = false;
   add_once(searched_, root.folder.string());
   for (const auto& [place, problem] : scan.problems) {
     if (problem_places_.insert(place).second) problems_.push_back(problem);
@@ -43,6 +44,7 @@ void Catalog::add(const Root& root, const Scan& scan, std::span<const std::strin
                 .sources = {root.source},
                 .plugin = root.plugin,
                 .in_project = root.in_project,
+                .project = root.project,
                 .excluded = matches_any(exclude, found.header.name),
                 .fingerprint = found.fingerprint,
                 .in_group_folder = found.in_group_folder,
@@ -95,11 +97,14 @@ std::vector<std::pair<const Skill*, double>> Catalog::suggest(std::string_view t
 }
 
 const Matcher& Catalog::matcher() const {
+  const std::scoped_lock lock(matcher_mutex_);
   if (matcher_) return *matcher_;
   std::vector<MatchDocument> documents;
   for (const Skill* skill : available())
     documents.push_back({skill->name(), skill->header.description});
-  return matcher_.emplace(documents);
+  const Matcher& built = matcher_.emplace(documents);
+  has_matcher_ = true;
+  return built;
 }
 
 const Skill* Catalog::find(std::string_view name) const {

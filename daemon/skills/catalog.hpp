@@ -1,7 +1,10 @@
-// The skills of one working directory, merged from its roots. Plain data: no I/O.
+// The skills of one working directory, merged from its roots. No I/O. Once it is
+// built, threads may share it.
 #pragma once
 
+#include <atomic>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
@@ -24,6 +27,7 @@ struct Skill {
   std::vector<std::string> sources;
   std::string plugin;
   bool in_project = false;
+  std::string project;               ///< As in its Root.
   std::string shadowed_by;           ///< The path of the skill that won its name, if another did.
   std::vector<std::size_t> shadows;  ///< Those that it won against, as places in `all()`.
   bool excluded = false;
@@ -67,11 +71,14 @@ class Catalog {
   /// The user's skill of this name, else the project's. May be null; is never excluded.
   [[nodiscard]] const Skill* find_preferring_user(std::string_view name) const;
 
- private:
-  /// Over `available()`. Built at the first use, which many catalogs never see.
-  [[nodiscard]] const Matcher& matcher() const;
+  /// Over `available()`. Built at the first use, which many catalogs never see and which is slow.
+  const Matcher& matcher() const;
+  [[nodiscard]] bool has_matcher() const { return has_matcher_; }
 
+ private:
+  mutable std::mutex matcher_mutex_;
   mutable std::optional<Matcher> matcher_;
+  mutable std::atomic<bool> has_matcher_ = false;
   std::vector<Skill> skills_;
   std::map<std::string, std::size_t, std::less<>> by_name_;
   std::map<std::string, std::size_t, std::less<>> by_real_path_;

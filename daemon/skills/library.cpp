@@ -4,58 +4,112 @@
 
 namespace reprise {
 
+template <class T, class Read>
+bool SkillLibrary::refresh(Reading<T>& reading, Look look, const Read& read) {
+  for (;;) {
+    if (reading.next) {
+      if (!errands_.await(reading.next)) return false;
+      auto latest = std::exchange(reading.next, nullptr)->template get<std::shared_ptr<const T>>();
+      errands_.discard(std::exchange(reading.latest, std::move(latest)));
+    }
+    // One that began after the call is new enough for it, or a busy folder would hold it for good.
+    if (const auto& latest = reading.latest;
+        latest && (reading.begun >= errands_.call().arrived ||
+                   !(latest->stale() || (look == Look::afresh && latest->is_on_network)))) {
+      return true;
+    }
+    reading.begun = std::chrono::steady_clock::now();
+    reading.next = errands_.start([work = read()] { return std::make_shared<const T>(work()); });
+  }
+}
+
 std::shared_ptr<const Catalog> SkillLibrary::catalog(const Viewpoint& viewpoint,
-                                                     const SkillSettings& settings) {
-  const auto view = std::ranges::find_if(views_, [&](const View& each) {
-    return each.viewpoint == viewpoint && each.settings == settings;
+                                                     const SkillSettings& settings, Look look) {
+  const auto view = errands_.once("view", [&] { return view_of(viewpoint, settings); });
+  const Sources sources = current_sources(*view, look);
+  if (view->catalog && sources == view->sources) return view->catalog;
+
+  auto [used, built] = errands_.compute("catalog", [sources, exclude = settings.exclude] {
+    auto catalog = std::make_shared<Catalog>();
+    for (std::size_t i = 0; i < sources.scans.size(); ++i) {
+      if (sources.scans[i])
+        catalog->add(sources.roots->found.roots[i], sources.scans[i]->scan, exclude);
+    }
+    if (sources.roots) {
+      for (const Problem& problem : sources.roots->found.problems) catalog->add(problem);
+    }
+    for (const std::string& folder : sources.silent_folders)
+      catalog->add({folder, "it does not answer in time, so its skills are as last seen"});
+    return std::pair(sources, std::shared_ptr<const Catalog>(catalog));
   });
-  if (view != views_.end() && !view->stale()) {
-    views_.splice(views_.begin(), views_, view);
-    return view->catalog;
-  }
+  errands_.discard(std::make_shared<std::pair<Sources, std::shared_ptr<const Catalog>>>(
+      std::exchange(view->sources, std::move(used)), std::exchange(view->catalog, built)));
+  return built;
+}
 
-  // The old view goes last, as it keeps alive the scans that have not changed.
-  views_.push_front(build_view(viewpoint, settings));
-  if (view != views_.end()) views_.erase(view);
-  if (views_.size() > most_views) views_.pop_back();
+std::shared_ptr<SkillLibrary::View> SkillLibrary::view_of(const Viewpoint& viewpoint,
+                                                          const SkillSettings& settings) {
+  const auto known = std::ranges::find_if(views_, [&](const auto& each) {
+    return each->viewpoint == viewpoint && each->settings == settings;
+  });
+  if (known != views_.end()) {
+    views_.splice(views_.begin(), views_, known);
+    return views_.front();
+  }
+  // One that waits for a folder stays, or each return to it would leave another thread hanging.
+  for (auto view = views_.end(); views_.size() >= most_views && view != views_.begin();) {
+    const auto is_busy = [](const auto& reading) {
+      return reading.next && !reading.next->is_done();
+    };
+    const View& last = **--view;
+    if (is_busy(last.roots) ||
+        std::ranges::any_of(last.scans, [&](const auto& it) { return is_busy(*it); }))
+      continue;
+    errands_.discard(std::move(*view));
+    view = views_.erase(view);
+  }
+  return views_.emplace_front(std::make_shared<View>(View{viewpoint, settings}));
+}
+
+SkillLibrary::Sources SkillLibrary::current_sources(View& view, Look look) {
+  Sources sources;
+  const bool has_roots = refresh(view.roots, look, [&] {
+    return [viewpoint = view.viewpoint, paths = view.settings.paths, make_watch = make_watch_] {
+      WatchedRoots roots{.watch = make_watch(),
+                         .is_on_network = is_on_network(viewpoint.directory)};
+      roots.found = find_roots(viewpoint, paths, *roots.watch);
+      return roots;
+    };
+  });
+  if (!has_roots) sources.silent_folders.push_back(view.viewpoint.directory);
+  sources.roots = view.roots.latest;
+  if (!sources.roots) return sources;
+  if (sources.roots != view.scanned_roots) follow_roots(view);
+
+  for (std::size_t i = 0; i < view.scans.size(); ++i) {
+    const Root& root = sources.roots->found.roots[i];
+    Reading<WatchedScan>& scan = *view.scans[i];
+    const bool has_scan = refresh(scan, look, [&] {
+      return [root, before = scan.latest, make_watch = make_watch_] {
+        return scan_root(root, make_watch, before.get());
+      };
+    });
+    if (!has_scan) sources.silent_folders.push_back(root.folder);
+    sources.scans.push_back(scan.latest);
+  }
+  return sources;
+}
+
+void SkillLibrary::follow_roots(View& view) {
+  std::vector<std::shared_ptr<Reading<WatchedScan>>> scans;
+  for (const Root& root : view.roots.latest->found.roots) {
+    std::weak_ptr<Reading<WatchedScan>>& slot = scans_[{root.folder, root.named, root.project}];
+    scans.push_back(slot.lock());
+    if (!scans.back()) slot = scans.back() = std::make_shared<Reading<WatchedScan>>();
+  }
+  view.scans = std::move(scans);
+  view.scanned_roots = view.roots.latest;
   std::erase_if(scans_, [](const auto& entry) { return entry.second.expired(); });
-  return views_.front().catalog;
-}
-
-void SkillLibrary::distrust(const std::string& directory) {
-  for (const View& view : views_) {
-    if (view.viewpoint.directory != directory) continue;
-    for (const auto& scan : view.scans) scan->distrusted = true;
-  }
-}
-
-bool SkillLibrary::View::stale() const {
-  return watch->stale() || std::ranges::any_of(scans, &WatchedScan::stale);
-}
-
-SkillLibrary::View SkillLibrary::build_view(const Viewpoint& viewpoint,
-                                            const SkillSettings& settings) {
-  View view{.viewpoint = viewpoint, .settings = settings, .watch = make_watch_()};
-  const Roots found = find_roots(viewpoint, settings.paths, *view.watch);
-  auto catalog = std::make_shared<Catalog>();
-  for (const Root& root : found.roots) {
-    view.scans.push_back(scan_of(root));
-    catalog->add(root, view.scans.back()->scan, settings.exclude);
-  }
-  for (const Problem& problem : found.problems) catalog->add(problem);
-  view.catalog = std::move(catalog);
-  return view;
-}
-
-std::shared_ptr<SkillLibrary::WatchedScan> SkillLibrary::scan_of(const Root& root) {
-  std::weak_ptr<WatchedScan>& slot = scans_[{root.folder, root.named}];
-  std::shared_ptr<WatchedScan> watched = slot.lock();
-  if (!watched || watched->stale()) {
-    watched = std::make_shared<WatchedScan>(WatchedScan{.watch = make_watch_()});
-    watched->scan = scan_root(root, *watched->watch);
-    slot = watched;
-  }
-  return watched;
 }
 
 }  // namespace reprise

@@ -1,58 +1,89 @@
-// Catalogs for the directories in use, rebuilt when a file that they came from changes.
+// Catalogs for the directories in use. Errands bring them up to date when a file has changed.
 #pragma once
 
 #include <cstddef>
 #include <list>
 #include <map>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "config/settings.hpp"
+#include "daemon/errands/errands.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "daemon/skills/roots.hpp"
 #include "proto/os/watch.hpp"
 
 namespace reprise {
 
+enum class Look : std::uint8_t {
+  watched,
+  afresh,  ///< At network folders too, where a watch misses what other machines write.
+};
+
 class SkillLibrary {
  public:
-  explicit SkillLibrary(WatchFactory make_watch) : make_watch_(std::move(make_watch)) {}
+  /// `make_watch` is called on other threads.
+  SkillLibrary(WatchFactory make_watch, Errands& errands)
+      : make_watch_(std::move(make_watch)), errands_(errands) {}
 
-  std::shared_ptr<const Catalog> catalog(const Viewpoint& viewpoint, const SkillSettings& settings);
-
-  /// Makes the next catalog for `directory` come from the disk. A watch misses what another machine
-  /// writes to a network file system.
-  void distrust(const std::string& directory);
+  /// It has every change from before the current call. Of a folder that does not answer, it has
+  /// what was last known, and a problem.
+  std::shared_ptr<const Catalog> catalog(const Viewpoint& viewpoint, const SkillSettings& settings,
+                                         Look look);
 
  private:
   static constexpr std::size_t most_views = 16;  ///< Each takes 600 KB with 200 skills.
 
-  /// Shared by every directory that has this root, and dropped with the last of them.
-  struct WatchedScan {
-    std::unique_ptr<Watch> watch;
-    Scan scan;
-    bool distrusted = false;
+  /// What was last read from the disk, and the errand that reads it again.
+  template <class T>
+  struct Reading {
+    std::shared_ptr<const T> latest;
+    std::shared_ptr<Errand> next;
+    Moment begun;  ///< When the later of the two was.
+  };
 
-    [[nodiscard]] bool stale() const { return distrusted || watch->stale(); }
+  struct WatchedRoots {
+    Roots found;
+    std::shared_ptr<Watch> watch;
+    bool is_on_network = false;
+
+    [[nodiscard]] bool stale() const { return watch->stale(); }
+  };
+
+  /// What a catalog is made of.
+  struct Sources {
+    std::shared_ptr<const WatchedRoots> roots;
+    std::vector<std::shared_ptr<const WatchedScan>> scans;  ///< One for each root, or null.
+    std::vector<std::string> silent_folders;
+
+    bool operator==(const Sources&) const = default;
   };
 
   struct View {
     Viewpoint viewpoint;
     SkillSettings settings;
-    std::unique_ptr<Watch> watch;  ///< Over what decides which roots there are.
-    std::vector<std::shared_ptr<WatchedScan>> scans;
+    Reading<WatchedRoots> roots;
+    /// Each is shared by every view that has its root, and dropped with the last of them.
+    std::vector<std::shared_ptr<Reading<WatchedScan>>> scans;
+    std::shared_ptr<const WatchedRoots> scanned_roots;  ///< Those that `scans` are of.
+    Sources sources;
     std::shared_ptr<const Catalog> catalog;
-
-    [[nodiscard]] bool stale() const;
   };
 
-  View build_view(const Viewpoint& viewpoint, const SkillSettings& settings);
-  std::shared_ptr<WatchedScan> scan_of(const Root& root);
+  std::shared_ptr<View> view_of(const Viewpoint& viewpoint, const SkillSettings& settings);
+  Sources current_sources(View& view, Look look);
+  void follow_roots(View& view);
+
+  /// False if the call gives up on it. `read` makes the errand's work.
+  template <class T, class Read>
+  bool refresh(Reading<T>& reading, Look look, const Read& read);
 
   WatchFactory make_watch_;
-  std::list<View> views_;  ///< Most recently used first.
-  std::map<std::pair<fs::path, bool>, std::weak_ptr<WatchedScan>> scans_;
+  Errands& errands_;
+  std::list<std::shared_ptr<View>> views_;  ///< Most recently used first.
+  std::map<std::tuple<std::string, bool, std::string>, std::weak_ptr<Reading<WatchedScan>>> scans_;
 };
 
 }  // namespace reprise

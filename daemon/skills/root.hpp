@@ -18,6 +18,7 @@ struct Root {
   /// must not hide the skills beside it.
   bool named = false;
   std::string built_in;  ///< A folder in it that is left to its host.
+  std::string project;   ///< The real path of the project that it is in, if it is in the project.
 };
 
 struct Roots {

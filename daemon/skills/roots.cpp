@@ -7,6 +7,7 @@
 
 #include "client/hosts/profile.hpp"
 #include "config/text_file.hpp"
+#include "daemon/skills/skill_folder.hpp"
 #include "proto/error.hpp"
 #include "proto/os/file.hpp"
 
@@ -117,6 +118,15 @@ Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configure
                            .built_in = std::string(each.built_in)});
   }
   add_plugins(project, variables, watch, found);
+  for (Root& root : found.roots) {
+    const bool hosts_find = root.source == "host" && (is_inside(project.back(), root.folder) ||
+                                                      is_inside(directory, root.folder));
+    if (root.in_project || hosts_find) root.project = project.back();
+  }
+  if (!viewpoint.trusted)
+    std::erase_if(found.roots, [](const Root& root) { return !root.project.empty(); });
+  if (std::error_code error; has_lost_bytes(directory) && !fs::exists(directory, error))
+    found.problems.push_back({directory, std::string(not_utf8_cause)});
   for (const std::string& source :
        viewpoint.setup.without_sources.value_or(std::vector<std::string>()))
     std::erase_if(found.roots, [&](const Root& root) { return root.source == source; });

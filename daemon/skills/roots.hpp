@@ -18,6 +18,7 @@ struct Viewpoint {
   std::string directory;
   std::string host;
   HostSetup setup;
+  bool trusted = true;  ///< Otherwise the project's folders are not searched.
 
   bool operator==(const Viewpoint&) const = default;
 

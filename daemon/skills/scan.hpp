@@ -3,12 +3,14 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "daemon/skills/printout.hpp"
 #include "daemon/skills/root.hpp"
 #include "daemon/skills/skill_file.hpp"
+#include "proto/os/file.hpp"
 #include "proto/os/watch.hpp"
 
 namespace reprise {
@@ -29,6 +31,25 @@ struct Scan {
   std::map<std::filesystem::path, Problem> problems;
 };
 
-Scan scan_root(const Root& root, Watch& watch);
+/// A scan, and what tells which of its parts are still true.
+struct WatchedScan {
+  /// Where one skill is from.
+  struct Source {
+    std::string real_folder;
+    int depth = 0;
+    FileStamp stamp{};
+    std::shared_ptr<const Watch> watch;
+  };
+
+  Scan scan;
+  std::vector<Source> sources;                       ///< One for each of `scan.skills`.
+  std::vector<std::shared_ptr<const Watch>> others;  ///< Over the tree, and its unusable skills.
+  bool is_on_network = false;
+
+  [[nodiscard]] bool stale() const;
+};
+
+/// Reads only the skills that have changed since the `earlier` scan, which may be null.
+WatchedScan scan_root(const Root& root, const WatchFactory& make_watch, const WatchedScan* earlier);
 
 }  // namespace reprise

@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::size_t most_entries_in_skill = 2000;
 
-bool is_inside(const fs::path& folder, const fs::path& path) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 /// An unreadable part of a skill's folder leaves the rest of the skill usable.
 std::vector<fs::directory_entry> entries_or_none(const fs::path& folder, std::size_t& allowance) {
   try {
@@ -29,6 +25,16 @@ std::vector<fs::directory_entry> entries_or_none(const fs::path& folder, std::si
 }
 
 }  // namespace
+
+bool is_inside(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+void require_no_escape(const fs::path& real_file, const fs::path& project) {
+  if (is_inside(project, real_file) || ascii_lower(real_file.filename().native()) == "skill.md")
+    return;
+  throw UnusableSkill("it is a link out of the project, to a file that is no SKILL.md");
+}
 
 void list_resources(SkillCopy& skill) {
   constexpr fs::perms executable =
@@ -85,14 +91,16 @@ std::optional<fs::path> skill_file_at(const fs::path& path) {
   return find_skill_file(entries_or_none(path, allowance));
 }
 
-SkillCopy copy_skill(const fs::path& path) {
+SkillCopy copy_skill(const fs::path& path, const fs::path& project) {
   const std::optional<fs::path> file = skill_file_at(path);
   if (!file) throw UnusableSkill("the folder has no SKILL.md");
 
   std::error_code error;
+  const fs::path real = fs::canonical(*file, error);
+  if (!error) require_no_escape(real, project);
   SkillFile read = read_skill(*file);
   SkillCopy skill{.name = std::move(read.header.name),
-                  .path = fs::canonical(*file, error).string(),
+                  .path = real,
                   .folder = fs::canonical(file->parent_path(), error).string(),
                   .body = std::move(read.body),
                   .one_shot = read.header.one_shot,

@@ -20,8 +20,15 @@ std::vector<fs::directory_entry> list_folder(const fs::path& folder, std::size_t
 /// The SKILL.md among `entries`, in any letter case.
 std::optional<fs::path> find_skill_file(const std::vector<fs::directory_entry>& entries);
 
-/// Reads the skill whose SKILL.md or folder is at `path`. Throws UnusableSkill.
-SkillCopy copy_skill(const fs::path& path);
+bool is_inside(const fs::path& folder, const fs::path& path);
+
+/// A cloned project may have a link to any private file. Throws UnusableSkill unless `real_file` is
+/// inside `project` or is a SKILL.md. An empty `project` lets all pass.
+void require_no_escape(const fs::path& real_file, const fs::path& project);
+
+/// Reads the skill whose SKILL.md or folder is at `path`, in `project` unless that is empty. Throws
+/// UnusableSkill.
+SkillCopy copy_skill(const fs::path& path, const fs::path& project);
 
 /// The text of `file` in `folder`, which is a real path. Throws FileError for a file outside it,
 /// by `..` or by symlink.

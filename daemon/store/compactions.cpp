@@ -1,5 +1,8 @@
 #include "daemon/store/compactions.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "daemon/store/injections.hpp"
 #include "daemon/store/texts.hpp"
 #include "daemon/store/usage.hpp"
@@ -62,13 +65,24 @@ void undo_compactions_since(Database& db, const Session& session, Timestamp time
   db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND time > ?", session.row, time);
 }
 
-void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint) {
-  db.run("REPLACE INTO checkpoints VALUES (?, ?, ?)", session.row, session.epoch, checkpoint);
+void save_checkpoint(Database& db, const Session& session, Checkpoint checkpoint) {
+  checkpoint.listed.clear();  // It may be long, and is stored already.
+  db.run(
+      "REPLACE INTO checkpoints VALUES (?1, ?2, ?3, (SELECT listed FROM contexts WHERE session = "
+      "?1))",
+      session.row, session.epoch, checkpoint);
 }
 
 std::optional<Checkpoint> find_checkpoint(Database& db, const Session& session) {
-  return db.find<Checkpoint>("SELECT checkpoint FROM checkpoints WHERE session = ? AND epoch = ?",
-                             session.row, session.epoch);
+  Checkpoint checkpoint;
+  std::optional<std::string> listed;
+  Rows rows = db.query(
+      "SELECT checkpoint, text FROM checkpoints LEFT JOIN texts ON row = listed"
+      " WHERE session = ? AND epoch = ?",
+      session.row, session.epoch);
+  if (!rows.next(checkpoint, listed)) return std::nullopt;
+  if (listed) checkpoint.listed = {std::move(*listed)};
+  return checkpoint;
 }
 
 void set_confirmed(Database& db, const Session& session, const std::vector<std::string>& missing) {
@@ -102,13 +116,14 @@ void add_failure(Database& db, const Session& session, const FailedCompaction& f
   db.run("INSERT INTO failures VALUES (?, ?, ?)", session.row, failure.time, failure.reason);
 }
 
-GetHistory::Result history(Database& db, const Session& session) {
+GetHistory::Result history(Database& db, const Session& session,
+                           std::optional<std::int64_t> limit) {
   GetHistory::Result result;
   Rows compactions = db.query(
       "SELECT epoch, time, tokens_before, omitted, inferred, undone, text, confirmed, missing"
-      " FROM compactions"
-      " LEFT JOIN texts ON row = summary WHERE session = ? ORDER BY epoch",
-      session.row);
+      " FROM compactions LEFT JOIN texts ON row = summary AND ?2 < 0"
+      " WHERE session = ?1 AND (?2 < 0 OR NOT undone) ORDER BY epoch DESC LIMIT ?2",
+      session.row, limit.value_or(-1));
   for (Compaction each;
        compactions.next(each.epoch, each.time, each.tokens_before, each.omitted, each.inferred,
                         each.undone, each.summary, each.confirmed, each.missing);) {
@@ -118,10 +133,13 @@ GetHistory::Result history(Database& db, const Session& session) {
   }
 
   Rows failures =
-      db.query("SELECT time, reason FROM failures WHERE session = ? ORDER BY rowid", session.row);
+      db.query("SELECT time, reason FROM failures WHERE session = ? ORDER BY rowid DESC LIMIT ?",
+               session.row, limit.value_or(-1));
   for (FailedCompaction each; failures.next(each.time, each.reason);) {
     result.failures.push_back(each);
   }
+  std::ranges::reverse(result.compactions);
+  std::ranges::reverse(result.failures);
   return result;
 }
 

@@ -34,8 +34,8 @@ void undo_compactions_after(Database& db, const Session& session, std::int64_t e
 std::optional<EarlierContext> context_before(Database& db, const Session& session, Timestamp time);
 void undo_compactions_since(Database& db, const Session& session, Timestamp time);
 
-/// For the compaction that began this epoch. A session keeps only its latest.
-void save_checkpoint(Database& db, const Session& session, const Checkpoint& checkpoint);
+/// For the epoch that `session` has begun. Its new context must not have been stored yet.
+void save_checkpoint(Database& db, const Session& session, Checkpoint checkpoint);
 std::optional<Checkpoint> find_checkpoint(Database& db, const Session& session);
 
 /// For the compaction that began this epoch: it is confirmed if nothing is `missing`.
@@ -51,6 +51,7 @@ std::int64_t count_compactions(Database& db, const Session& session);
 
 void add_failure(Database& db, const Session& session, const FailedCompaction& failure);
 
-GetHistory::Result history(Database& db, const Session& session);
+/// `limit` is as in GetLatestHistory.
+GetHistory::Result history(Database& db, const Session& session, std::optional<std::int64_t> limit);
 
 }  // namespace reprise::store

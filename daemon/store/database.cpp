@@ -62,8 +62,8 @@ void Rows::Reset::operator()(sqlite3_stmt* statement) const {
 }
 
 Database::Database(const std::filesystem::path& file) {
-  // Counting memory takes a lock at each allocation. Once SQLite is in use, this call does nothing.
-  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // Counting memory takes a lock at each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int status =
       sqlite3_open_v2(file.c_str(), &connection,
@@ -81,6 +81,10 @@ void Database::script(const std::string& statements) {
 
 std::int64_t Database::last_row() const {
   return sqlite3_last_insert_rowid(connection_.get());
+}
+
+std::filesystem::path Database::file() const {
+  return sqlite3_db_filename(connection_.get(), "main");
 }
 
 std::int64_t Database::changes() const {

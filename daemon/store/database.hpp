@@ -143,6 +143,7 @@ class Database {
   void script(const std::string& statements);
 
   [[nodiscard]] std::int64_t last_row() const;
+  [[nodiscard]] std::filesystem::path file() const;
 
  private:
   friend class Transaction;

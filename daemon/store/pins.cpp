@@ -22,6 +22,10 @@ std::vector<Pin> project_pins(Database& db, const std::string& project) {
       project == all_projects ? PinScope::global : PinScope::project);
 }
 
+bool has_project_pins(Database& db) {
+  return db.query("SELECT 1 FROM pins WHERE project >= '/'").next();
+}
+
 std::vector<Pin> session_pins(Database& db, std::int64_t session) {
   return read_pins(
       db.query("SELECT row, coalesce(copy_of, row), name, author, text, file, real_path"

@@ -22,4 +22,7 @@ std::int64_t add_pin(Database& db, const std::string& project, std::optional<std
 
 void remove_pin(Database& db, const Pin& pin);
 
+/// Whether any project has one.
+bool has_project_pins(Database& db);
+
 }  // namespace reprise::store

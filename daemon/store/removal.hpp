@@ -1,39 +1,56 @@
-// Removing sessions, on request and by age. Each removal is its own transaction.
+// Removing sessions, on request and by age.
 //
-// What is removed is overwritten in the file, and gone from the write-ahead log. But SQLite may
-// have left a stray copy of a short row in a page that it once moved the row out of. Only a rewrite
-// of the file removes those remnants.
+// A session is first hidden: its host becomes empty, and no call finds it. Then it is erased in
+// short steps, which a later daemon takes up if this one ends. That overwrites it in the file. But
+// SQLite may have left a stray copy of a short row in a page that it once moved the row out of.
+// Only a rewrite of the file removes those remnants.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "daemon/store/database.hpp"
 #include "proto/fact.hpp"
 
 namespace reprise::store {
 
-/// Removes a session, its descendants and all that is theirs. Returns how many there were.
-std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now);
+/// Hides a session and its descendants, and returns the ids that they had.
+std::vector<std::string> forget_session(Database& db, const SessionRef& ref, Timestamp now);
 
 /// Whether the session was forgotten after `time`.
 bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);
 
-/// One short step through the sessions, from 0. It removes those that have been idle for longer
-/// than their host's `idle_days`, and the others' answers to calls of more than a day ago.
+/// One short step through the sessions, from 0. It hides those that have been idle for longer than
+/// their host's `idle_days`, and removes the others' answers to calls of more than a day ago.
 /// Returns `after` for the next step, if there is one.
 std::optional<std::int64_t> expire_sessions(
     Database& db, std::int64_t after, Timestamp now,
     const std::function<std::int64_t(std::string_view host)>& idle_days);
 
+bool has_hidden_sessions(Database& db);
+
+/// Erases up to about a megabyte of them.
+void erase_some(Database& db);
+
+/// Copies the write-ahead log into the file, as far as that keeps nobody waiting.
+void flush_log(Database& db);
+
+/// The same for all of it, and removes what it held.
+void empty_log(Database& db);
+
 bool may_have_remnants(Database& db);
 
-/// If there is no room for it, the remnants stay for a later try.
-void rewrite_if_small(Database& db);
+/// If there is no room for it, the remnants stay for a later try, and the cause is returned.
+std::optional<std::string> rewrite_if_small(Database& db);
 
 /// Copies the whole database twice, and gives the free space back too.
 void rewrite(Database& db);
+
+/// When retention ran, on its last few days.
+std::vector<Timestamp> retention_days(Database& db);
+void save_retention_days(Database& db, const std::vector<Timestamp>& days);
 
 }  // namespace reprise::store

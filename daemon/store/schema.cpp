@@ -217,6 +217,17 @@ CREATE TABLE earlier_tasks (
   task    TEXT NOT NULL,                       -- JSON
   PRIMARY KEY (session, until)
 ) STRICT;
+ALTER TABLE checkpoints ADD listed INTEGER;    -- texts: in place of the JSON's
+-- Calls of MCP tools that a session's hook has seen, and the server has not yet.
+CREATE TABLE claims (
+  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  claim   TEXT NOT NULL,
+  id      TEXT,
+  time    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX claims_by_session ON claims (session);
+ALTER TABLE totals ADD days TEXT NOT NULL DEFAULT '[]';  -- JSON: when retention last ran
+UPDATE totals SET days = (SELECT json_array(max(updated)) FROM sessions) WHERE sessions > 0;
 )sql";
 
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.

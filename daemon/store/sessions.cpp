@@ -29,7 +29,8 @@ Rows candidates(Database& db, const SessionFilter& filter, std::int64_t before) 
 }
 
 bool passes(const Session& session, const SessionFilter& filter) {
-  return session.host == filter.host.value_or(session.host) &&
+  return !session.host.empty() &&  // It is being erased.
+         session.host == filter.host.value_or(session.host) &&
          session.project == filter.project.value_or(session.project) &&
          session.id.starts_with(filter.id_prefix.value_or("")) &&
          (filter.children || !session.parent);
@@ -94,7 +95,27 @@ void save_session(Database& db, const Session& session) {
 }
 
 std::int64_t count_sessions(Database& db) {
-  return db.find<std::int64_t>("SELECT sessions FROM totals").value_or(0);
+  return db
+      .find<std::int64_t>(
+          "SELECT sessions - (SELECT count(*) FROM sessions WHERE host = '') FROM totals")
+      .value_or(0);
+}
+
+bool is_known_project(Database& db, const std::string& folder) {
+  return db
+      .query(
+          "SELECT 1 FROM sessions WHERE project = ?1 UNION ALL SELECT 1 FROM pins WHERE project = "
+          "?1",
+          folder)
+      .next();
+}
+
+bool is_trusted(Database& db, const std::string& project, const std::optional<std::string>& host) {
+  return db.find<bool>(
+             "SELECT trusted FROM (SELECT trusted, host, recency FROM sessions WHERE project = ?1"
+             " ORDER BY recency DESC LIMIT 50)"
+             " WHERE coalesce(host = ?2, host <> 'mcp') ORDER BY recency DESC",
+             project, host) != false;
 }
 
 SessionPage list_sessions(Database& db, const SessionFilter& filter,

@@ -36,4 +36,10 @@ struct SessionPage {
 SessionPage list_sessions(Database& db, const SessionFilter& filter,
                           std::optional<std::int64_t> after, std::int64_t limit);
 
+bool is_known_project(Database& db, const std::string& folder);
+
+/// False if the latest session in `project`, of `host` if that is set, says that its host does not
+/// trust it.
+bool is_trusted(Database& db, const std::string& project, const std::optional<std::string>& host);
+
 }  // namespace reprise::store

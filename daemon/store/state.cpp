@@ -6,7 +6,6 @@
 
 #include "daemon/store/pins.hpp"
 #include "daemon/store/texts.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::store {
 namespace {
@@ -66,23 +65,23 @@ auto columns_of(SomeContext& context) {
 }
 
 void load_context(Database& db, const Session& session, Context& context) {
-  std::string listed;
   Rows rows = db.query(
       "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested"
       " FROM contexts JOIN texts ON row = listed WHERE session = ?",
       session.row);
-  std::apply([&](auto&... columns) { rows.next(listed, columns...); }, columns_of(context));
-  for (std::string_view names = listed; !names.empty();)
-    context.listed.emplace_hint(context.listed.end(), take_line(names));
+  std::apply([&](auto&... columns) { rows.next(context.listed, columns...); }, columns_of(context));
 }
 
-void save_context(Database& db, const Session& session, const Context& context) {
-  std::string listed;
-  for (const std::string& name : context.listed) listed.append(name).append("\n");
+void save_context(Database& db, const Session& session, const Context& before,
+                  const Context& context) {
+  std::optional<std::int64_t> listed;
+  if (before.listed == context.listed)
+    listed = db.find<std::int64_t>("SELECT listed FROM contexts WHERE session = ?", session.row);
+  if (!listed) listed = intern(db, session, context.listed);
   std::apply(
       [&](const auto&... columns) {
-        db.run("REPLACE INTO contexts VALUES (?, ?, ?, ?, ?, ?, ?)", session.row,
-               intern(db, session, listed), columns...);
+        db.run("REPLACE INTO contexts VALUES (?, ?, ?, ?, ?, ?, ?)", session.row, listed,
+               columns...);
       },
       columns_of(context));
 }
@@ -126,7 +125,7 @@ void save_state(Database& db, const SessionState& before, SessionState& after) {
   if (before.work.task != after.work.task) save_task(db, session, after.work.task);
   if (columns_of(before.context) != columns_of(std::as_const(after.context)) ||
       before.context.listed != after.context.listed) {
-    save_context(db, session, after.context);
+    save_context(db, session, before.context, after.context);
   }
   save_injections(db, before.context, after);
 }

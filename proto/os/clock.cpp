@@ -34,4 +34,9 @@ void start_timer(int timer, std::chrono::milliseconds pause) {
   ::timerfd_settime(timer, 0, &due, nullptr);
 }
 
+void stop_timer(int timer) {
+  const itimerspec never{};
+  ::timerfd_settime(timer, 0, &never, nullptr);
+}
+
 }  // namespace reprise

@@ -24,6 +24,8 @@ std::optional<Timestamp> parse_time(std::string_view text);
 
 /// A descriptor that becomes readable when its time is up, counting the time that a laptop sleeps.
 UniqueFd make_timer();
+/// Any thread may call these.
 void start_timer(int timer, std::chrono::milliseconds pause);
+void stop_timer(int timer);
 
 }  // namespace reprise

@@ -1,7 +1,9 @@
 // File operations that cannot hang and cannot leave half a file.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -33,6 +35,11 @@ class FileError : public std::runtime_error {
   std::string cause_;
 };
 
+/// Whether `path` has U+FFFD, which JSON puts in place of the bytes of a name that is not UTF-8.
+bool has_lost_bytes(const fs::path& path);
+inline constexpr std::string_view not_utf8_cause =
+    "a name in this path is not UTF-8, so it cannot be passed on; rename it";
+
 /// The bytes of a regular file of at most `limit` bytes. A FIFO or a device is refused unread.
 std::string read_file(const fs::path& path, std::size_t limit);
 
@@ -41,6 +48,13 @@ void replace_file(const fs::path& path, std::string_view bytes, fs::perms permis
 
 /// Whether `path` still leads to the open `file`.
 bool is_file_at(const UniqueFd& file, const fs::path& path);
+
+/// Changes whenever a file is written or replaced. All zero if there is none.
+using FileStamp = std::array<std::int64_t, 4>;
+FileStamp stamp_of(const fs::path& file);
+
+/// Whether other machines may change what is at `path`, which a watch then misses.
+bool is_on_network(const fs::path& path);
 
 /// Creates `folder` and its missing parents, for this user alone.
 void create_private_folders(const fs::path& folder);

@@ -3,11 +3,18 @@
 #include <sys/inotify.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
 #include <deque>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
 #include <utility>
+
+#include "proto/os/unique_fd.hpp"
 
 namespace reprise {
 namespace {
@@ -20,9 +27,22 @@ constexpr int most_symlinks = 40;  // As in the kernel.
 
 }  // namespace
 
+struct FileWatcher::Registry {
+  /// The watches on one inode, by the entry that they care about. An empty name is any.
+  using Interests = std::map<std::string, std::set<InotifyWatch*>, std::less<>>;
+
+  /// An empty `name` is the inode itself, which concerns every watch on it.
+  static void touch(const Interests& on_inode, std::string_view name);
+
+  UniqueFd inotify{::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+  std::mutex mutex;
+  std::map<int, Interests> interests;  ///< By watch descriptor.
+  std::atomic<std::uint64_t> removals = 0;
+};
+
 class FileWatcher::InotifyWatch final : public Watch {
  public:
-  explicit InotifyWatch(FileWatcher& watcher) : watcher_(watcher) {}
+  explicit InotifyWatch(std::shared_ptr<Registry> registry) : registry_(std::move(registry)) {}
   InotifyWatch(const InotifyWatch&) = delete;
   InotifyWatch& operator=(const InotifyWatch&) = delete;
   InotifyWatch(InotifyWatch&&) = delete;
@@ -30,13 +50,15 @@ class FileWatcher::InotifyWatch final : public Watch {
 
   ~InotifyWatch() override {
     for (const auto& [descriptor, name] : held_) {
-      const auto inode = watcher_.interests_.find(descriptor);
+      const std::scoped_lock lock(registry_->mutex);
+      const auto inode = registry_->interests.find(descriptor);
       const auto entry = inode->second.find(name);
       entry->second.erase(this);
       if (entry->second.empty()) inode->second.erase(entry);
       if (!inode->second.empty()) continue;
-      ::inotify_rm_watch(watcher_.inotify_.get(), descriptor);
-      watcher_.interests_.erase(inode);
+      ::inotify_rm_watch(registry_->inotify.get(), descriptor);
+      ++registry_->removals;
+      registry_->interests.erase(inode);
     }
   }
 
@@ -75,31 +97,41 @@ class FileWatcher::InotifyWatch final : public Watch {
 
  private:
   void hold(const fs::path& inode, const std::string& name, std::uint32_t events) {
-    if (stale_) return;
-    const int descriptor =
-        ::inotify_add_watch(watcher_.inotify_.get(), inode.c_str(), events | IN_MASK_ADD);
-    if (descriptor >= 0) {
+    while (!stale_) {
+      // Not under the lock, as it may hang. So another watch may remove the descriptor meanwhile.
+      const std::uint64_t removals = registry_->removals;
+      const int descriptor =
+          ::inotify_add_watch(registry_->inotify.get(), inode.c_str(), events | IN_MASK_ADD);
+      if (descriptor < 0) {
+        // The folder above sees those two change.
+        if (errno != ENOENT && errno != ENOTDIR) stale_ = true;
+        return;
+      }
+      const std::scoped_lock lock(registry_->mutex);
+      if (removals != registry_->removals && !registry_->interests.contains(descriptor)) continue;
       held_.emplace(descriptor, name);
-      watcher_.interests_[descriptor][name].insert(this);
-    } else if (errno != ENOENT && errno != ENOTDIR) {  // The folder above sees those change.
-      stale_ = true;
+      registry_->interests[descriptor][name].insert(this);
+      return;
     }
   }
 
-  FileWatcher& watcher_;
+  std::shared_ptr<Registry> registry_;
   std::set<std::pair<int, std::string>> held_;
-  bool stale_ = false;
+  std::atomic<bool> stale_ = false;
 };
 
-FileWatcher::FileWatcher() : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
+FileWatcher::FileWatcher() : registry_(std::make_shared<Registry>()) {}
 
-std::unique_ptr<Watch> FileWatcher::make_watch() {
-  return std::make_unique<InotifyWatch>(*this);
+std::unique_ptr<Watch> FileWatcher::make_watch() const {
+  return std::make_unique<InotifyWatch>(registry_);
 }
 
-void FileWatcher::read_events() {
+void FileWatcher::read_events() const {
+  auto& all = registry_->interests;
+  const int inotify = registry_->inotify.get();
   std::array<char, 4096> buffer;  // NOLINT(*-member-init): this runs before every request.
-  for (ssize_t size = 0; (size = ::read(inotify_.get(), buffer.data(), buffer.size())) > 0;) {
+  for (ssize_t size = 0; (size = ::read(inotify, buffer.data(), buffer.size())) > 0;) {
+    const std::scoped_lock lock(registry_->mutex);
     std::string_view bytes(buffer.data(), static_cast<std::size_t>(size));
     while (!bytes.empty()) {
       inotify_event event{};
@@ -108,16 +140,16 @@ void FileWatcher::read_events() {
       bytes.remove_prefix(sizeof event + event.len);
 
       if ((event.mask & IN_Q_OVERFLOW) != 0) {
-        for (const auto& [descriptor, interests] : interests_) touch(interests, "");
-      } else if (const auto inode = interests_.find(event.wd); inode != interests_.end()) {
-        touch(inode->second, padded_name.substr(0, padded_name.find('\0')));
+        for (const auto& [descriptor, interests] : all) Registry::touch(interests, "");
+      } else if (const auto inode = all.find(event.wd); inode != all.end()) {
+        Registry::touch(inode->second, padded_name.substr(0, padded_name.find('\0')));
       }
     }
   }
 }
 
-void FileWatcher::touch(const Interests& interests, std::string_view name) {
-  for (const auto& [wanted, watches] : interests) {
+void FileWatcher::Registry::touch(const Interests& on_inode, std::string_view name) {
+  for (const auto& [wanted, watches] : on_inode) {
     if (!name.empty() && !wanted.empty() && wanted != name) continue;
     for (InotifyWatch* watch : watches) watch->mark_stale();
   }

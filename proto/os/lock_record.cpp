@@ -19,7 +19,8 @@ std::optional<LockRecord> LockRecord::read(const fs::path& lock) {
   }
   const std::size_t first_end = text.find('\n');
   if (!text.ends_with('\n') || first_end + 1 == text.size()) return std::nullopt;
-  LockRecord record{.socket = text.substr(first_end + 1, text.size() - first_end - 2)};
+  LockRecord record{.socket = text.substr(first_end + 1, text.size() - first_end - 2),
+                    .lock = lock};
   std::from_chars(text.data(), &text[first_end], record.pid);
   if (record.pid <= 0) return std::nullopt;
   return record;
@@ -29,11 +30,21 @@ std::string LockRecord::text() const {
   return fmt::format("{}\n{}\n", pid, socket.string());
 }
 
-/// The record may be a dead daemon's, whose pid another program has since been given.
 void LockRecord::ask_to_stop() const {
-  std::string name;
-  std::ifstream(fmt::format("/proc/{}/comm", pid)) >> name;
-  if (name == "reprised" && pid != ::getpid()) ::kill(pid, SIGTERM);
+  std::error_code error;
+  // A sandbox may see another namespace's /proc.
+  if (fs::read_symlink("/proc/self", error) != std::to_string(::getpid())) return;
+  const fs::path process = fmt::format("/proc/{}", pid);
+  for (const fs::directory_entry& file : fs::directory_iterator(process / "fd", error)) {
+    if (fs::read_symlink(file, error).filename() != lock.filename() ||
+        !fs::equivalent(file, lock, error))
+      continue;
+    std::ifstream details(process / "fdinfo" / file.path().filename());
+    for (std::string line; std::getline(details, line);) {
+      if (line.starts_with("lock:") && line.find("WRITE") != std::string::npos)
+        ::kill(pid, SIGTERM);
+    }
+  }
 }
 
 }  // namespace reprise

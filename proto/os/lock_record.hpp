@@ -10,11 +10,14 @@ namespace reprise {
 struct LockRecord {
   int pid = 0;
   std::filesystem::path socket;
+  std::filesystem::path lock;  ///< That it was read from.
 
+  /// Nothing while the daemon starts or stops.
   static std::optional<LockRecord> read(const std::filesystem::path& lock);
   [[nodiscard]] std::string text() const;
 
-  /// Sends SIGTERM, for a daemon that cannot be reached by its socket.
+  /// Sends SIGTERM, for a daemon that cannot be reached, if the kernel shows that `pid` holds the
+  /// lock. The number alone may be from a dead daemon, or from a sandbox with numbers of its own.
   void ask_to_stop() const;
 };
 

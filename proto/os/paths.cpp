@@ -14,6 +14,10 @@
 
 #include <fmt/core.h>
 
+#include "proto/os/file.hpp"
+#include "proto/os/socket.hpp"
+#include "proto/text/digest.hpp"
+
 namespace reprise {
 namespace {
 
@@ -27,6 +31,13 @@ std::optional<fs::path> home_from_password_file() {
     if (entry.pw_uid == ::geteuid()) return entry.pw_dir;
   }
   return std::nullopt;
+}
+
+constexpr const char* state_link = "moved-to";
+constexpr const char* settings_link = "moved-settings";
+
+fs::path usual_state_folder() {
+  return home_folder() / ".local/state/reprise";
 }
 
 fs::path default_socket_folder() {
@@ -87,13 +98,42 @@ fs::path locate(std::string_view place, const Environment& variables) {
 
 Paths Paths::from_environment() {
   const std::optional<std::string> socket = environment("REPRISE_SOCKET");
-  return {
-      .socket = socket ? fs::absolute(*socket) : default_socket_folder() / "reprise.sock",
-      .socket_is_explicit = socket.has_value(),
-      .state =
-          folder_from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "reprise",
-      .settings = config_home() / "reprise/config.toml",
-  };
+  const fs::path usual = usual_state_folder();
+  const fs::path chosen = folder_from_environment("XDG_STATE_HOME", {});
+  Paths paths{.socket = socket ? fs::absolute(*socket) : default_socket_folder() / "reprise.sock",
+              .socket_is_explicit = socket.has_value(),
+              .state = chosen.empty() ? usual : chosen / "reprise",
+              .settings = config_home() / "reprise/config.toml"};
+  if (!chosen.empty()) return paths;
+
+  std::error_code error;
+  Paths moved = paths;
+  moved.state = fs::read_symlink(usual / state_link, error);
+  if (error || !fs::exists(moved.state, error)) return paths;
+  if (fs::exists(paths.database(), error) && !is_listening(moved.second_socket())) return paths;
+  const fs::path settings = fs::read_symlink(usual / settings_link, error);
+  if (!error && !environment("XDG_CONFIG_HOME")) moved.settings = settings;
+  return moved;
+}
+
+void Paths::leave_signpost() const {
+  const fs::path usual = usual_state_folder();
+  std::error_code error;
+  if (socket_is_explicit || state == usual || fs::equivalent(state, usual, error)) return;
+  try {
+    create_private_folders(usual);
+  } catch (const std::runtime_error&) {
+    return;
+  }
+  for (const auto& [link, target] : {std::pair(state_link, state), {settings_link, settings}}) {
+    if (fs::read_symlink(usual / link, error) == target) continue;
+    fs::remove(usual / link, error);
+    fs::create_symlink(target, usual / link, error);
+  }
+}
+
+fs::path Paths::bookmark_copy(std::string_view host, std::string_view id) const {
+  return bookmark_copies() / fmt::format("{:016x}", digest(fmt::format("{} {}", host, id)));
 }
 
 std::vector<fs::path> expand_pattern(const std::string& pattern) {

@@ -43,7 +43,18 @@ struct Paths {
   fs::path state;  ///< The folder.
   fs::path settings;
 
+  /// Without XDG_STATE_HOME, it follows a signpost, unless the usual state folder is the one in
+  /// use.
   static Paths from_environment();
+
+  /// If the state is not in its usual folder, leaves links to it and to the settings there, for a
+  /// program that is started without the XDG variables. It may fail silently.
+  void leave_signpost() const;
+
+  /// The daemon listens here too, for callers that share its home but not its runtime folder.
+  [[nodiscard]] fs::path second_socket() const { return state.parent_path() / "reprise.sock"; }
+  [[nodiscard]] fs::path bookmark_copies() const { return state / "bookmarks"; }
+  [[nodiscard]] fs::path bookmark_copy(std::string_view host, std::string_view id) const;
 
   [[nodiscard]] fs::path database() const { return state / "state.db"; }
   [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }

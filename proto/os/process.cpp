@@ -48,6 +48,10 @@ void release_free_memory() {
   ::malloc_trim(0);
 }
 
+void share_one_heap() {
+  ::mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): it runs before any thread does.
+}
+
 bool is_runnable(const std::string& program) {
   const auto executable = [](const fs::path& file) {
     std::error_code error;

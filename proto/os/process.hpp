@@ -26,6 +26,9 @@ std::size_t descriptor_limit(std::size_t enough);
 /// Gives the heap's free memory back to the system.
 void release_free_memory();
 
+/// Makes all threads allocate from one heap. Each would otherwise reserve 64 MB of its own.
+void share_one_heap();
+
 /// Whether `program` can be run, by its path or from PATH.
 bool is_runnable(const std::string& program);
 

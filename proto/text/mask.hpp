@@ -5,9 +5,11 @@
 
 namespace reprise {
 
-/// The start of a command's first line, with `***` for what looks like a credential: the value of
-/// a name such as `--password` or `API_KEY`, a URL's user, and a word shaped like a token. Doing it
-/// twice is the same as once.
+/// The start of a command's first line, with `***` for what looks like a credential. If it has a
+/// sign of one that cannot be located, only the program's name. Doing it twice is the same as once.
 std::string mask_command(std::string_view command);
+
+/// All of a text, with `***` for each credential that can be located.
+std::string mask_text(std::string_view text);
 
 }  // namespace reprise

@@ -14,6 +14,13 @@ void many_sessions();
 void long_transcript();
 void many_skills();
 
+// stalls.cpp: what one session's slow work costs the others.
+void other_sessions();
+void large_catalog();
+void long_history();
+void first_hook();
+void busy_sessions();
+
 // footprint.cpp
 void memory_use();
 void idleness();

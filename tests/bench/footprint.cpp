@@ -31,7 +31,6 @@ void work_in(Lab& lab, const fs::path& project, std::size_t number) {
     }
   }
   lab.call("skills.load", {{"session", session}, {"name", "own"}});
-  // Each of these scans every skill again, so they come as seldom as they do in life.
   lab.call(number % 10 == 0 ? "session.compacted" : "session.pending", {{"session", session}});
 }
 

@@ -63,12 +63,12 @@ struct Conversation {
   std::size_t turns = 0;
 };
 
-/// A saved file makes the next call scan its whole root again.
+/// A saved file makes the next call read that skill, and make a new catalog.
 Work scanning(Lab& lab, std::size_t skills) {
   const json::object place{{"directory", lab.project().string()}};
   require(elements_of(member(lab.call("skills.list", place), "skills")).size() == skills,
           "every skill to be found");
-  return lab.calling(fmt::format("a scan of {} skills", skills), "skills.get", [&lab, place] {
+  return lab.calling(fmt::format("a change among {} skills", skills), "skills.get", [&lab, place] {
     const std::string name = lab.new_id();
     write_file(lab.skills() / "new/SKILL.md",
                fmt::format("---\nname: {}\ndescription: New.\n---\n", name));

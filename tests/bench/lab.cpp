@@ -57,7 +57,7 @@ Server& Lab::daemon() {
 
 Wire& Lab::wire() {
   daemon();
-  return wire_ ? *wire_ : wire_.emplace(home_ / "reprise/reprise.sock");
+  return wire_ ? *wire_ : wire_.emplace(socket());
 }
 
 Server& Lab::redis() {

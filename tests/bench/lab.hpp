@@ -35,6 +35,8 @@ class Lab {
   Wire& wire();
   Server& redis();
 
+  [[nodiscard]] fs::path socket() const { return home_ / "reprise/reprise.sock"; }
+
   [[nodiscard]] Program program(const char* name, const Strings& arguments = {}) const;
 
   [[nodiscard]] json::object session(std::string_view host, std::string_view id) const;

@@ -32,6 +32,11 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"hook", hook_process},
                                                       {"sessions", many_sessions},
                                                       {"transcript", long_transcript},
                                                       {"scan", many_skills},
+                                                      {"others", other_sessions},
+                                                      {"catalog", large_catalog},
+                                                      {"history", long_history},
+                                                      {"backlog", first_hook},
+                                                      {"busy", busy_sessions},
                                                       {"memory", memory_use},
                                                       {"idle", idleness}});
 

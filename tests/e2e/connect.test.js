@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { count, Sandbox } from "../support/sandbox.js";
+import { count, eventually, Sandbox } from "../support/sandbox.js";
 
 const FILES = {
   "claude-code": ".claude/settings.json",
@@ -133,4 +135,49 @@ test("an unknown host changes nothing", async (t) => {
   assert.equal(code, 2);
   assert.match(stderr, /unknown host "emacs"; the hosts are: .*opencode/);
   assert.ok(!fs.existsSync(join(box.home, ".config")));
+});
+
+test("field report 52: a hook of the user's stays, however much it looks like Reprise's", async (t) => {
+  const box = new Sandbox(t);
+  const commands = [
+    "~/bin/reprise-hook-log.sh || true",
+    "/opt/reprise-hook/run claude-code 2>/dev/null || true",
+    "tee -a log | /usr/bin/reprise-hook claude-code 2>/dev/null || true",
+    "/usr/bin/reprise-hook claude-code 2>>log || true",
+  ];
+  const original = JSON.stringify({
+    hooks: { Stop: commands.map((command) => ({ hooks: [{ command }] })) },
+  });
+  const file = box.write(join(box.home, FILES["claude-code"]), original);
+  await box.reprise("connect", "claude-code");
+  for (const command of commands) assert.ok(read(file).includes(command), command);
+  await box.reprise("disconnect", "claude-code");
+  assert.equal(read(file), original);
+});
+
+test("field report 52: an edit while connect asks is kept", async (t) => {
+  const box = new Sandbox(t);
+  const file = box.write(join(box.home, FILES["claude-code"]), "{}");
+  const child = spawn("reprise", ["connect"], { env: box.env, cwd: box.project });
+  let output = "";
+  child.stdout.on("data", (text) => (output += text));
+  await eventually(() => output.includes("[y/N]"));
+  box.write(file, '{"theme": "dark"}');
+  child.stdin.end("y\n");
+  await once(child, "close");
+  assert.match(output, /has changed meanwhile, and that is kept/);
+  assert.deepEqual(Object.keys(JSON.parse(read(file))), ["theme", "hooks"]);
+  assert.equal(read(`${file}.before-reprise`), '{"theme": "dark"}');
+});
+
+test("a file in which the user has altered Reprise's entries is kept before they go", async (t) => {
+  for (const command of ["connect", "disconnect"]) {
+    const box = new Sandbox(t);
+    const file = join(box.home, FILES["claude-code"]);
+    await box.reprise("connect", "claude-code");
+    const altered = read(file).replace(/"timeout": ?10/, '"timeout": 99');
+    box.write(file, altered);
+    assert.match(await box.reprise(command, "claude-code"), /The file as it was is in/);
+    assert.equal(read(`${file}.before-last-change`), altered);
+  }
 });

@@ -188,7 +188,7 @@ test("a change on disk is in the very next answer", async (t) => {
   }
 });
 
-test("an unchanged folder is not read again", async (t) => {
+test("only a skill that has changed is read again", async (t) => {
   const box = new Sandbox(t);
   box.skill("big", { size: 500_000 });
   await box.listSkills();
@@ -199,7 +199,13 @@ test("an unchanged folder is not read again", async (t) => {
   assert.deepEqual(await names(box), ["big"]);
   assert.ok(bytesRead() - before < 100_000);
   box.skill("small");
-  await box.listSkills();
+  assert.deepEqual(await names(box), ["big", "small"]);
+  box.skill("small", { name: "tiny" });
+  assert.deepEqual(await names(box), ["big", "tiny"]);
+  await box.session()("session.compacted");
+  assert.ok(bytesRead() - before < 100_000);
+  box.skill("big", { name: "large", size: 500_000 });
+  assert.deepEqual(await names(box), ["large", "tiny"]);
   assert.ok(bytesRead() - before > 500_000);
 });
 

@@ -65,7 +65,9 @@ test("a folder depends only on those before it", () => {
     [
       ...common,
       "client/hosts/profile",
-      ...["skills", "session", "store", "replay", "rpc", "server"].map((it) => `daemon/${it}`),
+      ...["errands", "skills", "session", "store", "replay", "rpc", "server"].map(
+        (it) => `daemon/${it}`,
+      ),
     ],
     [
       ...common,

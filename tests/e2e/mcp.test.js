@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { hookOf } from "../support/hooks.js";
 import { Sandbox } from "../support/sandbox.js";
 
 async function setUp(t) {
@@ -51,4 +52,37 @@ test("its pins are the model's, beside the user's", async (t) => {
   );
   assert.match(await use("unpin", { name: "rule" }), /^error: .*the user's pin/);
   assert.equal(await use("unpin", { name: "my-plan" }), "Removed.");
+});
+
+test("field report 49: calls that overlap each reach their own session", async (t) => {
+  const { box, client, use } = await setUp(t);
+  const hook = hookOf(box, "claude-code");
+  const announce = (session_id, tool_use_id, text) =>
+    hook("PreToolUse", {
+      session_id,
+      tool_use_id,
+      tool_name: "mcp__reprise__pin",
+      tool_input: { text },
+    });
+  await Promise.all([
+    announce("a", "1", "One."),
+    announce("a", "2", "Two."),
+    announce("b", "3", "Three."),
+  ]);
+  await Promise.all(["One.", "Two.", "Three."].map((text) => use("pin", { text })));
+
+  // The same call from both, of which only the older reaches the server.
+  await announce("a", "4", "Same.");
+  await announce("b", "5", "Same.");
+  await client.callTool({
+    name: "pin",
+    arguments: { text: "Same." },
+    _meta: { "host/callId": "4" },
+  });
+
+  const notes = async (id) =>
+    (await box.session(id, { host: "claude-code" })("pins.list")).pins
+      .map(({ text }) => text)
+      .sort();
+  assert.deepEqual([await notes("a"), await notes("b")], [["One.", "Same.", "Two."], ["Three."]]);
 });

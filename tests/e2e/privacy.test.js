@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setUpHook } from "../support/hooks.js";
 import { Random } from "../support/random.js";
 import { BIN, descriptorsOf, eventually, Sandbox } from "../support/sandbox.js";
 import { line, request } from "../support/wire.js";
@@ -71,17 +72,57 @@ test("no byte of a forgotten session stays, among many others", async (t) => {
   assert.deepEqual([...new Set(box.storedBytes().match(/mark\d{9}/g))].sort(), kept.sort());
 });
 
-test("forget rewrites a large database too, which a host's delete leaves for later", async (t) => {
+test("in a large database, forget erases at once, and leaves the rewrite to a lull", async (t) => {
   const box = new Sandbox(t);
   for (let i = 0; i < 10; i++) {
-    await box.session(`s${i}`)("session.compacted");
-    await box.session(`s${i}`)("session.summary", { text: `${i}`.repeat(1_000_000) });
+    const call = box.session(`s${i % 3}`);
+    await call("session.compacted", { key: `c${i}` });
+    await call("session.summary", { text: `${i % 3}`.repeat(1_000_000) + i });
   }
-  const size = () => fs.statSync(join(box.state, "state.db")).size;
   await box.session("s0")("session.delete");
-  assert.ok(size() > 10_000_000 && !box.storedBytes().includes("0".repeat(100)));
   await box.reprise("forget", "s1");
-  assert.ok(size() < 9_000_000);
+  const stored = box.storedBytes();
+  assert.deepEqual(
+    [0, 1, 2].map((it) => stored.includes(`${it}`.repeat(100))),
+    [false, false, true],
+  );
+  assert.ok(stored.length > 10_000_000);
+  await eventually(() => /it_value: \((89\d|900),/.test(descriptorsOf(box.daemonPid)));
+});
+
+test("the next daemon erases the rest of a session that one had begun to forget", async (t) => {
+  const box = new Sandbox(t);
+  await fill(box, "mark123456789");
+  await box.killDaemon("SIGTERM");
+  const hide = "UPDATE sessions SET host = '', id = row";
+  assert.equal((await box.run("sqlite3", [join(box.state, "state.db"), hide])).code, 0);
+  assert.match(box.storedBytes(), /mark123456789/);
+  assert.deepEqual(await ids(box), []);
+  await eventually(() => !box.storedBytes().includes("mark123456789"));
+});
+
+test("forget removes the hooks' copy of a bookmark", async (t) => {
+  const { box, hook } = await setUpHook(t, "claude-code");
+  await hook("UserPromptSubmit");
+  const copies = () => fs.readdirSync(join(box.state, "bookmarks")).length;
+  assert.equal(copies(), 1);
+  await box.reprise("forget", "s1");
+  assert.equal(copies(), 0);
+});
+
+test("field report 53: a start with the clock a year ahead deletes nothing", async (t) => {
+  const box = new Sandbox(t);
+  await box.session()("session.message");
+  await box.killDaemon("SIGTERM");
+  const back = (column) => `${column} - ${365 * DAY}`;
+  const travel = `UPDATE sessions SET updated = ${back("updated")};
+    UPDATE totals SET days = json_array(${back("(days ->> 0)")})`;
+  assert.equal((await box.run("sqlite3", [join(box.state, "state.db"), travel])).code, 0);
+  for (let start = 0; start < 3; start++) {
+    await box.session("new")("session.message");
+    await box.killDaemon("SIGTERM");
+  }
+  assert.deepEqual(await ids(box), ["new", "s1"]);
 });
 
 test("idle sessions expire by their host's setting, and a project's pins never do", async (t) => {

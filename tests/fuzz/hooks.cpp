@@ -19,6 +19,7 @@
 #include <fmt/core.h>
 
 #include "client/hook/adapter.hpp"
+#include "client/hook/connected_daemon.hpp"
 #include "proto/os/file.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"

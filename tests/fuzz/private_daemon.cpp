@@ -56,7 +56,8 @@ bool refuses_only_values(const json::value& error) {
 
 PrivateDaemon::PrivateDaemon(const Paths& paths)
     : listening_(listen_at(paths)),
-      service_(paths, [] { return std::make_unique<NeverStale>(); }),
+      service_(
+          paths, [] { return std::make_unique<NeverStale>(); }, [] {}, [] {}),
       thread_([this] { serve(); }) {}
 
 PrivateDaemon::~PrivateDaemon() {
@@ -80,7 +81,10 @@ void PrivateDaemon::converse(const UniqueFd& peer) {
     framer.feed({buffer.data(), static_cast<std::size_t>(size)});
     while (const std::optional<Frame> frame = framer.next()) {
       require_json_line(frame->text);
-      const std::string reply = service_.respond(*frame).reply.value_or("");
+      const std::unique_ptr<Exchange> exchange = service_.receive(*frame);
+      std::optional<Response> response;
+      while (!(response = exchange->try_to_respond())) std::this_thread::yield();
+      const std::string reply = response->reply.value_or("");
       const json::value error = member(require_json_line(reply), "error");
       require(error.is_null() || refuses_only_values(error),
               "the daemon understands an adapter, and does not fail", frame->text + '\n' + reply);

@@ -36,12 +36,17 @@ class MemoryFiles final : public Files {
     return exists(file) ? std::optional(texts.at(file)) : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, std::int64_t offset,
+  [[nodiscard]] std::optional<std::int64_t> size(const fs::path& file) const override {
+    return exists(file) ? std::optional(std::ssize(texts.at(file))) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, ByteRange range,
                                                        const LineVisitor& visit) const override {
     if (!exists(file)) return std::nullopt;
+    std::int64_t offset = range.from;
     std::string_view rest =
         std::string_view(texts.at(file)).substr(static_cast<std::size_t>(offset));
-    while (!rest.empty()) {
+    while (!rest.empty() && offset < range.to) {
       const std::string_view line = take_line(rest);
       visit(line, offset);
       offset += std::ssize(line) + 1;
@@ -68,6 +73,8 @@ class NotingDaemon final : public Daemon {
   }
 
   bool pause(std::chrono::milliseconds /*time*/) override { return false; }
+  void expect_payload() override {}
+  [[nodiscard]] bool has_time_to_spare() const override { return true; }
   [[nodiscard]] bool is_answering() const override { return true; }
   [[nodiscard]] std::string last_failure() const override { return {}; }
 
@@ -76,7 +83,7 @@ class NotingDaemon final : public Daemon {
 
  private:
   std::optional<json::value> send_fact(std::string_view method, json::value params,
-                                       const Delivery& delivery, Patience /*patience*/) override {
+                                       const Delivery& delivery) override {
     const auto ref = decode<SessionRef>(member(params, "session"));
     SessionInfo& session =
         sessions_.try_emplace(ref.id, SessionInfo{.directory = ref.directory.value_or("")})
@@ -91,8 +98,7 @@ class NotingDaemon final : public Daemon {
     return encode(Replay{.injections = {{.text = "PAYLOAD"}}});
   }
 
-  json::value send_query(std::string_view method, const json::value& params,
-                         Patience /*patience*/) override {
+  json::value send_query(std::string_view method, const json::value& params) override {
     if (method == GetSummarizer::method) return encode(Summarizer{.prompt = "PROMPT"});
     const auto session = sessions_.find(std::string(text_of(member(params, "session", "id"))));
     if (session == sessions_.end()) throw RpcError(ErrorCode::unknown_session, "no such session");
@@ -153,12 +159,16 @@ std::vector<std::string> Playback::sightings() const {
 std::vector<std::int64_t> Playback::requests() const {
   std::vector<json::value> keys;
   std::vector<std::int64_t> tokens;
-  for (const ReportedFact& fact : of(ReportUsage::method)) {
-    const json::value& key = member(fact.params, "key");
+  const auto add = [&](const json::value& request) {
+    const json::value& key = member(request, "key");
     const auto place = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
     if (place == keys.size()) keys.push_back(key);
     tokens.resize(keys.size());
-    tokens[place] = member(fact.params, "input_tokens").as_int64();
+    tokens[place] = member(request, "input_tokens").as_int64();
+  };
+  for (const ReportedFact& fact : facts) {
+    if (fact.method == ReportUsage::method) add(fact.params);
+    for (const json::value& request : elements_of(member(fact.params, "requests"))) add(request);
   }
   return tokens;
 }

@@ -12,8 +12,9 @@ export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILD = resolve(process.env.REPRISE_BUILD ?? join(SOURCE, "build"));
 export const BIN = join(BUILD, "bin");
 
-/** Whether the programs were built with ASan and UBSan. */
-export const isSanitized = () => fs.readFileSync(join(BIN, "reprised")).includes("__asan_init");
+/** Whether the programs were built with a sanitizer. */
+export const isSanitized = () =>
+  /__[at]san_init/.test(fs.readFileSync(join(BIN, "reprised"), "latin1"));
 
 /** Far more than anything needs. Only a hang reaches it. */
 export const PATIENCE = 30_000;
@@ -77,6 +78,7 @@ export class Sandbox {
       PATH: `${BIN}:${dirname(process.execPath)}:/usr/bin:/bin`,
       ASAN_OPTIONS: report,
       UBSAN_OPTIONS: report,
+      TSAN_OPTIONS: report,
       ...env,
     };
     this.paths = pathsFrom(this.env);

@@ -4,6 +4,11 @@
 
 #include <doctest/doctest.h>
 
+#include "proto/framing.hpp"
+#include "proto/json.hpp"
+#include "proto/os/file.hpp"
+#include "proto/text/lines.hpp"
+
 namespace reprise {
 namespace {
 
@@ -29,11 +34,78 @@ TEST_CASE("credentials in a command are masked") {
   check_masked("cat > .env <<EOF\nabc\nEOF", "cat > .env <<EOF ...");
 }
 
+TEST_CASE("field report 50: the signs that tools share") {
+  check_masked("export API_KEY_PROD=X", "export API_KEY_PROD=***");
+  check_masked("curl -su me:X host", "curl -su *** host");
+  check_masked("echo X | docker login --password-stdin",
+               "echo *** | docker login --password-stdin");
+  check_masked("echo X \\\n  | docker login --password-stdin", "echo *** \\ ...");
+  check_masked(R"(psql -c "ALTER USER a WITH PASSWORD 'X'")",
+               R"(psql -c "ALTER USER a WITH PASSWORD '***'")");
+  check_masked(R"(mysql -e "CREATE USER a IDENTIFIED BY 'X''Y'")",
+               R"(mysql -e "CREATE USER a IDENTIFIED BY '***'")");
+  check_masked("gh secret set K --body X", "gh secret set K --body ***");
+  check_masked(R"(PASSWORD="a\"X" make)", R"(PASSWORD="***" make)");
+  check_masked(R"(PASSWORD=a\ X make)", "PASSWORD=*** make");
+  check_masked(R"(ssh db "sh -c 'mysql -pX'")", R"(ssh db "sh -c 'mysql -p***'")");
+  check_masked("echo X | sudo -S ls", "echo *** | sudo -S ls");
+  check_masked("echo X > ~/.vault-token", "echo *** > ~/.vault-token");
+}
+
+TEST_CASE("of a command whose credential cannot be located, only the program stays") {
+  check_masked("cd app && tool login hunter", "tool ...");
+  check_masked("tool secret set name hunter", "tool ...");
+}
+
+TEST_CASE("in prose, only a located value is masked") {
+  CHECK(mask_text("Use password: hunter2, then log in.\nAPI_KEY=abc fails") ==
+        "Use password: ***, then log in.\nAPI_KEY=*** fails");
+  CHECK(mask_text("-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----\nok") ==
+        "-----BEGIN RSA PRIVATE KEY-----\n***\n-----END RSA PRIVATE KEY-----\nok");
+  for (const char* text : {"Fix the login, and keep the secret out of the token cache.",
+                           "auth: handle an expired key"})
+    CHECK(mask_text(text) == text);
+}
+
+struct Errors {
+  int leaked = 0;
+  int changed = 0;  ///< Of the ordinary commands.
+};
+
+/// Each file has 120 commands with a credential and 120 without, written and labelled by a model.
+Errors errors_on(const char* file) {
+  const std::string rows =
+      read_file(fs::path(REPRISE_SOURCE) / "tests/unit/commands" / file, max_message_size);
+  Errors errors;
+  for (std::string_view rest = rows; !rest.empty();) {
+    const json::value row = parse_json(take_line(rest));
+    const std::string_view command = text_of(member(row, "command"));
+    const std::string masked = mask_command(command);
+    if (const auto secret = optional_text(member(row, "secret"))) {
+      errors.leaked += masked.find(*secret) != std::string::npos ? 1 : 0;
+    } else {
+      errors.changed += masked != command ? 1 : 0;
+    }
+  }
+  return errors;
+}
+
+TEST_CASE("the error rates are those in docs/pins.md") {
+  const Errors tuning = errors_on("tuning.jsonl");
+  CHECK(tuning.leaked + tuning.changed == 0);
+  const Errors held_out = errors_on("held-out.jsonl");
+  CHECK(held_out.leaked == 0);
+  CHECK(held_out.changed == 0);
+}
+
 TEST_CASE("an ordinary command is left as it is") {
   for (const char* command :
        {"mkdir -p src/auth && grep -rn token src",
         "git show 0123456789abcdef0123456789abcdef01234567",
-        "npm i @scope/name https://host/@scope/name", "ssh -p 22 me@host 'ls -a'"}) {
+        "npm i @scope/name https://host/@scope/name", "ssh -p 22 me@host 'ls -a'",
+        "git checkout -b fix/login", "git commit -m 'fix login: reset password page'",
+        "docker login -u me example.com", "sudo -u app mkdir -p logs", "npm run test:auth",
+        "mysql -u root -p shop"}) {
     check_masked(command, command);
   }
 }

@@ -39,12 +39,21 @@ struct World {
   }
 
   [[nodiscard]] PlanInputs inputs() const {
-    const auto read = [this](const std::string& path) -> std::optional<SkillCopy> {
-      if (!disk.contains(path)) return std::nullopt;
-      return disk.at(path);
-    };
-    return {catalog, settings, profile_of(state.session.host), read,
-            [](const std::vector<Pin>& own) { return own; }};
+    return {.catalog = catalog,
+            .settings = settings,
+            .profile = profile_of(state.session.host),
+            .read_skill = [this](const Skill& skill) { return std::optional(disk.at(skill.path)); },
+            .read_pins = [](const std::vector<Pin>& own) { return own; },
+            .state_of_file =
+                [this](const SkillCopy& skill) {
+                  if (!disk.contains(skill.path)) return FileState::gone;
+                  return disk.at(skill.path).body == skill.body ? FileState::same
+                                                                : FileState::changed;
+                },
+            .offer =
+                [this](const OfferTerms& terms) {
+                  return std::make_shared<const Offer>(make_offer(catalog, terms));
+                }};
   }
 
   void load(const SkillCopy& skill, HostCopy host_copy = HostCopy::none) {

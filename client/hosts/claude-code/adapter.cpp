@@ -17,12 +17,13 @@
 namespace reprise::hosts::claude_code {
 namespace {
 
-class ClaudeCode final : DriverWith<Bookmark> {
+class ClaudeCode final : public DriverWith<Bookmark> {
  public:
   ClaudeCode(const Hook& given, const HookInput& parsed)
       : DriverWith(given, parsed, profile, parsed.field("agent_id")) {}
 
-  Output run() {
+ private:
+  Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "SessionStart") return session_start();
     if (event == "UserPromptSubmit" || event == "SubagentStart") return message();
@@ -36,7 +37,6 @@ class ClaudeCode final : DriverWith<Bookmark> {
     return {};
   }
 
- private:
   /// Twelve of these run at once, and each takes one part. The first does all else.
   Output session_start() {
     const std::optional<std::int64_t> part = hook.event.part;
@@ -81,7 +81,7 @@ class ClaudeCode final : DriverWith<Bookmark> {
     }
     mark.kept_from = mark.answer_from.value_or(position.offset.value_or(0));
     std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored(hook.files);
-    std::ranges::move(reader_.read_again(*mark.kept_from).given, std::back_inserter(kept));
+    std::ranges::move(reader_.read_again({*mark.kept_from}).given, std::back_inserter(kept));
     const std::optional<Replay> replay =
         report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part});
     Output output = input.adding(replay);
@@ -144,7 +144,8 @@ class ClaudeCode final : DriverWith<Bookmark> {
     if (tool != "TaskCreate" && tool != "TaskUpdate") {
       tool_finished(call);
       if (tool == "Read" && !hook.files.exists(transcript()))
-        report_result(tool, call.arguments, std::string(text_of(member(response, "file", "content"))));
+        report_result(tool, call.arguments,
+                      std::string(text_of(member(response, "file", "content"))));
     } else if (call.failed != true) {
       const Todo change =
           tool == "TaskCreate"
@@ -163,9 +164,9 @@ class ClaudeCode final : DriverWith<Bookmark> {
 
   Output tools_done() {
     look_up(Patience::usual);
-    position.mcp_call.reset();
     const auto calls = elements_of(member(input.value, "tool_calls"));
     for (const json::value& call : calls) {
+      claim_mcp_call(Claim::release, call);
       mark.awaited = optional_text(member(call, "tool_use_id"));
       if (text_of(member(call, "tool_response")).starts_with("Launching skill"))
         await_skill(text_of(member(call, "tool_input", "skill")));
@@ -175,7 +176,7 @@ class ClaudeCode final : DriverWith<Bookmark> {
       report_result(text_of(member(call, "tool_name")), member(call, "tool_input"),
                     text_of_blocks(member(call, "tool_response")));
     }
-    return input.adding(report<TakePending>({}, one_part));
+    return input.adding(take_pending(one_part));
   }
 
   /// It prints nothing, as that would go to the summarizer.

@@ -77,7 +77,7 @@ std::optional<std::string> take_launch(Bookmark& mark, const json::value& row) {
 }  // namespace
 
 void TranscriptReader::read(const json::value& row, std::int64_t start, Findings& findings) {
-  if (member(row, "rewound") == true) go_on_from(text_of(member(row, "leafUuid")), findings);
+  if (member(row, "rewound") == true) go_on_from(text_of(member(row, "leafUuid")), start, findings);
   if (member(row, "uuid").is_string()) follow_chain(row, start, findings);
   if (member(row, "subtype") == "compact_boundary") read_boundary(row, start, findings);
   if (member(row, "isCompactSummary") == true && findings.boundary)
@@ -94,13 +94,13 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
   read_content(row, findings);
 }
 
-Findings TranscriptReader::read_again(std::int64_t offset, const json::value* ids) const {
+Findings TranscriptReader::read_again(ByteRange range, const json::value* ids) const {
   Bookmark mark;
   std::optional<std::vector<OpenCall>> calls;
   SkillReads reads(files_, locate("~", variables_), calls);
   TranscriptReader reader(files_, file_, mark, reads, variables_);
   Findings findings;
-  static_cast<void>(read_rows(files_, file_, offset, [&](const json::value& row, std::int64_t) {
+  static_cast<void>(read_rows(files_, file_, range, [&](const json::value& row, std::int64_t) {
     if (ids == nullptr || std::ranges::count(elements_of(*ids), member(row, "uuid")) > 0)
       reader.read_content(row, findings);
   }));
@@ -219,7 +219,7 @@ void TranscriptReader::read_boundary(const json::value& row, std::int64_t start,
   mark_.answer_from.reset();
   const json::value& kept = member(row, "compactMetadata", "preservedMessages", "uuids");
   if (elements_of(kept).empty() || !mark_.kept_from) return;
-  findings.present = read_again(*mark_.kept_from, &kept).present;
+  findings.present = read_again({*mark_.kept_from, start}, &kept).present;
   findings.boundary->restored = findings.present;
 }
 
@@ -235,29 +235,29 @@ void TranscriptReader::follow_chain(const json::value& row, std::int64_t start,
       member(row, "type") == "user" && member(row, "isCompactSummary") != true &&
       std::ranges::none_of(elements_of(member(row, "message", "content")), is_tool_result);
   if ((is_users || member(row, "type") == "attachment") && row.as_object().contains("parentUuid"))
-    go_on_from(text_of(parent), findings);
+    go_on_from(text_of(parent), start, findings);
   if (is_users && member(row, "isMeta") != true) mark_.prompt_from = start;
   mark_.last_row = text_of(member(row, "uuid"));
   mark_.last_row_at = std::max(mark_.last_row_at, time);
 }
 
 /// The conversation goes on after the row `parent`, or from its start if that is empty.
-void TranscriptReader::go_on_from(std::string_view parent, Findings& findings) {
+void TranscriptReader::go_on_from(std::string_view parent, std::int64_t start, Findings& findings) {
   // Parallel tool calls branch too, but never from before the last prompt.
-  if (!mark_.prompt_from || parent == mark_.last_row || time_of_row(parent, *mark_.prompt_from))
+  if (!mark_.prompt_from || parent == mark_.last_row ||
+      time_of_row(parent, {*mark_.prompt_from, start}))
     return;
-  const std::optional<Timestamp> time = parent.empty() ? 0 : time_of_row(parent, 0);
+  const std::optional<Timestamp> time = parent.empty() ? 0 : time_of_row(parent, {0, start});
   if (!time) return;
   findings.add_rewind(*time, mark_.last_row_at.value_or(0));
   mark_.last_row = parent;
   mark_.answer_from.reset();
 }
 
-std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id,
-                                                       std::int64_t from) const {
-  const std::string field = fmt::format("\"uuid\":\"{}\"", id);
+std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id, ByteRange range) const {
+  const std::string field = fmt::format(R"("uuid":"{}")", id);
   std::optional<Timestamp> time;
-  static_cast<void>(files_.read_lines(file_, from, [&](std::string_view line, std::int64_t) {
+  static_cast<void>(files_.read_lines(file_, range, [&](std::string_view line, std::int64_t) {
     if (time || line.find(field) == std::string_view::npos) return;
     if (const json::value row = parse_row(line); text_of(member(row, "uuid")) == id)
       time = time_of(row);
@@ -268,9 +268,9 @@ std::optional<Timestamp> TranscriptReader::time_of_row(std::string_view id,
 std::optional<std::int64_t> context_tokens_in(const Files& files, const fs::path& transcript,
                                               std::int64_t offset) {
   Findings findings;
-  static_cast<void>(read_rows(files, transcript, offset, [&](const json::value& row, std::int64_t) {
-    read_usage(row, {}, findings);
-  }));
+  static_cast<void>(
+      read_rows(files, transcript, {offset},
+                [&](const json::value& row, std::int64_t) { read_usage(row, {}, findings); }));
   if (findings.usage.empty()) return std::nullopt;
   return findings.usage.back().input_tokens + findings.usage.back().output_tokens;
 }
@@ -279,7 +279,7 @@ std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, 
   const fs::path record =
       transcript.replace_extension() / "subagents/model-calls/calls.jsonl.record";
   std::optional<bool> is_partial;
-  static_cast<void>(read_rows(files, record, 0, [&](const json::value& row, std::int64_t) {
+  static_cast<void>(read_rows(files, record, {}, [&](const json::value& row, std::int64_t) {
     const std::string_view request = text_of(member(row, "message", "content"));
     if (request.empty() || time_of(row) < since) return;
     is_partial = request.find("RECENT portion") != std::string_view::npos ||

@@ -57,8 +57,8 @@ class TranscriptReader {
   /// `start` is the row's offset in the file.
   void read(const json::value& row, std::int64_t start, Findings& findings);
 
-  /// Reads the rows from `offset` on once more, or only those of them with one of the `ids`.
-  [[nodiscard]] Findings read_again(std::int64_t offset, const json::value* ids = nullptr) const;
+  /// Reads the rows in `range` once more, or only those of them with one of the `ids`.
+  [[nodiscard]] Findings read_again(ByteRange range, const json::value* ids = nullptr) const;
 
   /// The session that a fork's rows were copied from, and the time of the last of them.
   std::optional<std::string> source;
@@ -70,8 +70,8 @@ class TranscriptReader {
   void read_loads(const json::value& row, Findings& findings);
   void read_attachment(const json::value& row, Findings& findings);
   void follow_chain(const json::value& row, std::int64_t start, Findings& findings);
-  void go_on_from(std::string_view parent, Findings& findings);
-  [[nodiscard]] std::optional<Timestamp> time_of_row(std::string_view id, std::int64_t from) const;
+  void go_on_from(std::string_view parent, std::int64_t start, Findings& findings);
+  [[nodiscard]] std::optional<Timestamp> time_of_row(std::string_view id, ByteRange range) const;
   [[nodiscard]] ContextItem load_of(std::string_view name, std::string_view text,
                                     const json::value& row) const;
 

@@ -38,12 +38,13 @@ std::vector<std::string> mentioned_skills(std::string_view prompt) {
   return names;
 }
 
-class Codex final : DriverWith<Bookmark> {
+class Codex final : public DriverWith<Bookmark> {
  public:
   Codex(const Hook& given, const HookInput& parsed)
       : DriverWith(given, parsed, profile, parsed.field("agent_id")) {}
 
-  Output run() {
+ private:
+  Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "SessionStart") return session_start();
     if (event == "UserPromptSubmit") return message();
@@ -55,7 +56,6 @@ class Codex final : DriverWith<Bookmark> {
     return {};
   }
 
- private:
   Output session_start() {
     const std::string_view source = input.field("source");
     look_up(Patience::payload);
@@ -82,14 +82,14 @@ class Codex final : DriverWith<Bookmark> {
   Output tool_used() {
     look_up(Patience::usual);
     catch_up();
-    position.mcp_call.reset();
+    claim_mcp_call(Claim::release);
     // The event has no exit status; Codex writes that only to the transcript.
     tool_finished(tool_call(std::nullopt));
     if (lacks_transcript()) {
       report_result(input.field("tool_name"), member(input.value, "tool_input"),
                     std::string(input.field("tool_response")));
     }
-    return input.adding(report<TakePending>());
+    return input.adding(take_pending());
   }
 
   void compacting() {
@@ -149,10 +149,11 @@ class Codex final : DriverWith<Bookmark> {
     std::optional<Timestamp> first_left;
     for (const std::string& file : files) {
       if (base.thread.empty() || !file.ends_with(base.thread + ".jsonl")) continue;
-      static_cast<void>(
-          hook.files.read_lines(file, base.offset, [&](std::string_view line, std::int64_t) {
-            if (!first_left) first_left = time_of(parse_row(line));
-          }));
+      static_cast<void>(hook.files.read_lines(file, {base.offset, base.offset + 1},
+                                              [&](std::string_view line, std::int64_t) {
+                                                if (!first_left)
+                                                  first_left = time_of(parse_row(line));
+                                              }));
     }
     return first_left ? std::optional(*first_left - 1) : std::nullopt;
   }

@@ -22,15 +22,16 @@ struct Bookmark {
 };
 BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, subagent, usage_in_transcript, context_from))
 
-class GeminiCli final : DriverWith<Bookmark> {
+class GeminiCli final : public DriverWith<Bookmark> {
  public:
   GeminiCli(const Hook& given, const HookInput& parsed, std::string_view subagent = "")
       : DriverWith(given, parsed, profile, subagent) {}
 
-  Output run() {
+ private:
+  Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "BeforeModel") return before_model();
-    if (event == "SessionStart" && input.field("source") == "resume") report<ReportResumed>();
+    if (event == "SessionStart") session_start();
     if (event == "BeforeAgent") message();
     if (event == "AfterModel") after_model();
     if (event == "BeforeTool" || event == "AfterTool") tool();
@@ -38,7 +39,11 @@ class GeminiCli final : DriverWith<Bookmark> {
     return {};
   }
 
- private:
+  void session_start() {
+    look_up(Patience::usual);  // That leaves the next hook a copy, in case it gets no answer.
+    if (input.field("source") == "resume") report<ReportResumed>();
+  }
+
   /// This event's `additionalContext` has `<` escaped and is lost by a resume, so the payload is
   /// left for BeforeModel.
   void message() {
@@ -94,11 +99,7 @@ class GeminiCli final : DriverWith<Bookmark> {
 
   void tool() {
     const std::string_view name = input.field("tool_name");
-    const bool finished = input.event == "AfterTool";
     if (name == "invoke_agent") return follow_subagent();
-    claim_mcp_call(finished ? Claim::release : Claim::take);
-    if (!finished) return;
-
     look_up(Patience::usual);
     if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).report_tool();
     report_tool();
@@ -106,6 +107,9 @@ class GeminiCli final : DriverWith<Bookmark> {
 
   /// A subagent's transcript is not read, so its loads are taken from the event too.
   void report_tool() {
+    const bool finished = input.event == "AfterTool";
+    claim_mcp_call(finished ? Claim::release : Claim::take);
+    if (!finished) return;
     const ToolCall call = tool_call(has_failed());
     tool_finished(call);
     if (!lacks_transcript()) return;
@@ -156,6 +160,7 @@ class GeminiCli final : DriverWith<Bookmark> {
   void report_context(Findings& findings) override {
     if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
     const std::optional<Findings::Boundary>& boundary = findings.boundary;
+    if (first_reading) mark.context_from = findings.from;
     if (boundary) mark.context_from = boundary->offset;
     const bool is_fork = has_earlier_history() && inherit_from_import();
     report_given(findings);
@@ -169,7 +174,7 @@ class GeminiCli final : DriverWith<Bookmark> {
       adopt(findings);
     } else if (boundary && !is_fork) {
       // The requests before it belong to the epoch that it ends.
-      report_usage(std::exchange(findings.earlier_usage, {}), findings.from);
+      report_usage(std::exchange(findings.earlier_usage, {}));
       compacted(boundary->key, findings.present, boundary->summary.value_or(""));
     } else {
       report<ReportObserved>({.present = findings.present});
@@ -180,10 +185,12 @@ class GeminiCli final : DriverWith<Bookmark> {
   bool inherit_from_import() {
     if (!reader_ || !reader_->imported_from) return false;
     std::optional<std::string> id;
-    static_cast<void>(hook.files.read_lines(
-        directory() / *reader_->imported_from, 0, [&](std::string_view line, std::int64_t start) {
-          if (start == 0) id = optional_text(member(parse_row(line), "sessionId"));
-        }));
+    static_cast<void>(hook.files.read_lines(directory() / *reader_->imported_from, {0, 1},
+                                            [&](std::string_view line, std::int64_t start) {
+                                              if (start == 0)
+                                                id = optional_text(
+                                                    member(parse_row(line), "sessionId"));
+                                            }));
     return id && inherit_from(*id, std::nullopt);
   }
 

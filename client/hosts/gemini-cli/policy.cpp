@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/hook/command.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 
@@ -58,8 +59,7 @@ bool races_with_other_hooks(const fs::path& directory, const Environment& variab
     for (const json::value& group : elements_of(member(settings, "hooks", "BeforeModel"))) {
       if (member(group, "sequential") == true) return false;
       for (const json::value& handler : elements_of(member(group, "hooks")))
-        has_other = has_other || text_of(member(handler, "command")).find("reprise-hook") ==
-                                     std::string_view::npos;
+        has_other = has_other || !is_hook_command(text_of(member(handler, "command")));
     }
   }
   return has_other;

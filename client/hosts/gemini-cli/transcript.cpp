@@ -1,6 +1,7 @@
 #include "client/hosts/gemini-cli/transcript.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "client/hook/transcript.hpp"
@@ -51,12 +52,15 @@ void read_tools(const json::value& message, const fs::path& directory, SkillRead
   }
 }
 
-/// The messages from `offset` on, after all edits to them.
-std::vector<json::value> messages_from(const Transcript& transcript, std::int64_t offset) {
+/// The messages in `range`, after its edits to them. One that has been removed is null.
+std::vector<json::value> messages_in(const Transcript& transcript, ByteRange range) {
   std::vector<json::value> messages;
+  std::map<std::string, std::ptrdiff_t, std::less<>> places;
   const auto find = [&](const json::value& id) {
-    return std::ranges::find_if(messages,
-                                [&](const json::value& it) { return member(it, "id") == id; });
+    const auto place = places.find(text_of(id));
+    if (place == places.end() || place->second >= std::ssize(messages)) return messages.end();
+    const auto message = messages.begin() + place->second;
+    return member(*message, "id") == id ? message : messages.end();
   };
   const auto update = [&](const json::value& change) {
     const auto known = find(member(change, "id"));
@@ -66,16 +70,19 @@ std::vector<json::value> messages_from(const Transcript& transcript, std::int64_
   };
   const auto apply = [&](const json::value& row, std::int64_t) {
     const json::value& patch = member(row, "$patch");
-    if (member(row, "id").is_string() && !update(row)) messages.push_back(row);
+    if (member(row, "id").is_string() && !update(row)) {
+      places[std::string(text_of(member(row, "id")))] = std::ssize(messages);
+      messages.push_back(row);
+    }
     if (const json::value& id = member(row, "$rewindTo"); id.is_string())
       messages.erase(find(id), messages.end());
     update(patch);
     for (const json::value& change : elements_of(member(patch, "updates"))) update(change);
     for (const json::value& id : elements_of(member(patch, "removeIds"))) {
-      if (const auto known = find(id); known != messages.end()) messages.erase(known);
+      if (const auto known = find(id); known != messages.end()) *known = nullptr;
     }
   };
-  static_cast<void>(read_rows(transcript.files, transcript.file, offset, apply));
+  static_cast<void>(read_rows(transcript.files, transcript.file, range, apply));
   return messages;
 }
 
@@ -110,7 +117,7 @@ std::vector<ContextItem> Transcript::present_from(std::int64_t offset) const {
   std::optional<std::vector<OpenCall>> calls;
   SkillReads reads(files, home, calls);
   Findings findings;
-  for (const json::value& message : messages_from(*this, offset)) {
+  for (const json::value& message : messages_in(*this, {offset})) {
     read_tools(message, directory, reads, findings);
     if (member(message, "type") == "user")
       findings.present.push_back({.text = text_parts(message), .seen_as = Channel::output});
@@ -165,12 +172,13 @@ void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
   std::optional<Timestamp> first;
   std::optional<Timestamp> last;
   bool has_ended = false;
-  static_cast<void>(
-      read_rows(transcript_.files, transcript_.file, 0, [&](const json::value& each, std::int64_t) {
-        has_ended = has_ended || each == row;
-        if (!first && member(each, "id") == first_undone) first = time_of(each);
-        if (!has_ended) last = std::max(last, time_of(each));
-      }));
+  static_cast<void>(read_rows(transcript_.files, transcript_.file, {},
+                              [&](const json::value& each, std::int64_t) {
+                                has_ended = has_ended || each == row;
+                                if (!first && member(each, "id") == first_undone)
+                                  first = time_of(each);
+                                if (!has_ended) last = std::max(last, time_of(each));
+                              }));
   if (first && last) findings.add_rewind(*first - 1, *last);
 }
 
@@ -198,13 +206,15 @@ void TranscriptReader::read_prompt(const json::value& row, std::int64_t start, F
 std::optional<std::string> TranscriptReader::as_sent(const json::value& row,
                                                      std::int64_t start) const {
   const auto messages = elements_of(request_);
-  const std::string recorded = text_parts(row);
+  std::string recorded = text_parts(row);
   const auto has_it = [&](const json::value& message) {
     return text_of(member(message, "content")).find(recorded) != std::string_view::npos;
   };
   if (messages.empty() || std::ranges::any_of(messages, has_it)) return recorded;
+  constexpr std::int64_t within_reach = std::int64_t{1} << 20U;
   const auto is_answer = [](const json::value& later) { return member(later, "type") == "gemini"; };
-  if (std::ranges::any_of(messages_from(transcript_, start), is_answer)) return std::nullopt;
+  if (std::ranges::any_of(messages_in(transcript_, {start, start + within_reach}), is_answer))
+    return std::nullopt;
   std::string_view sent = text_of(member(messages.back(), "content"));
   constexpr std::string_view context_end = "</session_context>";
   if (sent.starts_with("<session_context>"))

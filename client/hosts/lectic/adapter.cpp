@@ -81,7 +81,7 @@ class LecticSession {
       known_ = hook_.daemon.ask<GetSession>({ref_});
       if (known_->bookmark) bookmark_ = decode<Bookmark>(*known_->bookmark);
     } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
-      // It is new, or the daemon is away. The facts that follow are recorded or spooled either way.
+      // It is new, or nothing answers. The facts that follow are recorded or spooled either way.
     }
   }
 
@@ -169,7 +169,8 @@ class LecticSession {
 
   /// Replays what the session had and `present` lacks. After a `reset`, that begins an epoch.
   std::optional<Replay> sync(std::vector<ContextItem> present, bool reset) {
-    if (!known_) return std::nullopt;
+    // A copy of the session may lack the latest compaction's key.
+    if (!known_ || (!reset && !hook_.daemon.is_answering())) return std::nullopt;
     SyncSession::Params params{.session = ref_,
                                .compaction_key = known_->compaction_key,
                                .present = std::move(present),

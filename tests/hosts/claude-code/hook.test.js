@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, closeSync, openSync, statSync, writeSync } from "node:fs";
 import { test } from "node:test";
 import { setUpHook as setUp, usageRow as row } from "../../support/hooks.js";
-import { count } from "../../support/sandbox.js";
+import { bodyOf, count, eventually } from "../../support/sandbox.js";
 
 test("field report 16: rows of one message count once, and no row is read twice", async (t) => {
   const { hook, transcript, call } = await setUp(t, "claude-code");
@@ -79,4 +79,49 @@ test("a fork has its source's skills, though their rows are written late", async
   appendFileSync(transcript, `${JSON.stringify(load)}\n${row("m1", 5)}`);
   await hook("PreCompact");
   assert.deepEqual((await call("session.get")).loaded_skills, ["alpha"]);
+});
+
+const line = (value) => `${JSON.stringify(value)}\n`;
+const textOfSkill = (name) =>
+  `Base directory for this skill: /skills/${name}\n\n${bodyOf(name, 1000)}`;
+
+test("field report 45: 40,000 requests are all counted, and a load before them is restored", async (t) => {
+  const { hook, transcript, call } = await setUp(t, "claude-code");
+  const load = {
+    type: "user",
+    isMeta: true,
+    message: { content: [{ text: textOfSkill("early") }] },
+  };
+  const padding = "x".repeat(200);
+  const rows = Array.from({ length: 40_000 }, (_, i) =>
+    row(`m${i}`, i < 39_999 ? 1 : 5, { padding }),
+  );
+  appendFileSync(
+    transcript,
+    line({ ...load, timestamp: "2026-01-01T00:00:00.000Z" }) + rows.join(""),
+  );
+  await hook("SessionStart", { source: "resume" });
+  await eventually(
+    async () => (await hook("UserPromptSubmit"), !(await call("session.get")).bookmark.backlog),
+  );
+  const { usage } = await call("session.get");
+  assert.deepEqual([usage.input_tokens, usage.context_tokens], [40_004, 5]);
+  await hook("PreCompact");
+  assert.equal(count(await hook("SessionStart", { source: "compact" }), "End of early."), 1);
+});
+
+test("field report 45: of 500 compactions of 20 skills, the skills are adopted", async (t) => {
+  const { hook, transcript, call } = await setUp(t, "claude-code");
+  const names = Array.from({ length: 20 }, (_, i) => `skill-${i}`);
+  const skills = names.map((name) => ({ name, content: textOfSkill(name) }));
+  for (let i = 0; i < 500; i++) {
+    const boundary = { type: "system", subtype: "compact_boundary", uuid: `b${i}` };
+    const restored = { type: "attachment", attachment: { type: "invoked_skills", skills } };
+    appendFileSync(transcript, line(boundary) + line(restored) + row(`m${i}`, 1));
+  }
+  await eventually(
+    async () => (await hook("UserPromptSubmit"), !(await call("session.get")).bookmark.backlog),
+  );
+  const { loaded_skills, usage, compaction_key } = await call("session.get");
+  assert.deepEqual([loaded_skills, usage.input_tokens, compaction_key], [names, 500, "b499"]);
 });

@@ -1,4 +1,4 @@
--- Where the daemon listens, by the rules of proto/paths.cpp.
+-- Where the daemon listens, by the rules of proto/os/paths.cpp.
 local uv = vim.uv or vim.loop
 
 local M = {}
@@ -32,6 +32,12 @@ local function state_home()
   end
   local home = folder("HOME") or (uv.os_get_passwd() or {}).homedir
   return home and home .. "/.local/state"
+end
+
+---@return string? socket Where the daemon listens too, for callers with another runtime folder.
+function M.second_socket()
+  local states = state_home()
+  return states and states .. "/reprise.sock"
 end
 
 ---Finds the socket that the last daemon of this state folder listened on.

@@ -48,10 +48,16 @@ function M.connect(done)
     end
     -- The daemon of this state folder may have been started with another XDG_RUNTIME_DIR.
     paths.recorded_socket(function(other)
-      if not other or other == usual then
+      if not other then
         return done()
       end
-      connect_to(other, done)
+      connect_to(other, function(recorded, trouble)
+        local second = paths.second_socket()
+        if recorded or trouble or not second or #second > LONGEST_PATH then
+          return done(recorded, trouble)
+        end
+        connect_to(second, done)
+      end)
     end)
   end)
 end

@@ -1,0 +1,69 @@
+#include "client/hook/connected_daemon.hpp"
+
+#include <thread>
+#include <utility>
+
+namespace reprise {
+
+using std::chrono::steady_clock;
+
+ConnectedDaemon::ConnectedDaemon(Client& client)
+    : client_(client), copies_(client.options().paths), time_limit_(client.options().timeout) {
+  client_.set_deadline(deadline());
+}
+
+/// A tenth of the time is left for spooling.
+Deadline ConnectedDaemon::deadline() const {
+  return began_ + (time_limit_ * 9 / 10);
+}
+
+void ConnectedDaemon::expect_payload() {
+  time_limit_ = client_.options().payload_timeout;
+  client_.set_deadline(deadline());
+}
+
+bool ConnectedDaemon::has_time_to_spare() const {
+  return is_answering() && steady_clock::now() < began_ + (time_limit_ * 2 / 5);
+}
+
+Replay ConnectedDaemon::hand_off(const SessionRef& session, const std::string& key,
+                                 std::string_view summary) {
+  expect_payload();
+  return Handoff(client_, session, key).with_summary(summary);
+}
+
+Replay ConnectedDaemon::summarize(const SessionRef& session, const std::string& key,
+                                  const Summarizer& summarizer, const Conversation& conversation) {
+  client_.set_deadline(std::nullopt);  // The summarizer has a limit of its own.
+  return Handoff(client_, session, key).by_summarizer(summarizer, conversation);
+}
+
+bool ConnectedDaemon::pause(std::chrono::milliseconds time) {
+  if (steady_clock::now() + time > began_ + (time_limit_ * 3 / 5)) return false;
+  std::this_thread::sleep_for(time);
+  return true;
+}
+
+std::optional<json::value> ConnectedDaemon::send_fact(std::string_view method, json::value params,
+                                                      const Delivery& delivery) {
+  copies_.note_fact(method, member(params, "session"));
+  return client_.report(method, std::move(params.as_object()), delivery, Patience::payload);
+}
+
+json::value ConnectedDaemon::send_query(std::string_view method, const json::value& params) {
+  if (method != GetSession::method) return client_.call(method, params);
+  const json::value& session = member(params, "session");
+  try {
+    return copies_.note(session, client_.call(method, params));
+  } catch (const RpcError& error) {
+    if (error.code() == ErrorCode::unknown_session) copies_.note(session, nullptr);
+    throw;
+  } catch (const Unavailable&) {
+    std::optional<json::value> copy = copies_.find(session);
+    if (!copy) throw;
+    if (copy->is_null()) throw RpcError(ErrorCode::unknown_session, "the session is new");
+    return std::move(*copy);
+  }
+}
+
+}  // namespace reprise

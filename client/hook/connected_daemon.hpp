@@ -1,0 +1,40 @@
+// The real daemon, for the length of one hook.
+#pragma once
+
+#include "client/hook/bookmark_copies.hpp"
+#include "client/hook/daemon.hpp"
+
+namespace reprise {
+
+/// All its calls share one deadline. After that, or while no daemon answers, facts are spooled and
+/// a session is known by its copy, so the adapter does what it would have done anyway.
+class ConnectedDaemon final : public Daemon {
+ public:
+  explicit ConnectedDaemon(Client& client);
+
+  Replay hand_off(const SessionRef& session, const std::string& key,
+                  std::string_view summary) override;
+  Replay summarize(const SessionRef& session, const std::string& key, const Summarizer& summarizer,
+                   const Conversation& conversation) override;
+  bool pause(std::chrono::milliseconds time) override;
+  void expect_payload() override;
+  [[nodiscard]] bool has_time_to_spare() const override;
+  [[nodiscard]] bool is_answering() const override { return client_.is_answering(); }
+  [[nodiscard]] std::string last_failure() const override { return client_.last_failure(); }
+
+  /// Call it once the adapter is done.
+  void save_copies() { copies_.save(); }
+
+ private:
+  std::optional<json::value> send_fact(std::string_view method, json::value params,
+                                       const Delivery& delivery) override;
+  json::value send_query(std::string_view method, const json::value& params) override;
+  [[nodiscard]] Deadline deadline() const;
+
+  Client& client_;
+  BookmarkCopies copies_;
+  Deadline began_ = std::chrono::steady_clock::now();
+  std::chrono::milliseconds time_limit_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,66 @@
+#include "daemon/replay/eraser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/replay/refusals.hpp"
+#include "daemon/store/removal.hpp"
+
+namespace reprise {
+
+DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
+                                     std::vector<Event>& events) {
+  const SessionRef& ref = params.session;
+  const std::int64_t deleted = errands_.once("hide", [&] {
+    const Timestamp now = current_time();
+    const auto ids = store::forget_session(db_, ref, std::min(now, params.at.value_or(now)));
+    if (ids.empty()) throw unknown_session(ref);
+    events.push_back({std::string(DeleteSession::method), ref.host, ref.id});
+    std::error_code ignored;
+    for (const std::string& id : ids) fs::remove(paths_.bookmark_copy(ref.host, id), ignored);
+    return static_cast<std::int64_t>(ids.size());
+  });
+  if (step()) errands_.come_back_after(flush_);
+  if (const auto cause = store::rewrite_if_small(db_); cause && params.thorough == true) {
+    throw RpcError(
+        ErrorCode::storage_failed,
+        "the session is deleted, but traces may remain until the database can be rewritten: " +
+            *cause);
+  }
+  return {.deleted = deleted};
+}
+
+bool Eraser::step() {
+  if (flush_ && !flush_->is_done()) return true;
+  const bool has_more = store::has_hidden_sessions(db_);
+  if (!has_more && !(flush_ && side_reads_.any_under_way())) {
+    if (std::exchange(flush_, nullptr)) store::empty_log(db_);
+    return false;
+  }
+  if (flush_ && has_more) {
+    // With what others have added since, so that the log starts over and does not grow.
+    store::flush_log(db_);
+    store::erase_some(db_);
+  }
+  flush_ = errands_.start([file = db_.file()] {
+    Database db(file);
+    db.run("PRAGMA user_version");  // Only a read opens the log.
+    store::flush_log(db);
+    return std::any();
+  });
+  return true;
+}
+
+void Eraser::remove_old_copies() {
+  std::error_code ignored;
+  if (!fs::exists(paths_.bookmark_copies(), ignored)) return;
+  errands_.start([folder = paths_.bookmark_copies()] {
+    const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
+    for (const fs::directory_entry& copy : fs::directory_iterator(folder)) {
+      if (copy.last_write_time() < yesterday) fs::remove(copy);
+    }
+    return std::any();
+  });
+}
+
+}  // namespace reprise

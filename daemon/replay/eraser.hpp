@@ -1,0 +1,36 @@
+// Erases sessions while the others go on: in short steps, with the syncs to disk on another thread.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "daemon/replay/side_reads.hpp"
+#include "proto/daemon_methods.hpp"
+#include "proto/os/paths.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+
+class Eraser {
+ public:
+  Eraser(Database& db, const Paths& paths, Errands& errands, const SideReads& side_reads)
+      : db_(db), paths_(paths), errands_(errands), side_reads_(side_reads) {}
+
+  /// It answers once all of the session is overwritten. The session is gone from the first try on.
+  DeleteSession::Result remove(const DeleteSession::Params& params, std::vector<Event>& events);
+
+  /// False once no hidden session is left, in the file or in its log.
+  bool step();
+
+  /// Removes the hooks' copies of bookmarks that have not been used for a day.
+  void remove_old_copies();
+
+ private:
+  Database& db_;
+  const Paths& paths_;
+  Errands& errands_;
+  const SideReads& side_reads_;
+  std::shared_ptr<Errand> flush_;  ///< The latest, from the first step to the last.
+};
+
+}  // namespace reprise

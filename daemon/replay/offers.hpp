@@ -1,0 +1,30 @@
+// Makes offers on another thread, and keeps the latest.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "daemon/errands/errands.hpp"
+#include "daemon/session/offer.hpp"
+
+namespace reprise {
+
+class Offers {
+ public:
+  explicit Offers(Errands& errands) : errands_(errands) {}
+
+  std::shared_ptr<const Offer> of(const std::shared_ptr<const Catalog>& catalog,
+                                  const OfferTerms& terms);
+
+ private:
+  struct Kept {
+    std::weak_ptr<const Catalog> catalog;
+    OfferTerms terms;
+    std::shared_ptr<const Offer> offer;
+  };
+
+  Errands& errands_;
+  std::list<Kept> kept_;  ///< Most recently used first.
+};
+
+}  // namespace reprise

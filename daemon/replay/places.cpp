@@ -1,0 +1,65 @@
+#include "daemon/replay/places.hpp"
+
+#include <utility>
+
+#include "daemon/replay/refusals.hpp"
+#include "daemon/replay/repository.hpp"
+#include "daemon/skills/roots.hpp"
+#include "daemon/store/pins.hpp"
+#include "daemon/store/sessions.hpp"
+#include "daemon/store/state.hpp"
+
+namespace reprise {
+namespace {
+
+bool is_gone(const std::string& folder) {
+  std::error_code error;
+  return !fs::exists(folder, error) && !error;
+}
+
+}  // namespace
+
+std::string Places::project_at(const std::string& directory) const {
+  std::string project = errands_.on_disk_or_known("project", directory, [directory](Disk disk) {
+    return disk == Disk::answers ? project_of(directory).string() : "";
+  });
+  if (!project.empty()) return project;
+  for (fs::path folder = directory; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (store::is_known_project(db_, folder)) return folder;
+  }
+  return directory;
+}
+
+Session Places::updated(Session session, const SessionRef& ref) const {
+  session.update_from(ref);
+  if (!ref.directory || ref.directory == session.directory) return session;
+  std::string directory = normal_directory("session.directory", *ref.directory);
+  if (ref.keep_directory != true || session.directory.empty() || has_moved(session, directory)) {
+    session.project = project_at(directory);
+    session.directory = std::move(directory);
+  }
+  return session;
+}
+
+bool Places::has_moved(const Session& session, const std::string& directory) const {
+  const auto check = [directory, from = session.directory, earlier = session.project](Disk disk) {
+    if (disk == Disk::hangs) return false;
+    if (is_gone(from)) return !is_gone(directory);
+    const std::string project = project_of(directory);
+    return project != earlier && repository_of(project) == repository_of(earlier);
+  };
+  return errands_.on_disk("move", directory, check);
+}
+
+void Places::follow_rename(const Session& session, const std::string& earlier_project) const {
+  if (earlier_project.empty() || earlier_project == session.project) return;
+  const auto check = [earlier_project](Disk disk) {
+    return disk == Disk::answers && is_gone(earlier_project);
+  };
+  if (!errands_.on_disk("rename", earlier_project, check)) return;
+  for (const Pin& pin : store::project_pins(db_, earlier_project))
+    store::add_pin(db_, session.project, session.row, pin);
+  store::move_files(db_, session, earlier_project, session.project);
+}
+
+}  // namespace reprise

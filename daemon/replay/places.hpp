@@ -1,0 +1,35 @@
+// Which project a directory belongs to, and following a session whose folder changes.
+#pragma once
+
+#include <string>
+
+#include "daemon/errands/errands.hpp"
+#include "daemon/session/session.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise {
+
+class Places {
+ public:
+  Places(Database& db, Errands& errands) : db_(db), errands_(errands) {}
+
+  /// If the directory does not answer, it is the nearest project above it that is known.
+  [[nodiscard]] std::string project_at(const std::string& directory) const;
+
+  /// A session with the fields of `ref` applied. Nothing is stored.
+  [[nodiscard]] Session updated(Session session, const SessionRef& ref) const;
+
+  /// If the session's earlier project is gone, it is taken to have been renamed: its skills and
+  /// pinned files move along. Its pins become the session's own, as the new folder may be another
+  /// project.
+  void follow_rename(const Session& session, const std::string& earlier_project) const;
+
+ private:
+  /// Whether the whole session has moved to `directory`, and not just the model's shell.
+  [[nodiscard]] bool has_moved(const Session& session, const std::string& directory) const;
+
+  Database& db_;
+  Errands& errands_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,35 @@
+// Uses the database on other threads, each through a connection of its own. None of them writes.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "daemon/errands/errands.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise {
+
+class SideReads {
+ public:
+  SideReads(const Database& db, Errands& errands)
+      : file_(std::make_shared<const std::filesystem::path>(db.file())), errands_(errands) {}
+
+  /// The answer of `query(Database&)`, as JSON. It must be the last errand of its call.
+  template <class Query>
+  json::value answer(const Query& query) {
+    return std::move(*errands_.compute("side read", [file = file_, query] {
+      Database db(*file);
+      const Transaction reading(db, Transaction::Intent::read);
+      return std::make_shared<json::value>(encode(query(db)));
+    }));
+  }
+
+  /// While one is, the write-ahead log cannot be emptied.
+  [[nodiscard]] bool any_under_way() const { return file_.use_count() > 1; }
+
+ private:
+  std::shared_ptr<const std::filesystem::path> file_;  ///< Each errand holds it.
+  Errands& errands_;
+};
+
+}  // namespace reprise

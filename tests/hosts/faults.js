@@ -1,0 +1,122 @@
+// Plays a recorded session to the real daemon, with a fault during one step after the other.
+import assert from "node:assert/strict";
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { Random } from "../support/random.js";
+import { Sandbox, SOURCE, textOf } from "../support/sandbox.js";
+import { IS_WIDE } from "../support/wide.js";
+
+/** Each surrounds a step. The daemon is back for the next one. */
+const FAULTS = {
+  async paused(box, step) {
+    const pid = box.daemonPid;
+    process.kill(pid, "SIGSTOP");
+    await step().finally(() => process.kill(pid, "SIGCONT"));
+  },
+  async killed(box, step, random) {
+    const running = step();
+    await new Promise((resolve) => setTimeout(resolve, random.below(6)));
+    await Promise.all([box.killDaemon(), running]);
+  },
+  async dead(box, step) {
+    await box.killDaemon();
+    await step();
+  },
+};
+
+export const recordingOf = (host) =>
+  readFileSync(join(SOURCE, "tests/hosts", host, "session.jsonl"), "utf8");
+
+/** The steps of a host that has hooks. Each writes the files that came before it, and runs one. */
+export function hookSteps(host, box, injected) {
+  const lines = recordingOf(host).replaceAll("/sandbox", box.root).trimEnd().split("\n");
+  const steps = [];
+  let files = [];
+  const write = ({ file, text, row }) => {
+    if (!row) return box.write(file, text);
+    mkdirSync(dirname(file), { recursive: true });
+    const timestamp = row.timestamp && new Date().toISOString();
+    appendFileSync(file, `${JSON.stringify({ ...row, timestamp })}\n`);
+  };
+  for (const entry of lines.map((it) => JSON.parse(it))) {
+    if (entry.file) files.push(entry);
+    // No recorded replay has more parts.
+    if (entry.file || entry.part > 2) continue;
+    const { name, part, input, env } = entry;
+    const before = files;
+    files = [];
+    steps.push(async () => {
+      before.forEach(write);
+      const args = [host, ...(part ? ["--part", `${part}`] : []), ...(name ? [name] : [])];
+      const text = typeof input === "string" ? input : JSON.stringify(input);
+      injected.push((await box.run("reprise-hook", args, { env, input: text })).stdout);
+    });
+  }
+  return steps;
+}
+
+/** What a compaction would replay for each session now, and how often the model got each line. */
+async function outcomeOf(box, injected, countsCopies) {
+  const { sessions } = await box.client.call("session.list");
+  const states = [];
+  for (const { host, id, parent, loaded_skills, compactions, usage } of sessions) {
+    const session = { host, id };
+    const replay = textOf(await box.client.call("session.preview", { session }));
+    const owed = textOf(await box.client.call("session.pending", { session }));
+    injected.push(owed);
+    states.push({
+      isChild: Boolean(parent),
+      loaded_skills,
+      compactions,
+      tokens: usage.input_tokens,
+      replay,
+    });
+  }
+  const marks = injected
+    .join("")
+    .match(/End of \w+\.|Never push to main/g)
+    .sort();
+  const outcome = {
+    sessions: states.sort((a, b) => a.isChild - b.isChild),
+    marks: countsCopies ? marks : [...new Set(marks)],
+  };
+  return JSON.parse(JSON.stringify(outcome).replaceAll(box.root, ""));
+}
+
+async function play({ stepsOf, countsCopies }, { fault, at, seed } = {}) {
+  const box = new Sandbox(undefined, { REPRISE_AUTOSTART: "0" });
+  const ensureDaemon = () => box.newClient({ autostart: true }).call("daemon.info");
+  try {
+    await ensureDaemon();
+    await box.client.call("pins.set", { directory: box.project, text: "Never push to main." });
+    const injected = [];
+    const steps = stepsOf(box, injected);
+    for (const [index, step] of steps.entries()) {
+      await (index === at ? FAULTS[fault](box, step, new Random(seed)) : step());
+      if (index === at) await ensureDaemon();
+    }
+    return { steps: steps.length, outcome: await outcomeOf(box, injected, countsCopies) };
+  } finally {
+    await box.close();
+  }
+}
+
+/**
+ * `stepsOf(box, injected)` returns the steps, which add what they inject. `./dev test-all` tries
+ * each fault at each step. Otherwise REPRISE_SEEDS chooses a few.
+ */
+export function testFaults(title, host) {
+  const seed = process.env.REPRISE_SEEDS ?? "1";
+  for (const fault of Object.keys(FAULTS)) {
+    test(`field report 42: ${title}: the replay is the same if the daemon is ${fault} for a step`, async () => {
+      const { steps, outcome } = await play(host);
+      const random = new Random(`${seed} ${fault}`);
+      const few = () => Array.from({ length: fault === "dead" ? 4 : 2 }, () => random.below(steps));
+      for (const at of IS_WIDE ? Array(steps).keys() : few()) {
+        const faulty = await play(host, { fault, at, seed: `${seed} ${at}` });
+        assert.deepEqual({ at, ...faulty.outcome }, { at, ...outcome });
+      }
+    });
+  }
+}
