@@ -11,13 +11,11 @@ bool SkillLibrary::refresh(Reading<T>& reading, Look look, const Read& read) {
       if (!errands_.await(reading.next)) return false;
       auto latest = std::exchange(reading.next, nullptr)->template get<std::shared_ptr<const T>>();
       errands_.discard(std::exchange(reading.latest, std::move(latest)));
+      reading.fresh_at.reset();
     }
     // One that began after the call is new enough for it, or a busy folder would hold it for good.
-    if (const auto& latest = reading.latest;
-        latest && (reading.begun >= errands_.call().arrived ||
-                   !(latest->stale() || (look == Look::afresh && latest->is_on_network)))) {
+    if (reading.latest && (reading.begun >= errands_.call().arrived || reading.is_fresh(look)))
       return true;
-    }
     reading.begun = std::chrono::steady_clock::now();
     reading.next = errands_.start([work = read()] { return std::make_shared<const T>(work()); });
   }

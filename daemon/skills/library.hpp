@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -41,7 +42,15 @@ class SkillLibrary {
   struct Reading {
     std::shared_ptr<const T> latest;
     std::shared_ptr<Errand> next;
-    Moment begun;  ///< When the later of the two was.
+    Moment begun;                           ///< When the later of the two was.
+    std::optional<std::uint64_t> fresh_at;  ///< `changes()` when `latest` was last found not stale.
+
+    bool is_fresh(Look look) {
+      if (look == Look::afresh && latest->is_on_network) return false;
+      if (fresh_at != latest->changes() && latest->stale()) return false;
+      fresh_at = latest->changes();
+      return true;
+    }
   };
 
   struct WatchedRoots {
@@ -50,6 +59,7 @@ class SkillLibrary {
     bool is_on_network = false;
 
     [[nodiscard]] bool stale() const { return watch->stale(); }
+    [[nodiscard]] std::uint64_t changes() const { return watch->changes(); }
   };
 
   /// What a catalog is made of.

@@ -47,6 +47,7 @@ struct WatchedScan {
   bool is_on_network = false;
 
   [[nodiscard]] bool stale() const;
+  [[nodiscard]] std::uint64_t changes() const { return others.front()->changes(); }
 };
 
 /// Reads only the skills that have changed since the `earlier` scan, which may be null.

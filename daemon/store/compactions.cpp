@@ -68,7 +68,7 @@ void undo_compactions_since(Database& db, const Session& session, Timestamp time
 void save_checkpoint(Database& db, const Session& session, Checkpoint checkpoint) {
   checkpoint.listed.clear();  // It may be long, and is stored already.
   db.run(
-      "REPLACE INTO checkpoints VALUES (?1, ?2, ?3, (SELECT listed FROM contexts WHERE session = "
+      "REPLACE INTO checkpoints VALUES (?1, ?2, ?3, (SELECT listed FROM memories WHERE session = "
       "?1))",
       session.row, session.epoch, checkpoint);
 }

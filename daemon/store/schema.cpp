@@ -199,9 +199,9 @@ CREATE TABLE forgotten (
 CREATE INDEX forgotten_by_time ON forgotten (time);
 )sql";
 
+// `memories` holds each session's Context, and `moved_on` is Session::active_since_compaction. To
+// rename them would add a tenth to the first start.
 constexpr const char* format_2 = R"sql(
-ALTER TABLE sessions RENAME moved_on TO active_since_compaction;
-ALTER TABLE memories RENAME TO contexts;
 ALTER TABLE pins ADD copy_of INTEGER;          -- For a fork's copy: the row of the first original.
 ALTER TABLE sessions ADD setup TEXT NOT NULL DEFAULT '{}';  -- JSON
 ALTER TABLE sessions ADD compacted_at INTEGER NOT NULL DEFAULT 0;

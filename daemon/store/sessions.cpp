@@ -43,7 +43,7 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
   Rows rows = db.query(
       "SELECT row, directory, project, parent, model, agent, context_window, superpowers,"
       " denied_skills, listed_skills, setup_complete, epoch, compaction_key, compacting_since,"
-      " active_since_compaction, context_tokens, input_tokens, output_tokens, cached_tokens,"
+      " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens,"
       " created, updated, resumed, bookmark, asked_to_compact, failure, failures_in_a_row,"
       " estimated, trusted, setup, compacted_at, turn_has_activity"
       " FROM sessions WHERE id = ? AND host = ?",
@@ -73,7 +73,7 @@ void save_session(Database& db, const Session& session) {
   db.run(
       "UPDATE sessions SET directory = ?, model = ?, agent = ?, context_window = ?,"
       " superpowers = ?, denied_skills = ?, listed_skills = ?, setup_complete = ?, epoch = ?,"
-      " compaction_key = ?, compacting_since = ?, active_since_compaction = ?, context_tokens = ?,"
+      " compaction_key = ?, compacting_since = ?, moved_on = ?, context_tokens = ?,"
       " input_tokens = ?, output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?,"
       " bookmark = ?, asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ?, setup = ?, compacted_at = ?, turn_has_activity = ? WHERE row = ?",

@@ -57,7 +57,7 @@ void save_skills(Database& db, const SessionState& state) {
   for (const LoadedSkill& skill : state.work.replaced) save(skill, replaced_state, 0);
 }
 
-/// The members of a context that are in its row of `contexts`, but for `listed`.
+/// The members of a context that are in its row of `memories`, but for `listed`.
 template <class SomeContext>
 auto columns_of(SomeContext& context) {
   return std::tie(context.bootstrap_settled, context.spent, context.pins, context.pin_problems,
@@ -67,7 +67,7 @@ auto columns_of(SomeContext& context) {
 void load_context(Database& db, const Session& session, Context& context) {
   Rows rows = db.query(
       "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested"
-      " FROM contexts JOIN texts ON row = listed WHERE session = ?",
+      " FROM memories JOIN texts ON row = listed WHERE session = ?",
       session.row);
   std::apply([&](auto&... columns) { rows.next(context.listed, columns...); }, columns_of(context));
 }
@@ -76,11 +76,11 @@ void save_context(Database& db, const Session& session, const Context& before,
                   const Context& context) {
   std::optional<std::int64_t> listed;
   if (before.listed == context.listed)
-    listed = db.find<std::int64_t>("SELECT listed FROM contexts WHERE session = ?", session.row);
+    listed = db.find<std::int64_t>("SELECT listed FROM memories WHERE session = ?", session.row);
   if (!listed) listed = intern(db, session, context.listed);
   std::apply(
       [&](const auto&... columns) {
-        db.run("REPLACE INTO contexts VALUES (?, ?, ?, ?, ?, ?, ?)", session.row, listed,
+        db.run("REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)", session.row, listed,
                columns...);
       },
       columns_of(context));

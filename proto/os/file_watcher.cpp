@@ -38,6 +38,7 @@ struct FileWatcher::Registry {
   std::mutex mutex;
   std::map<int, Interests> interests;  ///< By watch descriptor.
   std::atomic<std::uint64_t> removals = 0;
+  std::atomic<std::uint64_t> changes = 0;
 };
 
 class FileWatcher::InotifyWatch final : public Watch {
@@ -93,7 +94,11 @@ class FileWatcher::InotifyWatch final : public Watch {
   void add_folder(const fs::path& folder) override { hold(folder, "", content_changes); }
 
   [[nodiscard]] bool stale() const override { return stale_; }
-  void mark_stale() { stale_ = true; }
+  [[nodiscard]] std::uint64_t changes() const override { return registry_->changes; }
+
+  void mark_stale() {
+    if (!stale_.exchange(true)) ++registry_->changes;
+  }
 
  private:
   void hold(const fs::path& inode, const std::string& name, std::uint32_t events) {

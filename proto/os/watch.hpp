@@ -2,6 +2,7 @@
 // names it to a Watch first, so that no change can fall between the reading and the watching.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -26,6 +27,9 @@ class Watch {
 
   /// True after a change, and always if something could not be watched.
   [[nodiscard]] virtual bool stale() const = 0;
+
+  /// It stays the same while no watch of the same origin goes stale, which spares asking each.
+  [[nodiscard]] virtual std::uint64_t changes() const = 0;
 };
 
 using WatchFactory = std::function<std::unique_ptr<Watch>()>;

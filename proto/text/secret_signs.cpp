@@ -11,14 +11,15 @@ namespace {
 
 constexpr std::string_view telling_parts =
     "pw pwd pat psk sig pin otp creds credential credentials authorization cookie signature "
-    "bearer jwt mnemonic";
+    "bearer jwt mnemonic hmac totp";
 constexpr std::string_view telling_endings =
     "password passwd passphrase passcode pass secret token key auth pwd";
 constexpr std::string_view chance_endings =
-    "bypass compass monkey hotkey turkey hockey oauth askpass";
+    "bypass compass monkey hotkey turkey hockey oauth askpass signingkey";
 constexpr std::string_view vague_names = "key auth sig pin pat signature pwd credentials";
 constexpr std::string_view harmless_first_parts =
-    "max min num no use enable disable skip with ask show require check print list get public pub "
+    "existing max min num no use enable disable skip with ask show require check print list get "
+    "public pub "
     "primary foreign sort cache idempotency partition gen generate import export recv delete";
 constexpr std::string_view harmless_last_parts =
     "file files path dir name names id ids url uri host type mode provider helper stdin fd ttl "
@@ -81,6 +82,8 @@ bool is_one_of(std::string_view word, std::string_view list) {
 
 bool names_a_secret(std::string_view name) {
   const std::vector<std::string> parts = parts_of(name);
+  const std::vector<std::string> last_name = parts_of(name.substr(name.rfind('.') + 1));
+  if (!last_name.empty() && is_one_of(last_name.front(), harmless_first_parts)) return false;
   return std::ranges::any_of(parts, is_telling) &&
          !is_one_of(parts.front(), harmless_first_parts) &&
          !is_one_of(parts.back(), harmless_last_parts);
@@ -88,7 +91,8 @@ bool names_a_secret(std::string_view name) {
 
 bool is_secret_value(std::string_view name, std::string_view value) {
   if (value.empty() || !names_a_secret(name) || is_reference(value) || is_path(value) ||
-      is_one_of(ascii_lower(value), "true false yes no on off none null nil 0 1 - .*")) {
+      is_one_of(ascii_lower(value),
+                "true false yes no on off none null nil 0 1 - .* string text")) {
     return false;
   }
   const std::vector<std::string> parts = parts_of(name);
@@ -130,11 +134,16 @@ bool is_reference(std::string_view value) {
 }
 
 bool is_path(std::string_view value) {
-  return any_in("./ ../ ~/ $HOME/ file: @.",
+  return any_in("./ ../ ~/ $HOME/ file: @. id=",
                 [&](std::string_view start) { return value.starts_with(start); }) ||
          any_in(file_endings, [&](std::string_view end) { return value.ends_with(end); }) ||
          (value.starts_with('/') &&
           !(std::ranges::any_of(value, is_upper) && std::ranges::any_of(value, is_digit)));
+}
+
+bool is_shaped_like_a_password(std::string_view word) {
+  return word.size() >= 8 && looks_made_up(word) && std::ranges::count_if(word, is_lower) >= 3 &&
+         word.find_first_of(" /.:=,$") == std::string_view::npos && !word.starts_with('-');
 }
 
 bool looks_made_up(std::string_view value) {

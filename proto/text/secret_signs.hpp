@@ -27,4 +27,8 @@ bool is_path(std::string_view value);
 /// Whether it has something that people put into passwords and not into names.
 bool looks_made_up(std::string_view value);
 
+/// That, and it is long enough and no path or address. Many names pass too, so it needs another
+/// sign.
+bool is_shaped_like_a_password(std::string_view word);
+
 }  // namespace reprise

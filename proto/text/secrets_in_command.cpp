@@ -34,7 +34,11 @@ constexpr auto short_flags = std::to_array<ShortFlags>({
      "p"},
     {"redis-cli valkey-cli keydb-cli redis-benchmark", "a"},
     {"sqlcmd bcp isql zip unzip ipmitool mosquitto_pub mosquitto_sub", "P"},
-    {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami security", "w"},
+    {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "w"},
+    {"security", "wpP"},
+    {"nuget", "k"},
+    {"ab", "AP"},
+    {"oathtool", "b"},
     {"ldappasswd slappasswd", "wsa"},
     {"openssl", "kK"},
     {"ssh-keygen", "NP"},
@@ -58,7 +62,8 @@ constexpr std::string_view reading_verbs =
     "logs "
     "install generate unset can";
 constexpr std::string_view logins =
-    "login signin authenticate passwd chpasswd smbpasswd htpasswd mkpasswd kinit cryptsetup unseal";
+    "login signin auth authenticate passwd chpasswd smbpasswd htpasswd mkpasswd kinit cryptsetup "
+    "unseal";
 constexpr std::string_view value_flags = "--body -b --value -v --data -d --string --from-literal";
 constexpr std::string_view user_flags =
     "-u -U --user --username --proxy-user --auth -a --cert -E --creds";
@@ -179,6 +184,11 @@ class CommandReader {
     const bool has_sign = words[i + 1].text == "=" && i + 2 < words.size();
     const ShellWord& value = words[i + (has_sign ? 2 : 1)];
     if (name == "<<<" && takes_secret_input(words)) return hide_literal(value);
+    if (!is_plain && is_one_of(name, "/p /pass /password")) return hide_literal(value);
+    // An address, a user and a password.
+    if (!is_plain && is_run && i > 0 && words[i - 1].text.find("://") != nowhere &&
+        !is_flag(name) && is_shaped_like_a_password(value.text))
+      return hide(value);
     if (!is_name(name) || is_flag(value.text) || is_redirection(value.text)) return;
     const bool ends_in_user = is_flag(name) && !name.starts_with("--") && name.ends_with('u');
     if (!is_plain && (is_one_of(name, user_flags) || ends_in_user) && has_password(value.text))
@@ -203,7 +213,7 @@ class CommandReader {
 
   /// As in `me:secret`, but not in `1000:1000` or `https://host`.
   static bool has_password(std::string_view value) {
-    const std::size_t sign = value.find_first_of(":%");
+    const std::size_t sign = value.find_first_of(":%,");
     if (sign == nowhere) return false;
     const std::string_view password = value.substr(sign + 1);
     if (password.empty()) return value.size() > 12;  // A key in place of the user.
@@ -227,7 +237,9 @@ class CommandReader {
           word.find('/') < word.find('@'))
         hide(words[i], word.find('/') + 1, word.rfind('@') - word.find('/') - 1);
       if (word.size() < 2 || !is_flag(word) || word[1] == '-') continue;
-      if (word[1] == 'u' && word.size() > 2 && has_password(word.substr(2))) hide(words[i], 2);
+      if (const std::size_t u = word.find('u');
+          u < 5 && has_password(word.substr(u + 1)) && word.find('=') > word.find(':'))
+        hide(words[i], u + 1);
 
       const bool is_cluster =
           !flags.only_attached && word.size() <= 4 && flags.letters.find(word.back()) != nowhere;
@@ -270,7 +282,13 @@ class CommandReader {
       const std::string_view word = words[at].text;
       const std::string_view last = words[at - 1].text;
       const std::size_t equals = word.find('=');
-      if (is_one_of(last, value_flags) && !is_flag(word)) {
+      if (is_one_of(word, logins)) {
+        has_literal = false;  // Those were subcommands.
+      } else if (at + 1 == words.size() && words.front().text == "htpasswd" && at >= 4) {
+        hide_literal(words[at]);
+      } else if (!is_flag(last) && is_login && is_shaped_like_a_password(word)) {
+        hide(words[at]);
+      } else if (is_one_of(last, value_flags) && !is_flag(word) && !is_login) {
         hide_literal(words[at]);
       } else if (equals != nowhere &&
                  (!is_flag(word) || is_one_of(word.substr(0, equals), value_flags))) {
@@ -296,6 +314,7 @@ class CommandReader {
         is_variable || is_host)
       return false;
     if (is_one_of(word, storing_verbs) || is_sign(word)) return false;
+    if (last == "auth" && !looks_made_up(word)) return false;  // A subcommand.
     return !is_flag(last) || looks_made_up(word) || word != ascii_lower(word);
   }
 

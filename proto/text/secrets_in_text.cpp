@@ -11,6 +11,12 @@
 namespace reprise {
 namespace {
 
+/// Functions that take a credential among other strings.
+constexpr std::string_view users_of_keys =
+    "connect pdo mysqli mysqli_connect getconnection client createclient sign verify encode decode "
+    "createhmac new hash hashsync compare digest encrypt decrypt bind simple_bind_s ftp "
+    "httpbasicauth";
+
 bool is_name_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '-' ||
          letter == '.';
@@ -109,20 +115,27 @@ class TextReader {
                (names_a_secret(name) || is_one_of(lower.substr(lower.rfind('.') + 1),
                                                   "login authenticate signin crypt hashpw"))) {
       read_arguments(rest_);
+    } else if (rest_.starts_with('(') &&
+               is_one_of(lower.substr(lower.rfind('.') + 1), users_of_keys)) {
+      read_arguments(rest_, is_shaped_like_a_password);
+    } else if (lower == "password" && ascii_lower(next.substr(0, 4)) == "for " &&
+               next.find('=') < next.find(';')) {
+      rest_ = next.substr(next.find('='));  // SET PASSWORD FOR user = 'x'
+      read_value_of(name);
     } else if (names_a_secret(name)) {
       read_value_of(name);
     }
   }
 
   /// The strings up to the closing bracket.
-  void read_arguments(std::string_view list) {
+  void read_arguments(std::string_view list, bool (*is_secret)(std::string_view) = nullptr) {
     while (!list.empty() && !list.starts_with(')')) {
       if (!opens_string(list)) {
         list.remove_prefix(1);
         continue;
       }
       const std::string_view string = string_at(list);
-      if (!is_reference(string)) take(string);
+      if (is_secret != nullptr ? is_secret(string) : !is_reference(string)) take(string);
       list = after(
           list.substr(static_cast<std::size_t>(string.data() - list.data()) + string.size()), "\\");
       list.remove_prefix(std::min<std::size_t>(1, list.size()));
@@ -131,7 +144,11 @@ class TextReader {
 
   void read_value_of(std::string_view name) {
     const std::string_view sign = after(after(rest_, "\\\"']"), " ");
-    const std::string_view beyond = after(after(sign, "=:>"), " ");
+    std::string_view beyond = after(after(sign, "=:>"), " ");
+    // A string's prefix, as in Python or SQL.
+    if (beyond.size() > 1 && is_one_of(beyond.substr(0, 1), "b r f u N E") &&
+        opens_string(beyond.substr(1)))
+      beyond.remove_prefix(1);
     std::string_view value;
     if (rest_.starts_with(' ') && opens_string(after(rest_, " "))) {
       value = string_at(after(rest_, " "));  // PASSWORD 'x'

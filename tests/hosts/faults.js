@@ -96,7 +96,7 @@ async function play({ stepsOf, countsCopies }, { fault, at, seed } = {}) {
       await (index === at ? FAULTS[fault](box, step, new Random(seed)) : step());
       if (index === at) await ensureDaemon();
     }
-    return { steps: steps.length, outcome: await outcomeOf(box, injected, countsCopies) };
+    return { steps: steps.length, injected, outcome: await outcomeOf(box, injected, countsCopies) };
   } finally {
     await box.close();
   }
@@ -104,16 +104,17 @@ async function play({ stepsOf, countsCopies }, { fault, at, seed } = {}) {
 
 /**
  * `stepsOf(box, injected)` returns the steps, which add what they inject. `./dev test-all` tries
- * each fault at each step. Otherwise REPRISE_SEEDS chooses a few.
+ * each fault at each step, unless `isExempt` by what it injects. Otherwise REPRISE_SEEDS chooses a few.
  */
 export function testFaults(title, host) {
   const seed = process.env.REPRISE_SEEDS ?? "1";
   for (const fault of Object.keys(FAULTS)) {
     test(`field report 42: ${title}: the replay is the same if the daemon is ${fault} for a step`, async () => {
-      const { steps, outcome } = await play(host);
+      const { steps, injected, outcome } = await play(host);
       const random = new Random(`${seed} ${fault}`);
       const few = () => Array.from({ length: fault === "dead" ? 4 : 2 }, () => random.below(steps));
       for (const at of IS_WIDE ? Array(steps).keys() : few()) {
+        if (host.isExempt?.(injected[at])) continue;
         const faulty = await play(host, { fault, at, seed: `${seed} ${at}` });
         assert.deepEqual({ at, ...faulty.outcome }, { at, ...outcome });
       }

@@ -84,7 +84,7 @@ Errors errors_on(const char* file) {
     if (const auto secret = optional_text(member(row, "secret"))) {
       errors.leaked += masked.find(*secret) != std::string::npos ? 1 : 0;
     } else {
-      errors.changed += masked != command ? 1 : 0;
+      errors.changed += masked != one_line(command) ? 1 : 0;
     }
   }
   return errors;
