@@ -8,6 +8,9 @@ reprise_library(reprise_proto
   text/shell.cpp text/tokens.cpp text/utf8.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)
+# Their loops go over every byte of every skill.
+set_source_files_properties(text/digest.cpp text/lines.cpp text/tokens.cpp text/utf8.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(reprise_proto PUBLIC Boost::json)
 target_compile_definitions(reprise_proto PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 reprise_export(reprise_proto proto HEADERS)

@@ -4,7 +4,6 @@
 
 #include "proto/codec.hpp"
 #include "proto/os/file.hpp"
-#include "proto/os/file_lock.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
 #include "proto/text/lines.hpp"
@@ -30,19 +29,22 @@ std::optional<json::value> BookmarkCopies::find(const json::value& session) {
   if (copies_.contains(file)) return copies_.at(file);
   try {
     const std::string text = read_file(file, std::size_t{1} << 20U);
-    std::string_view lines = text;  // The end of a longer copy may follow, for a moment.
+    std::string_view lines = text;  // The end of a longer copy may follow.
     return note(session, parse_json(take_line(lines)));
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
 }
 
-/// In place, since renaming over a file makes some file systems write it to the disk at once.
+/// In place, since replacing or emptying a file makes some file systems write it to the disk at
+/// once.
 void BookmarkCopies::save() {
   for (const auto& [file, copy] : std::exchange(copies_, {})) {
+    const std::string line = serialize_json(copy) + '\n';
+    if (overwrite_start(file, line)) continue;
     try {
-      if (!fs::exists(file)) create_private_folders(paths_.bookmark_copies());
-      if (const FileLock lock(file); lock.try_lock()) lock.write(serialize_json(copy) + '\n');
+      create_private_folders(paths_.bookmark_copies());
+      overwrite_start(file, line);
     } catch (const std::runtime_error&) {
       return;
     }

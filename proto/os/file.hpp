@@ -46,6 +46,9 @@ std::string read_file(const fs::path& path, std::size_t limit);
 /// Puts `bytes` at `path` in one step, through a hidden file beside it.
 void replace_file(const fs::path& path, std::string_view bytes, fs::perms permissions);
 
+/// Writes `bytes` over the start of a private file, or creates it. False if that fails.
+bool overwrite_start(const fs::path& path, std::string_view bytes);
+
 /// Whether `path` still leads to the open `file`.
 bool is_file_at(const UniqueFd& file, const fs::path& path);
 

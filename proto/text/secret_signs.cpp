@@ -97,7 +97,7 @@ bool is_secret_value(std::string_view name, std::string_view value) {
   }
   const std::vector<std::string> parts = parts_of(name);
   return parts.size() > 1 || !is_one_of(parts.front(), vague_names) ||
-         (value.size() >= 6 && looks_made_up(value));
+         (value.size() >= 6 && looks_made_up(value) && !value.starts_with('{'));
 }
 
 bool is_shaped_like_a_token(std::string_view word) {

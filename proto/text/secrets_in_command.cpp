@@ -49,7 +49,8 @@ constexpr auto short_flags = std::to_array<ShortFlags>({
 
 /// Their words are names and patterns, and say nothing of credentials.
 constexpr std::string_view plain_programs =
-    "git grep egrep rg ag find fd ls cat head tail less cd mkdir touch cp mv rm ln chmod rsync tar "
+    "journalctl systemctl git grep egrep rg ag find fd ls cat head tail less cd mkdir touch cp mv "
+    "rm ln chmod rsync tar "
     "man which unset echo printf sed awk jq wc diff tree stat code vim pytest jest vitest test [ "
     "for";
 constexpr std::string_view wrappers = "sudo doas env time nohup exec command then do";

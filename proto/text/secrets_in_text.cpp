@@ -109,7 +109,13 @@ class TextReader {
     const std::string_view next = after(rest_, " ");
     if (lower == "by" && follows_identified_) {
       take(opens_string(next) ? string_at(next) : up_to(next, " ;"));
-    } else if (lower == "bearer" && rest_.starts_with(' ')) {
+    } else if (lower == "pragma" &&
+               ascii_lower(next.substr(0, 5)).find("key") != std::string::npos) {
+      read_arguments(up_to(next, ";"));
+    } else if (lower == "send" && opens_string(next) &&
+               ascii_lower(text_).find("password") != std::string::npos) {
+      take(string_at(next));  // As `expect` answers a prompt.
+    } else if ((lower == "bearer" || name == "AUTH") && rest_.starts_with(' ')) {
       if (const std::string_view token = up_to(next, " \n\"',"); looks_made_up(token)) take(token);
     } else if (rest_.starts_with('(') &&
                (names_a_secret(name) || is_one_of(lower.substr(lower.rfind('.') + 1),
@@ -150,6 +156,10 @@ class TextReader {
         opens_string(beyond.substr(1)))
       beyond.remove_prefix(1);
     std::string_view value;
+    // The end of a quoted prompt.
+    if (rest_.starts_with(":\"") &&
+        text_.substr(0, text_.size() - rest_.size() - name.size()).ends_with('"'))
+      return;
     if (rest_.starts_with(' ') && opens_string(after(rest_, " "))) {
       value = string_at(after(rest_, " "));  // PASSWORD 'x'
     } else if (sign.starts_with("==") || sign.starts_with("::") || sign.starts_with("://") ||

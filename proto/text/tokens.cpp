@@ -1,5 +1,7 @@
 #include "proto/text/tokens.hpp"
 
+#include <algorithm>
+
 namespace reprise {
 namespace {
 
@@ -25,7 +27,12 @@ std::int64_t estimate_tokens(std::string_view text) {
 }
 
 std::string_view prefix_within(std::string_view text, std::int64_t weight) {
-  for (std::size_t size = 0; size < text.size(); ++size) {
+  // Most text is ASCII, whose length is its weight.
+  std::size_t size =
+      std::min(text.size(), static_cast<std::size_t>(std::max<std::int64_t>(weight, 0)));
+  const std::int64_t start = weight_of(text.substr(0, size));
+  if (start > weight) size = 0;
+  for (weight -= size > 0 ? start : 0; size < text.size(); ++size) {
     weight -= weight_of_byte(text[size]);
     if (weight < 0) return text.substr(0, size);
   }

@@ -1,6 +1,5 @@
 #include "proto/text/utf8.hpp"
 
-#include <algorithm>
 #include <iterator>
 
 #include <boost/nowide/utf/utf.hpp>
@@ -11,7 +10,12 @@ namespace {
 namespace utf = boost::nowide::utf;
 using Utf8 = utf::utf_traits<char>;
 
-constexpr auto is_beyond_ascii = [](char byte) { return static_cast<signed char>(byte) < 0; };
+/// With no early exit, the compiler looks at many bytes at once.
+bool is_ascii(std::string_view text) {
+  unsigned char all = 0;
+  for (const char byte : text) all |= static_cast<unsigned char>(byte);
+  return all < 0x80;
+}
 
 }  // namespace
 
@@ -28,8 +32,11 @@ void append_utf8(std::string& out, char32_t value) {
 
 bool is_valid_utf8(std::string_view text) {
   for (std::string_view::iterator next = text.begin(); next != text.end();) {
-    next = std::find_if(next, text.end(), is_beyond_ascii);
-    if (next == text.end()) break;
+    const std::string_view block = std::string_view(next, text.end()).substr(0, 32);
+    if (is_ascii(block)) {
+      next += std::ssize(block);
+      continue;
+    }
     const utf::code_point value = Utf8::decode(next, text.end());
     if (value == utf::illegal || value == utf::incomplete) return false;
   }
@@ -45,7 +52,7 @@ std::string repair_utf8(std::string text) {
 }
 
 std::int64_t utf16_length(std::string_view text) {
-  if (std::ranges::none_of(text, is_beyond_ascii)) return std::ssize(text);
+  if (is_ascii(text)) return std::ssize(text);
   std::int64_t length = 0;
   for_each_code_point(text, [&](CodePoint point, std::string_view) {
     length += utf::utf_traits<char16_t>::width(point.value);

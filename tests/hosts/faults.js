@@ -77,14 +77,17 @@ async function outcomeOf(box, injected, countsCopies) {
     .join("")
     .match(/End of \w+\.|Never push to main/g)
     .sort();
+  // The recordings have no pin, so Reprise finds it missing from them, and may send it again.
+  const skills = marks.filter((it) => countsCopies && it.startsWith("End"));
   const outcome = {
     sessions: states.sort((a, b) => a.isChild - b.isChild),
-    marks: countsCopies ? marks : [...new Set(marks)],
+    marks: [...new Set(marks)],
+    skills,
   };
   return JSON.parse(JSON.stringify(outcome).replaceAll(box.root, ""));
 }
 
-async function play({ stepsOf, countsCopies }, { fault, at, seed } = {}) {
+async function play({ stepsOf, countsCopies, repeatsLast }, { fault, at, seed } = {}) {
   const box = new Sandbox(undefined, { REPRISE_AUTOSTART: "0" });
   const ensureDaemon = () => box.newClient({ autostart: true }).call("daemon.info");
   try {
@@ -96,6 +99,7 @@ async function play({ stepsOf, countsCopies }, { fault, at, seed } = {}) {
       await (index === at ? FAULTS[fault](box, step, new Random(seed)) : step());
       if (index === at) await ensureDaemon();
     }
+    if (repeatsLast) await steps.at(-1)();
     return { steps: steps.length, injected, outcome: await outcomeOf(box, injected, countsCopies) };
   } finally {
     await box.close();

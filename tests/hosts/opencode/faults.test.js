@@ -33,4 +33,5 @@ function stepsOf(box, injected) {
   });
 }
 
-testFaults("OpenCode", { stepsOf, countsCopies: false });
+// The last request is made again, since only a request can bring what the one before it lacked.
+testFaults("OpenCode", { stepsOf, countsCopies: false, repeatsLast: true });
