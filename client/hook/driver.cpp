@@ -41,6 +41,7 @@ void Driver::look_up(Patience patience) {
   try {
     known = hook.daemon.ask<GetSession>({ref}, patience);
     has_bookmark_ = true;
+    if (known->owed > 0 && hook.daemon.is_answering()) hook.daemon.expect_payload();
     if (!known->bookmark) return;
     position = decode<DriverBookmark>(*known->bookmark);
     restore_own_bookmark(*known->bookmark);
@@ -60,11 +61,6 @@ void Driver::apply_policy() {
   ref.setup = setup_from(hook.event.variables);
   ref.denied_skills = std::move(policy.disabled);
   ref.trusted = policy.trusted;
-}
-
-std::optional<Replay> Driver::take_pending(const Delivery& delivery) {
-  if (known && known->owed > 0 && hook.daemon.is_answering()) hook.daemon.expect_payload();
-  return report<TakePending>({}, delivery);
 }
 
 void Driver::turn_ended() {

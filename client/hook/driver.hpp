@@ -75,9 +75,6 @@ class Driver {
   /// Reports the transcript's new rows. If they are many, the older ones become the backlog.
   void catch_up();
 
-  /// Takes what is owed, for a hook between tool calls.
-  std::optional<Replay> take_pending(const Delivery& delivery = {});
-
   /// For the end of a turn, when nothing can be injected.
   void turn_ended();
 

@@ -47,6 +47,8 @@ void Driver::catch_up() {
   // A host may move its transcript to another folder, or go on in a new file.
   const fs::path last_file = position.transcript.value_or("");
   const bool is_same = last_file.filename() == file.filename();
+  if (is_same && position.backlog && position.backlog->file == last_file)
+    position.backlog->file = file;
   const std::int64_t offset = position.offset.value_or(0);
   Findings findings{.from = is_same && offset <= size ? offset : 0};
   const auto read = [&](const json::value& row, std::int64_t start) {

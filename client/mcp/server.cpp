@@ -50,7 +50,10 @@ json::value call_tool(McpTools& tools, const json::value& params) {
 void serve_mcp() {
   McpTools tools;
   Router router;
-  router.add("initialize", initialize);
+  router.add("initialize", [&](const json::value& params) {
+    tools.meet(text_of(member(params, "clientInfo", "name")));
+    return initialize(params);
+  });
   router.add("ping", [](const json::value&) { return json::object(); });
   router.add("tools/list",
              [](const json::value&) { return json::object{{"tools", McpTools::definitions()}}; });

@@ -62,6 +62,12 @@ McpTools::McpTools()
            .directory = directory_,
            .setup = setup_from(environment)} {}
 
+void McpTools::meet(std::string_view client_name) {
+  for (const std::string& host : known_hosts()) {
+    if (client_name.starts_with(host)) host_ = host;
+  }
+}
+
 json::array McpTools::definitions() {
   const Argument skill{"skill", "The skill's name."};
   return {
@@ -95,12 +101,16 @@ std::string McpTools::call(const json::value& request) {
   if (tool == "read_skill_file") {
     const std::string name = required_text(arguments, "skill");
     // It may refuse the skill.
-    client_->call<GetSkill>(
-        {.directory = directory_, .name = name, .invoker = Invoker::model, .setup = own_.setup});
+    client_->call<GetSkill>({.directory = directory_,
+                             .name = name,
+                             .host = host_,
+                             .invoker = Invoker::model,
+                             .setup = own_.setup});
     return client_
         ->call<ReadSkillFile>({.directory = directory_,
                                .name = name,
                                .file = required_text(arguments, "filename"),
+                               .host = host_,
                                .setup = own_.setup})
         .text;
   }
@@ -127,9 +137,10 @@ SessionRef McpTools::caller(const json::value& request) {
       .directory = directory_,
       .hints = strings_in(member(request, "_meta"))};
   if (const auto session = client_->call<FindClaimant>(call).session) return *session;
-  own_.trusted =
-      client_->call<ListSkills>({.directory = directory_, .setup = own_.setup, .limit = 0})
-          .trusted != false;
+  own_.trusted = client_
+                     ->call<ListSkills>(
+                         {.directory = directory_, .host = host_, .setup = own_.setup, .limit = 0})
+                     .trusted != false;
   return own_;
 }
 
@@ -139,6 +150,7 @@ std::string McpTools::list_skills(const json::value& arguments) {
   for (const SkillInfo& skill : client_
                                     ->call<ListSkills>({.directory = directory_,
                                                         .query = query,
+                                                        .host = host_,
                                                         .invoker = Invoker::model,
                                                         .setup = own_.setup})
                                     .skills) {

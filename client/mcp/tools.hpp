@@ -13,6 +13,9 @@ class McpTools {
  public:
   McpTools();
 
+  /// Learns the host from the name that its MCP client gives, so that its trust applies.
+  void meet(std::string_view client_name);
+
   /// As `tools/list` gives them.
   static json::array definitions();
 
@@ -29,6 +32,7 @@ class McpTools {
 
   std::unique_ptr<Client> client_;
   std::string directory_;
+  std::optional<std::string> host_;
   SessionRef own_;
 };
 

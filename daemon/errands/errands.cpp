@@ -13,15 +13,13 @@ using std::chrono::steady_clock;
 constexpr milliseconds longest_block{3};
 constexpr milliseconds longest_silence{500};
 constexpr milliseconds longest_further_silence{100};
-/// A hook waits for two seconds, and may have made other calls.
-constexpr milliseconds longest_urgent_call{1100};
 /// After a pause of the whole daemon, every errand looks overdue.
 constexpr milliseconds grace{30};
 constexpr std::size_t most_known = 32;
 
 bool is_overdue(const Errand& errand, const CallInProgress& call) {
   const Moment now = steady_clock::now();
-  return (call.is_urgent && now > call.arrived + longest_urgent_call) ||
+  return (call.due && now > *call.due) ||
          now > errand.last_progress.load() +
                    (call.has_given_up ? longest_further_silence : longest_silence);
 }

@@ -27,7 +27,7 @@ enum class Disk : std::uint8_t { answers, hangs };
 struct CallInProgress {
   Moment arrived = std::chrono::steady_clock::now();
   std::string owner;          ///< Its session, or else its directory.
-  bool is_urgent = false;     ///< A hook waits for it, so it gives up on slow work too.
+  std::optional<Moment> due;  ///< If a hook waits for it: when it gives up on slow work too.
   bool has_given_up = false;  ///< On some errand. It is then less patient with the next.
   std::map<std::string, std::shared_ptr<Errand>> errands;
   std::map<std::string, std::any> notes;

@@ -108,6 +108,7 @@ Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
                         Disk disk) { return with_sightings(before, given, now, shelf, disk); };
   // A session's calls take turns, so its state is the same in each try.
   auto [state, lacks_some] = workspace.errands().on_disk("sightings", "", find);
+  state.session.row = fact.session.row;  // But for this, if each try has created the session.
 
   const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   if (params.present) {

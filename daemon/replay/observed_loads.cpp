@@ -60,6 +60,18 @@ void describe(SkillCopy& skill, Observed& observed, const fs::path& file, const 
   list_resources(skill);
 }
 
+/// The same for a folder that does not answer.
+void describe_by_path(SkillCopy& skill, Observed& observed, fs::path file) {
+  if (observed.form == Form::skill) {
+    if (ascii_lower(file.filename().native()) != "skill.md") file /= "SKILL.md";
+    skill.folder = file.parent_path().lexically_normal();
+  }
+  skill.path = file.lexically_normal();
+  if (skill.name.empty())
+    skill.name = fs::path(skill.folder.empty() ? skill.path : skill.folder).filename();
+  observed.filled_in = observed.form != Form::document;
+}
+
 Form form_of(const ContextItem& item) {
   if (!item.path || item.seen_as == Channel::command) return Form::command;
   return item.seen_as == Channel::instructions ? Form::document : Form::skill;
@@ -76,8 +88,9 @@ SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session&
   if (const auto file =
           disk == Disk::answers ? file_of(item, skill.body, session.directory) : std::nullopt) {
     describe(skill, observed, *file, session);
+  } else if (item.path) {
+    describe_by_path(skill, observed, session.directory / fs::path(*item.path));
   } else {
-    if (skill.name.empty()) skill.name = fs::path(item.path.value_or("")).filename();
     skill.path = uncaptured_skill(skill.name).path;
     observed.filled_in = true;
   }

@@ -24,14 +24,17 @@ std::string Places::project_at(const std::string& directory) const {
     return disk == Disk::answers ? project_of(directory).string() : "";
   });
   if (!project.empty()) return project;
-  for (fs::path folder = directory; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (store::is_known_project(db_, folder)) return folder;
-  }
-  return directory;
+  fs::path guess = directory;
+  while (guess.has_relative_path() && !store::is_known_project(db_, guess))
+    guess = guess.parent_path();
+  return guesses_[directory] = guess.has_relative_path() ? guess.string() : directory;
 }
 
 Session Places::updated(Session session, const SessionRef& ref) const {
   session.update_from(ref);
+  if (const auto guess = guesses_.find(session.directory);
+      guess != guesses_.end() && guess->second == session.project)
+    session.project = project_at(session.directory);
   if (!ref.directory || ref.directory == session.directory) return session;
   std::string directory = normal_directory("session.directory", *ref.directory);
   if (ref.keep_directory != true || session.directory.empty() || has_moved(session, directory)) {

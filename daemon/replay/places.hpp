@@ -1,6 +1,7 @@
 // Which project a directory belongs to, and following a session whose folder changes.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "daemon/errands/errands.hpp"
@@ -30,6 +31,8 @@ class Places {
 
   Database& db_;
   Errands& errands_;
+  /// By directory. A session that has one as its project looks again at each call.
+  mutable std::map<std::string, std::string> guesses_;
 };
 
 }  // namespace reprise

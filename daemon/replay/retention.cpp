@@ -55,10 +55,11 @@ std::chrono::milliseconds Retention::finish_run() {
   constexpr std::chrono::milliseconds lull = std::chrono::minutes(15);
   store::rewrite_if_small(db_);
   if (!store::may_have_remnants(db_)) return between_runs;
-  // A daemon is started because a request is on its way.
+  // A daemon is started because a request is on its way, and a `forget` is one.
   if (!std::exchange(has_waited_, true)) return lull;
   if (std::abs(current_time() - last_use()) < lull.count()) return lull;
   store::rewrite(db_);
+  has_waited_ = false;
   return between_runs;
 }
 

@@ -34,14 +34,18 @@ class Line {
 
    private:
     friend class Line;
+    [[nodiscard]] bool waits_for(const Place& earlier) const;
     [[nodiscard]] bool is_behind_another() const;
+    /// Passes its due time on to those that it waits for.
+    void hurry_others() const;
 
     Line& line_;
     Origin origin_;
     std::uint64_t number_;
     CallInProgress call_;
+    std::string method_;  ///< These three are of the call that it has come to.
     std::string session_;
-    bool needs_all_facts_ = false;  ///< It is about no one session, so all that is spooled counts.
+    std::string source_;  ///< The session that a fork is a copy of.
   };
 
   /// `wake` is called when a place begins to wait, or leaves others waiting.
@@ -59,7 +63,7 @@ class Line {
   Errands& errands_;
   std::function<void()> wake_;
   std::uint64_t arrivals_ = 0;
-  std::map<std::uint64_t, const Place*> waiting_;  ///< By number.
+  std::map<std::uint64_t, Place*> waiting_;  ///< By number.
   Place* current_ = nullptr;
   Moment turn_began_;
   bool turn_has_calls_ = false;

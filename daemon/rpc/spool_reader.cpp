@@ -36,7 +36,7 @@ void SpoolReader::drain(const Router& router) {
     watch_ = make_watch_();
     watch_->add_path(folder_);
     watch_->add_folder(folder_);
-    for (const fs::path& file : files(".json")) waiting_.try_emplace(file, line_);
+    for (const std::string& file : files(".json")) waiting_.try_emplace(file, line_);
   }
   try {
     if (is_waiting()) apply_waiting(router);
@@ -88,17 +88,17 @@ bool SpoolReader::apply(const fs::path& file, Spooled& spooled, const Router& ro
 
 std::vector<Problem> SpoolReader::problems() const {
   std::vector<Problem> problems;
-  for (const fs::path& file : files(rejected)) {
-    problems.push_back({file.string(), "this spooled event could not be applied; delete it"});
+  for (const std::string& file : files(rejected)) {
+    problems.push_back({file, "this spooled event could not be applied; delete it"});
   }
   return problems;
 }
 
-std::vector<fs::path> SpoolReader::files(std::string_view extension) const {
-  std::vector<fs::path> found;
+std::vector<std::string> SpoolReader::files(std::string_view extension) const {
+  std::vector<std::string> found;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
-    if (entry.path().extension() == extension) found.push_back(entry.path());
+    if (entry.path().native().ends_with(extension)) found.push_back(entry.path());
   }
   std::ranges::sort(found);
   return found;

@@ -38,7 +38,7 @@ class SpoolReader {
   /// False if it has to wait. Throws RpcError if the database does not take it.
   static bool apply(const std::filesystem::path& file, Spooled& spooled, const Router& router);
   void apply_waiting(const Router& router);
-  [[nodiscard]] std::vector<std::filesystem::path> files(std::string_view extension) const;
+  [[nodiscard]] std::vector<std::string> files(std::string_view extension) const;
 
   std::filesystem::path folder_;
   WatchFactory make_watch_;

@@ -27,9 +27,10 @@ std::string masked_once(std::string_view command) {
   const bool was_cut = command.ends_with(ellipsis);
   if (was_cut) command.remove_suffix(ellipsis.size());
   const std::string_view examined = prefix_within(command, heaviest_examined);
-  const CommandSecrets secrets = secrets_in_command(examined);
-  // Later lines may be a here-document, with a whole file in it.
   const std::string_view line = examined.substr(0, examined.find('\n'));
+  // Later lines may go on with the command, unless they are a here-document.
+  const bool has_document = line.find("<<") != std::string_view::npos;
+  const CommandSecrets secrets = secrets_in_command(has_document ? line : examined);
   if (const std::size_t start = secrets.unlocated.value_or(line.size()); start < line.size())
     return marked_as_cut(one_line(line.substr(start, line.find(' ', start) - start)));
 

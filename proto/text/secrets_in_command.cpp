@@ -17,6 +17,8 @@ namespace {
 using Words = std::span<const ShellWord>;
 
 constexpr int deepest_nesting = 3;
+constexpr std::size_t most_before_verb = 8;
+constexpr std::size_t longest_pipeline = 6;
 constexpr std::size_t nowhere = std::string_view::npos;
 
 /// The short flags by which some programs take a credential.
@@ -137,7 +139,8 @@ class CommandReader {
     }
     for (std::size_t i = 0; i < commands.size(); ++i) {
       read_command(commands[i].words, depth, is_run);
-      for (std::size_t last = i; commands[last].is_piped && ++last < commands.size();)
+      for (std::size_t last = i;
+           commands[last].is_piped && ++last < std::min(commands.size(), i + longest_pipeline);)
         read_pipe(commands[i].words, commands[last].words);
     }
   }
@@ -195,9 +198,9 @@ class CommandReader {
     if (!is_plain && (is_one_of(name, user_flags) || ends_in_user) && has_password(value.text))
       return hide(value);
 
-    const bool is_setting = std::ranges::any_of(words.first(i), [](const ShellWord& word) {
-      return is_one_of(ascii_lower(word.text), setting_verbs);
-    });
+    const bool is_setting = std::ranges::any_of(
+        words.first(std::min(i, most_before_verb)),
+        [](const ShellWord& word) { return is_one_of(ascii_lower(word.text), setting_verbs); });
     const bool stands_alone =
         !is_plain && i > 0 && !is_flag(words[i - 1].text) && !is_path(name) &&
         (is_one_of(name, "password AUTH") ||

@@ -87,6 +87,30 @@ test("a session's facts keep their order behind one that waits", { skip }, async
   assert.match(textOf(await box.session()("session.compacted")), /first.*\n- second.*\n- third/);
 });
 
+test("a fork waits for its source's spooled facts", { skip }, async (t) => {
+  const { box, hang } = await setUp(t);
+  await hang(box.project);
+  const given = [{ seen_as: "skill", path: ".agents/skills/ship", text: "Ship it." }];
+  const params = { session: box.session().ref, given };
+  box.write(join(box.paths.spool, "1.json"), JSON.stringify({ method: "skills.observed", params }));
+  const fork = box.session("fork", { directory: box.root });
+  await fork("session.forked", { source: "s1" });
+  assert.match(textOf(await fork("session.compacted")), /Folder: .*\/skills\/ship\n\nShip it\./);
+});
+
+test("a session that began while its folder hung finds its project later", { skip }, async (t) => {
+  const { box, hang } = await setUp(t);
+  box.write("app/file", "");
+  const mend = await hang(box.project);
+  const call = box.session("s1", { directory: join(box.project, "app") });
+  await call("session.message");
+  await mend();
+  await box.reprise("pin", "Never push to main.");
+  await eventually(async () =>
+    textOf(await call("session.message")).includes("Never push to main."),
+  );
+});
+
 test("a long batch lets others have their turn, and runs each call once", async (t) => {
   const box = new Sandbox(t);
   const call = box.session();

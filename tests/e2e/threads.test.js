@@ -5,6 +5,22 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Sandbox, textOf } from "../support/sandbox.js";
 
+test("sessions whose first fact is a slow one each keep their own", async (t) => {
+  const box = new Sandbox(t);
+  await box.listSkills();
+  const calls = Array.from({ length: 8 }, (_, i) => box.session(`s${i}`));
+  const given = (name) =>
+    Array.from({ length: 200 }, (_, i) => ({
+      seen_as: "command",
+      name,
+      text: `${name} ${i}`,
+      at: i,
+    }));
+  await Promise.all(calls.map((call) => call("skills.observed", { given: given(call.ref.id) })));
+  for (const call of calls)
+    assert.deepEqual((await call("session.get")).loaded_skills, [call.ref.id]);
+});
+
 test("twenty busy sessions each see the skill that they have just saved", async (t) => {
   const box = new Sandbox(t);
   const root = join(box.home, ".agents/skills");

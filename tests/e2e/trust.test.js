@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Sandbox, textOf } from "../support/sandbox.js";
+import { line, request } from "../support/wire.js";
 
 const NOTE = "---\ndescription: Private.\n---\nMy diary.\n";
 const names = async (box, params) => (await box.listSkills(params)).skills.map(({ name }) => name);
@@ -58,6 +59,22 @@ test("field report 51: every way in obeys the host's trust", async (t) => {
   const { stdout } = await box.run("reprise", ["mcp"], { input });
   assert.equal(stdout.match(/does not trust/g).length, 2);
   assert.doesNotMatch(stdout, /the cloned job|Rule 1/);
+});
+
+test("an MCP server obeys its own host's trust, whatever another's is", async (t) => {
+  const box = new Sandbox(t);
+  box.skill("cloned");
+  await box.session("s1", { host: "codex", trusted: false })("session.message");
+  await box.session("s2", { host: "claude-code" })("session.message");
+  for (const [name, expected] of [
+    ["codex-mcp-client", /No skill was found/],
+    ["claude-code", /the cloned job/],
+  ]) {
+    const input =
+      line(request(1, "initialize", { clientInfo: { name } })) +
+      line(request(2, "tools/call", { name: "get_available_skills" }));
+    assert.match((await box.run("reprise", ["mcp"], { input })).stdout, expected);
+  }
 });
 
 test("field report 54: a folder whose name is not UTF-8 is named as the cause", async (t) => {

@@ -176,7 +176,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
       report_result(text_of(member(call, "tool_name")), member(call, "tool_input"),
                     text_of_blocks(member(call, "tool_response")));
     }
-    return input.adding(take_pending(one_part));
+    return input.adding(report<TakePending>({}, one_part));
   }
 
   /// It prints nothing, as that would go to the summarizer.

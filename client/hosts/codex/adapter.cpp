@@ -89,7 +89,7 @@ class Codex final : public DriverWith<Bookmark> {
       report_result(input.field("tool_name"), member(input.value, "tool_input"),
                     std::string(input.field("tool_response")));
     }
-    return input.adding(take_pending());
+    return input.adding(report<TakePending>());
   }
 
   void compacting() {

@@ -129,7 +129,7 @@ export default [
   },
   ...common.shellReads,
   shared.inSubagent,
-  { ...common.rewoundLoad, alone: false },
+  common.rewoundLoad,
   shortened(
     "A skill read as a file, whose output the host clears with no compaction",
     "masked",
