@@ -54,16 +54,6 @@ class Driver {
   Driver(const Hook& given, const HookInput& parsed, const HostProfile& host,
          std::string_view agent);
 
-  // What is particular to a host.
-
-  virtual Output handle_event() = 0;
-  [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
-  [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
-  virtual void read_row(const json::value& row, std::int64_t start, Findings& findings) = 0;
-  /// Reports what the new rows show of the context: with `report_given`, and then whatever they
-  /// say of a compaction. Their requests are reported afterwards.
-  virtual void report_context(Findings& findings) = 0;
-
   // The steps that an adapter's events are made of.
 
   /// Fetches the bookmark, and what else the daemon knows.
@@ -151,6 +141,15 @@ class Driver {
   bool first_reading = false;
 
  private:
+  // What is particular to a host.
+
+  virtual Output handle_event() = 0;
+  [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
+  [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
+  virtual void read_row(const json::value& row, std::int64_t start, Findings& findings) = 0;
+  /// Reports what the new rows show of the context: with `report_given`, and then whatever they
+  /// say of a compaction. Their requests are reported afterwards.
+  virtual void report_context(Findings& findings) = 0;
   [[nodiscard]] virtual json::value own_bookmark() const = 0;
   virtual void restore_own_bookmark(const json::value& stored) = 0;
 
@@ -158,7 +157,7 @@ class Driver {
   [[nodiscard]] std::optional<json::value> bookmark() const;
   void report_requests(const Findings& findings);
   /// False if there is one for another file.
-  bool add_to_backlog(Backlog stretch);
+  bool add_to_backlog(const Backlog& stretch);
   void read_batch_of_backlog();
 
   const HostProfile& profile_;

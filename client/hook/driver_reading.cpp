@@ -66,7 +66,7 @@ void Driver::catch_up() {
   if (unread &&
       std::max(findings.usage.size(), findings.earlier_usage.size()) > ReportRequests::most) {
     unread->to = *end;
-    add_to_backlog(std::move(*unread));
+    add_to_backlog(*unread);
   }
   first_reading = !position.transcript;
   has_caught_up_ = true;
@@ -76,7 +76,7 @@ void Driver::catch_up() {
   report_requests(findings);
 }
 
-bool Driver::add_to_backlog(Backlog stretch) {
+bool Driver::add_to_backlog(const Backlog& stretch) {
   std::optional<Backlog>& backlog = position.backlog;
   if (!backlog) backlog = stretch;
   if (backlog->file != stretch.file) return false;

@@ -131,7 +131,7 @@ std::string McpTools::call(const json::value& request) {
 }
 
 SessionRef McpTools::caller(const json::value& request) {
-  FindClaimant::Params call{
+  const FindClaimant::Params call{
       .claim =
           mcp_claim(text_of(member(request, "name")), member(request, "arguments")).value_or(""),
       .directory = directory_,

@@ -23,6 +23,14 @@ SkillCopy copy_by_errand(Errands& errands, const fs::path& path, const std::stri
   });
 }
 
+/// By the real path of its file or its folder.
+const LoadedSkill* skill_at(const Work& work, const std::string& real) {
+  for (const LoadedSkill& skill : work.skills) {
+    if (skill.copy.path == real || skill.copy.folder == real) return &skill;
+  }
+  return nullptr;
+}
+
 RpcError refused(const std::string& name, std::string_view cause) {
   return {ErrorCode::unknown_skill, fmt::format("the skill \"{}\" {}", name, cause)};
 }
@@ -65,7 +73,8 @@ PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
 
 FileState Workspace::state_of_file(const SkillCopy& skill) const {
   if (skill.observed && !skill.observed->source) return FileState::same;
-  const std::string then = skill.observed ? *skill.observed->source : source_digest(skill.body);
+  const std::string then =
+      skill.observed ? skill.observed->source.value_or("") : source_digest(skill.body);
   const auto compare = [path = skill.path, then,
                         is_observed = skill.observed.has_value()](Disk disk) {
     if (disk == Disk::hangs) return FileState::same;
@@ -138,21 +147,15 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant
 
 const LoadedSkill* Workspace::recall(const Work& work, const ContextItem& item) const {
   if (item.path) {
-    const auto skill_at = [&](const std::string& real) -> const LoadedSkill* {
-      for (const LoadedSkill& skill : work.skills) {
-        if (skill.copy.path == real || skill.copy.folder == real) return &skill;
-      }
-      return nullptr;
-    };
     const fs::path place = fs::path(viewpoint_.directory) / *item.path;
-    if (const LoadedSkill* skill = skill_at(place)) return skill;
+    if (const LoadedSkill* skill = skill_at(work, place)) return skill;
     const auto [real, exists] = errands().on_disk("path", place.native(), [place](Disk disk) {
       if (disk == Disk::hangs) return std::pair(place.lexically_normal(), false);
       std::error_code error;
       return std::pair(fs::weakly_canonical(place, error), fs::exists(place, error));
     });
     // If another skill is there, its name does not matter.
-    if (const LoadedSkill* skill = skill_at(real); skill != nullptr || exists) return skill;
+    if (const LoadedSkill* skill = skill_at(work, real); skill != nullptr || exists) return skill;
   }
   if (!item.name) return nullptr;
   if (item.seen_as == Channel::command) {

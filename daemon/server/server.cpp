@@ -167,34 +167,41 @@ class Server {
       peer->slot.holds(unanswered);
 
       // Facts that a client sent before it hung up still count, though no reply can be written.
-      for (;; unanswered = 0) {
-        std::optional<Frame> frame = peer->framer.next();
-        if (!frame) break;
-        const bool is_last = frame->kind == Frame::Kind::bad_header;
-        const bool is_large = frame->kind == Frame::Kind::too_large || frame->text.size() > 250'000;
-        if (is_large) peer->framer.feed({});
-        std::unique_ptr<Exchange> exchange = callbacks_.receive(std::move(*frame));
-        if (!exchange) co_return io_.stop();
-        std::optional<Response> response = exchange->try_to_respond();
-        for (; !response; response = exchange->try_to_respond()) {
-          asio::awaitable<void> woken = wait_until_it_may_go_on(*exchange);
-          co_await std::move(woken);
-        }
-        exchange.reset();
-        // Or glibc would keep the memory of the largest message for as long as the daemon runs.
-        if (is_large) release_free_memory();
-
-        act_on(*response, peer);
-        if (peer->outbox.empty() || peer->writing) {
-          co_await asio::post(io_, asio::use_awaitable);  // Let the other clients have a turn.
-        } else {
-          asio::awaitable<void> written = flush(peer);
-          co_await std::move(written);
-        }
-        if (response->stop) io_.stop();
-        if (response->stop || is_last) co_return;
+      for (std::optional<Frame> frame; (frame = peer->framer.next()); unanswered = 0) {
+        asio::awaitable<bool> answered = answer(std::move(*frame), peer);
+        const bool goes_on = co_await std::move(answered);
+        if (!goes_on) co_return;
       }
     }
+  }
+
+  /// False if the conversation ends with it.
+  asio::awaitable<bool> answer(Frame frame, std::shared_ptr<Peer> peer) {
+    const bool is_last = frame.kind == Frame::Kind::bad_header;
+    const bool is_large = frame.kind == Frame::Kind::too_large || frame.text.size() > 250'000;
+    if (is_large) peer->framer.feed({});
+    std::unique_ptr<Exchange> exchange = callbacks_.receive(std::move(frame));
+    std::optional<Response> attempt = Response{.stop = true};
+    if (exchange) attempt = exchange->try_to_respond();
+    while (!attempt) {
+      asio::awaitable<void> woken = wait_until_it_may_go_on(*exchange);
+      co_await std::move(woken);
+      attempt = exchange->try_to_respond();
+    }
+    Response response = std::move(attempt).value_or(Response());
+    exchange.reset();
+    // Or glibc would keep the memory of the largest message for as long as the daemon runs.
+    if (is_large) release_free_memory();
+
+    act_on(response, peer);
+    if (peer->outbox.empty() || peer->writing) {
+      co_await asio::post(io_, asio::use_awaitable);  // Let the other clients have a turn.
+    } else {
+      asio::awaitable<void> written = flush(peer);
+      co_await std::move(written);
+    }
+    if (response.stop) io_.stop();
+    co_return !response.stop && !is_last;
   }
 
   void act_on(Response& response, const std::shared_ptr<Peer>& peer) {

@@ -69,6 +69,17 @@ void add_plugins(std::span<const fs::path> project, const Environment& variables
   }
 }
 
+/// Marks the roots that are the project's, or removes them if it is not trusted.
+void apply_trust(const Viewpoint& viewpoint, const fs::path& project, std::vector<Root>& roots) {
+  for (Root& root : roots) {
+    const bool hosts_find = root.source == "host" && (is_inside(project, root.folder) ||
+                                                      is_inside(viewpoint.directory, root.folder));
+    if (root.in_project || hosts_find) root.project = project;
+  }
+  if (!viewpoint.trusted)
+    std::erase_if(roots, [](const Root& root) { return !root.project.empty(); });
+}
+
 }  // namespace
 
 Environment Viewpoint::variables() const {
@@ -118,13 +129,7 @@ Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configure
                            .built_in = std::string(each.built_in)});
   }
   add_plugins(project, variables, watch, found);
-  for (Root& root : found.roots) {
-    const bool hosts_find = root.source == "host" && (is_inside(project.back(), root.folder) ||
-                                                      is_inside(directory, root.folder));
-    if (root.in_project || hosts_find) root.project = project.back();
-  }
-  if (!viewpoint.trusted)
-    std::erase_if(found.roots, [](const Root& root) { return !root.project.empty(); });
+  apply_trust(viewpoint, project.back(), found.roots);
   if (std::error_code error; has_lost_bytes(directory) && !fs::exists(directory, error))
     found.problems.push_back({directory, std::string(not_utf8_cause)});
   for (const std::string& source :

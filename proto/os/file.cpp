@@ -15,6 +15,11 @@
 namespace reprise {
 namespace {
 
+std::string cause_of(int number, const fs::path& path) {
+  if (has_lost_bytes(path) && number == ENOENT) return std::string(not_utf8_cause);
+  return std::generic_category().message(number);
+}
+
 bool write_all(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(fd, bytes.data(), bytes.size());
@@ -32,9 +37,7 @@ FileError::FileError(const fs::path& path, std::errc code, std::string cause)
       cause_(std::move(cause)) {}
 
 FileError::FileError(const fs::path& path)
-    : FileError(path, static_cast<std::errc>(errno),
-                errno == ENOENT && has_lost_bytes(path) ? std::string(not_utf8_cause)
-                                                        : std::generic_category().message(errno)) {}
+    : FileError(path, static_cast<std::errc>(errno), cause_of(errno, path)) {}
 
 bool has_lost_bytes(const fs::path& path) {
   return path.native().find("\uFFFD") != std::string::npos;

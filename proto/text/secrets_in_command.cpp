@@ -139,9 +139,9 @@ class CommandReader {
     }
     for (std::size_t i = 0; i < commands.size(); ++i) {
       read_command(commands[i].words, depth, is_run);
-      for (std::size_t last = i;
-           commands[last].is_piped && ++last < std::min(commands.size(), i + longest_pipeline);)
-        read_pipe(commands[i].words, commands[last].words);
+      const std::size_t end = std::min(commands.size(), i + longest_pipeline);
+      for (std::size_t next = i + 1; next < end && commands[next - 1].is_piped; ++next)
+        read_pipe(commands[i].words, commands[next].words);
     }
   }
 
@@ -240,21 +240,27 @@ class CommandReader {
       if (i > 0 && is_one_of(program_of(words[0]), "sqlplus sqlldr impdp expdp rman") &&
           word.find('/') < word.find('@'))
         hide(words[i], word.find('/') + 1, word.rfind('@') - word.find('/') - 1);
-      if (word.size() < 2 || !is_flag(word) || word[1] == '-') continue;
-      if (const std::size_t u = word.find('u');
-          u < 5 && has_password(word.substr(u + 1)) && word.find('=') > word.find(':'))
-        hide(words[i], u + 1);
-
-      const bool is_cluster =
-          !flags.only_attached && word.size() <= 4 && flags.letters.find(word.back()) != nowhere;
-      const bool is_attached =
-          !is_cluster && word.size() > 2 && flags.letters.find(word[1]) != nowhere;
-      if (is_attached && !flags.programs.empty() && !is_one_of(word, "-key -keyout -keyform"))
-        hide_literal(words[i], 2);
-      if (!is_cluster || i + 1 == words.size() || is_flag(words[i + 1].text)) continue;
-      const bool is_port = words[i + 1].text.find_first_not_of("0123456789:.") == nowhere;
-      if (!is_port || !flags.programs.empty()) hide_literal(words[i + 1]);
+      if (word.size() > 1 && is_flag(word) && word[1] != '-')
+        read_short_flag(words.subspan(i), flags);
     }
+  }
+
+  /// The first of `words` is one, or a cluster.
+  void read_short_flag(Words words, const ShortFlags& flags) {
+    const std::string_view word = words[0].text;
+    const std::size_t u = word.find('u');
+    if (u < 5 && has_password(word.substr(u + 1)) && word.find('=') > word.find(':'))
+      hide(words[0], u + 1);
+
+    const bool is_cluster =
+        !flags.only_attached && word.size() <= 4 && flags.letters.find(word.back()) != nowhere;
+    const bool is_attached =
+        !is_cluster && word.size() > 2 && flags.letters.find(word[1]) != nowhere;
+    if (is_attached && !flags.programs.empty() && !is_one_of(word, "-key -keyout -keyform"))
+      hide_literal(words[0], 2);
+    if (!is_cluster || words.size() == 1 || is_flag(words[1].text)) return;
+    const bool is_port = words[1].text.find_first_not_of("0123456789:.") == nowhere;
+    if (!is_port || !flags.programs.empty()) hide_literal(words[1]);
   }
 
   /// Such as `secret set NAME --body VALUE`, or `login VALUE`.
@@ -283,31 +289,38 @@ class CommandReader {
     const std::size_t before = located_;
     bool has_literal = false;
     for (auto at = static_cast<std::size_t>(sign - first.begin()) + 1; at < words.size(); ++at) {
-      const std::string_view word = words[at].text;
-      const std::string_view last = words[at - 1].text;
-      const std::size_t equals = word.find('=');
-      if (is_one_of(word, logins)) {
+      if (is_one_of(words[at].text, logins)) {
         has_literal = false;  // Those were subcommands.
-      } else if (at + 1 == words.size() && words.front().text == "htpasswd" && at >= 4) {
-        hide_literal(words[at]);
-      } else if (!is_flag(last) && is_login && is_shaped_like_a_password(word)) {
-        hide(words[at]);
-      } else if (is_one_of(last, value_flags) && !is_flag(word) && !is_login) {
-        hide_literal(words[at]);
-      } else if (equals != nowhere &&
-                 (!is_flag(word) || is_one_of(word.substr(0, equals), value_flags))) {
-        hide_literal(words[at], equals + 1);
-      } else if (word.starts_with("-b") && word.size() > 3) {
-        hide_literal(words[at], 2);
-      } else if (word == "<" || word == "-" || word.find("-file") != nowhere ||
-                 word.ends_with("stdin") || (is_path(word) && !is_login)) {
-        ++located_;
-      } else {
-        has_literal = has_literal || may_be_value(word, last);
+      } else if (!locate_value(words, at, is_login)) {
+        has_literal = has_literal || may_be_value(words[at].text, words[at - 1].text);
       }
     }
     if (has_literal && located_ == before && !found_.unlocated)
       found_.unlocated = words.front().places.front();
+  }
+
+  /// Whether the word `at` has such a command's value, or says where that comes from.
+  bool locate_value(Words words, std::size_t at, bool is_login) {
+    const std::string_view word = words[at].text;
+    const std::string_view word_before = words[at - 1].text;
+    const std::size_t equals = word.find('=');
+    const bool is_last_of_htpasswd =
+        at + 1 == words.size() && words.front().text == "htpasswd" && at >= 4;
+    if (is_last_of_htpasswd || (is_login ? !is_flag(word_before) && is_shaped_like_a_password(word)
+                                         : is_one_of(word_before, value_flags) && !is_flag(word))) {
+      hide_literal(words[at]);
+    } else if (equals != nowhere &&
+               (!is_flag(word) || is_one_of(word.substr(0, equals), value_flags))) {
+      hide_literal(words[at], equals + 1);
+    } else if (word.starts_with("-b") && word.size() > 3) {
+      hide_literal(words[at], 2);
+    } else if (is_one_of(word, "< -") || word.find("-file") != nowhere || word.ends_with("stdin") ||
+               (is_path(word) && !is_login)) {
+      ++located_;
+    } else {
+      return false;
+    }
+    return true;
   }
 
   /// Not a flag, the name of a variable or a host, nor the plain value of the flag before it.

@@ -3,40 +3,64 @@
 #include <utility>
 
 namespace reprise {
+namespace {
 
-std::vector<ShellCommand> parse_commands(std::string_view script) {
-  std::vector<ShellCommand> commands(1);
-  ShellWord word;
-  const auto end_word = [&] {
-    if (!word.text.empty()) commands.back().words.push_back(std::exchange(word, {}));
-  };
-  const auto add = [&](std::size_t at) {
-    word.text += script[at];
-    word.places.push_back(at);
-  };
-  char quote = '\0';
-  for (std::size_t at = 0; at < script.size(); ++at) {
-    const char letter = script[at];
-    if (letter == '\\' && quote != '\'') {
-      if (++at < script.size() && script[at] != '\n') add(at);
-    } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
-      quote = quote != '\0' ? '\0' : letter;
-    } else if (quote != '\0' ||
-               std::string_view(" \t\n;&|()<>").find(letter) == std::string_view::npos) {
-      add(at);
-    } else if (letter == '<' || letter == '>') {
+class ShellParser {
+ public:
+  explicit ShellParser(std::string_view script) : script_(script) {}
+
+  std::vector<ShellCommand> run() && {
+    char quote = '\0';
+    for (; at_ < script_.size(); ++at_) {
+      const char letter = script_[at_];
+      if (letter == '\\' && quote != '\'') {
+        ++at_;
+        if (at_ < script_.size() && script_[at_] != '\n') add_letter();
+      } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
+        quote = quote != '\0' ? '\0' : letter;
+      } else if (quote == '\0' && separators.find(letter) != std::string_view::npos) {
+        separate(letter);
+      } else {
+        add_letter();
+      }
+    }
+    end_word();
+    return std::move(commands_);
+  }
+
+ private:
+  static constexpr std::string_view separators = " \t\n;&|()<>";
+
+  void add_letter() {
+    word_.text += script_[at_];
+    word_.places.push_back(at_);
+  }
+
+  void end_word() {
+    if (!word_.text.empty()) commands_.back().words.push_back(std::exchange(word_, {}));
+  }
+
+  void separate(char letter) {
+    end_word();
+    if (letter == '<' || letter == '>') {
+      for (add_letter(); script_.substr(at_ + 1).starts_with(letter); add_letter()) ++at_;
       end_word();
-      for (add(at); script.substr(at + 1).starts_with(letter);) add(++at);
-      end_word();
-    } else {
-      end_word();
-      if (letter == ' ' || letter == '\t' || commands.back().words.empty()) continue;
-      commands.back().is_piped = letter == '|' && !script.substr(at).starts_with("||");
-      commands.emplace_back();
+    } else if (letter != ' ' && letter != '\t' && !commands_.back().words.empty()) {
+      commands_.back().is_piped = letter == '|' && !script_.substr(at_).starts_with("||");
+      commands_.emplace_back();
     }
   }
-  end_word();
-  return commands;
+
+  std::string_view script_;
+  std::size_t at_ = 0;
+  ShellWord word_;
+  std::vector<ShellCommand> commands_ = std::vector<ShellCommand>(1);
+};
+
+}  // namespace
+
+std::vector<ShellCommand> parse_commands(std::string_view script) {
+  return ShellParser(script).run();
 }
 
 std::vector<std::vector<std::string>> split_commands(std::string_view script) {

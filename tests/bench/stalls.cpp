@@ -75,7 +75,11 @@ class Agent {
  public:
   Agent(const Lab& lab, std::string id) : lab_(lab), id_(std::move(id)) {}
 
-  std::string fire(json::object event, const Strings& arguments = {"claude-code"}) const {
+  void fire(json::object event) const {
+    static_cast<void>(output_of(std::move(event), {"claude-code"}));
+  }
+
+  [[nodiscard]] std::string output_of(json::object event, const Strings& arguments) const {
     event["session_id"] = id_;
     event["cwd"] = lab_.project().string();
     event["transcript_path"] = transcript().string();
@@ -86,7 +90,7 @@ class Agent {
   }
 
   /// Loads a long skill, works, and compacts. Whether the twelve hooks bring all of it, once.
-  bool round_is_whole(std::size_t round) const {
+  [[nodiscard]] bool round_is_whole(std::size_t round) const {
     const std::string name = fmt::format("{}-{}", id_, round);
     std::string text = "Base directory for this skill: /skills/long\n";
     for (int line = 0; line < 400; ++line)
@@ -105,8 +109,8 @@ class Agent {
     std::vector<std::future<std::string>> parts;
     for (int part = 1; part <= 12; ++part) {
       parts.push_back(std::async(std::launch::async, [this, part] {
-        return fire({{"hook_event_name", "SessionStart"}, {"source", "compact"}},
-                    {"claude-code", "--part", std::to_string(part)});
+        return output_of({{"hook_event_name", "SessionStart"}, {"source", "compact"}},
+                         {"claude-code", "--part", std::to_string(part)});
       }));
     }
     std::string request;

@@ -10,6 +10,7 @@
 #include "client/hook/skill_reads.hpp"
 #include "client/hosts/claude-code/recent_files.hpp"
 #include "proto/json.hpp"
+#include "proto/os/paths.hpp"
 
 namespace reprise::hosts::claude_code {
 

@@ -154,7 +154,7 @@ class GeminiCli final : public DriverWith<Bookmark> {
   }
 
   [[nodiscard]] Transcript source() const {
-    return {hook.files, transcript(), directory(), home()};
+    return {hook.files, input.field("transcript_path"), directory(), home()};
   }
 
   void report_context(Findings& findings) override {
