@@ -200,8 +200,14 @@ class Server {
       asio::awaitable<void> written = flush(peer);
       co_await std::move(written);
     }
-    if (response.stop) io_.stop();
+    if (response.stop) stop();
     co_return !response.stop && !is_last;
+  }
+
+  /// It stops listening first, so that a client which sees the hang-up does not come straight back.
+  void stop() {
+    for (Protocol::acceptor& acceptor : acceptors_) acceptor.close();
+    io_.stop();
   }
 
   void act_on(Response& response, const std::shared_ptr<Peer>& peer) {

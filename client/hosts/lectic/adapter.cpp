@@ -125,6 +125,8 @@ class LecticSession {
       bookmark_.summary_requested = false;
       ref_.bookmark = encode(bookmark_);
     }
+    // The answer decides whether to compact.
+    if ((!done || is_summary) && hook_.daemon.is_answering()) hook_.daemon.expect_payload();
     usage.session = ref_;
     usage.more_work = !done;
     usage.key = pass;
