@@ -255,6 +255,9 @@ Output on_user_message(const Hook& hook) {
 
 Output on_assistant_message(const Hook& hook) {
   const Variables variables{hook.event};
+  // So long a conversation may be due for compaction, and reading it may use up the short deadline.
+  constexpr std::size_t long_conversation = 500'000;
+  if (hook.event.input.size() > long_conversation) hook.daemon.expect_payload();
   const std::string input = with_line_feeds(hook.event.input);
   const Document conversation = read_conversation(input, variables.text("LECTIC_INTERLOCUTOR"));
   const std::optional<fs::path> file = conversation_file(hook);
