@@ -17,6 +17,13 @@ Deadline ConnectedDaemon::deadline() const {
   return began_ + (time_limit_ * 9 / 10);
 }
 
+/// If the daemon has answered so far, it is the hook's own work that has passed the deadline, as on
+/// an overloaded machine. A call is then quicker than spooling, and only it can bring a payload.
+void ConnectedDaemon::allow_late_call() {
+  const Deadline now = steady_clock::now();
+  if (now >= deadline() && is_answering()) client_.set_deadline(now + client_.options().timeout);
+}
+
 void ConnectedDaemon::expect_payload() {
   time_limit_ = client_.options().payload_timeout;
   client_.set_deadline(deadline());
@@ -29,6 +36,7 @@ bool ConnectedDaemon::has_time_to_spare() const {
 Replay ConnectedDaemon::hand_off(const SessionRef& session, const std::string& key,
                                  std::string_view summary) {
   expect_payload();
+  allow_late_call();
   return Handoff(client_, session, key).with_summary(summary);
 }
 
@@ -46,11 +54,13 @@ bool ConnectedDaemon::pause(std::chrono::milliseconds time) {
 
 std::optional<json::value> ConnectedDaemon::send_fact(std::string_view method, json::value params,
                                                       const Delivery& delivery) {
+  allow_late_call();
   copies_.note_fact(method, member(params, "session"));
   return client_.report(method, std::move(params.as_object()), delivery, Patience::payload);
 }
 
 json::value ConnectedDaemon::send_query(std::string_view method, const json::value& params) {
+  allow_late_call();
   if (method != GetSession::method) return client_.call(method, params);
   const json::value& session = member(params, "session");
   try {

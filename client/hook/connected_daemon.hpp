@@ -30,6 +30,7 @@ class ConnectedDaemon final : public Daemon {
                                        const Delivery& delivery) override;
   json::value send_query(std::string_view method, const json::value& params) override;
   [[nodiscard]] Deadline deadline() const;
+  void allow_late_call();
 
   Client& client_;
   BookmarkCopies copies_;
