@@ -27,6 +27,8 @@ struct SkillSettings {
 struct ReplaySettings {
   bool restore_skills = true;
   bool task_state = true;
+  bool user_words = true;
+  std::int64_t user_words_tokens = 3000;
   std::int64_t budget_tokens = 32'000;
   std::vector<std::string> always;
   std::vector<std::string> never;
@@ -40,6 +42,8 @@ struct CompactionSettings {
   std::vector<std::string> summarizer{"lectic", "--format", "clean"};
   std::int64_t timeout_s = 120;
   std::optional<std::filesystem::path> prompt_file;
+  std::string guidance;
+  bool warn_when_full = false;
 
   bool operator==(const CompactionSettings&) const = default;
 };

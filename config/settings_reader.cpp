@@ -162,6 +162,8 @@ void read_sections(TableReader& reader, Settings& settings) {
   reader.section("replay", [&](TableReader& table) {
     table.read("restore_skills", settings.replay.restore_skills);
     table.read("task_state", settings.replay.task_state);
+    table.read("user_words", settings.replay.user_words);
+    table.read("user_words_tokens", settings.replay.user_words_tokens);
     table.read("budget_tokens", settings.replay.budget_tokens);
     table.read("always", settings.replay.always);
     table.read("never", settings.replay.never);
@@ -175,6 +177,8 @@ void read_sections(TableReader& reader, Settings& settings) {
     table.read_command("summarizer", settings.compaction.summarizer);
     table.read("timeout_s", settings.compaction.timeout_s);
     table.read("prompt_file", settings.compaction.prompt_file);
+    table.read("guidance", settings.compaction.guidance);
+    table.read("warn_when_full", settings.compaction.warn_when_full);
   });
   reader.section(
       "pins", [&](TableReader& table) { table.read("total_tokens", settings.pins.total_tokens); });
@@ -214,6 +218,16 @@ Configuration read_settings(const fs::path& file) {
   } catch (const FileError& error) {
     if (error.missing()) return {};
     throw SettingsError(file.string(), error.cause());
+  }
+}
+
+Configuration settings_or_defaults(const fs::path& file) {
+  // Most users have none, and the first exception costs a hook a tenth of its time.
+  if (std::error_code error; !fs::exists(file, error)) return {};
+  try {
+    return read_settings(file);
+  } catch (const SettingsError&) {
+    return {};
   }
 }
 

@@ -31,4 +31,7 @@ Configuration parse_settings(std::string_view text, const std::filesystem::path&
 /// The same from disk. A missing file gives the defaults.
 Configuration read_settings(const std::filesystem::path& file);
 
+/// For a client, which leaves it to the daemon to report a bad file: that counts as the defaults.
+Configuration settings_or_defaults(const std::filesystem::path& file);
+
 }  // namespace reprise

@@ -54,10 +54,14 @@ struct SessionRef {
   /// another worktree, and once the session's own is gone.
   std::optional<bool> keep_directory;
   std::optional<HostSetup> setup;
+  /// The name under which the model has the `recall` tool. Empty if it no longer has.
+  std::optional<std::string> recall_tool;
+  std::optional<std::int64_t> compacts_at;  ///< The context size at which the host compacts.
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
-                       denied_skills, listed_skills, trusted, bookmark, keep_directory, setup))
+                       denied_skills, listed_skills, trusted, bookmark, keep_directory, setup,
+                       recall_tool, compacts_at))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

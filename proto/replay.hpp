@@ -18,13 +18,16 @@ enum class Kind : std::uint8_t {
   pins,
   bootstrap,
   catalog,
+  continuation,
   skill,
+  words,
   task,
   suggestion,
   notice,
   other
 };
-BOOST_DESCRIBE_ENUM(Kind, handoff, pins, bootstrap, catalog, skill, task, suggestion, notice, other)
+BOOST_DESCRIBE_ENUM(Kind, handoff, pins, bootstrap, catalog, continuation, skill, words, task,
+                    suggestion, notice, other)
 
 enum class Reason : std::uint8_t {
   budget,
@@ -34,10 +37,11 @@ enum class Reason : std::uint8_t {
   not_found,
   unusable,
   not_captured,
+  unused,
   other
 };
 BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable,
-                    not_captured, other)
+                    not_captured, unused, other)
 
 struct Injection {
   std::int64_t id = 0;

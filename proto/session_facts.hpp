@@ -7,6 +7,7 @@
 #include "proto/nullable.hpp"
 #include "proto/replay.hpp"
 #include "proto/summarizer.hpp"
+#include "proto/user_words.hpp"
 
 namespace reprise {
 
@@ -16,10 +17,11 @@ struct ReportMessage : FactMethod {
     SessionRef session;
     std::optional<std::string> text;  ///< Never stored or spooled.
     std::optional<std::string> key;
+    std::optional<UserWords> words;  ///< What the user typed, to be kept.
   };
   using Result = Replay;
 };
-BOOST_DESCRIBE_STRUCT(ReportMessage::Params, (), (session, text, key))
+BOOST_DESCRIBE_STRUCT(ReportMessage::Params, (), (session, text, key, words))
 
 enum class Action : std::uint8_t { none, compact, other };
 BOOST_DESCRIBE_ENUM(Action, none, compact, other)
@@ -244,5 +246,22 @@ struct DeleteSession : FactMethod {
 };
 BOOST_DESCRIBE_STRUCT(DeleteSession::Params, (), (session, at, thorough))
 BOOST_DESCRIBE_STRUCT(DeleteSession::Result, (), (deleted))
+
+/// Erases the messages, commands and findings of a session and its children that hold a text.
+struct WithdrawText {
+  static constexpr std::string_view method = "session.withdraw";
+  struct Params {
+    SessionRef session;
+    std::string matching;
+  };
+  struct Result {
+    std::int64_t messages = 0;
+    std::int64_t commands = 0;
+    std::int64_t findings = 0;
+    std::vector<std::string> pins;  ///< The session's that hold the text too. They stay.
+  };
+};
+BOOST_DESCRIBE_STRUCT(WithdrawText::Params, (), (session, matching))
+BOOST_DESCRIBE_STRUCT(WithdrawText::Result, (), (messages, commands, findings, pins))
 
 }  // namespace reprise

@@ -6,6 +6,7 @@
 #include "proto/fact.hpp"
 #include "proto/nullable.hpp"
 #include "proto/replay.hpp"
+#include "proto/user_words.hpp"
 
 namespace reprise {
 
@@ -110,15 +111,26 @@ BOOST_DESCRIBE_STRUCT(Compaction, (),
                       (epoch, time, tokens_before, tokens_after, replayed, omitted, inferred,
                        undone, summary, confirmed, missing, unchecked))
 
+/// What a session was given of another's work, to begin with.
+struct Continued {
+  std::string host;  ///< These two are the other session's.
+  std::string id;
+  Timestamp time = 0;
+  std::vector<ReplayedItem> replayed;
+  std::vector<Omission> omitted;
+};
+BOOST_DESCRIBE_STRUCT(Continued, (), (host, id, time, replayed, omitted))
+
 struct GetHistory {
   static constexpr std::string_view method = "session.history";
   using Params = SessionParams;
   struct Result {
     std::vector<Compaction> compactions;  ///< Oldest first.
     std::vector<FailedCompaction> failures;
+    std::optional<Continued> continued;
   };
 };
-BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures))
+BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures, continued))
 
 /// The same method, for a history's end.
 struct GetLatestHistory {
@@ -147,6 +159,28 @@ struct GetTimeline {
   };
 };
 BOOST_DESCRIBE_STRUCT(GetTimeline::Result, (), (requests))
+
+/// The turns between two times, which the user has undone.
+struct UndoneTurns {
+  Timestamp after = 0;
+  Timestamp until = 0;
+
+  bool operator==(const UndoneTurns&) const = default;
+
+  [[nodiscard]] bool has(Timestamp time) const { return time > after && time <= until; }
+};
+BOOST_DESCRIBE_STRUCT(UndoneTurns, (), (after, until))
+
+/// What a reader of the host's own record must know, to show only what the conversation holds.
+struct GetWords {
+  static constexpr std::string_view method = "session.words";
+  using Params = SessionParams;
+  struct Result {
+    std::vector<UserWords> words;  ///< Oldest first. One that is not kept has an empty text.
+    std::vector<UndoneTurns> undone;
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetWords::Result, (), (words, undone))
 
 struct PreviewReplay {
   static constexpr std::string_view method = "session.preview";

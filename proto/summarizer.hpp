@@ -9,6 +9,8 @@
 
 #include <boost/describe/class.hpp>
 
+#include "proto/fact.hpp"
+
 namespace reprise {
 
 inline constexpr std::size_t max_handoff_size = std::size_t{256} << 10U;
@@ -30,5 +32,15 @@ struct GetSummarizer {
   using Result = Summarizer;
 };
 BOOST_DESCRIBE_STRUCT(GetSummarizer::Params, (), (host))
+
+/// What to tell the summarizer of a session that is about to be compacted.
+struct GetGuidance {
+  static constexpr std::string_view method = "compaction.guidance";
+  using Params = SessionParams;
+  struct Result {
+    std::string text;  ///< May be empty.
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetGuidance::Result, (), (text))
 
 }  // namespace reprise

@@ -13,6 +13,9 @@ inline constexpr std::string_view notice = "reprise-notice";
 inline constexpr std::string_view pin = "pin";
 inline constexpr std::string_view note = "model-note";
 inline constexpr std::string_view task = "task-state";
+inline constexpr std::string_view words = "user-words";
+inline constexpr std::string_view message = "user-said";
+inline constexpr std::string_view continuation = "continued-work";
 inline constexpr std::string_view suggestion = "suggested-skills";
 inline constexpr std::string_view summary = "summary";
 

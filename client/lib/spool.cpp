@@ -7,11 +7,11 @@
 
 #include "proto/activity.hpp"
 #include "proto/codec.hpp"
+#include "proto/keepable.hpp"
 #include "proto/os/clock.hpp"
 #include "proto/os/file.hpp"
 #include "proto/os/process.hpp"
 #include "proto/session_facts.hpp"
-#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -29,15 +29,27 @@ bool has_room(const fs::path& folder, std::uintmax_t bytes) {
   return files < most_spooled && bytes <= most_spooled_bytes;
 }
 
+/// The member `key` is one such item or a list of them, if it is there.
+template <class Item>
+void make_keepable(json::object& params, std::string_view key) {
+  json::value& items = params[key];
+  if (items.is_null()) {
+    params.erase(key);
+  } else if (items.is_array()) {
+    for (json::value& each : items.get_array()) each = encode(keepable(decode<Item>(each)));
+  } else {
+    items = encode(keepable(decode<Item>(items)));
+  }
+}
+
 }  // namespace
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
   if (method == ReportMessage::method) params.erase("text");
-  if (json::value* commands = params.if_contains("commands")) {
-    auto masked = decode<std::vector<Command>>(*commands);
-    for (Command& each : masked) each.command = mask_command(each.command);
-    *commands = encode(masked);
-  }
+  if (!member(params["words"], "unless_blocked").is_null()) params["words"] = nullptr;
+  make_keepable<UserWords>(params, "words");
+  make_keepable<Command>(params, "commands");
+  make_keepable<Subagent>(params, "subagents");
   if (params.erase("handoff") > 0) {
     // No answer came, so the host kept its conversation.
     method = ReportCompactionFailed::method;

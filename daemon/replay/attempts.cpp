@@ -7,6 +7,7 @@
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/compaction_policy.hpp"
+#include "daemon/session/payload.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/usage.hpp"
@@ -26,6 +27,8 @@ ReportUsage::Result Attempts::usage(Fact& fact, const ReportUsage::Params& param
         {fact.time, fmt::format("the client gave no result within {} s", settings.timeout_s)});
     session.asked_to_compact = false;
   }
+
+  warn_if_nearly_full(session);
 
   ReportUsage::Result result{.context_tokens = session.usage.context_tokens,
                              .limit = context_limit(session, settings),
@@ -52,7 +55,16 @@ Receipt Attempts::requests(Fact& fact, const ReportRequests::Params& params) {
                          .key = each.key},
                         fact.time);
   }
+  warn_if_nearly_full(fact.session);
   return fact.receipt();
+}
+
+void Attempts::warn_if_nearly_full(const Session& session) {
+  const CompactionSettings& settings = settings_.for_host(session.host).compaction;
+  if (!settings.warn_when_full || !is_nearly_full(session, settings)) return;
+  const Injection warning = nearly_full();
+  if (!store::has_injection_like(db_, session, warning))
+    store::add_injection(db_, session, {warning, session.epoch});
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): bound like the others.

@@ -18,6 +18,7 @@ class Attempts {
   Receipt failed(Fact& fact, const ReportCompactionFailed::Params& params);
 
  private:
+  void warn_if_nearly_full(const Session& session);
   void retract(Fact& fact, const std::string& key);
 
   Database& db_;

@@ -34,6 +34,7 @@ Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
   if (params.until) {
     const UndoneTurns lacking{*params.until, current_time()};
     copy = with_context_rewound(with_work_rewound(std::move(copy), lacking), lacking);
+    copy.work.words.undone.pop_back();  // The fork's own first messages are from that time too.
   }
   StateChange change(db_, fact);
   change.commit(inherit(change.before(), std::move(copy)));
@@ -44,6 +45,7 @@ Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
 SessionState Branches::with_work_rewound(SessionState state, UndoneTurns undone) {
   state.work.task = rewind_task(store::task_at(db_, state.session, undone.after),
                                 store::task_at(db_, state.session, undone.until), state.work.task);
+  state.work = rewind_words(std::move(state.work), undone);
   return rewind_skills(std::move(state), undone);
 }
 

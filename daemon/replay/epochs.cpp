@@ -10,12 +10,19 @@
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/host_restores.hpp"
+#include "daemon/session/words_text.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
+#include "proto/text/digest.hpp"
 #include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
+
+/// One of the user's messages, or all of them; or the output of a command or a subagent.
+bool is_of_thread(const ContextItem& item) {
+  return item.kind == Kind::words || (item.kind == Kind::task && item.name);
+}
 
 /// A bare word may be a kind, unless the session has a skill of that name.
 Kind kind_of(const ContextItem& item, const Work& work) {
@@ -78,6 +85,11 @@ Observation observe_present(std::vector<ContextItem> items, SessionState& state,
       seen.pins.push_back(item.name.value_or(""));
   }
   if (!seen.pins.empty()) seen.kinds.erase(Kind::pins);
+  for (const ContextItem& item : items) {
+    if (!is_of_thread(item)) continue;
+    seen.held.push_back(item.text ? short_digest(*item.text)
+                                  : item.name.value_or(std::string(every_message)));
+  }
   return seen;
 }
 
@@ -116,7 +128,7 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
   std::vector<ContextItem> kept = params.kept.value_or(std::vector<ContextItem>());
   // Here a bare word is always a skill, and only the host's record can show a payload to be kept.
   std::erase_if(kept, [](const ContextItem& item) {
-    return !item.seen_as && item.kind.value_or(Kind::skill) != Kind::skill;
+    return !item.seen_as && item.kind.value_or(Kind::skill) != Kind::skill && !is_of_thread(item);
   });
   for (ContextItem& item : kept) item.kind = item.kind.value_or(Kind::skill);
   const NewContext next{fact.key, observe_present(std::move(kept), state, workspace),
@@ -188,13 +200,7 @@ Replay Epochs::preview(Session session) {
   const Workspace workspace = workspaces_.of(session, Look::afresh);
   PlanInputs inputs = workspace.plan_inputs(db_, session);
   inputs.in_parts = false;
-  Outcome outcome = compact(store::load_state(db_, std::move(session)), {}, inputs);
-
-  Replay replay = empty_replay(outcome.state.session, false);
-  for (TrackedInjection& each : outcome.state.context.injections)
-    replay.injections.push_back(std::move(each.injection));
-  replay.omitted = std::move(outcome.omitted);
-  return replay;
+  return as_preview(compact(store::load_state(db_, std::move(session)), {}, inputs));
 }
 
 Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcome,

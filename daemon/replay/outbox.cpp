@@ -12,6 +12,14 @@ Replay empty_replay(const Session& session, bool repeat) {
   return {.epoch = session.epoch, .repeat = repeat, .model = session.model, .agent = session.agent};
 }
 
+Replay as_preview(Outcome outcome) {
+  Replay replay = empty_replay(outcome.state.session, false);
+  for (TrackedInjection& each : outcome.state.context.injections)
+    replay.injections.push_back(std::move(each.injection));
+  replay.omitted = std::move(outcome.omitted);
+  return replay;
+}
+
 Replay hand_over(Database& db, const Fact& fact, std::vector<Omission> omitted) {
   Replay replay = empty_replay(fact.session, fact.repeat);
   replay.injections = store::injections_in(db, fact.session, InjectionState::owed);

@@ -19,23 +19,15 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   replan_if_outdated(fact, inputs);
+  continuations_.take_if_waiting(fact, inputs);
+  fact.session.has_begun = true;
 
   if (is_later && params.text && workspace.prepare_suggestions()) inputs.prompt = *params.text;
   StateChange change(db_, fact);
   Outcome outcome = settle(change.before(), fact.key, inputs);
   change.commit(std::move(outcome.state));
+  if (params.words) thread_.add_words(fact, {*params.words});
   return hand_over(db_, fact, std::move(outcome.omitted));
-}
-
-Receipt Turns::activity(Fact& fact, const ReportActivity::Params& params) {
-  if (!fact.repeat && settings_.for_host(fact.session.host).replay.task_state) {
-    Task task = store::load_task(db_, fact.session);
-    if (!std::exchange(fact.session.turn_has_activity, true))
-      store::save_earlier_task(db_, fact.session, fact.time, task);
-    task.update(params, fact.session.project);
-    store::save_task(db_, fact.session, task);
-  }
-  return fact.receipt();
 }
 
 Receipt Turns::resumed(Fact& fact, const EventParams& /*params*/) {

@@ -1,20 +1,22 @@
 #pragma once
 
+#include "daemon/replay/continuations.hpp"
 #include "daemon/replay/fact.hpp"
+#include "daemon/replay/thread.hpp"
 #include "daemon/replay/workspace.hpp"
 #include "proto/activity.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise {
 
-/// The facts of a session's ordinary course: its start, its messages and its tool calls.
+/// The facts of a session's ordinary course: its start, its messages and its requests.
 class Turns {
  public:
-  Turns(Database& db, const Workspaces& workspaces, const LiveSettings& settings)
-      : db_(db), workspaces_(workspaces), settings_(settings) {}
+  Turns(Database& db, const Workspaces& workspaces, Thread& thread, Continuations& continuations)
+      : db_(db), workspaces_(workspaces), thread_(thread), continuations_(continuations) {}
 
   Replay message(Fact& fact, const ReportMessage::Params& params);
-  Receipt activity(Fact& fact, const ReportActivity::Params& params);
+
   Receipt resumed(Fact& fact, const EventParams& params);
   Replay pending(Fact& fact, const SessionParams& params);
   Replay context(Fact& fact, const SessionParams& params);
@@ -24,7 +26,8 @@ class Turns {
 
   Database& db_;
   const Workspaces& workspaces_;
-  const LiveSettings& settings_;
+  Thread& thread_;
+  Continuations& continuations_;
 };
 
 }  // namespace reprise

@@ -29,6 +29,11 @@ void check_length(std::string_view field, std::size_t items) {
   }
 }
 
+void check_words(const UserWords& words) {
+  check_identifier("words.id", words.id);
+  check_identifier("words.fingerprint", words.fingerprint);
+}
+
 /// Far above any model's, and low enough that totals stay exact in a JavaScript number.
 void check_tokens(std::string_view field, std::int64_t tokens) {
   constexpr std::int64_t most = 10'000'000'000;
@@ -56,6 +61,7 @@ void check_session(const SessionRef& ref) {
   check_size("session.agent", ref.agent, 64);
   check_size("session.denied_skills", ref.denied_skills, 64);
   check_size("session.listed_skills", ref.listed_skills, 256);
+  check_size("session.recall_tool", ref.recall_tool, 1);
   check_size("session.bookmark", ref.bookmark, 64);
   check_size("session.setup", ref.setup, 256);
   if (ref.parent == ref.id) throw bad_field("session.parent", "must not be the session's own id");
@@ -64,6 +70,28 @@ void check_session(const SessionRef& ref) {
 void check_delivery(const Delivery& delivery) {
   check_identifier("call", delivery.call);
   if (delivery.part == 0) throw bad_field("part", "parts are counted from 1");
+}
+
+void check_own_fields(const ReportMessage::Params& params) {
+  if (params.words) check_words(*params.words);
+}
+
+void check_own_fields(const ReportActivity::Params& params) {
+  for (const UserWords& each : params.words.value_or(std::vector<UserWords>())) check_words(each);
+  if (params.words) check_length("words", params.words->size());
+  if (params.subagents) check_length("subagents", params.subagents->size());
+  for (const Subagent& each : params.subagents.value_or(std::vector<Subagent>()))
+    check_identifier("subagents.id", each.id);
+  for (const Command& each : params.commands.value_or(std::vector<Command>()))
+    check_identifier("commands.job", each.job);
+}
+
+void check_own_fields(const WithdrawText::Params& params) {
+  if (is_blank(params.matching)) throw bad_field("matching", "must not be blank");
+}
+
+void check_own_fields(const OfferContinuation::Params& params) {
+  check_identifier("to", params.to);
 }
 
 void check_own_fields(const ReportUsage::Params& params) {

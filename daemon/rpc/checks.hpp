@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "proto/activity.hpp"
 #include "proto/claim_methods.hpp"
+#include "proto/continuation_methods.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
@@ -21,6 +23,10 @@ void check_session(const SessionRef& ref);
 void check_delivery(const Delivery& delivery);
 
 /// The fields that are particular to one method.
+void check_own_fields(const ReportMessage::Params& params);
+void check_own_fields(const ReportActivity::Params& params);
+void check_own_fields(const WithdrawText::Params& params);
+void check_own_fields(const OfferContinuation::Params& params);
 void check_own_fields(const ReportUsage::Params& params);
 void check_own_fields(const ReportRequests::Params& params);
 void check_own_fields(const ClaimCall::Params& params);

@@ -82,13 +82,19 @@ void Service::bind_methods() {
   bind.call<StopDaemon>(*this, &Service::stop);
 
   bind.fact<ReportMessage>(turns_, &Turns::message);
-  bind.fact<ReportActivity>(turns_, &Turns::activity);
   bind.fact<ReportResumed>(turns_, &Turns::resumed);
   bind.fact<ReportForked>(branches_, &Branches::forked);
   bind.fact<ReportRewound>(branches_, &Branches::rewound);
   bind.fact<TakePending>(turns_, &Turns::pending);
   bind.fact<TakeContext>(turns_, &Turns::context);
   bind.call<DeleteSession>(*this, &Service::remove);
+  bind.fact<ReportActivity>(thread_, &Thread::activity);
+  bind.call<GetWords>(thread_, &Thread::words);
+  bind.call<WithdrawText>(thread_, &Thread::withdraw);
+  bind.call<OfferContinuation>(continuations_, &Continuations::offer);
+  bind.call<CancelContinuation>(continuations_, &Continuations::cancel);
+  bind.call<ListContinuations>(continuations_, &Continuations::list);
+  bind.call<PreviewContinuation>(continuations_, &Continuations::preview);
   bind.fact<ClaimCall>(claims_, &Claims::claim);
   bind.call<FindClaimant>(claims_, &Claims::claimant);
 
@@ -106,6 +112,8 @@ void Service::bind_methods() {
   bind.call<GetLatestHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
+
+  bind.call<GetGuidance>(sessions_, &SessionQueries::guidance);
 
   bind.call<SetPin>(pins_, &Pins::set);
   bind.call<RemovePin>(pins_, &Pins::remove);

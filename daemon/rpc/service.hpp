@@ -82,7 +82,9 @@ class Service {
   Retention retention_{db_, settings_, eraser_};
 
   Ledger ledger_{db_, places_, response_.events};
-  Turns turns_{db_, workspaces_, settings_};
+  Thread thread_{db_, errands_, settings_};
+  Continuations continuations_{db_, places_, workspaces_};
+  Turns turns_{db_, workspaces_, thread_, continuations_};
   Loads loads_{db_, workspaces_};
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};

@@ -5,6 +5,7 @@
 
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/refusals.hpp"
+#include "daemon/session/guidance.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/sessions.hpp"
@@ -73,7 +74,7 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
 
 SessionInfo SessionQueries::get(const SessionParams& params) {
   const Transaction reading(db_, Transaction::Intent::read);
-  return describe(db_, settings_.all(), require(params.session));
+  return describe(db_, settings_.all(), require_session(db_, params.session));
 }
 
 json::value SessionQueries::list(const ListSessions::Params& params) {
@@ -102,7 +103,7 @@ json::value SessionQueries::list(const ListSessions::Params& params) {
 }
 
 json::value SessionQueries::history(const GetLatestHistory::Params& params) {
-  const Session session = require(params.session);
+  const Session session = require_session(db_, params.session);
   const auto query = [session, limit = params.limit](Database& db) {
     GetHistory::Result history = store::history(db, session, limit);
     for (Compaction& each : history.compactions) qualify(each, profile_of(session.host));
@@ -114,17 +115,16 @@ json::value SessionQueries::history(const GetLatestHistory::Params& params) {
 }
 
 GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {
-  return {store::timeline(db_, require(params.session))};
+  return {store::timeline(db_, require_session(db_, params.session))};
 }
 
 Replay SessionQueries::preview(const SessionParams& params) {
-  return epochs_.preview(places_.updated(require(params.session), params.session));
+  return epochs_.preview(places_.updated(require_session(db_, params.session), params.session));
 }
 
-Session SessionQueries::require(const SessionRef& ref) {
-  std::optional<Session> session = store::find_session(db_, ref);
-  if (!session) throw unknown_session(ref);
-  return std::move(*session);
+GetGuidance::Result SessionQueries::guidance(const SessionParams& params) {
+  return {
+      guidance_for(preview(params), settings_.for_host(params.session.host).compaction.guidance)};
 }
 
 }  // namespace reprise

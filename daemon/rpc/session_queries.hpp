@@ -4,6 +4,7 @@
 #include "daemon/replay/side_reads.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/session_queries.hpp"
+#include "proto/summarizer.hpp"
 
 namespace reprise {
 
@@ -19,10 +20,9 @@ class SessionQueries {
   json::value history(const GetLatestHistory::Params& params);
   GetTimeline::Result timeline(const SessionParams& params);
   Replay preview(const SessionParams& params);
+  GetGuidance::Result guidance(const SessionParams& params);
 
  private:
-  Session require(const SessionRef& ref);
-
   Database& db_;
   SideReads& side_reads_;
   const Places& places_;

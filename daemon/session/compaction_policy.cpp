@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "client/hosts/profile.hpp"
 #include "proto/json.hpp"
 #include "proto/text/names.hpp"
 
@@ -40,6 +41,19 @@ std::int64_t configured_limit(const Session& session, const CompactionSettings& 
 std::int64_t context_limit(const Session& session, const CompactionSettings& settings) {
   const std::int64_t limit = configured_limit(session, settings);
   return session.context_window ? std::min(limit, *session.context_window * 4 / 5) : limit;
+}
+
+std::int64_t compaction_point(const Session& session, const CompactionSettings& settings) {
+  if (session.compacts_at)
+    return std::min(*session.compacts_at, session.context_window.value_or(*session.compacts_at));
+  const std::optional<std::int64_t> percent = profile_of(session.host).compacts_at_percent;
+  return percent && session.context_window ? *session.context_window * *percent / 100
+                                           : context_limit(session, settings);
+}
+
+bool is_nearly_full(const Session& session, const CompactionSettings& settings) {
+  constexpr std::int64_t percent = 85;
+  return session.usage.context_tokens >= compaction_point(session, settings) * percent / 100;
 }
 
 bool is_compacting(const Session& session, const CompactionSettings& settings, Timestamp now) {

@@ -19,6 +19,11 @@ struct SinceCompaction {
 /// The context size that calls for a compaction. It leaves room for the request that makes one.
 std::int64_t context_limit(const Session& session, const CompactionSettings& settings);
 
+/// The context size at which the next compaction is expected, whoever makes it.
+std::int64_t compaction_point(const Session& session, const CompactionSettings& settings);
+
+bool is_nearly_full(const Session& session, const CompactionSettings& settings);
+
 /// Whether an attempt has begun, and neither ended nor run out of time.
 bool is_compacting(const Session& session, const CompactionSettings& settings, Timestamp now);
 

@@ -56,7 +56,12 @@ struct Context {
   std::vector<std::int64_t> pins;          ///< The ids of those that this epoch has issued.
   std::vector<std::int64_t> pin_problems;  ///< Those whose problem the model has been told of.
   std::vector<std::string> suggested;
-  bool task_due = false;   ///< True only from a compaction until its plan, so it is not stored.
+  /// The fingerprints of the messages, and the ids of the commands and subagents, whose text the
+  /// host has kept.
+  std::vector<std::string> held;
+  /// The user's words and the task have yet to be planned. True only from a compaction until its
+  /// plan, so it is not stored.
+  bool thread_due = false;
   std::int64_t spent = 0;  ///< Tokens of the budget that this epoch has used.
 
   [[nodiscard]] SkillInContext skill(const std::string& path) const {

@@ -11,9 +11,9 @@
 namespace reprise {
 namespace {
 
-constexpr std::array own_tags{tag::bootstrap, tag::catalog, tag::skill,
-                              tag::notice,    tag::summary, tag::pin,
-                              tag::note,      tag::task,    tag::suggestion};
+constexpr std::array own_tags{tag::bootstrap,  tag::catalog, tag::skill,   tag::notice,
+                              tag::summary,    tag::pin,     tag::note,    tag::task,
+                              tag::suggestion, tag::words,   tag::message, tag::continuation};
 
 /// `rest` is what follows a `<`.
 bool names_own_tag(std::string_view rest, std::string_view within) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "daemon/session/markup.hpp"
+#include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
 #include "proto/text/tokens.hpp"
@@ -146,6 +147,30 @@ Injection handoff(std::string_view summary, const Usage& usage) {
                   size, element(tag::summary, with_line_feeds(std::string(trim(summary))))));
 }
 
+Injection continuation(const Origin& origin, std::int64_t most_tokens) {
+  const std::string_view title = profile_of(origin.host).title;
+  std::string content = fmt::format(
+      "This session continues work that the user began in {}. What is said to have happened "
+      "earlier happened there. It is history, and not a new request.",
+      title.empty() ? "another agent" : title);
+  if (origin.summary) {
+    const std::string summary =
+        without_middle(*origin.summary, most_tokens * weight_per_token, "\n[...]\n");
+    content += "\nThe latest summary that a model wrote of it:\n" + as_quote(summary, "");
+  }
+  return make_injection(Kind::continuation, element(tag::continuation, content));
+}
+
+Injection nearly_full() {
+  return make_injection(
+      Kind::notice,
+      element(
+          tag::notice,
+          "The context is nearly full, and will soon be compacted. Note down any decision or "
+          "plan that is not written anywhere yet, and go on working: there is no need to stop."),
+      "nearly full");
+}
+
 std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) {
   std::string content;
   const auto add = [&](std::span<const std::string> names, std::string_view lead,
@@ -155,6 +180,8 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
         fmt::format("{}{}: {}. {}", content.empty() ? "" : "\n", lead, first_names(names), advice);
   };
   add(notes.over_budget, "Skills that applied but did not fit here", profile.wording.how_to_load);
+  add(notes.unused, "Skills from earlier work, left out since they have not been used lately",
+      profile.wording.how_to_load);
   add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");
   add(notes.uncaptured, "Skills that were loaded, but whose text was not captured",
       "Load one again if you need it and do not have it.");
@@ -163,6 +190,11 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
   add(notes.gone, "Skills whose file is gone or no longer usable", "You have the earlier text.");
   add(notes.unusable_pins, "Pinned files that could not be given here",
       "Tell the user if you need one.");
+  if (!notes.recall_tool.empty()) {
+    content +=
+        fmt::format("{}The tool {} searches all that this session saw before the compaction.",
+                    content.empty() ? "" : "\n", one_line(notes.recall_tool));
+  }
   if (content.empty()) return std::nullopt;
   return make_injection(Kind::notice, element(tag::notice, content));
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/hosts/profile.hpp"
+#include "daemon/session/work.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "daemon/skills/skill_copy.hpp"
 #include "proto/pin_methods.hpp"
@@ -32,6 +33,11 @@ Injection bootstrap(const SkillCopy& skill, const HostProfile& profile);
 /// `usage` is that of the context which `summary` replaces.
 Injection handoff(std::string_view summary, const Usage& usage);
 
+/// Says whose work this is, with its summary cut to `most_tokens`.
+Injection continuation(const Origin& origin, std::int64_t most_tokens);
+
+Injection nearly_full();
+
 /// The user's rule, or the model's note, with a text.
 Injection pinned(const PinInfo& pin);
 
@@ -43,11 +49,13 @@ std::string loadable_name(const SkillCopy& skill, const HostProfile& profile);
 /// The names of the skills and pins that the model must be told about.
 struct Notes {
   std::vector<std::string> over_budget;
+  std::vector<std::string> unused;
   std::vector<std::string> one_shot;
   std::vector<std::string> uncaptured;
   std::vector<std::string> changed;
   std::vector<std::string> gone;
   std::vector<std::string> unusable_pins;
+  std::string recall_tool;  ///< Set if the model is to be reminded of it.
 };
 
 /// Nothing when there is nothing to tell.

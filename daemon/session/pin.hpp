@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "proto/pin_methods.hpp"
 
@@ -14,5 +15,11 @@ struct Pin {
   PinInfo info;
   std::string real_path;  ///< Where its file was when it was pinned.
 };
+
+/// That may apply to one session.
+inline constexpr std::size_t most_pins = 100;
+
+/// A name that replaces no other pin.
+std::string made_up_name(const Pin& pin, const std::vector<Pin>& others);
 
 }  // namespace reprise

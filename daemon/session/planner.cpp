@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
+#include "daemon/session/task_text.hpp"
+#include "daemon/session/words_text.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
 #include "proto/text/names.hpp"
@@ -49,8 +52,16 @@ class Planner {
     plan_catalog();
     plan_pins();
     plan_bootstrap();
-    plan_task();
+    const bool thread_due = std::exchange(context_.thread_due, false);
+    const bool is_takeover = session_.epoch == 0;
+    if (thread_due) {
+      plan_words();
+      plan_task();
+      if (is_takeover) plan_origin();
+      if (!is_takeover) notes_.recall_tool = session_.recall_tool;
+    }
     plan_skills();
+    if (thread_due && !is_takeover) plan_origin();
     plan_suggestions();
     std::ranges::stable_sort(plan_.injections, {}, &Injection::kind);
     return std::move(plan_);
@@ -100,9 +111,35 @@ class Planner {
     }
   }
 
+  void plan_words() {
+    if (!settings_.replay.user_words) return;
+    const std::int64_t most = std::min({settings_.replay.user_words_tokens, budget_ / 4, room_});
+    WordsText words = write_words(work_.words, context_.held, most);
+    if (words.held > 0)
+      omit(Kind::words, counted_messages(words.held), Reason::host_keeps, "still in the context");
+    if (words.left_out + words.cut > 0) {
+      omit(
+          Kind::words, counted_messages(words.left_out + words.cut), Reason::budget,
+          fmt::format("to fit {} tokens, {} cut and {} left out", most, words.cut, words.left_out));
+    }
+    if (words.injection) issue(std::move(*words.injection));
+  }
+
+  /// The summary of the work that was taken over. From the first compaction on, skills go first.
+  void plan_origin() {
+    constexpr std::int64_t framing_tokens = 100;
+    if (!work_.origin || (session_.epoch > 0 && !work_.origin->summary)) return;
+    Injection injection = continuation(
+        *work_.origin, std::max(framing_tokens, std::min(budget_ / 4, room_) - framing_tokens));
+    if (!fits(injection)) return omit_for_budget(injection);
+    issue(std::move(injection));
+  }
+
   void plan_task() {
-    if (!std::exchange(context_.task_due, false) || !settings_.replay.task_state) return;
-    std::optional<Injection> record = task_record(work_.task);
+    constexpr std::int64_t most_for_open_work = 2000;
+    if (!settings_.replay.task_state) return;
+    std::optional<Injection> record =
+        task_record(work_.task, std::min(most_for_open_work, budget_ / 8), context_.held);
     if (!record) return;
     if (!fits(*record)) return omit_for_budget(*record);
     issue(std::move(*record));
@@ -160,6 +197,10 @@ class Planner {
       if (candidate.fits) {
         set_state(*candidate.skill, SkillState::loaded);
         issue(std::move(candidate.injection));
+      } else if (is_stale(*candidate.skill)) {
+        omit(Kind::skill, candidate.skill->copy.name, Reason::unused,
+             fmt::format("room was short, and it has not been used for {} compactions",
+                         candidate.skill->idle_epochs));
       } else {
         omit_for_budget(candidate.injection);
       }
@@ -167,8 +208,8 @@ class Planner {
     if (told) issue(std::move(*told));
   }
 
-  /// The due skills that may come back: those in `replay.always`, then the rest, then documents;
-  /// newest first.
+  /// The due skills that may come back: those in `replay.always`, then the rest, then documents,
+  /// and last the stale ones; newest first.
   std::vector<Candidate> gather_candidates() {
     std::vector<Candidate> candidates;
     for (const LoadedSkill& skill : std::views::reverse(work_.skills)) {
@@ -197,7 +238,8 @@ class Planner {
     }
     std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
       const SkillCopy& copy = candidate.skill->copy;
-      return std::pair(!always(copy.name), copy.form() == Form::document);
+      return std::tuple(!always(copy.name), is_stale(*candidate.skill),
+                        copy.form() == Form::document);
     });
     return candidates;
   }
@@ -251,7 +293,8 @@ class Planner {
     for (const Candidate& candidate : candidates) {
       const SkillCopy& copy = candidate.skill->copy;
       if (!candidate.fits) {
-        notes.over_budget.push_back(loadable_name(copy, inputs_.profile));
+        (is_stale(*candidate.skill) ? notes.unused : notes.over_budget)
+            .push_back(loadable_name(copy, inputs_.profile));
       } else if (candidate.file == FileState::gone) {
         notes.gone.push_back(copy.name);
       } else if (candidate.file == FileState::changed) {
@@ -270,6 +313,11 @@ class Planner {
 
   [[nodiscard]] bool always(const std::string& name) const {
     return matches_any(settings_.replay.always, name);
+  }
+
+  [[nodiscard]] bool is_stale(const LoadedSkill& skill) const {
+    constexpr std::int64_t most_idle_epochs = 3;
+    return skill.idle_epochs > most_idle_epochs && !always(skill.copy.name);
   }
 
   [[nodiscard]] bool is_due(const LoadedSkill& skill) const {

@@ -22,6 +22,7 @@ struct Observation {
   std::set<Kind> kinds;                       ///< Payloads that are there, whoever issued them.
   std::optional<Timestamp> time;              ///< Of the look, if that is not now.
   std::vector<std::string> pins;              ///< The same for single pins, by their names.
+  std::vector<std::string> held;              ///< As `Context::held`.
 };
 
 /// For an adapter that knows the whole context by its items: the `kinds` of payload, and the skills

@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "proto/text/lists.hpp"
+
 namespace reprise {
 namespace {
 
@@ -14,6 +16,17 @@ void add_later(std::vector<T>& list, const std::vector<T>& after, const std::vec
     if (std::ranges::find(after, each) != after.end()) continue;
     std::erase(list, each);
     list.push_back(each);
+  }
+}
+
+/// Puts in place of each that `list` has as running what `now` says of it.
+template <class T, class Id>
+void follow_runs(std::vector<T>& list, const std::vector<T>& now, Id id) {
+  for (const T& each : now) {
+    const auto is_outdated = [&](const T& old) {
+      return old.state == RunState::running && old.*id == each.*id && old != each;
+    };
+    if (std::erase_if(list, is_outdated) > 0) add_once(list, each);
   }
 }
 
@@ -37,6 +50,18 @@ SessionState rewind_skills(SessionState state, UndoneTurns undone) {
   return state;
 }
 
+Work rewind_words(Work work, UndoneTurns undone) {
+  constexpr std::size_t most_remembered = 200;
+  std::erase_if(work.words.messages, [&](const Message& message) {
+    if (message.carried_over || !undone.has(message.at)) return false;
+    std::erase_if(work.pins, [&](const Pin& pin) { return pin.info.name == message.pin; });
+    return true;
+  });
+  work.words.undone.push_back(undone);
+  keep_last(work.words.undone, most_remembered);
+  return work;
+}
+
 SessionState rewind_injections(SessionState state, UndoneTurns undone) {
   for (TrackedInjection& each : state.context.injections) {
     const Injection& injection = each.injection;
@@ -56,6 +81,10 @@ Task rewind_task(Task before, const Task& after, const Task& now) {
   if (now.todos != after.todos) before.todos = now.todos;
   add_later(before.files, after.files, now.files);
   add_later(before.commands, after.commands, now.commands);
+  add_later(before.subagents, after.subagents, now.subagents);
+  // An undone turn may have seen the end of what an earlier one began.
+  follow_runs(before.commands, now.commands, &Command::job);
+  follow_runs(before.subagents, now.subagents, &Subagent::id);
   return before;
 }
 

@@ -8,18 +8,15 @@
 
 #include "daemon/session/planner.hpp"
 #include "daemon/session/state.hpp"
+#include "proto/session_queries.hpp"
 
 namespace reprise {
 
-struct UndoneTurns {
-  Timestamp after = 0;
-  Timestamp until = 0;
-
-  [[nodiscard]] bool has(Timestamp time) const { return time > after && time <= until; }
-};
-
 /// A skill that those turns loaded is forgotten, or has the text again that it had before them.
 SessionState rewind_skills(SessionState state, UndoneTurns undone);
+
+/// Their messages are forgotten, with the pins that those set.
+Work rewind_words(Work work, UndoneTurns undone);
 
 /// What was injected in those turns is owed again.
 SessionState rewind_injections(SessionState state, UndoneTurns undone);

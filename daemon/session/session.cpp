@@ -17,6 +17,9 @@ void Session::update_from(const SessionRef& ref) {
   trusted = ref.trusted.value_or(trusted);
   if (ref.bookmark) bookmark = ref.bookmark;
   if (ref.setup) setup = *ref.setup;
+  if (ref.recall_tool) recall_tool = *ref.recall_tool;
+  if (ref.compacts_at) compacts_at = ref.compacts_at;
+  if (compacts_at == 0) compacts_at.reset();
 }
 
 void Session::begin_compacting(Timestamp now) {

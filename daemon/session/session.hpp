@@ -28,6 +28,9 @@ struct Session {
   std::optional<std::vector<std::string>> listed_skills;
   std::optional<boost::json::value> bookmark;
   HostSetup setup;
+  std::string recall_tool;  ///< Empty if the model has none.
+  std::optional<std::int64_t> compacts_at;
+  bool has_begun = false;  ///< It has had a message, or is a copy of a session that has.
 
   bool setup_complete = false;
   std::int64_t epoch = 0;

@@ -1,14 +1,12 @@
 #include "daemon/session/task.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 
-#include <fmt/core.h>
-
-#include "daemon/session/markup.hpp"
-#include "daemon/session/payload.hpp"
+#include "proto/keepable.hpp"
 #include "proto/text/lines.hpp"
-#include "proto/text/mask.hpp"
+#include "proto/text/lists.hpp"
+#include "proto/text/secret_signs.hpp"
 #include "proto/text/tokens.hpp"
 
 namespace reprise {
@@ -16,20 +14,10 @@ namespace {
 
 constexpr std::size_t most_todos = 200;
 constexpr std::size_t most_files = 30;
-constexpr std::size_t most_commands = 6;
-constexpr std::int64_t most_task_tokens = 1000;
-constexpr std::int64_t heaviest_line = 400;
-constexpr std::int64_t lightest_todo = 60;
-
-std::string clipped_line(std::string_view text, std::int64_t weight = heaviest_line) {
-  const std::string line = one_line(text);
-  return weight_of(line) <= weight ? line : std::string(prefix_within(line, weight - 3)) + "...";
-}
-
-template <class T>
-void keep_last(std::vector<T>& list, std::size_t most) {
-  if (list.size() > most) list.erase(list.begin(), list.end() - static_cast<std::ptrdiff_t>(most));
-}
+constexpr std::size_t most_failures = 8;
+constexpr std::size_t most_running = 16;
+constexpr std::size_t most_lost = 3;
+constexpr std::size_t most_conclusions = 5;
 
 void change_todo(std::vector<Todo>& todos, const Todo& change) {
   auto todo = change.id ? std::ranges::find(todos, change.id, &Todo::id) : todos.end();
@@ -40,24 +28,76 @@ void change_todo(std::vector<Todo>& todos, const Todo& change) {
   if (change.status == "deleted") todos.erase(todo);
 }
 
-/// `left_out` counts the todos that are not in `task`.
-std::string describe_task(const Task& task, std::int64_t todo_weight, std::size_t left_out) {
-  std::string text = "A record of the work before the compaction. It is not a list of orders.";
-  if (!task.todos.empty()) text += "\nThe todo list:";
-  for (const Todo& todo : task.todos) {
-    text += fmt::format("\n- [{}] {}", todo.status.value_or("pending"),
-                        clipped_line(todo.content.value_or(""), todo_weight));
+/// Of the items that `is_meant`, removes all but the last `most`.
+template <class T, class Test>
+void keep_last_of(std::vector<T>& list, std::size_t most, const Test& is_meant) {
+  std::ptrdiff_t excess = std::ranges::count_if(list, is_meant) - static_cast<std::ptrdiff_t>(most);
+  std::erase_if(list, [&](const T& each) { return is_meant(each) && excess-- > 0; });
+}
+
+template <class Run>
+void limit_runs(std::vector<Run>& runs) {
+  keep_last_of(runs, most_running, [](const Run& run) { return run.state == RunState::running; });
+  keep_last_of(runs, most_lost, [](const Run& run) { return run.state == RunState::lost; });
+}
+
+/// Some programs answer "no" with the status 1, and nobody would run them until they succeed.
+bool is_mere_answer(const Command& command) {
+  const std::string_view line = command.command;
+  return command.exit == 1 &&
+         is_one_of(line.substr(0, line.find(' ')),
+                   "grep egrep rg test [ which pgrep diff cmp command") &&
+         line.find_first_of("&;|") == std::string_view::npos;
+}
+
+void note_command(std::vector<Command>& commands, Command news) {
+  if (news.job && !news.state) news.state = news.failed ? RunState::ended : RunState::running;
+  const auto known = std::ranges::find_if(commands, [&](const Command& each) {
+    if (news.id && each.id == news.id) return true;
+    return news.job && news.command.empty() && each.job == news.job && is_unfinished(each);
+  });
+  if (known == commands.end()) {
+    if (!news.command.empty() || !(news.id || news.job)) commands.push_back(std::move(news));
+    return;
   }
-  if (left_out > 0)
-    text += fmt::format("\n({} more todos are left out, completed ones first.)", left_out);
-  if (!task.files.empty()) text += "\nFiles edited, the latest last:";
-  for (const std::string& file : task.files) text += fmt::format("\n- {}", file);
-  if (!task.commands.empty()) text += "\nThe last commands:";
-  for (const Command& each : task.commands) {
-    const char* outcome = each.failed == true ? "[failed] " : "[ok] ";
-    text += fmt::format("\n- {}{}", each.failed ? outcome : "", each.command);
+  const bool was_running = is_unfinished(*known);
+  if (!news.command.empty() && news.fingerprint) {
+    known->command = std::move(news.command);
+    known->fingerprint = std::move(news.fingerprint);
   }
-  return element(tag::task, text);
+  if (news.failed) known->failed = news.failed;
+  if (news.exit) known->exit = news.exit;
+  if (news.error) known->error = std::move(news.error);
+  if (news.job) known->job = std::move(news.job);
+  if (known->job)
+    known->state = known->failed ? RunState::ended : news.state ? news.state : known->state;
+  // Its outcome is newer than those of the commands that ran meanwhile.
+  if (was_running && !is_unfinished(*known)) std::rotate(known, known + 1, commands.end());
+}
+
+void drop_old_commands(Task& task) {
+  std::vector<Command> kept;
+  std::size_t failures = 0;
+  for (std::size_t index = task.commands.size(); index-- > 0;) {
+    const bool is_open = task.is_open_failure(index) && ++failures <= most_failures;
+    const Command& command = task.commands[index];
+    if (is_open || is_unfinished(command) || kept.size() < Task::last_commands)
+      kept.insert(kept.begin(), command);
+  }
+  task.commands = std::move(kept);
+  limit_runs(task.commands);
+}
+
+void note_subagent(std::vector<Subagent>& subagents, Subagent news) {
+  if (const auto known = std::ranges::find(subagents, news.id, &Subagent::id);
+      known != subagents.end()) {
+    if (!news.title) news.title = known->title;
+    if (!news.conclusion && news.state != RunState::running) news.conclusion = known->conclusion;
+    subagents.erase(known);
+  }
+  if (news.title) subagents.push_back(std::move(news));
+  limit_runs(subagents);
+  keep_last_of(subagents, most_conclusions, [](const Subagent& it) { return !is_unfinished(it); });
 }
 
 }  // namespace
@@ -78,39 +118,37 @@ void Task::update(const ReportActivity::Params& activity, const std::string& pro
     keep_last(files, most_files);
   }
   for (const Command& each : activity.commands.value_or(std::vector<Command>())) {
-    const auto known =
-        each.id ? std::ranges::find(commands, each.id, &Command::id) : commands.end();
-    if (known == commands.end()) {
-      commands.push_back({mask_command(each.command), each.failed, each.id});
-    } else if (each.failed) {
-      known->failed = each.failed;
-    }
-    keep_last(commands, most_commands);
+    note_command(commands, keepable(each));
+    drop_old_commands(*this);
   }
+  for (const Subagent& each : activity.subagents.value_or(std::vector<Subagent>()))
+    note_subagent(subagents, keepable(each));
 }
 
-std::optional<Injection> task_record(const Task& task) {
-  if (task.empty()) return std::nullopt;
-  // Open todos are worth most. Old files and commands go first, then the todos' words, completed
-  // todos, and all but one file and one command, which always fit.
-  Task shown = task;
-  std::int64_t todo_weight = heaviest_line;
-  for (;;) {
-    std::string text = describe_task(shown, todo_weight, task.todos.size() - shown.todos.size());
-    if (estimate_tokens(text) <= most_task_tokens)
-      return make_injection(Kind::task, std::move(text));
-    const auto done = std::ranges::find(shown.todos, "completed", &Todo::status);
-    const bool only_open = todo_weight <= lightest_todo && done == shown.todos.end();
-    if (shown.files.size() > (only_open ? 1U : 8U)) {
-      shown.files.erase(shown.files.begin());
-    } else if (shown.commands.size() > (only_open ? 1U : 3U)) {
-      shown.commands.erase(shown.commands.begin());
-    } else if (todo_weight > lightest_todo) {
-      todo_weight = todo_weight * 3 / 4;
-    } else {
-      shown.todos.erase(only_open ? shown.todos.end() - 1 : done);
+bool Task::is_open_failure(std::size_t index) const {
+  const Command& command = commands[index];
+  // Without a fingerprint, no later command can be told to be the same.
+  if (command.failed != true || command.fingerprint.value_or("").empty() || is_mere_answer(command))
+    return false;
+  return std::ranges::none_of(std::span(commands).subspan(index + 1), [&](const Command& later) {
+    return later.failed && later.fingerprint == command.fingerprint;
+  });
+}
+
+void Task::host_restarted() {
+  const auto lose = [](auto& runs) {
+    for (auto& run : runs) {
+      if (run.state == RunState::running) run.state = RunState::lost;
     }
-  }
+    limit_runs(runs);
+  };
+  lose(commands);
+  lose(subagents);
+}
+
+std::string clipped_line(std::string_view text, std::int64_t weight) {
+  const std::string line = one_line(text);
+  return weight_of(line) <= weight ? line : std::string(prefix_within(line, weight - 3)) + "...";
 }
 
 }  // namespace reprise

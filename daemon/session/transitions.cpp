@@ -50,7 +50,7 @@ void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Oc
 
 Outcome begin_epoch(SessionState state, const NewContext& next, const PlanInputs& inputs) {
   state.session.begin_epoch(next.key);
-  state.context = {.task_due = true};
+  state.context = {.held = next.kept.held, .thread_due = true};
   return reconcile(std::move(state), next.kept, inputs);
 }
 
@@ -74,7 +74,10 @@ Outcome settle(SessionState state, const std::optional<std::string>& anchor,
 
 Outcome compact(SessionState state, const NewContext& next, const PlanInputs& inputs) {
   const Usage replaced = state.session.usage;
+  for (LoadedSkill& skill : state.work.skills) ++skill.idle_epochs;
   Outcome outcome = begin_epoch(std::move(state), next, inputs);
+  // By now the new session has done what was unfinished, or has been told otherwise.
+  for (Message& message : outcome.state.work.words.messages) message.unfinished = false;
   if (next.handoff) {
     Injection summary = handoff(*next.handoff, replaced);
     outcome.state.context.spent += summary.tokens;
@@ -90,7 +93,8 @@ SessionState revert(SessionState state, const NewContext& next, const PlanInputs
 }
 
 std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
-  const Context planned = std::exchange(state.context, {.task_due = true});
+  const Context planned =
+      std::exchange(state.context, {.held = state.context.held, .thread_due = true});
   Context& context = state.context;
   context.injections = planned.injections;
   std::set<std::string> withdrawn;
@@ -122,6 +126,7 @@ SessionState resume(SessionState state, Timestamp now) {
   state.session.resumed = now;
   state.session.compacting_since.reset();
   state.work.host_restarted();
+  state.work.words.turn_ended = now;
   return state;
 }
 
@@ -169,12 +174,16 @@ SessionState unload(SessionState state, const std::vector<std::string>& paths) {
 
 SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills) {
   const Work before{.skills = std::exchange(state.work.skills, {})};
+  std::ranges::copy_if(before.skills, std::back_inserter(state.work.skills),
+                       &LoadedSkill::carried_over);
   for (LoadedSkill& skill : skills) {
     if (const LoadedSkill* known = before.find_by_path(skill.copy.path)) {
       skill.host_copy = std::max(skill.host_copy, known->host_copy);
       skill.unloaded = known->unloaded;
       skill.first_given = known->first_given;
       skill.last_given = known->last_given;
+      skill.idle_epochs = known->idle_epochs;
+      skill.carried_over = known->carried_over;
     }
     state.work.add_skill(std::move(skill));
   }
@@ -187,6 +196,41 @@ SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills)
   return state;
 }
 
+Outcome take_over(SessionState state, SessionState source, std::optional<std::string> summary,
+                  const PlanInputs& inputs) {
+  Work& work = source.work;
+  if (!summary && work.origin) summary = work.origin->summary;
+  work.origin = {source.session.host, source.session.id, std::move(summary)};
+  work.host_restarted();
+  work.replaced.clear();
+  for (LoadedSkill& skill : work.skills) {
+    // With no times, no rewind in the new session can reach it.
+    skill = {.copy = std::move(skill.copy),
+             .unloaded = skill.unloaded,
+             .idle_epochs = skill.idle_epochs,
+             .carried_over = true};
+  }
+  for (Pin& pin : work.pins) pin.row = 0;
+  std::vector<Message>& messages = work.words.messages;
+  for (Message& message : std::span(messages).last(work.words.running_turn().size()))
+    message.unfinished = true;
+  std::erase_if(messages,
+                [](const Message& each) { return each.fidelity == Fidelity::unscreened; });
+  for (Message& message : messages) {
+    message.id.insert(0, source.session.id + ' ');
+    message.carried_over = true;
+  }
+
+  std::ranges::move(state.work.pins, std::back_inserter(work.pins));
+  for (Message& own : state.work.words.messages) work.words.add(std::move(own));
+  for (LoadedSkill& own : state.work.skills) work.add_skill(std::move(own));
+  state.work = std::move(work);
+  state.context.thread_due = true;
+  Outcome outcome{.state = std::move(state)};
+  plan_and_owe(outcome, std::nullopt, Occasion::opening, inputs);
+  return outcome;
+}
+
 SessionState inherit(SessionState state, SessionState source) {
   Work& work = source.work;
   work.host_restarted();
@@ -197,7 +241,12 @@ SessionState inherit(SessionState state, SessionState source) {
     work.pins.push_back(std::move(own));
   }
   if (!state.work.task.empty()) work.task = std::move(state.work.task);
+  for (Message& own : state.work.words.messages) {
+    if (work.words.is_news(own)) work.words.add(std::move(own));
+  }
+  work.words.turn_ended = std::max(work.words.turn_ended, state.work.words.turn_ended);
   state.work = std::move(work);
+  state.session.has_begun = true;
 
   Context& context = source.context;
   state.context.skills.merge(context.skills);

@@ -54,6 +54,11 @@ SessionState unload(SessionState state, const std::vector<std::string>& paths);
 /// The host's history has exactly these skills. One that the user unloaded stays so.
 SessionState replace_skills(SessionState state, std::vector<LoadedSkill> skills);
 
+/// `state`, a new session, goes on with the work of `source`, whose latest `summary` that is. It is
+/// owed all of it, as after a compaction in a host that keeps nothing.
+Outcome take_over(SessionState state, SessionState source, std::optional<std::string> summary,
+                  const PlanInputs& inputs);
+
 /// `state` is a fork of `source`, whose injections must have their texts. It gets the source's work
 /// before its own, and the source's context unless it has begun one.
 SessionState inherit(SessionState state, SessionState source);

@@ -18,10 +18,16 @@ void Work::add_skill(LoadedSkill skill) {
     }
   }
   std::erase_if(skills, [&](const LoadedSkill& each) { return each.copy.path == skill.copy.path; });
+  // To read one of a skill's files is to use the skill.
+  for (LoadedSkill& each : skills) {
+    if (!each.copy.folder.empty() && skill.copy.path.starts_with(each.copy.folder + '/'))
+      each.idle_epochs = std::min(each.idle_epochs, skill.idle_epochs);
+  }
   skills.push_back(std::move(skill));
 }
 
 void Work::host_restarted() {
+  task.host_restarted();
   for (LoadedSkill& skill : skills) {
     if (skill.host_copy == HostCopy::in_memory) skill.host_copy = HostCopy::none;
   }

@@ -9,6 +9,7 @@
 
 #include "daemon/session/pin.hpp"
 #include "daemon/session/task.hpp"
+#include "daemon/session/words.hpp"
 #include "daemon/skills/skill_copy.hpp"
 
 namespace reprise {
@@ -28,9 +29,21 @@ struct LoadedSkill {
   bool unloaded = false;
   Timestamp first_given = 0;  ///< When the model was first given this text.
   Timestamp last_given = 0;
+  std::int64_t idle_epochs = 0;  ///< Compactions since it was last loaded, read in or named.
+  bool carried_over = false;     ///< From another session, so its host's record does not have it.
 
   bool operator==(const LoadedSkill&) const = default;
 };
+
+/// The session whose work this one took over.
+struct Origin {
+  std::string host;
+  std::string id;
+  std::optional<std::string> summary;  ///< Its latest, masked.
+
+  bool operator==(const Origin&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Origin, (), (host, id, summary))
 
 struct Work {
   std::vector<LoadedSkill> skills;  ///< In the order of their last load.
@@ -38,11 +51,13 @@ struct Work {
   Task task;
   /// The latest texts that a different one has replaced, oldest first. A rewind may bring one back.
   std::vector<LoadedSkill> replaced;
+  Words words;
+  std::optional<Origin> origin;
 
   /// Makes `skill` the newest, in place of an earlier load of the same file.
   void add_skill(LoadedSkill skill);
 
-  /// The host has lost the copies that it kept only in memory.
+  /// The host has lost its jobs, and the copies that it kept only in memory.
   void host_restarted();
 
   /// These may return null. Of several with one name, the newest is found.

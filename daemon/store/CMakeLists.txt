@@ -1,3 +1,3 @@
 reprise_sources(reprise_daemon
-  claims.cpp compactions.cpp database.cpp facts.cpp injections.cpp pins.cpp removal.cpp
-  schema.cpp sessions.cpp state.cpp state_file.cpp texts.cpp usage.cpp)
+  claims.cpp compactions.cpp continuations.cpp database.cpp facts.cpp injections.cpp pins.cpp
+  removal.cpp schema.cpp sessions.cpp state.cpp state_file.cpp texts.cpp threads.cpp usage.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "daemon/store/continuations.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/texts.hpp"
 #include "daemon/store/usage.hpp"
@@ -97,6 +98,13 @@ bool set_latest_summary(Database& db, const Session& session, std::string_view s
              session.row, intern(db, session, summary)) > 0;
 }
 
+std::optional<std::string> latest_summary(Database& db, const Session& session) {
+  return db.find<std::string>(
+      "SELECT text FROM compactions JOIN texts ON row = summary"
+      " WHERE session = ? AND NOT undone ORDER BY epoch DESC",
+      session.row);
+}
+
 std::vector<Omission> current_omissions(Database& db, const Session& session) {
   std::vector<Omission> omitted;
   db.query("SELECT omitted FROM compactions WHERE session = ? AND epoch = ?", session.row,
@@ -118,7 +126,7 @@ void add_failure(Database& db, const Session& session, const FailedCompaction& f
 
 GetHistory::Result history(Database& db, const Session& session,
                            std::optional<std::int64_t> limit) {
-  GetHistory::Result result;
+  GetHistory::Result result{.continued = find_continued(db, session)};
   Rows compactions = db.query(
       "SELECT epoch, time, tokens_before, omitted, inferred, undone, text, confirmed, missing"
       " FROM compactions LEFT JOIN texts ON row = summary AND ?2 < 0"

@@ -44,6 +44,8 @@ void set_confirmed(Database& db, const Session& session, const std::vector<std::
 /// False if there is no compaction to put it with.
 bool set_latest_summary(Database& db, const Session& session, std::string_view summary);
 
+std::optional<std::string> latest_summary(Database& db, const Session& session);
+
 /// What the compaction that began this epoch left out.
 std::vector<Omission> current_omissions(Database& db, const Session& session);
 

@@ -72,6 +72,13 @@ std::vector<Injection> injections_in(Database& db, const Session& session, Injec
   return injections;
 }
 
+bool has_injection_like(Database& db, const Session& session, const Injection& injection) {
+  return db
+      .query("SELECT 1 FROM injections WHERE session = ? AND epoch = ? AND kind = ? AND name = ?",
+             session.row, session.epoch, injection.kind, injection.name)
+      .next();
+}
+
 std::int64_t count_owed(Database& db, const Session& session) {
   return db
       .find<std::int64_t>(

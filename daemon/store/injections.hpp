@@ -32,6 +32,9 @@ Injection find_injection(Database& db, std::int64_t id);
 /// Oldest first.
 std::vector<Injection> injections_in(Database& db, const Session& session, InjectionState state);
 
+/// Whether this epoch has planned one of the same kind and name.
+bool has_injection_like(Database& db, const Session& session, const Injection& injection);
+
 std::int64_t count_owed(Database& db, const Session& session);
 
 /// Whether some of the replay that began this epoch is still owed.

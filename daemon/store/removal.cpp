@@ -66,17 +66,6 @@ std::optional<std::int64_t> a_hidden_session(Database& db) {
   return db.find<std::int64_t>("SELECT row FROM sessions WHERE host = '' LIMIT 1");
 }
 
-std::vector<std::string> family_of(Database& db, const SessionRef& ref) {
-  Rows family = db.query(
-      "WITH RECURSIVE family (id) AS (SELECT ?2 UNION"
-      "  SELECT sessions.id FROM sessions JOIN family ON parent = family.id WHERE +host = ?1)"
-      " SELECT id FROM family",
-      ref.host, ref.id);
-  std::vector<std::string> ids;
-  for (std::string id; family.next(id);) ids.push_back(id);
-  return ids;
-}
-
 struct Expiry {
   std::vector<SessionRef> removed;
   std::optional<std::int64_t> next;
@@ -100,6 +89,17 @@ Expiry find_expired(Database& db, std::int64_t after, Timestamp now,
 }
 
 }  // namespace
+
+std::vector<std::string> family_of(Database& db, const SessionRef& ref) {
+  Rows family = db.query(
+      "WITH RECURSIVE family (id) AS (SELECT ?2 UNION"
+      "  SELECT sessions.id FROM sessions JOIN family ON parent = family.id WHERE +host = ?1)"
+      " SELECT id FROM family",
+      ref.host, ref.id);
+  std::vector<std::string> ids;
+  for (std::string id; family.next(id);) ids.push_back(id);
+  return ids;
+}
 
 std::vector<std::string> forget_session(Database& db, const SessionRef& ref, Timestamp now) {
   Transaction transaction(db);
@@ -153,6 +153,10 @@ void flush_log(Database& db) {
 
 void empty_log(Database& db) {
   db.run("PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+void note_removal(Database& db) {
+  db.run("UPDATE totals SET removed = removed + 1");
 }
 
 bool may_have_remnants(Database& db) {

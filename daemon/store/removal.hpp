@@ -17,6 +17,9 @@
 
 namespace reprise::store {
 
+/// The ids of a session and its descendants.
+std::vector<std::string> family_of(Database& db, const SessionRef& ref);
+
 /// Hides a session and its descendants, and returns the ids that they had.
 std::vector<std::string> forget_session(Database& db, const SessionRef& ref, Timestamp now);
 
@@ -40,6 +43,9 @@ void flush_log(Database& db);
 
 /// The same for all of it, and removes what it held.
 void empty_log(Database& db);
+
+/// For text that was removed from a session that stays.
+void note_removal(Database& db);
 
 bool may_have_remnants(Database& db);
 

@@ -209,7 +209,47 @@ ALTER TABLE sessions ADD turn_has_activity INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE skills ADD observed TEXT;          -- JSON
 ALTER TABLE skills ADD first_given INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE skills ADD last_given INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE skills ADD idle_epochs INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE skills ADD carried_over INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE injections ADD path TEXT;
+ALTER TABLE sessions ADD recall_tool TEXT NOT NULL DEFAULT '';
+ALTER TABLE sessions ADD compacts_at INTEGER;
+ALTER TABLE sessions ADD has_begun INTEGER NOT NULL DEFAULT 0;
+UPDATE sessions SET has_begun = setup_complete;
+ALTER TABLE memories ADD held TEXT NOT NULL DEFAULT '[]';  -- JSON
+UPDATE tasks SET task = json_set(task, '$.subagents', json_array());
+
+-- What the user has typed.
+CREATE TABLE messages (
+  session      INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  id           TEXT NOT NULL,
+  at           INTEGER NOT NULL,
+  text         TEXT NOT NULL,
+  fingerprint  TEXT NOT NULL,
+  fidelity     TEXT NOT NULL,
+  joins_turn   INTEGER NOT NULL,
+  carried_over INTEGER NOT NULL,
+  unfinished   INTEGER NOT NULL,
+  pin          TEXT,
+  UNIQUE (session, id)
+) STRICT;
+
+-- The rest of a session's thread.
+CREATE TABLE threads (
+  session    INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  turn_ended INTEGER NOT NULL DEFAULT 0,
+  undone     TEXT NOT NULL DEFAULT '[]',       -- JSON
+  origin     TEXT,                             -- JSON
+  continued  TEXT                              -- JSON: the record of taking that over
+) STRICT;
+
+-- Work that waits for a project's next new session.
+CREATE TABLE continuations (
+  project TEXT PRIMARY KEY,
+  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  to_host TEXT,
+  time    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 -- The task as it stood before each of the latest turns that changed it.
 CREATE TABLE earlier_tasks (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,

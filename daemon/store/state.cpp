@@ -6,6 +6,7 @@
 
 #include "daemon/store/pins.hpp"
 #include "daemon/store/texts.hpp"
+#include "daemon/store/threads.hpp"
 
 namespace reprise::store {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::int64_t most_earlier_tasks = 32;
 void load_skills(Database& db, SessionState& state) {
   Rows rows = db.query(
       "SELECT name, path, folder, text, scripts, files, one_shot, crlf, observed, host_copy,"
-      " first_given, last_given, state, from_host"
+      " first_given, last_given, state, from_host, idle_epochs, carried_over"
       " FROM skills JOIN texts ON row = body WHERE session = ? ORDER BY position",
       state.session.row);
   for (std::string held_as;;) {
@@ -28,7 +29,7 @@ void load_skills(Database& db, SessionState& state) {
     std::size_t from_host = 0;
     if (!rows.next(copy.name, copy.path, copy.folder, copy.body, copy.scripts, copy.files,
                    copy.one_shot, copy.crlf, copy.observed, skill.host_copy, skill.first_given,
-                   skill.last_given, held_as, from_host)) {
+                   skill.last_given, held_as, from_host, skill.idle_epochs, skill.carried_over)) {
       return;
     }
     skill.unloaded = held_as == unloaded_state;
@@ -45,10 +46,11 @@ void save_skills(Database& db, const SessionState& state) {
   std::int64_t position = 0;
   const auto save = [&](const LoadedSkill& skill, std::string_view held_as, std::size_t from_host) {
     const SkillCopy& copy = skill.copy;
-    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    db.run("INSERT INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            session.row, position++, copy.name, copy.path, copy.folder,
            intern(db, session, copy.body), copy.scripts, copy.files, copy.one_shot, copy.crlf,
-           held_as, skill.host_copy, from_host, copy.observed, skill.first_given, skill.last_given);
+           held_as, skill.host_copy, from_host, copy.observed, skill.first_given, skill.last_given,
+           skill.idle_epochs, skill.carried_over);
   };
   for (const LoadedSkill& skill : state.work.skills) {
     const SkillInContext held = state.context.skill(skill.copy.path);
@@ -61,12 +63,12 @@ void save_skills(Database& db, const SessionState& state) {
 template <class SomeContext>
 auto columns_of(SomeContext& context) {
   return std::tie(context.bootstrap_settled, context.spent, context.pins, context.pin_problems,
-                  context.suggested);
+                  context.suggested, context.held);
 }
 
 void load_context(Database& db, const Session& session, Context& context) {
   Rows rows = db.query(
-      "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested"
+      "SELECT text, bootstrap_settled, spent, pins, pin_problems, suggested, held"
       " FROM memories JOIN texts ON row = listed WHERE session = ?",
       session.row);
   std::apply([&](auto&... columns) { rows.next(context.listed, columns...); }, columns_of(context));
@@ -80,7 +82,7 @@ void save_context(Database& db, const Session& session, const Context& before,
   if (!listed) listed = intern(db, session, context.listed);
   std::apply(
       [&](const auto&... columns) {
-        db.run("REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)", session.row, listed,
+        db.run("REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", session.row, listed,
                columns...);
       },
       columns_of(context));
@@ -108,6 +110,7 @@ SessionState load_state(Database& db, Session session, Texts texts) {
   load_skills(db, state);
   state.work.pins = session_pins(db, state.session.row);
   state.work.task = load_task(db, state.session);
+  load_thread(db, state.session, state.work);
   load_context(db, state.session, state.context);
   state.context.injections = injections_of(db, state.session, state.session.epoch, texts);
   return state;
@@ -118,6 +121,10 @@ void save_state(Database& db, const SessionState& before, SessionState& after) {
   if (before.work.skills != after.work.skills || before.work.replaced != after.work.replaced ||
       before.context.skills != after.context.skills) {
     save_skills(db, after);
+  }
+  save_thread(db, session, before.work, after.work);
+  for (const Pin& pin : before.work.pins) {
+    if (std::ranges::count(after.work.pins, pin.row, &Pin::row) == 0) remove_pin(db, pin);
   }
   for (Pin& pin : after.work.pins) {
     if (pin.row == 0) pin.row = add_pin(db, session.project, session.row, pin);
@@ -155,6 +162,13 @@ Task task_at(Database& db, const Session& session, Timestamp time) {
 
 void forget_earlier_tasks(Database& db, const Session& session, Timestamp after) {
   db.run("DELETE FROM earlier_tasks WHERE session = ? AND until > ?", session.row, after);
+}
+
+void note_skills_used(Database& db, const Session& session, std::string_view command) {
+  db.run(
+      "UPDATE skills SET idle_epochs = 0 WHERE session = ? AND idle_epochs > 0"
+      " AND instr(?, name || '/')",
+      session.row, command);
 }
 
 void move_files(Database& db, const Session& session, const std::string& from,

@@ -26,6 +26,9 @@ void save_earlier_task(Database& db, const Session& session, Timestamp until, co
 Task task_at(Database& db, const Session& session, Timestamp time);
 void forget_earlier_tasks(Database& db, const Session& session, Timestamp after);
 
+/// A command that names a file in a skill's folder uses that skill.
+void note_skills_used(Database& db, const Session& session, std::string_view command);
+
 /// The session's skills and pinned files that were in the folder `from` are now in `to`.
 void move_files(Database& db, const Session& session, const std::string& from,
                 const std::string& to);

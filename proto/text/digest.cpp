@@ -4,6 +4,9 @@
 #include <cstring>
 
 #include <boost/endian/conversion.hpp>
+#include <fmt/core.h>
+
+#include "proto/text/lines.hpp"
 
 namespace reprise {
 
@@ -23,6 +26,10 @@ std::uint64_t digest(std::string_view text) {
     hash = (hash ^ (mixed(take_word(8) * multiplier) * multiplier)) * multiplier;
   if (!text.empty()) hash = (hash ^ take_word(text.size())) * multiplier;
   return mixed(mixed(hash) * multiplier);
+}
+
+std::string short_digest(std::string_view text) {
+  return fmt::format("{:x}", digest(trim(text)));
 }
 
 }  // namespace reprise

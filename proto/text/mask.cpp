@@ -1,6 +1,8 @@
 #include "proto/text/mask.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <vector>
 
 #include "proto/text/lines.hpp"
 #include "proto/text/secrets_in_command.hpp"
@@ -49,6 +51,28 @@ std::string masked_once(std::string_view command) {
   return is_whole ? masked : marked_as_cut(masked);
 }
 
+/// The lines and the spans of code in `text` that have a flag, a pipe or an assignment. Read as a
+/// command, a sentence such as "set the token aside" would lose a word. Each is there from its
+/// start, and from its last sentence's or its verb's, as in "Now run curl -u me:secret".
+std::vector<std::string_view> possible_commands(std::string_view text) {
+  std::vector<std::string_view> found;
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, text.find_first_of("\n`"));
+    text.remove_prefix(std::min(text.size(), part.size() + 1));
+    const std::string_view start = prefix_within(part, heaviest_examined);
+    const std::size_t sign = std::min(start.find(" -"), start.find_first_of("|=<"));
+    if (sign == std::string_view::npos) continue;
+    found.push_back(start);
+    std::size_t from = 0;
+    for (const std::string_view lead : {": ", ". ", "$ ", "run ", "Run ", "with ", "use "}) {
+      if (const std::size_t at = start.rfind(lead, sign); at != std::string_view::npos)
+        from = std::max(from, at + lead.size());
+    }
+    if (from > 0) found.push_back(start.substr(from));
+  }
+  return found;
+}
+
 }  // namespace
 
 std::string mask_command(std::string_view command) {
@@ -64,13 +88,25 @@ std::string mask_command(std::string_view command) {
 }
 
 std::string mask_text(std::string_view text) {
-  std::string masked;
-  for (const std::string_view secret : secrets_in_text(text)) {
-    const auto start = static_cast<std::size_t>(secret.data() - text.data());
-    masked.append(text.substr(0, start)).append(stars);
-    text.remove_prefix(start + secret.size());
+  return mask_part(text, 0, text.size());
+}
+
+std::string mask_part(std::string_view text, std::size_t from, std::size_t size) {
+  std::vector<bool> hidden(text.size());
+  const auto place_of = [&](std::string_view part) { return part.data() - text.data(); };
+  for (const std::string_view secret : secrets_in_text(text))
+    std::fill_n(hidden.begin() + place_of(secret), secret.size(), true);
+  for (const std::string_view command : possible_commands(text)) {
+    const std::vector<bool> secrets = secrets_in_command(command).hidden;
+    const auto start = hidden.begin() + place_of(command);
+    std::transform(secrets.begin(), secrets.end(), start, start, std::logical_or());
   }
-  return masked.append(text);
+  std::string masked;
+  for (std::size_t at = from; at < std::min(text.size(), from + size); ++at) {
+    if (!hidden[at]) masked += text[at];
+    if (hidden[at] && (at == from || !hidden[at - 1])) masked += stars;
+  }
+  return masked;
 }
 
 }  // namespace reprise

@@ -12,4 +12,7 @@ std::string mask_command(std::string_view command);
 /// All of a text, with `***` for each credential that can be located.
 std::string mask_text(std::string_view text);
 
+/// The same for `size` bytes from `from` on, by the signs in all of `text`.
+std::string mask_part(std::string_view text, std::size_t from, std::size_t size);
+
 }  // namespace reprise

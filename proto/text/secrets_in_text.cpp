@@ -160,7 +160,9 @@ class TextReader {
     if (rest_.starts_with(":\"") &&
         text_.substr(0, text_.size() - rest_.size() - name.size()).ends_with('"'))
       return;
-    if (rest_.starts_with(' ') && opens_string(after(rest_, " "))) {
+    if (rest_.starts_with(" is ")) {
+      value = said_value(rest_.substr(4));
+    } else if (rest_.starts_with(' ') && opens_string(after(rest_, " "))) {
       value = string_at(after(rest_, " "));  // PASSWORD 'x'
     } else if (sign.starts_with("==") || sign.starts_with("::") || sign.starts_with("://") ||
                !(sign.starts_with('=') || sign.starts_with(':'))) {
@@ -177,6 +179,15 @@ class TextReader {
       value = after_colon(name, beyond);
     }
     if (is_secret_value(name, value)) take(value);
+  }
+
+  /// After "the password is", unless that goes on like a sentence.
+  static std::string_view said_value(std::string_view rest) {
+    constexpr std::size_t shortest = 6;
+    std::string_view word = up_to(after(rest, " \"'`"), " \n\"'`,;");
+    if (word.ends_with('.') || word.ends_with('?')) word.remove_suffix(1);
+    const bool has_digit = word.find_first_of("0123456789") != std::string_view::npos;
+    return word.size() >= shortest && has_digit ? word : "";
   }
 
   /// A colon also ends a heading, and parts a task's name.

@@ -1,0 +1,105 @@
+#include "daemon/replay/continuations.hpp"
+
+#include "daemon/replay/outbox.hpp"
+#include "daemon/replay/refusals.hpp"
+#include "daemon/replay/state_change.hpp"
+#include "daemon/session/transitions.hpp"
+#include "daemon/store/compactions.hpp"
+#include "daemon/store/continuations.hpp"
+#include "daemon/store/sessions.hpp"
+#include "proto/text/excerpts.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/mask.hpp"
+
+namespace reprise {
+namespace {
+
+/// A session that Reprise meets for the first time may have a history all the same.
+bool is_new(const Session& session) {
+  return !session.has_begun && !session.parent && !session.resumed && session.epoch == 0 &&
+         session.usage.input_tokens == 0;
+}
+
+/// Masked, and without what the summarizer wrote around it, such as its reasoning.
+std::string summary_to_pass_on(std::string_view summary) {
+  constexpr std::int64_t heaviest = 48'000;
+  for (const std::string_view tag : {"summary>", "state_snapshot>"}) {
+    const std::size_t start = summary.find(std::string("<").append(tag));
+    const std::size_t end = summary.rfind(std::string("</").append(tag));
+    if (start < end && end != std::string_view::npos &&
+        trim(summary.substr(end)).size() == tag.size() + 2)
+      summary = summary.substr(0, end).substr(start + tag.size() + 1);
+  }
+  return mask_text(without_middle(trim(summary), heaviest, "\n[...]\n"));
+}
+
+}  // namespace
+
+Continuation Continuations::offer(const OfferContinuation::Params& params) {
+  const Session session = require_session(db_, params.session);
+  const Timestamp now = current_time();
+  store::add_continuation(db_, session, params.to, now);
+  return store::continuation_in(db_, session.project, now).value_or(Continuation());
+}
+
+CancelContinuation::Result Continuations::cancel(const CancelContinuation::Params& params) {
+  const std::string project = places_.project_at(normal_directory("directory", params.directory));
+  CancelContinuation::Result result{store::continuation_in(db_, project, current_time())};
+  store::remove_continuation(db_, project);
+  return result;
+}
+
+ListContinuations::Result Continuations::list(const Nothing& /*params*/) {
+  return {store::continuations(db_, current_time())};
+}
+
+Replay Continuations::preview(const SessionParams& params) {
+  const Session source = require_session(db_, params.session);
+  const Session reader{.directory = source.directory,
+                       .project = source.project,
+                       .trusted = source.trusted,
+                       .setup = source.setup};
+  const Workspace workspace = workspaces_.of(reader);
+  const PlanInputs usual = workspace.plan_inputs(db_, reader);
+  // It has no tool of Reprise's, and may well have skills of its own.
+  static constexpr HostProfile any_agent{
+      .catalog = CatalogMode::off, .loads_by_file = true, .wording = wording_for_files};
+  const PlanInputs inputs{.catalog = usual.catalog,
+                          .settings = usual.settings,
+                          .profile = any_agent,
+                          .read_skill = usual.read_skill,
+                          .read_pins = usual.read_pins,
+                          .state_of_file = usual.state_of_file,
+                          .offer = usual.offer};
+  return as_preview(taken_over({.session = reader}, source, inputs));
+}
+
+void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
+  const Session& session = fact.session;
+  if (!is_new(session)) return;
+  const auto waiting = store::continuation_in(db_, session.project, current_time());
+  if (!waiting || waiting->to.value_or(session.host) != session.host) return;
+  const Session source = require_session(db_, {waiting->host, waiting->id});
+  if (source.row == session.row) return;
+
+  StateChange change(db_, fact);
+  Outcome outcome = taken_over(change.before(), source, inputs);
+  change.commit(std::move(outcome.state));
+  store::save_continued(
+      db_, session,
+      {.host = source.host, .id = source.id, .time = fact.time, .omitted = outcome.omitted});
+  store::remove_continuation(db_, session.project);
+}
+
+Outcome Continuations::taken_over(SessionState state, const Session& source,
+                                  const PlanInputs& inputs) {
+  SessionState earlier = store::load_state(db_, source);
+  std::optional<std::string> summary = store::latest_summary(db_, source);
+  // The hook that screens such messages screens the summary too, and only in its own host.
+  if (std::ranges::count(earlier.work.words.messages, Fidelity::unscreened, &Message::fidelity) > 0)
+    summary.reset();
+  if (summary) summary = summary_to_pass_on(*summary);
+  return take_over(std::move(state), std::move(earlier), std::move(summary), inputs);
+}
+
+}  // namespace reprise

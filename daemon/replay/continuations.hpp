@@ -1,0 +1,33 @@
+#pragma once
+
+#include "daemon/replay/fact.hpp"
+#include "daemon/replay/places.hpp"
+#include "daemon/replay/workspace.hpp"
+#include "daemon/store/database.hpp"
+#include "proto/continuation_methods.hpp"
+
+namespace reprise {
+
+/// Passes one session's work on to the next new session in its project.
+class Continuations {
+ public:
+  Continuations(Database& db, const Places& places, const Workspaces& workspaces)
+      : db_(db), places_(places), workspaces_(workspaces) {}
+
+  Continuation offer(const OfferContinuation::Params& params);
+  CancelContinuation::Result cancel(const CancelContinuation::Params& params);
+  ListContinuations::Result list(const Nothing& params);
+  Replay preview(const SessionParams& params);
+
+  /// At a session's message: takes the work that waits, if the session is new and is meant.
+  void take_if_waiting(Fact& fact, const PlanInputs& inputs);
+
+ private:
+  Outcome taken_over(SessionState state, const Session& source, const PlanInputs& inputs);
+
+  Database& db_;
+  const Places& places_;
+  const Workspaces& workspaces_;
+};
+
+}  // namespace reprise

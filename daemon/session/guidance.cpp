@@ -1,0 +1,49 @@
+#include "daemon/session/guidance.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "daemon/session/task.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
+#include "proto/text/names.hpp"
+
+namespace reprise {
+
+std::string guidance_for(const Replay& replay, const std::string& users_own) {
+  constexpr std::int64_t heaviest_list = 1000;
+  std::vector<std::string> skills;
+  std::vector<std::string> restored;
+  const bool has_all_words = std::ranges::none_of(replay.omitted, [](const Omission& each) {
+    return each.kind == Kind::words && each.reason == Reason::budget;
+  });
+  for (const Omission& each : replay.omitted) {
+    if (each.kind == Kind::skill && each.reason == Reason::host_keeps)
+      add_once(skills, each.name.value_or(""));
+  }
+  for (const Injection& each : replay.injections) {
+    if (each.kind == Kind::skill) add_once(skills, each.name.value_or(""));
+    if (each.kind == Kind::pins) add_once(restored, std::string("the pinned rules and notes"));
+    if (each.kind == Kind::words)
+      restored.emplace_back(has_all_words ? "the user's messages" : "the user's shorter messages");
+    if (each.kind == Kind::task)
+      restored.emplace_back("a record of todos, edited files, failed commands and running jobs");
+  }
+  if (!skills.empty())
+    restored.push_back(fmt::format("the text of these skills and files ({})",
+                                   clipped_line(comma_separated(skills), heaviest_list)));
+  std::string text;
+  if (!restored.empty()) {
+    text = fmt::format(
+        "Reprise will restore these beside your summary: {}. Do not copy them out. Spend your "
+        "words "
+        "on the decisions and their reasons, on what was tried and ruled out, and on the next "
+        "step.",
+        comma_separated(restored));
+  }
+  return std::string(trim(text + "\n\n" + users_own));
+}
+
+}  // namespace reprise

@@ -1,0 +1,20 @@
+// Takes out of a session whatever holds a text that the user wants gone.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "daemon/session/work.hpp"
+#include "proto/session_facts.hpp"
+
+namespace reprise {
+
+/// These two add to the counts in `tally`.
+Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally);
+Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally);
+
+/// A payload or a summary without its entries that hold the text. An entry is one of the user's
+/// messages, or a line with the indented ones below it.
+std::string without_entries(std::string_view text, std::string_view matching);
+
+}  // namespace reprise

@@ -1,0 +1,60 @@
+#include "daemon/session/words.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "proto/text/digest.hpp"
+
+namespace reprise {
+
+std::span<const Message> Words::running_turn() const {
+  auto first = messages.end();
+  while (first != messages.begin()) {
+    const Message& earlier = *std::prev(first);
+    if (earlier.at <= turn_ended || earlier.carried_over) break;
+    --first;
+    if (!earlier.joins_turn) break;
+  }
+  return {first, messages.end()};
+}
+
+bool Words::is_news(const Message& message) const {
+  return std::ranges::find(messages, message.id, &Message::id) == messages.end() &&
+         std::ranges::none_of(undone, [&](UndoneTurns turns) { return turns.has(message.at); });
+}
+
+void Words::add(Message message) {
+  constexpr std::size_t most_messages = 1000;
+  constexpr std::size_t most_bytes = std::size_t{128} << 10U;
+  const auto place = std::ranges::upper_bound(messages, message.at, {}, &Message::at);
+  messages.insert(place, std::move(message));
+  if (messages.size() < 3) return;
+
+  // The opening request and the latest one stay.
+  const std::span between = std::span(messages).subspan(1, messages.size() - 2);
+  const auto size_of = [](const Message& each) { return each.text.size(); };
+  std::size_t bytes = 0;
+  for (const Message& each : between) bytes += size_of(each);
+  while (bytes > most_bytes) {
+    std::string& longest = std::ranges::max_element(between, {}, size_of)->text;
+    bytes -= longest.size();
+    longest.clear();
+  }
+  if (messages.size() <= most_messages) return;
+  const auto oldest = std::ranges::find(between, Fidelity::as_recorded, &Message::fidelity);
+  messages.erase(messages.begin() + 1 + (oldest != between.end() ? oldest - between.begin() : 0));
+}
+
+Message message_from(const UserWords& words, Timestamp now) {
+  const Timestamp at = words.at.value_or(now);
+  const std::string fingerprint = words.fingerprint ? *words.fingerprint : short_digest(words.text);
+  return {.id = words.id.value_or(fmt::format("{}:{}", at, fingerprint)),
+          .at = std::min(now, at),
+          .text = words.text,
+          .fingerprint = fingerprint,
+          .fidelity = words.fidelity.value_or(Fidelity::as_recorded),
+          .joins_turn = words.joins_turn.value_or(false)};
+}
+
+}  // namespace reprise

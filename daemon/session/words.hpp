@@ -1,0 +1,51 @@
+// What the user has said in a session.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "proto/session_queries.hpp"
+#include "proto/user_words.hpp"
+
+namespace reprise {
+
+struct Message {
+  std::string id;
+  Timestamp at = 0;
+  /// Masked. Empty if it has become a pin, was withdrawn or had no room: it is then still known, so
+  /// that reading the host's record again does not bring it back.
+  std::string text;
+  std::string fingerprint;
+  Fidelity fidelity = Fidelity::as_recorded;
+  bool joins_turn = false;
+  bool carried_over = false;       ///< From the session that this one continues.
+  bool unfinished = false;         ///< Its turn had not ended when it was carried over.
+  std::optional<std::string> pin;  ///< The name of the one that it set.
+
+  bool operator==(const Message&) const = default;
+};
+
+struct Words {
+  std::vector<Message> messages;  ///< Oldest first.
+  Timestamp turn_ended = 0;       ///< When the latest turn to end did.
+  std::vector<UndoneTurns> undone;
+
+  bool operator==(const Words&) const = default;
+
+  /// The messages of the turn that is still running.
+  [[nodiscard]] std::span<const Message> running_turn() const;
+
+  /// Whether `message` is neither known nor from an undone turn.
+  [[nodiscard]] bool is_news(const Message& message) const;
+
+  /// Puts it in its place by time. When there is too much, the longest texts go first.
+  void add(Message message);
+};
+
+/// `now` is for words without a time. The text is not masked yet.
+Message message_from(const UserWords& words, Timestamp now);
+
+}  // namespace reprise

@@ -1,0 +1,99 @@
+#include "daemon/store/threads.hpp"
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "daemon/store/texts.hpp"
+
+namespace reprise::store {
+namespace {
+
+void save_messages(Database& db, const Session& session, const std::vector<Message>& before,
+                   const std::vector<Message>& after) {
+  std::map<std::string_view, const Message*> gone;
+  for (const Message& each : before) gone[each.id] = &each;
+  for (const Message& each : after) {
+    const auto known = gone.extract(each.id);
+    if (!known.empty() && *known.mapped() == each) continue;
+    // An update keeps the row's number, which orders messages of the same time.
+    db.run(
+        "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, unfinished = ?9",
+        session.row, each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
+        each.carried_over, each.unfinished, each.pin);
+  }
+  for (const auto& [id, message] : gone)
+    db.run("DELETE FROM messages WHERE session = ? AND id = ?", session.row, id);
+}
+
+}  // namespace
+
+void load_thread(Database& db, const Session& session, Work& work) {
+  db.query("SELECT turn_ended, undone, origin FROM threads WHERE session = ?", session.row)
+      .next(work.words.turn_ended, work.words.undone, work.origin);
+  Rows rows = db.query(
+      "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, unfinished, pin"
+      " FROM messages WHERE session = ? ORDER BY at, rowid",
+      session.row);
+  for (Message each; rows.next(each.id, each.at, each.text, each.fingerprint, each.fidelity,
+                               each.joins_turn, each.carried_over, each.unfinished, each.pin);) {
+    work.words.messages.push_back(each);
+  }
+}
+
+void save_thread(Database& db, const Session& session, const Work& before, const Work& after) {
+  const Words& words = after.words;
+  if (before.words.messages != words.messages)
+    save_messages(db, session, before.words.messages, words.messages);
+  if (before.words.turn_ended == words.turn_ended && before.words.undone == words.undone &&
+      before.origin == after.origin)
+    return;
+  db.run(
+      "INSERT INTO threads VALUES (?1, ?2, ?3, ?4, NULL)"
+      " ON CONFLICT DO UPDATE SET turn_ended = ?2, undone = ?3, origin = ?4",
+      session.row, words.turn_ended, words.undone, after.origin);
+}
+
+void end_turn(Database& db, const Session& session, Timestamp time) {
+  db.run(
+      "INSERT INTO threads (session, turn_ended) VALUES (?1, ?2)"
+      " ON CONFLICT DO UPDATE SET turn_ended = max(turn_ended, ?2)",
+      session.row, time);
+}
+
+void rewrite_thread_texts(Database& db, const Session& session,
+                          const std::function<std::string(const std::string&)>& change) {
+  std::vector<std::int64_t> all;
+  Rows rows = db.query(
+      "SELECT text FROM injections WHERE session = ?1"
+      " AND kind IN ('words', 'task', 'continuation', 'handoff')"
+      " UNION SELECT summary FROM compactions WHERE session = ?1 AND summary IS NOT NULL",
+      session.row);
+  for (std::int64_t row = 0; rows.next(row);) all.push_back(row);
+  for (const std::int64_t row : all) {
+    const std::string text =
+        db.find<std::string>("SELECT text FROM texts WHERE row = ?", row).value_or("");
+    const std::string changed = change(text);
+    if (changed == text) continue;
+    const std::int64_t new_row = intern(db, session, changed);
+    db.run("UPDATE injections SET text = ? WHERE session = ? AND text = ?", new_row, session.row,
+           row);
+    db.run("UPDATE compactions SET summary = ? WHERE session = ? AND summary = ?", new_row,
+           session.row, row);
+    db.run("DELETE FROM text_users WHERE session = ? AND text = ?", session.row, row);
+  }
+}
+
+void rewrite_earlier_tasks(Database& db, const Session& session,
+                           const std::function<Task(Task)>& change) {
+  std::vector<std::pair<Timestamp, Task>> all;
+  Rows rows = db.query("SELECT until, task FROM earlier_tasks WHERE session = ?", session.row);
+  for (std::pair<Timestamp, Task> each; rows.next(each.first, each.second);) all.push_back(each);
+  for (auto& [until, task] : all) {
+    db.run("UPDATE earlier_tasks SET task = ? WHERE session = ? AND until = ?",
+           change(std::move(task)), session.row, until);
+  }
+}
+
+}  // namespace reprise::store

@@ -1,0 +1,29 @@
+// The user's words, and where a session's work came from.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "daemon/session/session.hpp"
+#include "daemon/session/work.hpp"
+#include "daemon/store/database.hpp"
+
+namespace reprise::store {
+
+/// These two are about `words` and `origin` alone.
+void load_thread(Database& db, const Session& session, Work& work);
+void save_thread(Database& db, const Session& session, const Work& before, const Work& after);
+
+void end_turn(Database& db, const Session& session, Timestamp time);
+
+/// Applies `change` to each stored text that is made of a session's thread: its payloads of words,
+/// task and continued work, and its summaries. The texts that they had are erased.
+void rewrite_thread_texts(Database& db, const Session& session,
+                          const std::function<std::string(const std::string&)>& change);
+
+/// The same for the tasks that are kept in case of a rewind.
+void rewrite_earlier_tasks(Database& db, const Session& session,
+                           const std::function<Task(Task)>& change);
+
+}  // namespace reprise::store

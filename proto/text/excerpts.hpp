@@ -1,0 +1,27 @@
+// Shortens long texts, and finds the parts of them that are worth keeping.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace reprise {
+
+/// `text` if it weighs at most `weight`, and else its start and its end around `mark`: a request
+/// may come after a paste, and a verdict after a report.
+std::string without_middle(std::string_view text, std::int64_t weight, std::string_view mark);
+
+/// Without a terminal's colour codes and other controls, but for tabs and line feeds.
+std::string without_controls(std::string_view text);
+
+/// The few lines of a failed command's output that are most likely to say why, in their order.
+std::string telling_lines(std::string_view output);
+
+/// Whether `text` has `part`, in either letter case.
+bool holds(std::string_view text, std::string_view part);
+
+/// Another's text for a model to read. Each line begins with `margin`, and nothing in it can close
+/// a tag around it or open one by which hosts mark a speaker.
+std::string as_quote(std::string_view text, std::string_view margin);
+
+}  // namespace reprise

@@ -1,0 +1,49 @@
+// What the user has typed, as a client reports it to be kept.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <boost/describe.hpp>
+
+#include "proto/os/clock.hpp"
+
+namespace reprise {
+
+/// How a message differs from the host's own record of it.
+enum class Fidelity : std::uint8_t {
+  as_recorded,
+  rewritten,  ///< A hook changed it on its way to the model, so the record must not be shown.
+  /// A hook may change it after Reprise has seen it. It comes back only where that hook runs too.
+  unscreened,
+};
+BOOST_DESCRIBE_ENUM(Fidelity, as_recorded, rewritten, unscreened)
+
+/// One message, as the model got it.
+struct UserWords {
+  std::string text;
+  std::optional<std::string> id;  ///< With one that is known, it adds nothing.
+  std::optional<Timestamp> at;
+  /// The same for each copy that the host makes of it. Unless set, it is `short_digest(text)`.
+  std::optional<std::string> fingerprint;
+  std::optional<bool> joins_turn;  ///< It was sent into a running turn, which goes on.
+  std::optional<Fidelity> fidelity;
+  /// A hook may yet block it. It is held in memory until `turn_began` has this value.
+  std::optional<std::string> unless_blocked;
+
+  static constexpr auto shorthand = &UserWords::text;
+};
+BOOST_DESCRIBE_STRUCT(UserWords, (),
+                      (text, id, at, fingerprint, joins_turn, fidelity, unless_blocked))
+
+/// What a message such as "pin: Use tabs." asks for.
+struct PinRequest {
+  bool removes = false;
+  std::string_view text;
+};
+
+std::optional<PinRequest> pin_request_in(std::string_view message);
+
+}  // namespace reprise
