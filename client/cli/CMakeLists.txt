@@ -1,6 +1,7 @@
 reprise_sources(reprise_cli
   commands.cpp connect.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp host_choice.cpp
-  pins_view.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp watch.cpp)
+  pins_view.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp
+  thread_commands.cpp watch.cpp)
 
 reprise_program(reprise main.cpp)
 target_link_libraries(reprise PRIVATE ${REPRISE_SHARED_FMT} reprise_cli CLI11::CLI11)

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "client/cli/command_support.hpp"
 #include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
@@ -20,6 +21,7 @@
 #include "client/lib/handoff.hpp"
 #include "client/mcp/server.hpp"
 #include "config/text_file.hpp"
+#include "proto/continuation_methods.hpp"
 #include "proto/text/lists.hpp"
 #include "proto/text/tokens.hpp"
 
@@ -28,25 +30,8 @@ namespace {
 
 constexpr std::int64_t sessions_in_status = 5;
 
-/// A person can wait longer than a hook.
-Client patient_client(std::chrono::seconds patience = std::chrono::seconds(5)) {
-  return Client({.timeout = patience, .payload_timeout = patience});
-}
-
-std::string working_directory() {
-  return fs::current_path();
-}
-
 std::string standard_input() {
   return {std::istreambuf_iterator<char>(std::cin), {}};
-}
-
-void write_json(Page& page, const json::value& value) {
-  page.block(escape_controls_in_json(serialize_json(value)));
-}
-
-SessionInfo chosen_session(Client& client, const Arguments& arguments) {
-  return choose_session(client, arguments.session, working_directory());
 }
 
 /// Parameters for the session that was named, else for this project.
@@ -92,15 +77,19 @@ void status(Page& page, const Arguments& arguments) {
   const GetDaemonInfo::Result daemon = client.call<GetDaemonInfo>();
   const auto sessions = client.call<ListSessions>({.limit = sessions_in_status}).sessions;
   const std::vector<Problem> problems = gather_problems(client, daemon, sessions);
+  const std::vector<Continuation> waiting = client.call<ListContinuations>().continuations;
   if (arguments.json) {
     return write_json(page, json::object{{"daemon", encode(daemon)},
+                                         {"continuations", encode(waiting)},
                                          {"sessions", encode(sessions)},
                                          {"problems", encode(problems)}});
   }
   std::vector<SessionReport> recent;
   recent.reserve(sessions.size());
   for (const SessionInfo& session : sessions) recent.push_back(report_on(client, session));
-  show_status(page, daemon, recent, problems, current_time());
+  show_status(page, daemon, recent, current_time());
+  show_continuations(page, waiting, current_time());
+  show_problems(page, problems);
 }
 
 void sessions(Page& page, const Arguments& arguments) {
@@ -241,11 +230,12 @@ void watch(Page& /*page*/, const Arguments& /*arguments*/) {
   watch_sessions();
 }
 
-void mcp(Page& /*page*/, const Arguments& /*arguments*/) {
-  serve_mcp();
+void mcp(Page& /*page*/, const Arguments& arguments) {
+  serve_mcp(arguments.host.value_or(""));
 }
 
 void forget(Page& page, const Arguments& arguments) {
+  if (arguments.matching) return withdraw(page, arguments);
   Client client = patient_client(std::chrono::seconds(60));
   const SessionInfo session = chosen_session(client, arguments);
   const auto result = client.call<DeleteSession>({.session = ref_of(session), .thorough = true});

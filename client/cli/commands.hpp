@@ -28,6 +28,13 @@ struct Arguments {
   std::string skill;
   std::string method;
   std::string params = "{}";
+  std::vector<std::string> words;
+  std::optional<std::string> around;
+  bool project = false;
+  bool for_model = false;
+  bool print = false;
+  bool cancel = false;
+  std::optional<std::string> matching;
   ConnectOptions connect;
 };
 
@@ -46,7 +53,10 @@ void pins(Page& page, const Arguments& arguments);
 void unpin(Page& page, const Arguments& arguments);
 void watch(Page& page, const Arguments& arguments);
 void mcp(Page& page, const Arguments& arguments);
+void recall(Page& page, const Arguments& arguments);
+void continue_work(Page& page, const Arguments& arguments);
 void forget(Page& page, const Arguments& arguments);
+void withdraw(Page& page, const Arguments& arguments);
 void connect(Page& page, const Arguments& arguments);
 void disconnect(Page& page, const Arguments& arguments);
 /// Throws after writing its page if it found a problem.

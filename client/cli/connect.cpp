@@ -16,10 +16,40 @@
 namespace reprise {
 namespace {
 
+constexpr std::string_view what_is_stored =
+    "Reprise stores your messages, failed commands' errors and subagents' conclusions\n"
+    "on this machine, with credentials masked. `reprise forget` removes them, and the\n"
+    "setting replay.user_words = false keeps your messages out.";
+
 struct Step {
   const Connector* connector = nullptr;
   Edit edit;
+  bool is_for_mcp = false;
 };
+
+Edit mcp_edit(const Connector& connector, bool is_wanted) {
+  const auto [file, rewriter] = connector.mcp();
+  Edit edit = is_wanted ? adding(file, rewriter) : removing(file, rewriter);
+  // The backup of a file that has the hooks too is from before those.
+  if (file == connector.disconnect().file) edit.is_original = edit.has_altered_entries = false;
+  return edit;
+}
+
+/// Leaves out one for MCP that changes nothing.
+void add_mcp_step(std::vector<Step>& steps, const Connector& connector, bool is_wanted) {
+  if (connector.mcp == nullptr) return;
+  if (Edit edit = mcp_edit(connector, is_wanted); edit.changes())
+    steps.push_back({&connector, std::move(edit), true});
+}
+
+void carry_out_for_mcp(Page& page, const Connector& connector, bool is_wanted) {
+  const Edit edit = mcp_edit(connector, is_wanted);
+  apply(edit);
+  page.line(
+      {fmt::format(is_wanted ? fmt::runtime("  Its model has recall, by the MCP server in {}.")
+                             : fmt::runtime("Removed Reprise's MCP server from {}."),
+                   short_path(edit.file))});
+}
 
 std::vector<const Connector*> named_connectors(const std::vector<std::string>& hosts) {
   std::vector<const Connector*> connectors;
@@ -96,8 +126,10 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
         known_hosts().front()));
   }
   std::vector<Step> steps;
-  steps.reserve(connectors.size());
-  for (const Connector* connector : connectors) steps.push_back({connector, connector->connect()});
+  for (const Connector* connector : connectors) {
+    steps.push_back({connector, connector->connect()});
+    add_mcp_step(steps, *connector, !options.no_mcp);
+  }
 
   const bool changes = std::ranges::any_of(steps, &Edit::changes, &Step::edit);
   if (options.dry_run || (options.hosts.empty() && changes)) {
@@ -106,7 +138,11 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       return page.line({"Nothing was changed."});
   }
   Paths::from_environment().leave_signpost();
-  for (const auto& [connector, shown] : steps) {
+  for (const auto& [connector, shown, is_for_mcp] : steps) {
+    if (is_for_mcp) {
+      carry_out_for_mcp(page, *connector, !options.no_mcp);
+      continue;
+    }
     const Edit edit = connector->connect();
     if (edit.before != shown.before)
       page.line(
@@ -120,21 +156,25 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       page.line({{fmt::format("  But {}. {}", what, remedy), Tone::warning}});
     }
   }
+  if (changes) page.block(what_is_stored);
 }
 
 void disconnect_hosts(Page& page, const ConnectOptions& options) {
   std::vector<const Connector*> connectors = named_connectors(options.hosts);
   if (connectors.empty()) connectors.assign(all_connectors().begin(), all_connectors().end());
   std::vector<Step> steps;
-  steps.reserve(connectors.size());
-  for (const Connector* connector : connectors)
+  for (const Connector* connector : connectors) {
+    add_mcp_step(steps, *connector, false);
     steps.push_back({connector, connector->disconnect()});
+  }
 
   for (const Step& step : steps) {
     if (options.dry_run || !step.edit.changes()) {
       show_step(page, step, " is not connected.");
+    } else if (step.is_for_mcp) {
+      carry_out_for_mcp(page, *step.connector, false);
     } else {
-      carry_out(page, step.edit);
+      carry_out(page, step.connector->disconnect());  // The step before may have changed its file.
       page.line({fmt::format("Disconnected {}, in {}.", step.connector->profile->title,
                              short_path(step.edit.file))});
       if (!step.connector->parting_note.empty() &&

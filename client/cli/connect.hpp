@@ -13,6 +13,7 @@ struct ConnectOptions {
   std::vector<std::string> hosts;
   bool yes = false;
   bool dry_run = false;
+  bool no_mcp = false;
 };
 
 /// With no host named: those that are installed, after showing the changes and asking.

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "client/hosts/profile.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/text/utf8.hpp"
 
@@ -32,6 +33,11 @@ std::string duration(std::int64_t seconds) {
 std::string ago(Timestamp then, Timestamp now) {
   const std::int64_t seconds = (now - then) / 1000;
   return seconds < 5 ? "just now" : duration(seconds) + " ago";
+}
+
+std::string host_title(const std::string& host) {
+  const std::string_view title = profile_of(host).title;
+  return title.empty() ? host : std::string(title);
 }
 
 std::string short_path(const std::string& path) {

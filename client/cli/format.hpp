@@ -24,6 +24,9 @@ std::string duration(std::int64_t seconds);
 /// "just now", "3m ago"
 std::string ago(Timestamp then, Timestamp now);
 
+/// What people call a host. One without a profile goes by its name.
+std::string host_title(const std::string& host);
+
 /// With `~` for the home folder.
 std::string short_path(const std::string& path);
 

@@ -17,6 +17,7 @@ namespace {
 template <class Item>
 std::string label_of(const Item& item) {
   if (item.kind == Kind::pins && item.name) return "pin " + *item.name;
+  if (item.kind == Kind::words && item.name) return *item.name + " of yours";
   return item.kind == Kind::skill && item.name ? *item.name : std::string(name_of(item.kind));
 }
 
@@ -26,6 +27,17 @@ Row omission_row(const Omission& omission) {
           label_of(omission),
           fmt::format("{}{}{}", name_of(omission.reason), omission.detail ? ": " : "",
                       omission.detail.value_or(""))};
+}
+
+std::vector<Row> item_rows(std::span<const ReplayedItem> replayed,
+                           std::span<const Omission> omitted) {
+  std::vector<Row> rows;
+  for (const ReplayedItem& item : replayed) {
+    rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
+                    label_of(item), counted(item.tokens, "token")});
+  }
+  for (const Omission& omission : omitted) rows.push_back(omission_row(omission));
+  return rows;
 }
 
 std::string tokens_or_unknown(const Nullable<std::int64_t>& tokens) {
@@ -39,13 +51,7 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
                          tokens_or_unknown(compaction.tokens_after)),
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone)" : "", Tone::warning}});
-  std::vector<Row> rows;
-  rows.reserve(compaction.replayed.size() + compaction.omitted.size() + 2);
-  for (const ReplayedItem& item : compaction.replayed) {
-    rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
-                    label_of(item), counted(item.tokens, "token")});
-  }
-  for (const Omission& omission : compaction.omitted) rows.push_back(omission_row(omission));
+  std::vector<Row> rows = item_rows(compaction.replayed, compaction.omitted);
   const bool left_some = std::ranges::any_of(compaction.omitted, [](const Omission& each) {
     return each.kind == Kind::skill && each.reason != Reason::host_keeps;
   });
@@ -109,6 +115,14 @@ void show_history(Page& page, const SessionInfo& session, const GetHistory::Resu
     entries.emplace(failure.time, [&] {
       page.line(
           {{"Failed", Tone::bad}, fmt::format("  {}  {}", ago(failure.time, now), failure.reason)});
+    });
+  }
+  if (const std::optional<Continued>& origin = history.continued) {
+    entries.emplace(origin->time, [&] {
+      page.line({{"Continued", Tone::strong},
+                 fmt::format("  {}  from {} {}", ago(origin->time, now), host_title(origin->host),
+                             origin->id)});
+      page.table(item_rows(origin->replayed, origin->omitted), 2);
     });
   }
   for (const Compaction& compaction : history.compactions) {

@@ -73,10 +73,39 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
       add_reporting("unload", command::unload, "Stop restoring a skill in a session");
   unload->add_option("SKILL", arguments.skill, "The skill's name")->required();
   unload->add_option("--session", arguments.session, id_help);
-  add_reporting("forget", command::forget,
-                "Delete all that is stored of a session and its children")
-      ->add_option("ID", arguments.session, "Any unique prefix of a session's id")
-      ->required();
+  CLI::App* forget = add_reporting("forget", command::forget,
+                                   "Delete all that is stored of a session and its children");
+  forget->add_option("ID", arguments.session, "Any unique prefix of a session's id")->required();
+  forget->add_option("--matching", arguments.matching,
+                     "Only the messages, failures and findings with this text");
+
+  CLI::App* recall =
+      add_reporting("recall", command::recall, "Search all that a session saw, compacted or not");
+  CLI::Option* query = recall->add_option("QUERY", arguments.words,
+                                          "An identifier, an error's text, or words in any order");
+  CLI::Option* one = recall->add_option("--session", arguments.session, id_help);
+  recall->add_flag("--project", arguments.project, "Search all sessions of this project")
+      ->excludes(one);
+  recall->add_option("--around", arguments.around, "Read more at a place that a search has printed")
+      ->excludes(query);
+  recall->add_flag("--for-model", arguments.for_model)->group("");  // For a plugin's tool.
+  recall->parse_complete_callback([&arguments] {
+    if (arguments.words.empty() && !arguments.around) throw CLI::RequiredError("QUERY or --around");
+  });
+
+  CLI::App* go_on = add_reporting("continue", command::continue_work,
+                                  "Begin the next new session here with a session's work");
+  go_on->add_option("ID", arguments.session, id_help);
+  CLI::Option* to = go_on->add_option("--to", arguments.host, "Keep it for this host");
+  CLI::Option* print =
+      go_on->add_flag("--print", arguments.print, "Print it instead, for any other tool")
+          ->excludes(to);
+  go_on->add_flag("--cancel", arguments.cancel, "Withdraw the work that waits")
+      ->excludes(to)
+      ->excludes(print);
+  go_on->parse_complete_callback([&arguments] {
+    if (arguments.host) check_hosts({*arguments.host});
+  });
 
   CLI::App* pin = add_reporting("pin", command::pin, "Keep a rule or a plan, word for word");
   CLI::Option* text = pin->add_option(
@@ -96,11 +125,14 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
     each->add_flag("--global", arguments.global, "For all projects")->excludes(session);
   }
 
-  add("mcp", command::mcp, "Serve skills and pins over MCP, on stdin and stdout");
+  add("mcp", command::mcp, "Serve skills, pins and recall over MCP, on stdin and stdout")
+      ->add_option("--host", arguments.host, "The host that starts it");
   CLI::App* connect = add("connect", command::connect, "Set agents up to use Reprise");
   connect->add_option("HOST", arguments.connect.hosts,
                       comma_separated(known_hosts()) + " (default: those installed)");
   connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
+  connect->add_flag("--no-mcp", arguments.connect.no_mcp,
+                    "Without the MCP server, and so without recall");
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
   disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
   for (CLI::App* each : {connect, disconnect}) {

@@ -84,8 +84,7 @@ Cell context_bar(const SessionInfo& session) {
 }
 
 void show_status(Page& page, const GetDaemonInfo::Result& daemon,
-                 std::span<const SessionReport> recent, std::span<const Problem> problems,
-                 Timestamp now) {
+                 std::span<const SessionReport> recent, Timestamp now) {
   page.line({fmt::format("Reprise {} is ", daemon.version),
              {"running", Tone::good},
              fmt::format(" (pid {}, up {}) with {}.", daemon.pid, duration(daemon.uptime_s),
@@ -111,7 +110,21 @@ void show_status(Page& page, const GetDaemonInfo::Result& daemon,
     page.line();
     page.line({no_sessions});
   }
-  show_problems(page, problems);
+}
+
+void show_continuations(Page& page, std::span<const Continuation> waiting, Timestamp now) {
+  for (const Continuation& each : waiting) {
+    page.line();
+    page.line({{"Waiting to continue: ", Tone::warning}, fmt::format("the work of {}", each.id)});
+    page.line({fmt::format("  for the next new {}session in {}, for {} more",
+                           each.to ? host_title(*each.to) + " " : "", short_path(each.project),
+                           duration((each.lapses - now) / 1000))});
+  }
+}
+
+std::string session_in_words(const SessionInfo& session) {
+  return fmt::format("the {} session {}, last active {}", host_title(session.host), session.id,
+                     ago(session.updated, current_time()));
 }
 
 void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/cli/terminal.hpp"
+#include "proto/continuation_methods.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/session_queries.hpp"
 
@@ -19,8 +20,12 @@ struct SessionReport {
 Cell context_bar(const SessionInfo& session);
 
 void show_status(Page& page, const GetDaemonInfo::Result& daemon,
-                 std::span<const SessionReport> recent, std::span<const Problem> problems,
-                 Timestamp now);
+                 std::span<const SessionReport> recent, Timestamp now);
+
+void show_continuations(Page& page, std::span<const Continuation> waiting, Timestamp now);
+
+/// "the Acme session 3f2a, last active 2m ago"
+std::string session_in_words(const SessionInfo& session);
 
 void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now);
 

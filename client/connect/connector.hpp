@@ -18,6 +18,12 @@ struct Obstacle {
   std::string remedy;
 };
 
+/// Where a host lists its MCP servers, and how to put `reprise mcp` there.
+struct McpPlace {
+  std::filesystem::path file;
+  Rewriter rewriter;
+};
+
 struct Connector {
   const HostProfile* profile = nullptr;
   /// Both throw if the host's file cannot be changed safely.
@@ -28,6 +34,8 @@ struct Connector {
   std::string (*program_in)(const std::string& text);
   /// Said on disconnecting, if other hooks remain.
   std::string_view parting_note;
+  /// Null for a host whose model gets Reprise's tools in another way, or cannot.
+  McpPlace (*mcp)() = nullptr;
 };
 
 /// In the order of client/hosts/CMakeLists.txt.

@@ -93,7 +93,7 @@ std::string with_group(const std::string& text, std::string_view event, const js
 std::string followed_tools_pattern(const HostProfile& profile) {
   std::string names;
   for (const Tool& tool : profile.tools) names.append(names.empty() ? "" : "|").append(tool.name);
-  return fmt::format("^({})$|{}", names, mcp_tools_pattern);
+  return fmt::format("^({})$|{}", names, all_mcp_tools_pattern);
 }
 
 json::object hook_handler(std::string_view arguments, int timeout) {

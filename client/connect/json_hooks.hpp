@@ -12,6 +12,10 @@ namespace reprise {
 /// The tools of `reprise mcp` that need a session, under whatever name the server was given.
 inline constexpr std::string_view mcp_tools_pattern = "^mcp.*_(use_skill|pin|unpin|list_pins)$";
 
+/// The same with recall, for a host that lets a hook's definition change without a new approval.
+inline constexpr std::string_view all_mcp_tools_pattern =
+    "^mcp.*_(use_skill|pin|unpin|list_pins|recall)$";
+
 /// Those, and the tools that the host's profile names.
 std::string followed_tools_pattern(const HostProfile& profile);
 

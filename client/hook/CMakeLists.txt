@@ -2,8 +2,8 @@ reprise_library(reprise_driver
   bookmark_copies.cpp command.cpp connected_daemon.cpp driver.cpp driver_reading.cpp files.cpp
   findings.cpp hook_input.cpp host_settings.cpp skill_reads.cpp tool_call.cpp transcript.cpp
   turn_taking.cpp)
-target_link_libraries(reprise_driver PUBLIC reprise_client reprise_profiles
-                      PRIVATE reprise_text reprise_toml)
+target_link_libraries(reprise_driver PUBLIC reprise_client reprise_config reprise_profiles
+                      PRIVATE reprise_toml)
 
 reprise_program(reprise-hook main.cpp)
 target_link_libraries(reprise-hook PRIVATE reprise_adapters)

@@ -28,6 +28,11 @@ struct HookEvent {
   std::int64_t host_process = 0;
 };
 
+/// No host's event, but `reprise`'s own: it asks an adapter to report what the host's record has
+/// gained, since a turn that ends in an error may run no hook. The input has `session_id`, `cwd`
+/// and `transcript_path`.
+inline constexpr std::string_view catch_up_event = "CatchUp";
+
 struct Hook {
   const HookEvent& event;
   const Files& files;

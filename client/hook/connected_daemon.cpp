@@ -1,5 +1,6 @@
 #include "client/hook/connected_daemon.hpp"
 
+#include <span>
 #include <thread>
 #include <utility>
 
@@ -7,8 +8,29 @@ namespace reprise {
 
 using std::chrono::steady_clock;
 
-ConnectedDaemon::ConnectedDaemon(Client& client)
-    : client_(client), copies_(client.options().paths), time_limit_(client.options().timeout) {
+namespace {
+
+/// The daemon would not store it, and the spool must not either.
+void remove_unwanted(json::object& params, const ReplaySettings& settings) {
+  if (!settings.task_state) {
+    for (const char* key : {"todos", "todo_changes", "files", "commands", "subagents"})
+      params.erase(key);
+  }
+  json::value* words = settings.user_words ? nullptr : params.if_contains("words");
+  if (words == nullptr) return;
+  for (json::value& each :
+       words->is_array() ? std::span(words->get_array()) : std::span(words, 1)) {
+    if (!pin_request_in(text_of(member(each, "text")))) each.as_object()["text"] = "";
+  }
+}
+
+}  // namespace
+
+ConnectedDaemon::ConnectedDaemon(Client& client, const Settings& settings)
+    : client_(client),
+      settings_(settings.replay),
+      copies_(client.options().paths),
+      time_limit_(client.options().timeout) {
   client_.set_deadline(deadline());
 }
 
@@ -55,6 +77,7 @@ bool ConnectedDaemon::pause(std::chrono::milliseconds time) {
 std::optional<json::value> ConnectedDaemon::send_fact(std::string_view method, json::value params,
                                                       const Delivery& delivery) {
   allow_late_call();
+  remove_unwanted(params.as_object(), settings_);
   copies_.note_fact(method, member(params, "session"));
   return client_.report(method, std::move(params.as_object()), delivery, Patience::payload);
 }

@@ -3,6 +3,7 @@
 
 #include "client/hook/bookmark_copies.hpp"
 #include "client/hook/daemon.hpp"
+#include "config/settings.hpp"
 
 namespace reprise {
 
@@ -10,7 +11,8 @@ namespace reprise {
 /// a session is known by its copy, so the adapter does what it would have done anyway.
 class ConnectedDaemon final : public Daemon {
  public:
-  explicit ConnectedDaemon(Client& client);
+  /// `settings` are those of the hook's host.
+  ConnectedDaemon(Client& client, const Settings& settings);
 
   Replay hand_off(const SessionRef& session, const std::string& key,
                   std::string_view summary) override;
@@ -33,6 +35,7 @@ class ConnectedDaemon final : public Daemon {
   void allow_late_call();
 
   Client& client_;
+  ReplaySettings settings_;
   BookmarkCopies copies_;
   Deadline began_ = std::chrono::steady_clock::now();
   std::chrono::milliseconds time_limit_;

@@ -7,6 +7,7 @@
 
 #include "client/hook/transcript.hpp"
 #include "client/lib/mcp_claim.hpp"
+#include "proto/summarizer.hpp"
 
 namespace reprise {
 
@@ -30,6 +31,11 @@ Driver::Driver(const Hook& given, const HookInput& parsed, const HostProfile& ho
 }
 
 Output Driver::run() {
+  if (input.event == catch_up_event) {
+    look_up(Patience::payload);
+    catch_up();
+    save_bookmark();
+  }
   Output output = handle_event();
   if (!has_caught_up_ || !position.backlog) return output;
   while (position.backlog && hook.daemon.has_time_to_spare()) read_batch_of_backlog();
@@ -61,13 +67,49 @@ void Driver::apply_policy() {
   ref.setup = setup_from(hook.event.variables);
   ref.denied_skills = std::move(policy.disabled);
   ref.trusted = policy.trusted;
+  ref.compacts_at = policy.compacts_at;
+  if (policy.recall_tool) ref.recall_tool = policy.recall_tool;
 }
 
-void Driver::turn_ended() {
+std::optional<Replay> Driver::report_prompt(const Delivery& delivery) {
+  ReportMessage::Params params{.text = input.prompt()};
+  const std::string turn = turn_id();
+  // A second prompt in one turn cannot be told from one that is blocked.
+  if (lacks_transcript() && !ref.parent && (turn.empty() || position.turn != turn)) {
+    position.turn = turn;
+    Findings event;
+    event.add_words({.text = std::string(input.field("prompt")), .unless_blocked = turn});
+    for (UserWords& typed : event.words) {
+      if (!turn.empty()) typed.id = words_id(turn, input.field("prompt"));
+      params.words = std::move(typed);
+    }
+  }
+  return report<ReportMessage>(std::move(params), delivery);
+}
+
+std::string Driver::turn_id() const {
+  return std::string(
+      input.field(input.value.as_object().contains("turn_id") ? "turn_id" : "prompt_id"));
+}
+
+void Driver::turn_goes_on() {
+  if (lacks_transcript() && position.turn) report<ReportActivity>({.turn_began = turn_id()});
+}
+
+void Driver::turn_ended(const std::function<void()>& read_on) {
   look_up(Patience::usual);
   if (!known) return;  // A host's summarizer may stop like a subagent, without having started.
-  catch_up();
-  save_bookmark();
+  read_on ? read_on() : catch_up();
+  turn_goes_on();
+  report<ReportActivity>({.turn_ended = hook.event.time});
+}
+
+std::string Driver::guidance() const {
+  try {
+    return hook.daemon.ask<GetGuidance>({{.host = ref.host, .id = ref.id}}, Patience::payload).text;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
 }
 
 ToolCall Driver::tool_call(std::optional<bool> failed) const {
@@ -106,7 +148,7 @@ void Driver::claim_mcp_call(Claim claim, const json::value& call) {
 }
 
 void Driver::adopt(const Findings& findings) {
-  SyncSession::Params params{.present = findings.present, .keep_loaded = true};
+  SyncSession::Params params{.present = findings.with_held(findings.present), .keep_loaded = true};
   if (findings.boundary) params.compaction_key = findings.boundary->key;
   // Their rows may not be on disk yet.
   for (const std::string& name : known ? known->loaded_skills : std::vector<std::string>())

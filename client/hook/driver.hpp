@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,8 +35,13 @@ struct DriverBookmark {
   std::optional<std::int64_t> offset;  ///< Of the first row that has not been reported.
   std::optional<std::vector<OpenCall>> calls;
   std::optional<Backlog> backlog;
+  /// Where the host has said that its transcript will be, until there is one to read.
+  std::optional<std::string> promised;
+  std::optional<std::string> turn;  ///< The last whose prompt was taken from its event.
+
+  [[nodiscard]] std::string file() const { return transcript.value_or(promised.value_or("")); }
 };
-BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, calls, backlog))
+BOOST_DESCRIBE_STRUCT(DriverBookmark, (), (transcript, offset, calls, backlog, promised, turn))
 
 /// One session, for the length of one hook. An adapter derives from DriverWith.
 class Driver {
@@ -65,8 +71,16 @@ class Driver {
   /// Reports the transcript's new rows. If they are many, the older ones become the backlog.
   void catch_up();
 
-  /// For the end of a turn, when nothing can be injected.
-  void turn_ended();
+  /// Reports a prompt's event. Without a transcript, its words are taken from there, and count once
+  /// `turn_goes_on` or `turn_ended` shows that no hook has blocked them.
+  std::optional<Replay> report_prompt(const Delivery& delivery = {});
+  void turn_goes_on();
+
+  /// For the end of a turn, when nothing can be injected. `read_on` stands in for `catch_up`.
+  void turn_ended(const std::function<void()>& read_on = nullptr);
+
+  /// What to tell the host's summarizer. Empty if the daemon does not answer.
+  [[nodiscard]] std::string guidance() const;
 
   /// The tool call of this hook's event.
   [[nodiscard]] ToolCall tool_call(std::optional<bool> failed) const;
@@ -80,7 +94,7 @@ class Driver {
   /// For such a host: reports a tool's result from the event, if that may show a skill.
   void report_result(std::string_view tool, const json::value& arguments, std::string result);
 
-  /// Reports the rewinds in `findings`, and then the texts that the model was given.
+  /// Reports the rewinds in `findings`, the texts that the model was given, and the thread.
   void report_given(const Findings& findings);
 
   enum class Claim : std::uint8_t { take, release };
@@ -155,6 +169,8 @@ class Driver {
 
   /// Nothing until it has been looked up.
   [[nodiscard]] std::optional<json::value> bookmark() const;
+  [[nodiscard]] std::string turn_id() const;
+  void report_thread(const Findings& findings);
   void report_requests(const Findings& findings);
   /// False if there is one for another file.
   bool add_to_backlog(const Backlog& stretch);

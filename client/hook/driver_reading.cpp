@@ -43,6 +43,7 @@ void Driver::catch_up() {
   if (!has_bookmark_) return;
   const fs::path file = transcript();
   const std::optional<std::int64_t> size = hook.files.size(file);
+  if (!size && !file.empty()) position.promised = file;
   if (!size) return;
   // A host may move its transcript to another folder, or go on in a new file.
   const fs::path last_file = position.transcript.value_or("");
@@ -71,6 +72,7 @@ void Driver::catch_up() {
   first_reading = !position.transcript;
   has_caught_up_ = true;
   position.transcript = file;
+  position.promised.reset();
   position.offset = end;
   report_context(findings);
   report_requests(findings);
@@ -98,6 +100,9 @@ void Driver::read_batch_of_backlog() {
       [&](const json::value& row, std::int64_t start) { read_row(row, start, findings); });
   change_places();
 
+  // They would be taken for the latest.
+  findings.commands.clear();
+  findings.subagents.clear();
   report_given(findings);
   std::vector<Request> requests = std::move(findings.earlier_usage);
   requests.insert(requests.end(), findings.usage.begin(), findings.usage.end());
@@ -129,6 +134,27 @@ void Driver::report_given(const Findings& findings) {
     }
     hook.daemon.report<ReportObserved>(batch);
   }
+  report_thread(findings);
+}
+
+void Driver::report_thread(const Findings& findings) {
+  constexpr std::size_t most_in_call = 100;
+  const auto latest = [&](const auto& all) {
+    const auto last = std::span(all).last(std::min(all.size(), most_in_call));
+    return all.empty() ? std::nullopt : std::optional(std::vector(last.begin(), last.end()));
+  };
+  std::span<const UserWords> words = findings.words;
+  if (ref.parent) words = {};
+  for (; words.size() > most_in_call; words = words.subspan(most_in_call))
+    hook.daemon.report<ReportActivity>(
+        {.session = ref, .words = latest(words.first(most_in_call))});
+  const ReportActivity::Params rest{.session = ref,
+                                    .commands = latest(findings.commands),
+                                    .subagents = latest(findings.subagents),
+                                    .words = latest(words),
+                                    .turn_ended = findings.turn_ended};
+  if (rest.commands || rest.subagents || rest.words || rest.turn_ended)
+    hook.daemon.report<ReportActivity>(rest);
 }
 
 /// Without the bookmark too.
@@ -138,7 +164,6 @@ void Driver::report_usage(std::span<const Request> requests) {
   hook.daemon.report<ReportRequests>({ref, {requests.begin(), requests.end()}});
 }
 
-/// Their usage, and how their commands ended.
 void Driver::report_requests(const Findings& findings) {
   // After most turns that is all that is left to report, so it can move the bookmark.
   if (!first_reading && findings.has_only_usage() &&
@@ -148,12 +173,6 @@ void Driver::report_requests(const Findings& findings) {
   }
   report_usage(as_earlier(findings.earlier_usage));
   report_usage(findings.usage);
-  if (findings.commands.empty()) return;
-  constexpr std::size_t most_commands = 100;
-  const auto latest =
-      std::span(findings.commands).last(std::min(findings.commands.size(), most_commands));
-  hook.daemon.report<ReportActivity>(
-      {.session = ref, .commands = std::vector(latest.begin(), latest.end())});
 }
 
 }  // namespace reprise

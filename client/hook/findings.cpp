@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <utility>
 
+#include "proto/keepable.hpp"
 #include "proto/tags.hpp"
+#include "proto/text/digest.hpp"
+#include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise {
@@ -26,9 +30,12 @@ std::optional<ContextItem> item_opened_by(std::string_view rest) {
   return item;
 }
 
+std::string words_id(std::string_view turn, std::string_view text) {
+  return std::string(turn).append(":").append(short_digest(text));
+}
+
 bool Findings::has_only_usage() const {
-  return !usage.empty() && !boundary && commands.empty() && given.empty() && present.empty() &&
-         rewinds.empty();
+  return !usage.empty() && !boundary && given.empty() && present.empty() && rewinds.empty();
 }
 
 void Findings::add_usage(Request request, std::optional<Timestamp> time) {
@@ -41,6 +48,7 @@ void Findings::add_usage(Request request, std::optional<Timestamp> time) {
 void Findings::add_boundary(std::string key, std::int64_t offset) {
   std::ranges::move(std::exchange(usage, {}), std::back_inserter(earlier_usage));
   present.clear();
+  held.clear();
   boundary = {.key = std::move(key), .offset = offset};
 }
 
@@ -49,6 +57,41 @@ void Findings::add_given(std::optional<ContextItem> item, std::optional<Timestam
   item->at = time;
   given.push_back(*item);
   present.push_back(std::move(*item));
+}
+
+void Findings::add_words(UserWords typed) {
+  constexpr std::int64_t heaviest_sent = 48'000;
+  if (is_blank(typed.text)) return;
+  if (!typed.fingerprint) typed.fingerprint = short_digest(typed.text);
+  hold_words(*typed.fingerprint);
+  typed.text = without_middle(typed.text, heaviest_sent, cut_mark);
+  words.push_back(std::move(typed));
+}
+
+void Findings::add_command(Command command) {
+  if (command.failed == true && command.id) hold_output(*command.id);
+  commands.push_back(std::move(command));
+}
+
+void Findings::add_subagent(Subagent subagent) {
+  if (subagent.id.empty()) return;
+  if (subagent.conclusion) hold_output(subagent.id);
+  subagents.push_back(std::move(subagent));
+}
+
+void Findings::hold_words(std::string fingerprint) {
+  held.push_back({.name = std::move(fingerprint), .kind = Kind::words});
+}
+
+void Findings::hold_output(std::string_view id) {
+  held.push_back({.name = std::string(id), .kind = Kind::task});
+}
+
+std::vector<ContextItem> Findings::with_held(std::vector<ContextItem> items) const {
+  constexpr std::size_t most_held = 2000;
+  const auto latest = std::span(held).last(std::min(held.size(), most_held));
+  items.insert(items.end(), latest.begin(), latest.end());
+  return items;
 }
 
 void Findings::add_rewind(Timestamp after, Timestamp until) {
@@ -60,6 +103,7 @@ void Findings::add_rewind(Timestamp after, Timestamp until) {
   std::erase_if(given, is_undone);
   std::erase_if(present, is_undone);
   commands.clear();
+  subagents.clear();
   if (boundary && boundary->time > after) boundary.reset();
 }
 

@@ -51,6 +51,19 @@ json::value read_host_settings(const Files& files, const fs::path& file) {
   }
 }
 
+std::optional<std::string> own_mcp_server(const json::value& servers) {
+  if (!servers.is_object()) return std::nullopt;
+  for (const auto& server : servers.get_object()) {
+    std::string line(text_of(member(server.value(), "command")));
+    for (const json::value& each : elements_of(member(server.value(), "args")))
+      line.append(" ").append(text_of(each));
+    std::erase_if(line, [](char letter) { return letter == '"' || letter == '\''; });
+    if (line.find("reprise mcp") != std::string::npos && member(server.value(), "enabled") != false)
+      return std::string(server.key());
+  }
+  return std::nullopt;
+}
+
 std::vector<fs::path> upwards(const fs::path& directory) {
   std::vector<fs::path> folders{directory};
   while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());

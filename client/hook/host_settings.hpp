@@ -22,7 +22,13 @@ json::value read_host_settings(const Files& files, const fs::path& file);
 struct SkillPolicy {
   std::vector<std::string> disabled;
   bool trusted = true;  ///< False only if the user has told the host not to trust the directory.
+  /// These two are as in SessionRef.
+  std::optional<std::string> recall_tool;
+  std::optional<std::int64_t> compacts_at;
 };
+
+/// The name of the entry that runs `reprise mcp` among a host's MCP `servers`, unless it is off.
+std::optional<std::string> own_mcp_server(const json::value& servers);
 
 /// `directory` and each folder above it, nearest first.
 std::vector<fs::path> upwards(const fs::path& directory);

@@ -6,6 +6,7 @@
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
 #include "client/hook/turn_taking.hpp"
+#include "config/settings_reader.hpp"
 #include "proto/os/process.hpp"
 #include "proto/os/signals.hpp"
 #include "proto/os/stdio.hpp"
@@ -58,7 +59,8 @@ void run(std::span<char*> arguments) {
 
   const HookEvent event = event_for(adapter, arguments.subspan(1));
   Client client({.one_event = true});
-  ConnectedDaemon daemon(client);
+  const Configuration configuration = settings_or_defaults(client.options().paths.settings);
+  ConnectedDaemon daemon(client, configuration.for_host(host));
   const Output output = adapter.run({event, disk(), daemon});
   daemon.save_copies();
   if (output.turn) wait_for_turn(*output.turn, event, client.options().paths.state / "turns");

@@ -1,6 +1,7 @@
 #include "client/hook/tool_call.hpp"
 
 #include "proto/os/paths.hpp"
+#include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise {
@@ -37,11 +38,24 @@ std::vector<std::string> patched_files(std::string_view patch, const fs::path& d
 
 }  // namespace
 
+std::optional<std::int64_t> count_after(std::string_view text, std::string_view lead) {
+  const std::size_t at = text.find(lead);
+  if (at == std::string_view::npos) return std::nullopt;
+  text.remove_prefix(at + lead.size());
+  return parse_count(text.substr(0, text.find_first_not_of("0123456789")));
+}
+
+std::string output_to_report(std::string_view output) {
+  constexpr std::int64_t heaviest = 64'000;
+  return without_middle(output, heaviest, "\n");
+}
+
 std::optional<ReportActivity::Params> activity_of(const ToolCall& call) {
   ReportActivity::Params activity{.key = call.id};
   const std::string_view text = text_of(call.argument());
   if (call.has_role(ToolRole::shell)) {
-    activity.commands = {{std::string(text), call.failed, call.id}};
+    activity.commands = {
+        {std::string(text), call.failed, call.id, call.exit, call.error, call.job}};
     return activity;
   }
   if (call.failed == true) return std::nullopt;

@@ -16,6 +16,10 @@ struct ToolCall {
   fs::path directory;  ///< Where its relative paths start.
   std::optional<std::string> id;
   std::optional<bool> failed;  ///< Unset if the host has not said.
+  /// These are for a command, as in Command.
+  std::optional<std::int64_t> exit;
+  std::optional<std::string> error;
+  std::optional<std::string> job;
 
   [[nodiscard]] bool has_role(ToolRole role) const { return tool != nullptr && tool->role == role; }
 
@@ -24,6 +28,12 @@ struct ToolCall {
     return member(arguments, tool != nullptr ? tool->argument : "");
   }
 };
+
+/// The count that follows the first `lead` in `text`, as in "Exit code 3".
+std::optional<std::int64_t> count_after(std::string_view text, std::string_view lead);
+
+/// As much of a failed command's output as the daemon looks at.
+std::string output_to_report(std::string_view output);
 
 /// What a finished call says of the task, if anything. The session is left empty.
 std::optional<ReportActivity::Params> activity_of(const ToolCall& call);

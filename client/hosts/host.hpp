@@ -6,7 +6,9 @@
 namespace reprise {
 
 struct Adapter;
+struct Archive;
 struct Connector;
+struct McpPlace;
 struct SkillPolicy;
 class Files;
 

@@ -2,6 +2,7 @@
 #
 #   profile*.cpp       reprise_profiles     all three programs
 #   connect*.cpp       reprise_cli          reprise
+#   archive.cpp        reprise_recall       reprise
 #   plugin/plugin.js   reprise_cli          bundled with what it imports, as plugin_source()
 #   other *.cpp        reprise_adapters     reprise-hook
 find_program(ESBUILD esbuild REQUIRED)
@@ -34,11 +35,16 @@ function(reprise_host host)
   file(GLOB adapter CONFIGURE_DEPENDS ${host}/*.cpp)
   file(GLOB profile ${host}/profile*.cpp)
   file(GLOB connector ${host}/connect*.cpp)
-  list(REMOVE_ITEM adapter ${profile} ${connector})
+  file(GLOB archive ${host}/archive.cpp)
+  list(REMOVE_ITEM adapter ${profile} ${connector} ${archive})
 
   reprise_sources(reprise_profiles ${profile})
   reprise_sources(reprise_cli ${connector})
   set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS ${host})
+  if(archive)
+    reprise_sources(reprise_recall ${archive})
+    set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_ARCHIVES ${host})
+  endif()
   if(adapter)
     target_sources(reprise_adapters PRIVATE ${adapter})
     # Each is compiled by itself, so that an edit to one adapter rebuilds only that one.
@@ -50,7 +56,7 @@ function(reprise_host host)
   endif()
 endfunction()
 
-# Writes all_profiles(), all_adapters() or all_connectors(), for the hosts in a global property.
+# Writes all_profiles(), all_adapters() and their like, for the hosts in a global property.
 function(reprise_list_hosts library part type header property)
   get_property(hosts GLOBAL PROPERTY ${property})
   foreach(host IN LISTS hosts)
@@ -66,5 +72,7 @@ function(reprise_link_hosts)
   reprise_list_hosts(reprise_profiles profile HostProfile client/hosts/profile.hpp REPRISE_HOSTS)
   reprise_list_hosts(reprise_adapters adapter Adapter client/hook/adapter.hpp
                      REPRISE_HOSTS_WITH_ADAPTERS)
+  reprise_list_hosts(reprise_recall archive Archive client/recall/record.hpp
+                     REPRISE_HOSTS_WITH_ARCHIVES)
   reprise_list_hosts(reprise_cli connector Connector client/connect/connector.hpp REPRISE_HOSTS)
 endfunction()

@@ -106,6 +106,8 @@ struct HostProfile {
   bool loads_by_file = false;
   /// The host does not compact by itself, so Reprise runs a summarizer for it.
   bool needs_summarizer = false;
+  /// How much of the model's window the host fills before it compacts, unless its adapter says.
+  std::optional<std::int64_t> compacts_at_percent;
   Wording wording;
 
   std::span<const Tool> tools;

@@ -21,9 +21,10 @@ import { VERSION } from "./version.js";
  * @property {number} [payloadTimeout] The same where a Replay is due or skills are read. 2000.
  */
 
-const SLOW = /^(session\.(message|compacted|sync|pending|context|preview)|skills\.(?!loaded$).*)$/;
+const SLOW =
+  /^(session\.(message|compacted|sync|pending|context|preview)|compaction\.guidance|continuation\.preview|skills\.(?!loaded$).*)$/;
 const QUERY =
-  /^(daemon\..*|compaction\.summarizer|session\.(get|list|history|timeline|preview)|skills\.(list|get|read|match)|pins\..*)$/;
+  /^(daemon\..*|(compaction|continuation)\..*|session\.(get|list|history|timeline|preview|words|withdraw)|skills\.(list|get|read|match)|pins\..*)$/;
 const POLL_MS = 3;
 const MOST_FAILURES = 3;
 

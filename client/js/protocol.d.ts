@@ -21,6 +21,8 @@ export interface SessionRef {
   bookmark?: unknown;
   keep_directory?: boolean;
   setup?: HostSetup;
+  recall_tool?: string;
+  compacts_at?: number;
 }
 
 /** Later versions may add kinds and reasons. */
@@ -29,7 +31,9 @@ export type Kind =
   | "pins"
   | "bootstrap"
   | "catalog"
+  | "continuation"
   | "skill"
+  | "words"
   | "task"
   | "suggestion"
   | "notice"
@@ -42,6 +46,7 @@ export type Reason =
   | "not_found"
   | "unusable"
   | "not_captured"
+  | "unused"
   | (string & {});
 
 export interface Injection {
@@ -183,6 +188,63 @@ export interface Todo {
   id?: string;
 }
 
+export type RunState = "running" | "ended" | "stopped" | "lost";
+
+export interface Command {
+  command: string;
+  failed?: boolean;
+  id?: string;
+  exit?: number;
+  error?: string;
+  job?: string;
+  state?: RunState;
+  fingerprint?: string;
+}
+
+export interface Subagent {
+  id: string;
+  state: RunState;
+  title?: string;
+  conclusion?: string;
+}
+
+export type UserWords =
+  | string
+  | {
+      text: string;
+      id?: string;
+      at?: number;
+      fingerprint?: string;
+      joins_turn?: boolean;
+      fidelity?: "as_recorded" | "rewritten" | "unscreened";
+      unless_blocked?: string;
+    };
+
+export interface Activity {
+  todos?: Todo[];
+  todo_changes?: Todo[];
+  files?: string[];
+  commands?: (string | Command)[];
+  subagents?: Subagent[];
+  words?: UserWords[];
+  all_words?: boolean;
+  turn_began?: string;
+  turn_ended?: number;
+}
+
+export interface Continuation {
+  host: string;
+  id: string;
+  project: string;
+  to?: string;
+  lapses: number;
+}
+
+export interface Continued extends Pick<Compaction, "time" | "replayed" | "omitted"> {
+  host: string;
+  id: string;
+}
+
 export interface PinInfo {
   name: string;
   scope: "project" | "session" | "global";
@@ -217,7 +279,7 @@ type Fact<Params, Result> = Method<
 
 /** The methods that report something that happened, and can be spooled. */
 export interface Facts {
-  "session.message": Fact<{ text?: string }, Replay>;
+  "session.message": Fact<{ text?: string; words?: UserWords }, Replay>;
   "session.usage": Fact<
     {
       input_tokens: number;
@@ -241,15 +303,7 @@ export interface Facts {
   "session.compacted": Fact<{ kept?: ContextItem[]; handoff?: string }, Replay>;
   "session.confirm": Fact<{ injected: string[]; present: ContextItem[]; until?: number }, Receipt>;
   "session.summary": Fact<{ text: string }, Receipt>;
-  "session.activity": Fact<
-    {
-      todos?: Todo[];
-      todo_changes?: Todo[];
-      files?: string[];
-      commands?: (string | { command: string; failed?: boolean; id?: string })[];
-    },
-    Receipt
-  >;
+  "session.activity": Fact<Activity, Receipt>;
   "session.resumed": Fact<object, Receipt>;
   "session.requests": Fact<
     {
@@ -329,13 +383,26 @@ export interface Methods extends Facts {
   >;
   "session.history": Method<
     { session: SessionRef; limit?: number },
-    { compactions: Compaction[]; failures: FailedCompaction[] }
+    { compactions: Compaction[]; failures: FailedCompaction[]; continued?: Continued }
   >;
   "session.timeline": Method<
     { session: SessionRef },
     { requests: { time: number; epoch: number; tokens: number }[] }
   >;
   "compaction.summarizer": Method<{ host?: string }, Summarizer>;
+  "compaction.guidance": Method<{ session: SessionRef }, { text: string }>;
+  "continuation.offer": Method<{ session: SessionRef; to?: string }, Continuation>;
+  "continuation.cancel": Method<{ directory: string }, { cancelled?: Continuation }>;
+  "continuation.list": Method<object, { continuations: Continuation[] }>;
+  "continuation.preview": Method<{ session: SessionRef }, Replay>;
+  "session.words": Method<
+    { session: SessionRef },
+    { words: Exclude<UserWords, string>[]; undone: { after: number; until: number }[] }
+  >;
+  "session.withdraw": Method<
+    { session: SessionRef; matching: string },
+    { messages: number; commands: number; findings: number; pins: string[] }
+  >;
   "session.preview": Method<{ session: SessionRef }, Replay>;
   "skills.list": Method<
     {

@@ -25,7 +25,8 @@ function hasRoom(folder, bytes) {
 function withProgramOnly(each) {
   const fields = typeof each === "string" ? { command: each } : each;
   const program = /^[\w./-]+(?= |$)/.exec(fields.command)?.[0] ?? "";
-  return { ...fields, command: `${program} ...`.trim() };
+  const command = fields.command && `${program} ...`.trim();
+  return { ...fields, command, error: undefined, fingerprint: "" };
 }
 
 /**
@@ -39,6 +40,9 @@ export function spoolFact(folder, method, params) {
   const kept = { ...params, deliver: false };
   if (method === "session.message") delete kept.text;
   if (Array.isArray(kept.commands)) kept.commands = kept.commands.map(withProgramOnly);
+  if (Array.isArray(kept.subagents))
+    kept.subagents = kept.subagents.map(({ id, state }) => ({ id, state }));
+  delete kept.words;
   if (kept.handoff !== undefined) {
     // No answer came, so the host kept its conversation.
     method = "session.compaction_failed";

@@ -25,7 +25,8 @@ json::value initialize(const json::value& params) {
                       {"serverInfo", json::object{{"name", "reprise"}, {"version", version()}}},
                       {"instructions",
                        "get_available_skills finds instructions for a task, and use_skill loads "
-                       "them. list_pins has the user's standing rules."}};
+                       "them. list_pins has the user's standing rules. recall finds what a "
+                       "compaction has dropped."}};
 }
 
 json::value tool_result(const std::string& text, bool failed) {
@@ -47,8 +48,9 @@ json::value call_tool(McpTools& tools, const json::value& params) {
 
 }  // namespace
 
-void serve_mcp() {
+void serve_mcp(std::string_view host) {
   McpTools tools;
+  tools.meet(host);
   Router router;
   router.add("initialize", [&](const json::value& params) {
     tools.meet(text_of(member(params, "clientInfo", "name")));

@@ -1,8 +1,10 @@
 #pragma once
+#include <string_view>
 
 namespace reprise {
 
 /// Serves the Model Context Protocol on standard input and output, until the input ends.
-void serve_mcp();
+/// `host` is the one that has started it, if that is known.
+void serve_mcp(std::string_view host);
 
 }  // namespace reprise

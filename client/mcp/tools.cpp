@@ -8,6 +8,7 @@
 
 #include "client/hosts/profile.hpp"
 #include "client/lib/mcp_claim.hpp"
+#include "client/recall/report.hpp"
 #include "proto/os/process.hpp"
 
 namespace reprise {
@@ -81,6 +82,14 @@ json::array McpTools::definitions() {
           "pin", "Keep a note of your own, such as a plan, word for word through compaction.",
           false, {{"text", "The note."}, {"name", "Replaces your note of that name.", false}}),
       tool_definition("unpin", "Remove one of your notes.", false, {{"name", "The note's name."}}),
+      tool_definition(
+          "recall",
+          "Search all that this session saw, including what compaction dropped: prompts, answers, "
+          "tool calls and results.",
+          true,
+          {{"query", "An identifier, an error's text, or a few words in any order.", false},
+           {"around", "Instead of a query: a place from an earlier result, to read more there.",
+            false}}),
       tool_definition("list_pins", "Read the user's pinned rules, and your own notes.", true, {}),
   };
 }
@@ -94,6 +103,7 @@ std::string McpTools::call(const json::value& request) {
       std::make_unique<Client>(ClientOptions{.timeout = patience, .payload_timeout = patience});
   if (tool == "get_available_skills") return list_skills(arguments);
   if (tool == "list_pins") return list_pins(caller(request));
+  if (tool == "recall") return recall_for(request);
   if (tool == "use_skill") {
     const std::string name = required_text(arguments, "skill");
     return client_->call<LoadSkill>({caller(request), name, Invoker::model}).injections.at(0).text;
@@ -130,18 +140,49 @@ std::string McpTools::call(const json::value& request) {
   throw RpcError(ErrorCode::method_not_found, fmt::format("no tool \"{}\"", tool));
 }
 
-SessionRef McpTools::caller(const json::value& request) {
+std::optional<SessionRef> McpTools::claimant(const json::value& request) {
   const FindClaimant::Params call{
       .claim =
           mcp_claim(text_of(member(request, "name")), member(request, "arguments")).value_or(""),
       .directory = directory_,
       .hints = strings_in(member(request, "_meta"))};
-  if (const auto session = client_->call<FindClaimant>(call).session) return *session;
+  return client_->call<FindClaimant>(call).session;
+}
+
+SessionRef McpTools::caller(const json::value& request) {
+  if (const auto session = claimant(request)) return *session;
   own_.trusted = client_
                      ->call<ListSkills>(
                          {.directory = directory_, .host = host_, .setup = own_.setup, .limit = 0})
                      .trusted != false;
   return own_;
+}
+
+/// Not every host's hook sees a call of recall. The call may then name its session, and otherwise
+/// it is taken to come from the host's latest one here.
+SessionInfo McpTools::recalling_session(const json::value& request) {
+  if (const auto session = claimant(request)) return client_->call<GetSession>({*session});
+  for (const std::string& hint : strings_in(member(request, "_meta"))) {
+    const auto named =
+        client_->call<ListSessions>({.limit = 1, .host = host_, .id = hint}).sessions;
+    if (!named.empty()) return named.front();
+  }
+  for (const SessionInfo& each :
+       client_->call<ListSessions>({.host = host_, .directory = directory_, .children = false})
+           .sessions) {
+    if (each.host != own_.host) return each;
+  }
+  throw std::runtime_error(
+      "Reprise has followed no session in this project, so there is nothing to recall");
+}
+
+std::string McpTools::recall_for(const json::value& request) {
+  const json::value& arguments = member(request, "arguments");
+  const std::vector<SessionInfo> sessions = with_origins(*client_, recalling_session(request));
+  const std::string_view place = text_of(member(arguments, "around"));
+  return recall_report(place.empty() ? recall(*client_, sessions, required_text(arguments, "query"))
+                                     : read_around(*client_, sessions, place),
+                       full_name(sessions.front()), "call recall with around: ");
 }
 
 std::string McpTools::list_skills(const json::value& arguments) {

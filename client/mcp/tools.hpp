@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "client/lib/client.hpp"
+#include "proto/session_queries.hpp"
 
 namespace reprise {
 
@@ -27,6 +28,9 @@ class McpTools {
   /// The session whose hook has claimed this call, else this server's own.
   SessionRef caller(const json::value& request);
 
+  std::optional<SessionRef> claimant(const json::value& request);
+  SessionInfo recalling_session(const json::value& request);
+  std::string recall_for(const json::value& request);
   std::string list_skills(const json::value& arguments);
   std::string list_pins(const SessionRef& session);
 

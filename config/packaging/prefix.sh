@@ -128,6 +128,8 @@ install() {
     echo "$prefix/bin is not on your PATH${found:+, or comes after $found}. Add it at the front."
     printf -v command %q "$reprise"
   fi
+  echo "Reprise stores your messages, failed commands' errors and subagents' conclusions, with" \
+    "credentials masked. 0.1.0 did not; replay.user_words = false keeps your messages out."
   echo "To set up your agents, run: $command connect"
 }
 

@@ -154,7 +154,7 @@ class ScriptedHost {
     std::string output;
     try {
       Client client(options_);
-      ConnectedDaemon daemon(client);
+      ConnectedDaemon daemon(client, Settings());
       output = adapter_.run({event, disk(), daemon}).text;
     } catch (const std::exception& error) {
       // The libraries throw other types, which mean that an adapter took something for granted.

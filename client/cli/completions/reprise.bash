@@ -13,16 +13,20 @@ _reprise() {
     "")
       options="--json --version"
       operands="status watch sessions show history preview compact skills unload forget pin pins
-        unpin mcp connect disconnect doctor call stop"
+        unpin recall continue mcp connect disconnect doctor call stop"
       ;;
-    status | show | preview | compact | forget | doctor | call | stop) options="--json" ;;
+    status | show | preview | compact | doctor | call | stop) options="--json" ;;
     sessions) options="--json --here --host --limit" ;;
     history) options="--json --summary --epoch" ;;
     skills) options="--json --host --warnings" ;;
+    forget) options="--json --matching" ;;
+    recall) options="--json --session --project --around" ;;
+    continue) options="--json --to --print --cancel" ;;
+    mcp) options="--host" ;;
     unload) options="--json --session" ;;
     pins | unpin) options="--json --session --global" ;;
     pin) options="--json --file --name --session --global" ;;
-    connect) options="--yes --dry-run" operands=$hosts ;;
+    connect) options="--yes --dry-run --no-mcp" operands=$hosts ;;
     disconnect) options="--dry-run" operands=$hosts ;;
     *) options="" ;;
   esac
@@ -30,8 +34,8 @@ _reprise() {
   COMPREPLY=()
   case $previous in
     --file) compopt -o default ;;
-    --host) mapfile -t COMPREPLY < <(compgen -W "$hosts" -- "$word") ;;
-    --epoch | --limit | --name | --session) ;;
+    --host | --to) mapfile -t COMPREPLY < <(compgen -W "$hosts" -- "$word") ;;
+    --around | --epoch | --limit | --matching | --name | --session) ;;
     *)
       if [[ $word == -* ]]; then operands="--help $options"; fi
       mapfile -t COMPREPLY < <(compgen -W "$operands" -- "$word")

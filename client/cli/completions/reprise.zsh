@@ -22,6 +22,8 @@ local -a specs commands=(
   'pin:keep a rule or a plan, word for word'
   'pins:list the pins'
   'unpin:remove a pin'
+  'recall:search all that a session saw'
+  'continue:begin the next session with this work'
   'mcp:serve skills and pins over MCP'
   'connect:set agents up to use Reprise'
   'disconnect:undo connect'
@@ -36,7 +38,15 @@ _arguments -C $help $json '--version[print the version]' \
 
 case $words[1] in
   status | doctor | stop) specs=($json) ;;
-  show | preview | compact | forget) specs=($json ':session id: ') ;;
+  show | preview | compact) specs=($json ':session id: ') ;;
+  forget) specs=($json '--matching=[only what has this text]:text: ' ':session id: ') ;;
+  recall)
+    specs=($json $session '--project[all sessions of this project]'
+      '--around=[read more at this place]:place: ' '*:query: ') ;;
+  continue)
+    specs=($json "--to=[keep it for this host]:host:$hosts" '--print[print it, for any other tool]'
+      '--cancel[withdraw the work that waits]' ':session id: ') ;;
+  mcp) specs=("--host=[the host that starts it]:host:$hosts") ;;
   sessions)
     specs=($json '--here[only those of this project]'
       "--host=[only those of this host]:host:$hosts" '--limit=[how many at most]:number: ') ;;
@@ -52,7 +62,7 @@ case $words[1] in
       '--name=[replace the pin of that name]:name: ' ':text: ') ;;
   pins) specs=($json $session $global) ;;
   unpin) specs=($json $session $global ':name: ') ;;
-  connect) specs=('--yes[do not ask]' $dry_run "*:host:$hosts") ;;
+  connect) specs=('--yes[do not ask]' '--no-mcp[without the MCP server]' $dry_run "*:host:$hosts") ;;
   disconnect) specs=($dry_run "*:host:$hosts") ;;
   call) specs=($json ':method: ' ':parameters as JSON: ') ;;
 esac

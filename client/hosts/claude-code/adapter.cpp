@@ -10,8 +10,10 @@
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "client/hosts/claude-code/thread.hpp"
 #include "client/hosts/claude-code/transcript.hpp"
 #include "proto/text/digest.hpp"
+#include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
 
 namespace reprise::hosts::claude_code {
@@ -28,12 +30,13 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     if (event == "SessionStart") return session_start();
     if (event == "UserPromptSubmit" || event == "SubagentStart") return message();
     if (event == "PostToolBatch") return tools_done();
+    if (event == "PreCompact") return compacting();
     if (event == "UserPromptExpansion") command_typed();
-    if (event == "PreToolUse") claim_mcp_call(Claim::take);
+    if (event == "PreToolUse") mcp_tool_called();
     if (event == "PostToolUse" || event == "PostToolUseFailure") tool_used();
-    if (event == "PreCompact") compacting();
     if (event == "PostCompact") summary();
-    if (event == "Stop" || event == "SubagentStop" || event == "SessionEnd") turn_ended();
+    if (event == "Stop") turn_ended([this] { await_prompt(); });
+    if (event == "SubagentStop" || event == "SessionEnd") turn_ended();
     return {};
   }
 
@@ -46,7 +49,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     look_up(Patience::payload);
     apply_policy();
     if (source == "compact") return compacted(part);
-    if (!continues) return input.adding(report<ReportMessage>({.key = "start"}, one_part));
+    if (!continues) return in_turn(report<ReportMessage>({.key = "start"}, one_part));
     // A fork's context is a copy, and its transcript does not exist yet.
     if (source == "fork") {
       mark.forked_at = hook.event.time;
@@ -81,13 +84,37 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     }
     mark.kept_from = mark.answer_from.value_or(position.offset.value_or(0));
     std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored(hook.files);
-    std::ranges::move(reader_.read_again({*mark.kept_from}).given, std::back_inserter(kept));
-    const std::optional<Replay> replay =
-        report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part});
+    const Findings tail = reader_.read_again({*mark.kept_from});
+    std::ranges::move(tail.with_held(tail.given), std::back_inserter(kept));
+    return in_turn(
+        report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part}));
+  }
+
+  /// The output of one of the hooks that each add a part of a replay.
+  [[nodiscard]] Output in_turn(const std::optional<Replay>& replay) const {
     Output output = input.adding(replay);
-    if (replay && part && !output.text.empty())
-      output.turn = {digest(fmt::format("{} {}", ref.id, replay->epoch)), *part};
+    if (replay && hook.event.part && !replay->injections.empty()) {
+      output.turn = {digest(fmt::format("{} {}", ref.id, replay->epoch)),
+                     replay->injections.front().part.value_or(1)};
+    }
     return output;
+  }
+
+  /// After a very short turn, its prompt is not on the disk yet.
+  void await_prompt() {
+    wait_until(5, [&] {
+      catch_up();
+      return !mark.awaited;
+    });
+  }
+
+  /// Recall must know of a rewind, which shows only in the rows of the prompt after it.
+  void mcp_tool_called() {
+    claim_mcp_call(Claim::take);
+    if (!input.field("tool_name").ends_with("_recall")) return;
+    look_up(Patience::usual);
+    await_prompt();
+    save_bookmark();
   }
 
   /// For "summarize from here" and "up to here". No request follows those before the next prompt,
@@ -130,14 +157,20 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     });
     mark.awaited = optional_text(member(input.value, "prompt_id"));
     if (awaits_copy() && !(known && known->setup_complete)) return {};
-    return input.adding(report<ReportMessage>({.text = input.prompt()}, one_part));
+    return input.adding(report_prompt(one_part));
   }
 
   void tool_used() {
     const std::string_view tool = input.field("tool_name");
     const json::value& response = member(input.value, "tool_response");
     if (member(response, "success") == false) return;
-    const ToolCall call = tool_call(has_failed());
+    ToolCall call = tool_call(has_failed());
+    call.job = optional_text(member(response, "backgroundTaskId"));
+    if (call.job) call.failed.reset();
+    if (std::string_view error = input.field("error"); !error.empty()) {
+      if (error.starts_with("Exit code ")) call.exit = count_after(take_line(error), "code ");
+      call.error = output_to_report(error);
+    }
     const auto argument = [&](const char* key) {
       return optional_text(member(call.arguments, key));
     };
@@ -172,6 +205,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
         await_skill(text_of(member(call, "tool_input", "skill")));
     }
     catch_up();
+    turn_goes_on();
     for (const json::value& call : lacks_transcript() ? calls : calls.first(0)) {
       report_result(text_of(member(call, "tool_name")), member(call, "tool_input"),
                     text_of_blocks(member(call, "tool_response")));
@@ -179,8 +213,8 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     return input.adding(report<TakePending>({}, one_part));
   }
 
-  /// It prints nothing, as that would go to the summarizer.
-  void compacting() {
+  /// What it prints goes to the summarizer.
+  Output compacting() {
     look_up(Patience::payload);
     const bool is_manual = input.field("trigger") == "manual";
     wait_until(is_manual ? 8 : 40, [&] {
@@ -195,7 +229,10 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     }
     mark.awaited.reset();
     mark.asked_at = is_manual ? std::optional(hook.event.time) : std::nullopt;
+    if (is_manual) report<ReportActivity>({.turn_ended = hook.event.time});
+    if (!is_manual) turn_goes_on();
     report<ReportCompacting>();
+    return {guidance()};
   }
 
   void summary() {
@@ -220,6 +257,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
   }
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
+    if (std::optional<std::string> tool = recall_tool_in(row)) ref.recall_tool = std::move(tool);
     has_answer_ = has_answer_ || member(row, "type") == "assistant";
     if (ref.parent || member(row, "isSidechain") != true) reader_.read(row, start, findings);
   }
@@ -254,7 +292,8 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     position.offset = boundary.offset;  // To confirm it by.
     std::vector<ContextItem> kept = findings.present;
     std::erase_if(kept, [](const ContextItem& item) { return item.cut_at.has_value(); });
-    report<ReportCompacted>({.kept = std::move(kept)}, {.deliver = false, .at = boundary.time});
+    report<ReportCompacted>({.kept = findings.with_held(std::move(kept))},
+                            {.deliver = false, .at = boundary.time});
     if (boundary.summary) report<ReportSummary>({.text = *boundary.summary});
   }
 

@@ -2,6 +2,7 @@
 
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
+#include "client/connect/mcp_entry.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
 
@@ -25,7 +26,7 @@ json::object hook_groups() {
   groups["PostToolUse"] =
       json::object{{"matcher", followed_tools_pattern(profile)}, {"hooks", one}};
   groups["PostToolUseFailure"] = json::object{{"matcher", "Bash"}, {"hooks", one}};
-  groups["PreToolUse"] = json::object{{"matcher", mcp_tools_pattern}, {"hooks", one}};
+  groups["PreToolUse"] = json::object{{"matcher", all_mcp_tools_pattern}, {"hooks", one}};
   for (const char* event : {"UserPromptSubmit", "UserPromptExpansion", "PostToolBatch",
                             "PreCompact", "PostCompact", "Stop", "SubagentStart", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", one}};
@@ -48,6 +49,11 @@ constexpr Connector connector{
     .disconnect = [] { return removing(settings_file(), json_hooks_rewriter(hook_groups)); },
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
+    .mcp =
+        [] {
+          return McpPlace{locate("$CLAUDE_CONFIG_DIR|~") / ".claude.json",
+                          json_mcp_rewriter(profile.name)};
+        },
 };
 
 }  // namespace reprise::hosts::claude_code

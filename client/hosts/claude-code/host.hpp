@@ -6,6 +6,7 @@ namespace reprise::hosts::claude_code {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
+extern const Archive archive;
 extern const Connector connector;
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);

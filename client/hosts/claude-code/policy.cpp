@@ -4,6 +4,7 @@
 
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {
@@ -32,6 +33,10 @@ std::vector<fs::path> settings_files(const fs::path& directory, const Environmen
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
   // It runs no hook in a folder that the user has refused to trust.
   SkillPolicy found;
+  // It keeps this much of its window free, for the answer and the summary.
+  constexpr std::int64_t reserve = 33'000;
+  const auto window = parse_count(variables("CLAUDE_CODE_AUTO_COMPACT_WINDOW").value_or(""));
+  found.compacts_at = window > reserve ? window.value_or(0) - reserve : 0;
   std::map<std::string, std::string> overrides;
   for (const fs::path& file : settings_files(directory, variables, files)) {
     const json::value settings = read_host_settings(files, file);

@@ -46,6 +46,7 @@ constexpr HostProfile profile{
     .listed_sources = listed_sources,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
+    .compacts_at_percent = 83,
     .wording = {.how_to_load = wording_for_files.how_to_load,
                 .how_to_search = wording_for_files.how_to_search,
                 .restore_note =

@@ -7,6 +7,7 @@
 #include "client/hook/host_settings.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "client/hosts/claude-code/thread.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
 
@@ -40,15 +41,6 @@ void read_usage(const json::value& row, const Bookmark& mark, Findings& findings
                       .before_compaction = late,
                       .key = optional_text(member(row, "message", "id"))},
                      time);
-}
-
-/// The command that a row says was typed, or that a subagent starts with.
-std::optional<std::string_view> command_in(std::string_view text) {
-  if (!text.starts_with("<command-")) return std::nullopt;
-  auto name =
-      enclosed(text.substr(0, text.find("<command-args>")), "<command-name>", "</command-name>");
-  if (name && name->starts_with('/')) name->remove_prefix(1);
-  return name;
 }
 
 bool is_tool_result(const json::value& block) {
@@ -108,6 +100,10 @@ Findings TranscriptReader::read_again(ByteRange range, const json::value* ids) c
 }
 
 void TranscriptReader::read_content(const json::value& row, Findings& findings) {
+  const std::size_t subagents = findings.subagents.size();
+  read_thread(row, findings);
+  // A fork has its source's, which it cannot reach.
+  if (time_of(row) < mark_.forked_at) findings.subagents.resize(subagents);
   const std::string_view type = text_of(member(row, "type"));
   if (type == "attachment") return read_attachment(row, findings);
   if (type != "user" && type != "assistant") return;
@@ -219,7 +215,9 @@ void TranscriptReader::read_boundary(const json::value& row, std::int64_t start,
   mark_.answer_from.reset();
   const json::value& kept = member(row, "compactMetadata", "preservedMessages", "uuids");
   if (elements_of(kept).empty() || !mark_.kept_from) return;
-  findings.present = read_again({*mark_.kept_from, start}, &kept).present;
+  Findings earlier = read_again({*mark_.kept_from, start}, &kept);
+  findings.present = std::move(earlier.present);
+  findings.held = std::move(earlier.held);
   findings.boundary->restored = findings.present;
 }
 

@@ -2,6 +2,7 @@
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "client/hosts/codex/thread.hpp"
 #include "client/hosts/codex/transcript.hpp"
 #include "proto/text/lists.hpp"
 
@@ -13,8 +14,9 @@ struct Bookmark {
   std::optional<std::string> compaction;
   /// The latest files that the session has left behind at a rewind. Another may lead back into one.
   std::optional<std::vector<std::string>> earlier_files;
+  std::optional<ThreadBookmark> thread;
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, earlier_files))
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, earlier_files, thread))
 
 /// The files of a session, oldest first.
 std::vector<std::string> files_of(const DriverBookmark& position, const Bookmark& mark) {
@@ -63,7 +65,8 @@ class Codex final : public DriverWith<Bookmark> {
     if (source == "resume") report<ReportResumed>();
     // This event comes with the next prompt, which may be after a resume, and may then come again.
     const bool unreported = source == "compact" && !mark.compaction;
-    return input.adding(unreported ? report<ReportCompacted>() : report<TakePending>());
+    return input.adding(unreported ? report<ReportCompacted>({.kept = kept()})
+                                   : report<TakePending>());
   }
 
   Output message() {
@@ -75,13 +78,14 @@ class Codex final : public DriverWith<Bookmark> {
       for (const std::string& name : mentioned_skills(input.field("prompt")))
         report<ReportSkillLoaded>({.name = name, .by_mention = true, .uncaptured = true});
     }
-    return input.adding(report<ReportMessage>({.text = input.prompt()}));
+    return input.adding(report_prompt());
   }
 
   /// For a subagent, this is also the first chance to inject after a compaction.
   Output tool_used() {
     look_up(Patience::usual);
     catch_up();
+    turn_goes_on();
     claim_mcp_call(Claim::release);
     // The event has no exit status; Codex writes that only to the transcript.
     tool_finished(tool_call(std::nullopt));
@@ -103,9 +107,13 @@ class Codex final : public DriverWith<Bookmark> {
     look_up(Patience::payload);
     catch_up();
     mark.compaction = boundary_ ? boundary_->key : "unread";
-    report<ReportCompacted>({.kept = boundary_ ? boundary_->restored : std::vector<ContextItem>()},
-                            {.deliver = false});
+    report<ReportCompacted>({.kept = kept()}, {.deliver = false});
     if (boundary_ && boundary_->summary) report<ReportSummary>({.text = *boundary_->summary});
+  }
+
+  /// Unless the transcript says which, all of the user's messages are taken to be kept.
+  [[nodiscard]] std::vector<ContextItem> kept() const {
+    return boundary_ ? boundary_->restored : std::vector<ContextItem>{{.kind = Kind::words}};
   }
 
   [[nodiscard]] SkillPolicy read_policy() const override {
@@ -120,6 +128,7 @@ class Codex final : public DriverWith<Bookmark> {
     if (const std::optional<Base> base = start == 0 ? base_in(row) : std::nullopt)
       go_on_from(*base, findings);
     reader_.read(row, start, ref.directory.value_or("/"), findings);
+    read_thread(row, mark.thread ? *mark.thread : mark.thread.emplace(), findings);
   }
 
   void go_on_from(const Base& base, Findings& findings) {
@@ -161,6 +170,7 @@ class Codex final : public DriverWith<Bookmark> {
   void report_context(Findings& findings) override {
     if (reader_.context_window) ref.context_window = reader_.context_window;
     boundary_ = findings.boundary;
+    if (boundary_) boundary_->restored = findings.with_held(std::move(boundary_->restored));
     report_given(findings);
     if (has_earlier_history() && !is_fork_ && !findings.given.empty()) {
       adopt(findings);

@@ -109,6 +109,7 @@ constexpr Connector connector{
     .parting_note =
         "Codex knows a hook by its place. If any of yours came after Reprise's, approve it again "
         "in /hooks.",
+    .mcp = mcp_place,
 };
 
 }  // namespace reprise::hosts::codex

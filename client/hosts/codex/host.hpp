@@ -6,7 +6,10 @@ namespace reprise::hosts::codex {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
+extern const Archive archive;
 extern const Connector connector;
+
+McpPlace mcp_place();
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 

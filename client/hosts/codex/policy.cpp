@@ -1,5 +1,6 @@
 // Which skills the host's own settings allow.
 #include "client/hook/host_settings.hpp"
+#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
 
 namespace reprise::hosts::codex {
@@ -20,6 +21,9 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
         text_of(member(settings, "projects", folder.native(), "trust_level"));
     if (!level.empty()) found.trusted = level != "untrusted";
   }
+  const std::optional<std::string> server = own_mcp_server(member(settings, "mcp_servers"));
+  found.recall_tool = server ? "recall in mcp__" + *server : "";
+  found.compacts_at = count_of(member(settings, "model_auto_compact_token_limit"));
   return found;
 }
 

@@ -33,6 +33,7 @@ constexpr HostProfile profile{
     .lists_group_folders = true,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
+    .compacts_at_percent = 95,
     .wording = wording_for_files,
     .tools = tools,
     .confirms = true,

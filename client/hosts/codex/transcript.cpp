@@ -2,6 +2,7 @@
 
 #include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "proto/text/digest.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
@@ -30,16 +31,14 @@ std::optional<ContextItem> mentioned_skill(std::string_view text) {
                      .seen_as = Channel::skill};
 }
 
-/// A script of code mode may print a command's whole result, as JSON.
-std::string text_of_output(const json::value& output) {
-  std::string text(text_of(output));
-  for (const json::value& block : elements_of(output)) {
-    const std::string_view part = text_of(member(block, "text"));
-    const json::value printed = part.starts_with('{') ? parse_row(part) : json::value();
-    const json::value& inner = member(printed, "output");
-    text.append(inner.is_string() ? text_of(inner) : part).append("\n");
+/// A message's text, without the tags that stand around its images.
+std::string typed_in(const json::value& message) {
+  json::array typed;
+  for (const json::value& block : elements_of(member(message, "content"))) {
+    const std::string_view text = text_of(member(block, "text"));
+    if (!text.starts_with("<image") && text != "</image>") typed.push_back(block);
   }
-  return text;
+  return text_of_blocks(typed);
 }
 
 /// An entry of the conversation.
@@ -69,6 +68,17 @@ void read_item(const json::value& item, std::optional<Timestamp> time, const fs:
 
 }  // namespace
 
+std::string text_of_output(const json::value& output) {
+  std::string text(text_of(output));
+  for (const json::value& block : elements_of(output)) {
+    const std::string_view part = text_of(member(block, "text"));
+    const json::value printed = part.starts_with('{') ? parse_row(part) : json::value();
+    const json::value& inner = member(printed, "output");
+    text.append(inner.is_string() ? text_of(inner) : part).append("\n");
+  }
+  return text;
+}
+
 std::optional<Base> base_in(const json::value& row) {
   const json::value& payload = member(row, "payload");
   Base base{.thread = std::string(text_of(member(payload, "history_base", "thread_id"))),
@@ -94,22 +104,16 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, const fs
     if (const std::int64_t window = count_of(member(info, "model_context_window")))
       context_window = window;
   }
-  if (const json::value& item = member(payload, "item");
-      member(item, "type") == "CommandExecution" && member(item, "exit_code").is_number()) {
-    const auto words = elements_of(member(item, "command"));
-    if (!words.empty())
-      findings.commands.push_back({std::string(text_of(words.back())),
-                                   member(item, "exit_code") != 0,
-                                   optional_text(member(item, "id"))});
-  }
   if (type == "compacted") {
     findings.add_boundary(std::to_string(start), start);
     if (!findings.boundary) return;
     findings.boundary->time = time_of(row);
     findings.boundary->summary = optional_text(member(payload, "message"));
     Findings kept;
-    for (const json::value& item : elements_of(member(payload, "replacement_history")))
+    for (const json::value& item : elements_of(member(payload, "replacement_history"))) {
       read_item(item, {}, directory, reads, kept);
+      if (member(item, "role") == "user") findings.hold_words(short_digest(typed_in(item)));
+    }
     findings.present = findings.boundary->restored = kept.given;
   }
   if (type == "response_item") read_item(payload, time_of(row), directory, reads, findings);

@@ -22,6 +22,9 @@ struct Base {
 /// The base that a file's first row names.
 std::optional<Base> base_in(const json::value& row);
 
+/// A tool's output. A script of code mode may print a command's whole result, as JSON.
+std::string text_of_output(const json::value& output);
+
 struct TranscriptReader {
   SkillReads& reads;
   std::optional<std::int64_t> context_window;

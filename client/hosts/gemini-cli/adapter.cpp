@@ -8,19 +8,30 @@
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
+#include "client/hosts/gemini-cli/thread.hpp"
 #include "client/hosts/gemini-cli/transcript.hpp"
 #include "proto/text/digest.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {
 
+/// Empty if `text` has none.
+std::string_view snapshot_in(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find(snapshot_tag)));
+  return text.substr(0, text.rfind("</state_snapshot>"));
+}
+
 struct Bookmark {
   std::optional<std::string> compaction;  ///< The key of the latest one that has been reported.
   std::optional<std::string> subagent;    ///< The one that is running.
   std::optional<bool> usage_in_transcript;
   std::optional<std::int64_t> context_from;  ///< The offset of the latest compaction's summary.
+  std::optional<std::string> summary;        ///< The digest of the one that has been reported.
+  std::optional<bool> awaits_prompt;  ///< There is no transcript, so the next request has it.
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, subagent, usage_in_transcript, context_from))
+BOOST_DESCRIBE_STRUCT(Bookmark, (),
+                      (compaction, subagent, usage_in_transcript, context_from, summary,
+                       awaits_prompt))
 
 class GeminiCli final : public DriverWith<Bookmark> {
  public:
@@ -50,8 +61,12 @@ class GeminiCli final : public DriverWith<Bookmark> {
     look_up(Patience::payload);
     apply_policy();
     mark.subagent.reset();
+    // The last turn may have been cancelled, and then no event has ended it.
+    if (known) hook.daemon.report<ReportActivity>({.session = ref, .turn_ended = hook.event.time});
     catch_up();
     report<ReportMessage>({.text = input.prompt()}, {.deliver = false});
+    mark.awaits_prompt = lacks_transcript() ? std::optional(true) : std::nullopt;
+    save_bookmark();
   }
 
   Output before_model() {
@@ -60,7 +75,9 @@ class GeminiCli final : public DriverWith<Bookmark> {
     look_up(Patience::payload);
     if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).extended_request();
     catch_up();
-    follow_unrecorded_snapshot(text_of(member(messages.front(), "content")));
+    if (std::exchange(mark.awaits_prompt, std::nullopt) && lacks_transcript())
+      report_unrecorded_prompt(text_of(member(messages.back(), "content")));
+    follow_snapshot(messages);
     return extended_request();
   }
 
@@ -72,8 +89,7 @@ class GeminiCli final : public DriverWith<Bookmark> {
     // All of it, as only the last hook's counts, and an earlier one may have chosen the model.
     json::value request = member(input.value, "llm_request");
     json::string& first = request.at("messages").at(0).at("content").as_string();
-    if (text.empty() || first.subview().ends_with(text) ||
-        races_with_other_hooks(directory(), hook.event.variables, hook.files)) {
+    if (text.empty() || first.subview().ends_with(text) || screening() == Screening::at_once) {
       return {};
     }
     first.append("\n\n").append(text);
@@ -110,25 +126,19 @@ class GeminiCli final : public DriverWith<Bookmark> {
     const bool finished = input.event == "AfterTool";
     claim_mcp_call(finished ? Claim::release : Claim::take);
     if (!finished) return;
-    const ToolCall call = tool_call(has_failed());
-    tool_finished(call);
+    const json::value& told = member(input.value, "tool_response");
+    const ToolCall call = tool_call(!member(told, "error").is_null());
+    // The transcript has a command's result as the user's own hooks have left it.
+    if (!call.has_role(ToolRole::shell)) tool_finished(call);
     if (!lacks_transcript()) return;
-    std::string result = text_of_blocks(member(input.value, "tool_response", "llmContent"));
+    const std::string result = text_of_blocks(member(told, "llmContent"));
     const std::string_view name = input.field("tool_name");
-    if (name != "activate_skill") return report_result(name, call.arguments, std::move(result));
+    const json::value response = json::object{{"output", result}, {"error", member(told, "error")}};
     Findings findings;
-    findings.add_given(activated_skill(result), hook.event.time);
+    read_call(name, call.id, call.arguments, told.is_object() ? response : json::value(), findings);
+    if (name == "activate_skill") findings.add_given(activated_skill(result), hook.event.time);
     report_given(findings);
-  }
-
-  [[nodiscard]] std::optional<bool> has_failed() const {
-    const json::value& response = member(input.value, "tool_response");
-    if (!response.is_object()) return std::nullopt;
-    // A command's output gets this line for any code but 0.
-    const std::string_view told = text_of(member(response, "llmContent"));
-    const std::size_t code = told.rfind("\nExit Code: ");
-    return !member(response, "error").is_null() ||
-           (code != std::string_view::npos && !told.substr(code).starts_with("\nExit Code: 0"));
+    if (name != "activate_skill") report_result(name, call.arguments, result);
   }
 
   /// Nothing marks a subagent's hooks, but that they come during the tool call that runs it.
@@ -149,8 +159,15 @@ class GeminiCli final : public DriverWith<Bookmark> {
   }
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
-    if (!reader_) reader_.emplace(source(), reads, member(input.value, "llm_request", "messages"));
+    if (!reader_)
+      reader_.emplace(source(), reads, member(input.value, "llm_request", "messages"),
+                      [this] { return screening(); });
     reader_->read(row, start, findings);
+  }
+
+  Screening screening() {
+    if (!screening_) screening_ = screening_in(directory(), hook.event.variables, hook.files);
+    return *screening_;
   }
 
   [[nodiscard]] Transcript source() const {
@@ -194,24 +211,47 @@ class GeminiCli final : public DriverWith<Bookmark> {
     return id && inherit_from(*id, std::nullopt);
   }
 
-  /// Where recording is off, the snapshot shows only in the request.
-  void follow_unrecorded_snapshot(std::string_view first_message) {
-    const std::size_t at = first_message.find(snapshot_tag);
-    const std::optional<std::string>& last = mark.compaction;
-    if (at == std::string_view::npos || !known || (last && !last->starts_with("text-"))) return;
-    const std::string_view snapshot =
-        first_message.substr(at, first_message.rfind("</state_snapshot>") - at);
+  void report_unrecorded_prompt(std::string_view sent) {
+    constexpr std::string_view context_end = "</session_context>";
+    if (const std::size_t end = sent.find(context_end); end != std::string_view::npos)
+      sent.remove_prefix(end + context_end.size());
+    const json::array parts(1, json::object{{"text", sent}});
+    std::optional<UserWords> words = prompt_in(json::object{{"type", "user"}, {"content", parts}});
+    if (!words) return;
+    if (screening() > Screening::earlier) words->fidelity = Fidelity::unscreened;
+    Findings findings;
+    findings.add_words(std::move(*words));
+    report_given(findings);
+  }
+
+  /// Where recording is off, the snapshot shows only in the request. Elsewhere the request has it
+  /// as the user's own hooks have left it.
+  void follow_snapshot(std::span<const json::value> messages) {
+    const std::string_view snapshot = snapshot_in(text_of(member(messages.front(), "content")));
+    if (snapshot.empty() || !known) return;
+    if (mark.compaction && !mark.compaction->starts_with("text-")) {
+      const std::string as_sent = short_digest(snapshot);
+      if (screening() == Screening::earlier && std::exchange(mark.summary, as_sent) != as_sent)
+        report<ReportSummary>({.text = std::string(snapshot) + "</state_snapshot>"});
+      return;
+    }
     const std::string key = fmt::format("text-{:x}", digest(snapshot));
-    if (last != key) compacted(key, {}, snapshot);
+    if (mark.compaction == key) return;
+    Findings kept;
+    for (const json::value& each : messages)
+      kept.hold_words(short_digest(text_of(member(each, "content"))));
+    compacted(key, kept.with_held({}), snapshot);
   }
 
   void compacted(const std::string& key, std::vector<ContextItem> kept, std::string_view summary) {
     mark.compaction = key;
     report<ReportCompacted>({.key = key, .kept = std::move(kept)}, {.deliver = false});
+    mark.summary = short_digest(snapshot_in(summary));
     report<ReportSummary>({.text = std::string(summary), .key = key});
   }
 
   std::optional<TranscriptReader> reader_;
+  std::optional<Screening> screening_;
 };
 
 Output run(const Hook& hook) {

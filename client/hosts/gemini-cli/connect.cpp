@@ -5,6 +5,7 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/json_text.hpp"
+#include "client/connect/mcp_entry.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 
@@ -28,7 +29,7 @@ json::object hook_groups() {
   // With this, each of the event's hooks gets the request that the one before has made.
   groups["BeforeModel"].as_object()["sequential"] = true;
   groups["BeforeTool"] = json::object{
-      {"matcher", fmt::format("^invoke_agent$|{}", mcp_tools_pattern)}, {"hooks", one}};
+      {"matcher", fmt::format("^invoke_agent$|{}", all_mcp_tools_pattern)}, {"hooks", one}};
   groups["AfterTool"] = json::object{{"matcher", followed_tools_pattern(profile)}, {"hooks", one}};
   return groups;
 }
@@ -55,7 +56,7 @@ Rewriter rewriter() {
 std::vector<Obstacle> find_obstacles() {
   std::vector<Obstacle> obstacles;
   const json::value settings = read_host_settings(disk(), settings_file());
-  if (races_with_other_hooks(fs::current_path(), environment, disk())) {
+  if (screening_in(fs::current_path(), environment, disk()) == Screening::at_once) {
     obstacles.push_back(
         {"another BeforeModel hook runs at the same time as Reprise's, which "
          "therefore adds nothing",
@@ -88,6 +89,7 @@ constexpr Connector connector{
     .disconnect = [] { return removing(settings_file(), rewriter()); },
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
+    .mcp = [] { return McpPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
 };
 
 }  // namespace reprise::hosts::gemini_cli

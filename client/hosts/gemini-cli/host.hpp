@@ -6,13 +6,20 @@ namespace reprise::hosts::gemini_cli {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
+extern const Archive archive;
 extern const Connector connector;
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 
-/// Whether the settings run Reprise's BeforeModel hook at the same time as another. Only one of the
-/// requests that they make then counts, and Reprise's would undo what the other has redacted.
-bool races_with_other_hooks(const fs::path& directory, const Environment& variables,
-                            const Files& files);
+/// When the user's own BeforeModel hooks, which may redact a request, run beside Reprise's.
+enum class Screening : std::uint8_t {
+  none,
+  earlier,
+  later,
+  /// Only one of the requests that they make then counts, and Reprise's would undo a redaction.
+  at_once,
+};
+
+Screening screening_in(const fs::path& directory, const Environment& variables, const Files& files);
 
 }  // namespace reprise::hosts::gemini_cli

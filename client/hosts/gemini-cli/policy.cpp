@@ -50,19 +50,25 @@ void read_rules(const fs::path& folder, const Files& files, std::vector<std::str
 
 }  // namespace
 
-bool races_with_other_hooks(const fs::path& directory, const Environment& variables,
-                            const Files& files) {
-  bool has_other = false;
+Screening screening_in(const fs::path& directory, const Environment& variables,
+                       const Files& files) {
+  bool is_sequential = false;
+  bool has_own = false;
+  Screening found = Screening::none;
+  // In the order that the host runs them.
   for (const fs::path& file :
-       {locate(profile.folder, variables) / "settings.json", directory / ".gemini/settings.json"}) {
+       {directory / ".gemini/settings.json", locate(profile.folder, variables) / "settings.json"}) {
     const json::value settings = read_host_settings(files, file);
     for (const json::value& group : elements_of(member(settings, "hooks", "BeforeModel"))) {
-      if (member(group, "sequential") == true) return false;
-      for (const json::value& handler : elements_of(member(group, "hooks")))
-        has_other = has_other || !is_hook_command(text_of(member(handler, "command")));
+      is_sequential = is_sequential || member(group, "sequential") == true;
+      for (const json::value& handler : elements_of(member(group, "hooks"))) {
+        const bool is_own = is_hook_command(text_of(member(handler, "command")));
+        if (!is_own) found = has_own ? Screening::later : Screening::earlier;
+        has_own = has_own || is_own;
+      }
     }
   }
-  return has_other;
+  return found == Screening::none || is_sequential ? found : Screening::at_once;
 }
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
@@ -86,6 +92,9 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
                                    ? read_host_settings(files, directory / ".gemini/settings.json")
                                    : json::value();
   const json::value systems = read_host_settings(files, system_settings(variables));
+  constexpr std::int64_t window = 1'048'576;  // Of all its models. No event has it.
+  found.compacts_at = window / 2;
+  found.recall_tool = "";
   read_rules(home / "policies", files, found.disabled);
   read_rules("/etc/gemini-cli/policies", files, found.disabled);
   for (const json::value* settings : {&users, &projects, &systems}) {
@@ -93,6 +102,11 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
     for (const json::value& name : elements_of(member(*settings, "skills", "disabled"))) {
       found.disabled.emplace_back(text_of(name));
     }
+    if (const auto server = own_mcp_server(member(*settings, "mcpServers"));
+        server && found.trusted)
+      found.recall_tool = "mcp_" + *server + "_recall";
+    if (const double* share = member(*settings, "model", "compressionThreshold").if_double())
+      found.compacts_at = static_cast<std::int64_t>(std::clamp(*share, 0.0, 1.0) * window);
   }
   return found;
 }

@@ -6,6 +6,8 @@
 
 #include "client/hook/transcript.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
+#include "client/hosts/gemini-cli/thread.hpp"
+#include "proto/text/digest.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise::hosts::gemini_cli {
@@ -86,14 +88,6 @@ std::vector<json::value> messages_in(const Transcript& transcript, ByteRange ran
   return messages;
 }
 
-/// The text parts of a message, joined as in a request.
-std::string text_parts(const json::value& message) {
-  std::string text;
-  for (const json::value& part : elements_of(member(message, "content")))
-    text += text_of(member(part, "text"));
-  return text;
-}
-
 }  // namespace
 
 std::optional<ContextItem> activated_skill(std::string_view output) {
@@ -119,10 +113,16 @@ std::vector<ContextItem> Transcript::present_from(std::int64_t offset) const {
   Findings findings;
   for (const json::value& message : messages_in(*this, {offset})) {
     read_tools(message, directory, reads, findings);
-    if (member(message, "type") == "user")
-      findings.present.push_back({.text = text_parts(message), .seen_as = Channel::output});
+    if (member(message, "type") != "user") continue;
+    const std::string text = text_parts(message);
+    findings.present.push_back({.text = text, .seen_as = Channel::output});
+    if (!text.empty()) findings.hold_words(short_digest(text));
+    for (const json::value& part : elements_of(member(message, "content"))) {
+      if (const auto id = optional_text(member(part, "functionResponse", "id")))
+        findings.hold_output(*id);
+    }
   }
-  return std::move(findings.present);
+  return findings.with_held(std::move(findings.present));
 }
 
 void TranscriptReader::read(const json::value& row, std::int64_t start, Findings& findings) {
@@ -135,6 +135,8 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
          .cached_tokens = count_of(member(tokens, "cached")),
          .key = optional_text(member(row, "id"))});
   }
+  if (new_chat_) copies_from_ = findings.words.size();
+  if (member(row, "tokens").is_object()) copies_from_.reset();
   if (!member(row, "id").is_string()) return read_edit(row, findings);
   constexpr std::string_view import_lead = "Imported session from ";
   if (const auto note = text_of(member(row, "content"));
@@ -150,12 +152,33 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
       findings.add_boundary(std::string(text_of(member(row, "id"))), start);
       if (findings.boundary) findings.boundary->summary = text;
       rewritten_by_compaction_ = true;
+      copies_from_ = findings.words.size();
     }
     // A resumed session may write its own history anew, but begins a new chat for that.
     if (text.starts_with("<session_context>") && !begins_history) rewritten_at_ = time_of(row);
   }
   read_tools(row, transcript_.directory, reads_, findings);
   if (member(row, "displayContent").is_array()) read_prompt(row, start, findings);
+  read_thread(row, start, findings);
+}
+
+void TranscriptReader::read_thread(const json::value& row, std::int64_t start, Findings& findings) {
+  for (const json::value& call : elements_of(member(row, "toolCalls"))) {
+    for (const json::value& part : elements_of(member(call, "result"))) {
+      if (const json::value& response = member(part, "functionResponse", "response");
+          response.is_object())
+        read_call(text_of(member(call, "name")), optional_text(member(call, "id")),
+                  member(call, "args"), response, findings);
+    }
+  }
+  std::optional<UserWords> words = prompt_in(row);
+  if (!words) return;
+  const Screening screening = screening_();
+  const bool is_seen_as_sent = request_.is_array() && screening <= Screening::earlier;
+  const std::optional<std::string> sent = is_seen_as_sent ? as_sent(row, start) : std::nullopt;
+  if (sent && *sent != text_parts(row)) words = as_rewritten(std::move(*words), *sent);
+  if (!sent && screening != Screening::none) words->fidelity = Fidelity::unscreened;
+  findings.add_words(std::move(*words));
 }
 
 void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
@@ -164,8 +187,11 @@ void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
   const json::value& first_undone = member(row, "$rewindTo");
   const auto removed = elements_of(member(row, "$patch", "removeIds"));
   // `/chat resume` writes a saved chat, and then removes all that there was.
-  if (removed.size() > 1 && rewritten_at_ && !rewritten_by_compaction_ && findings.from > 0)
+  if (removed.size() > 1 && rewritten_at_ && !rewritten_by_compaction_ && findings.from > 0) {
     findings.add_rewind(0, *rewritten_at_ - 1);
+  } else if (!removed.empty() && copies_from_) {
+    findings.words.resize(*std::exchange(copies_from_, std::nullopt));
+  }
   if (!removed.empty()) rewritten_at_.reset();
   if (!first_undone.is_string()) return;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "client/hook/findings.hpp"
 #include "client/hook/skill_reads.hpp"
+#include "client/hosts/gemini-cli/host.hpp"
 #include "proto/json.hpp"
 
 namespace reprise::hosts::gemini_cli {
@@ -33,8 +35,12 @@ struct Transcript {
 class TranscriptReader {
  public:
   /// `request` is the messages of the model request that is about to go out, if there is one.
-  TranscriptReader(Transcript transcript, SkillReads& reads, const json::value& request)
-      : transcript_(std::move(transcript)), reads_(reads), request_(request) {}
+  TranscriptReader(Transcript transcript, SkillReads& reads, const json::value& request,
+                   std::function<Screening()> screening)
+      : transcript_(std::move(transcript)),
+        reads_(reads),
+        request_(request),
+        screening_(std::move(screening)) {}
 
   /// `start` is the row's offset in the file.
   void read(const json::value& row, std::int64_t start, Findings& findings);
@@ -44,6 +50,7 @@ class TranscriptReader {
 
  private:
   void read_edit(const json::value& row, Findings& findings);
+  void read_thread(const json::value& row, std::int64_t start, Findings& findings);
   void read_prompt(const json::value& row, std::int64_t start, Findings& findings);
   [[nodiscard]] std::optional<std::string> as_sent(const json::value& row,
                                                    std::int64_t start) const;
@@ -51,6 +58,10 @@ class TranscriptReader {
   Transcript transcript_;
   SkillReads& reads_;
   const json::value& request_;
+  std::function<Screening()> screening_;
+  /// How many messages had been found when the host began to write a history anew. The edit that
+  /// removes the old one shows that the later ones are copies.
+  std::optional<std::size_t> copies_from_;
   bool new_chat_ = false;  ///< The last row was the one that a new chat writes.
   /// When the rows began that write a whole history anew, until the edit that removes the old one.
   std::optional<Timestamp> rewritten_at_;

@@ -11,10 +11,12 @@
 
 #include <fmt/core.h>
 
+#include "client/hook/hook_input.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/conversation.hpp"
 #include "client/hosts/lectic/host.hpp"
+#include "client/hosts/lectic/thread.hpp"
 #include "client/lib/handoff.hpp"
 #include "proto/text/digest.hpp"
 #include "proto/text/lines.hpp"
@@ -28,10 +30,9 @@ struct Bookmark {
   std::optional<std::int64_t> run;     ///< The Lectic process that sent it.
   std::optional<std::int64_t> user_resets;
   std::optional<bool> summary_requested;
+  std::optional<std::string> last_call;  ///< Of the tool calls that have been reported.
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (length, run, user_resets, summary_requested))
-
-constexpr std::size_t largest_conversation = std::size_t{256} << 20U;
+BOOST_DESCRIBE_STRUCT(Bookmark, (), (length, run, user_resets, summary_requested, last_call))
 
 std::string host_name() {
   return std::string(profile.name);
@@ -67,6 +68,10 @@ void report_activation(Daemon& daemon, const SessionRef& session, const Activati
   }
 }
 
+ReportActivity::Params all_words(const SessionRef& session, const Findings& findings) {
+  return {.session = session, .words = findings.words, .all_words = true};
+}
+
 class LecticSession {
  public:
   LecticSession(const Hook& hook, const std::string& conversation)
@@ -99,8 +104,20 @@ class LecticSession {
         out.add(sync(items_in_file(*file), cut));
       }
     }
+    // An older conversation is no new session, though Reprise meets it only now.
+    if (!known_ && length > 1) hook_.daemon.report<ReportResumed>({ref_});
     out.add(hook_.daemon.report<ReportMessage>({ref_, variables_.text("USER_MESSAGE")}));
     if (wants_summary) hook_.daemon.report<ReportCompacting>({ref_});
+  }
+
+  /// What to append to the request for a summary.
+  [[nodiscard]] std::string guidance() const {
+    try {
+      const std::string text = hook_.daemon.ask<GetGuidance>({ref_}, Patience::payload).text;
+      return text.empty() ? text : "\n" + text + "\n";
+    } catch (const std::runtime_error&) {
+      return {};
+    }
   }
 
   Output assistant_message(std::string_view input, const Document& conversation,
@@ -120,6 +137,7 @@ class LecticSession {
     note_activations(conversation.context);
     if (!is_summary) load_requested_skills(answer, pass, out);
     const bool model_waits = !out.text.empty();
+    report_thread(conversation, done && !model_waits);
 
     if (is_summary) {
       bookmark_.summary_requested = false;
@@ -138,9 +156,10 @@ class LecticSession {
         return reset(pass, hook_.daemon.hand_off(ref_, pass, answer), out);
       }
       if (verdict && (is_summary || verdict->summarizer)) {
-        const Summarizer summarizer = verdict->summarizer
-                                          ? *verdict->summarizer
-                                          : hook_.daemon.ask<GetSummarizer>({host_name()});
+        Summarizer summarizer = verdict->summarizer
+                                    ? *verdict->summarizer
+                                    : hook_.daemon.ask<GetSummarizer>({host_name()});
+        summarizer.prompt += guidance();
         const std::string text = unescaped(conversation.context);
         const LecticOrigin origin{conversation.header, variables_.text("LECTIC_INTERLOCUTOR"),
                                   file.value_or("").parent_path()};
@@ -160,13 +179,29 @@ class LecticSession {
   }
 
  private:
+  void report_thread(const Document& conversation, bool has_ended) {
+    Findings calls;
+    read_calls(conversation.answer, bookmark_.last_call, calls);
+    ref_.bookmark = encode(bookmark_);
+    ReportActivity::Params activity{.session = ref_};
+    if (variables_.count("LOOP_COUNT").value_or(0) == 0)
+      activity = all_words(ref_, words_of(conversation, hook_.event.time));
+    if (!calls.commands.empty()) activity.commands = std::move(calls.commands);
+    if (!calls.subagents.empty()) activity.subagents = std::move(calls.subagents);
+    if (has_ended) activity.turn_ended = hook_.event.time;
+    hook_.daemon.report<ReportActivity>(activity);
+  }
+
+  /// The user may have edited any message, so they are reported too.
   [[nodiscard]] std::vector<ContextItem> items_in_file(const fs::path& file) const {
     const std::string text =
         with_line_feeds(hook_.files.read(file, largest_conversation).value_or(""));
     const Document conversation = read_conversation(text, variables_.text("LECTIC_INTERLOCUTOR"));
     // The new message may have come on Lectic's standard input, and so not be in the file.
     const bool reset = conversation.reset_is_next && !conversation.answer.empty();
-    return items_in(reset ? conversation.answer : conversation.context);
+    const Findings words = reset ? Findings() : words_of(conversation, hook_.event.time);
+    hook_.daemon.report<ReportActivity>(all_words(ref_, words));
+    return words.with_held(items_in(reset ? conversation.answer : conversation.context));
   }
 
   /// Replays what the session had and `present` lacks. After a `reset`, that begins an epoch.
@@ -189,8 +224,10 @@ class LecticSession {
         std::exchange(bookmark_.user_resets, conversation.user_resets).value_or(0);
     if (conversation.user_resets <= before) return;
     ref_.bookmark = encode(bookmark_);
-    out.add(sync(items_in(conversation.reset_is_next ? conversation.answer : conversation.context),
-                 true));
+    std::vector<ContextItem> present =
+        items_in(conversation.reset_is_next ? conversation.answer : conversation.context);
+    present.push_back({.kind = Kind::words});  // The user has asked for those to be dropped.
+    out.add(sync(std::move(present), true));
   }
 
   void note_activations(std::string_view context) {
@@ -239,8 +276,11 @@ Output on_user_message(const Hook& hook) {
   const Variables variables{hook.event};
   const bool wants_summary = !marked_lines(variables.text("USER_MESSAGE"), compact_marker).empty();
   Attachment out;
+  std::string guidance;
   if (const std::optional<fs::path> file = conversation_file(hook)) {
-    LecticSession(hook, *file).user_message(file, wants_summary, out);
+    LecticSession session(hook, *file);
+    session.user_message(file, wants_summary, out);
+    if (wants_summary) guidance = session.guidance();
   } else if (variables.count("MESSAGES_LENGTH") == 1) {
     const std::string id = fmt::format("piped-{:x}-{:x}", hook.event.time, hook.event.process);
     out.headers.push_back("session:" + id);
@@ -248,7 +288,7 @@ Output on_user_message(const Hook& hook) {
   }
   if (wants_summary) {
     out.headers.emplace_back("summarize");
-    out.add(summary_prompt(hook));
+    out.add(summary_prompt(hook) + guidance);
   }
   return {out.spelled()};
 }
@@ -296,6 +336,16 @@ void on_tool_use_post(const Hook& hook) {
   report_activation(hook.daemon, {host_name(), latest.sessions.front().id}, load);
 }
 
+void on_catch_up(const Hook& hook) {
+  const std::string id(HookInput(hook.event).field("session_id"));
+  const std::size_t mark = id.rfind('#');
+  const std::optional<std::string> file = hook.files.read(id.substr(0, mark), largest_conversation);
+  if (!id.starts_with('/') || !file) return;
+  const std::string text = with_line_feeds(*file);
+  hook.daemon.report<ReportActivity>(all_words(
+      {host_name(), id}, words_of(read_conversation(text, id.substr(mark + 1)), hook.event.time)));
+}
+
 bool is_assistant_event(std::string_view event) {
   return event.starts_with("assistant_");
 }
@@ -305,6 +355,7 @@ Output run(const Hook& hook) {
   if (event == "user_message" || event == "user_first") return on_user_message(hook);
   if (is_assistant_event(event)) return on_assistant_message(hook);
   if (event == "tool_use_post") on_tool_use_post(hook);
+  if (event == catch_up_event) on_catch_up(hook);
   return {};
 }
 

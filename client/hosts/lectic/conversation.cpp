@@ -15,17 +15,6 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view margin = "┆";
 constexpr std::string_view escaped_bracket = "<│";
 
-/// What stands between `before` and the next `after`.
-std::optional<std::string_view> between(std::string_view text, std::string_view before,
-                                        std::string_view after) {
-  const std::size_t start = text.find(before);
-  if (start == npos) return std::nullopt;
-  text.remove_prefix(start + before.size());
-  const std::size_t end = text.find(after);
-  if (end == npos) return std::nullopt;
-  return text.substr(0, end);
-}
-
 /// Only where it is beyond doubt: a reset that is imagined would keep all before it out of a
 /// summary.
 bool has_reset_directive(std::string_view line) {
@@ -49,11 +38,14 @@ class ConversationReader {
     while (!rest.empty()) {
       const std::string_view from_here = rest;
       const std::string_view line = take_line(rest);
+      const bool was_in_block = speaker_.has_value();
       if (speaker_) {
         read_in_block(line, from_here);
       } else {
         read_user_line(line, from_here);
       }
+      if (was_in_block == speaker_.has_value()) add_to_passage(line);
+      if (was_in_block != speaker_.has_value()) is_in_passage_ = false;
     }
     result_.reset_is_next = reset_waiting_ || after_reset_;
     return std::move(result_);
@@ -74,10 +66,18 @@ class ConversationReader {
     }
   }
 
+  void add_to_passage(std::string_view line) {
+    if (trim(line).empty()) return;
+    if (!std::exchange(is_in_passage_, true)) result_.passages.push_back({!speaker_, line});
+    std::string_view& text = result_.passages.back().text;
+    text = {text.begin(), line.end()};
+  }
+
   void read_user_line(std::string_view line, std::string_view from_here) {
     const std::string_view words = trim(line);
     if (words.empty()) return;
     // A reset takes effect once its message is no longer the last. The answer to it stays.
+    if (after_reset_) result_.first_in_force = result_.passages.size();
     result_.context = std::exchange(after_reset_, std::nullopt).value_or(result_.context);
     result_.answer = {};
     result_.summary_requested = false;
@@ -117,6 +117,7 @@ class ConversationReader {
   Document result_;
   std::optional<std::string_view> speaker_;
   std::string_view fence_;
+  bool is_in_passage_ = false;
   bool reset_waiting_ = false;
   std::optional<std::string_view> after_reset_;
 };
@@ -125,6 +126,22 @@ class ConversationReader {
 
 Document read_conversation(std::string_view text, std::string_view interlocutor) {
   return ConversationReader(text, interlocutor).run();
+}
+
+std::optional<std::string_view> between(std::string_view text, std::string_view before,
+                                        std::string_view after) {
+  const std::size_t start = text.find(before);
+  if (start == npos) return std::nullopt;
+  text.remove_prefix(start + before.size());
+  const std::size_t end = text.find(after);
+  if (end == npos) return std::nullopt;
+  return text.substr(0, end);
+}
+
+std::optional<std::string_view> take_tool_call(std::string_view& part) {
+  const auto call = between(part, "\n<tool-call ", "\n</tool-call>");
+  if (call) part.remove_prefix(static_cast<std::size_t>(call->data() - part.data()) + call->size());
+  return call;
 }
 
 std::optional<ContextItem> skill_printed(std::string_view output) {
@@ -140,8 +157,7 @@ std::optional<ContextItem> skill_printed(std::string_view output) {
 
 std::vector<Activation> activated_skills(std::string_view part) {
   std::vector<Activation> loads;
-  while (const auto call = between(part, "\n<tool-call ", "\n</tool-call>")) {
-    part.remove_prefix(static_cast<std::size_t>(call->data() - part.data()) + call->size());
+  while (const auto call = take_tool_call(part)) {
     const std::string_view arguments = call->substr(0, call->find("\n<results>"));
     if (arguments.find("\n┆activate\n") == npos) continue;
     if (auto skill = skill_printed(unescaped(*call)))

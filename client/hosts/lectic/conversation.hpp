@@ -12,9 +12,17 @@
 
 namespace reprise::hosts::lectic {
 
+inline constexpr std::size_t largest_conversation = std::size_t{256} << 20U;
+
 struct Activation {
   std::string call;  ///< The tool call's id.
   ContextItem skill;
+};
+
+/// One of the user's messages, or one block of an interlocutor's.
+struct Passage {
+  bool by_user = false;
+  std::string_view text;
 };
 
 /// The views point into the text that was read.
@@ -33,10 +41,20 @@ struct Document {
   bool reset_is_next = false;
   /// The answer began with Reprise's request for a summary.
   bool summary_requested = false;
+  std::vector<Passage> passages;
+  /// The first of them after the user's last `:reset[]` that has taken effect.
+  std::size_t first_in_force = 0;
 };
 
 /// One pass. A reset that a hook made in another interlocutor's block does not count.
 Document read_conversation(std::string_view text, std::string_view interlocutor);
+
+/// Removes the first tool call from `part`, and returns it without its tags' names.
+std::optional<std::string_view> take_tool_call(std::string_view& part);
+
+/// What stands between `before` and the next `after`.
+std::optional<std::string_view> between(std::string_view text, std::string_view before,
+                                        std::string_view after);
 
 /// The skill in what Lectic's own skills tool printed. It has no text if that is not there.
 std::optional<ContextItem> skill_printed(std::string_view output);

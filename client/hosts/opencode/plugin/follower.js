@@ -2,6 +2,7 @@
 //
 // The messages that are about to be sent are the truth. Events only let the daemon know sooner, so
 // one that is lost or late changes nothing that the model sees.
+import { Unavailable } from "../../../js/errors.js";
 import {
   contextAfter,
   lastPrompt,
@@ -15,15 +16,17 @@ import {
   timeBefore,
 } from "./messages.js";
 import { sightingsIn } from "./sightings.js";
+import { heldIn, promptsIn, wordsOf } from "./words.js";
 
 /** @import { Part, StepFinishPart, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Client } from "../../../js/client.js" */
-/** @import { Facts, Replay, SessionRef } from "../../../js/protocol.js" */
+/** @import { Activity, Facts, Replay, SessionRef } from "../../../js/protocol.js" */
 /** @import { Host } from "./host.js" */
 /** @import { Entry } from "./messages.js" */
 
 const QUICK_MS = 250;
 const PAYLOAD_MS = 2000;
+const MOST_UNSENT = 100;
 
 export class Follower {
   /** The session began in this process, so it is not being resumed. */
@@ -61,6 +64,13 @@ export class Follower {
   #context;
   /** @type {{deadline: number, failed: boolean} | undefined} The model request that is held up. */
   #waiting;
+  /** @type {Entry[]} The request on its way, which the user's other plugins may still change. */
+  #outgoing = [];
+  /** @type {Set<string>} The prompts whose words have been reported. */
+  #heard = new Set();
+  #isInTurn = false;
+  /** @type {Activity[]} What went unanswered. The spool has it without its texts. */
+  #unsent = [];
 
   /**
    * @param {string} id
@@ -72,7 +82,14 @@ export class Follower {
     this.#host = host;
     const mode = process.env.OPENCODE_AGENT_SKILLS_SUPERPOWERS_MODE?.toLowerCase();
     const superpowers = mode ? mode === "true" : undefined;
-    this.#ref = { host: "opencode", id, directory: host.directory, superpowers };
+    this.#ref = {
+      host: "opencode",
+      id,
+      directory: host.directory,
+      superpowers,
+      bookmark: host.archive,
+      recall_tool: "recall",
+    };
   }
 
   /** Resolves once all that has been reported so far is answered or spooled. */
@@ -93,6 +110,7 @@ export class Follower {
    * @param {Entry[]} messages
    */
   summarize(messages) {
+    this.#outgoing = messages;
     return this.#inOrder(() => this.#observe(messages));
   }
 
@@ -103,6 +121,40 @@ export class Follower {
    */
   tell(method, params) {
     return this.#inOrder(() => this.#report(method, params));
+  }
+
+  /** @param {Activity} activity */
+  tellActivity(activity) {
+    return this.#inOrder(() => this.#reportActivity(activity));
+  }
+
+  /** The request is final now, so its prompts are as the model gets them. */
+  requestSent() {
+    const prompts = promptsIn(this.#outgoing).filter(({ info }) => !this.#heard.has(info.id));
+    const joins_turn = this.#isInTurn && prompts.length === 1;
+    this.#outgoing = [];
+    this.#isInTurn = true;
+    if (prompts.length === 0 || this.#ref.parent) return this.#queue;
+    for (const { info } of prompts) this.#heard.add(info.id);
+    return this.#inOrder(async () => {
+      const stored = await Promise.all(
+        prompts.map(({ info }) => this.#host.message(this.#ref.id, info.id)),
+      );
+      const words = prompts.map((prompt, at) => ({ ...wordsOf(prompt, stored[at]), joins_turn }));
+      await this.#reportActivity({ words });
+    });
+  }
+
+  turnEnded() {
+    if (this.#isInTurn) void this.tellActivity({ turn_ended: Date.now() });
+    this.#isInTurn = false;
+  }
+
+  /** What to tell the summarizer, if the daemon answers. */
+  async guidance() {
+    await this.#queue;
+    const params = { session: this.#ref };
+    return (await this.#daemon.call("compaction.guidance", params, { timeout: PAYLOAD_MS })).text;
   }
 
   /** @param {StepFinishPart} step */
@@ -141,10 +193,12 @@ export class Follower {
     const place = `${lastSummary(messages)?.info.id} ${lastPrompt(messages)?.id}`;
     const patience = this.#synced && place === this.#waitedAt ? QUICK_MS : PAYLOAD_MS;
     this.#waitedAt = place;
+    this.#outgoing = messages;
     this.#waiting = { deadline: performance.now() + patience, failed: false };
 
     return this.#inOrder(async () => {
       await this.#describe(lastTurn(messages));
+      await this.#resend();
       await this.#catchUp(messages);
       let context = await this.#fetchContext(patience);
       if (context && (this.#inDoubt || this.#lostSome(context))) {
@@ -171,6 +225,7 @@ export class Follower {
       const context = contextAfter(history, summary);
       const turn = lastTurn(history);
       await this.#describe(turn);
+      await this.#resend();
       // Of a prompt, only a request shows what the user's other plugins have left.
       await this.#observe(history.filter(({ info }) => store || info.role === "assistant"));
       // Unless it is stored now, the replay stays owed until a request really carries it.
@@ -196,6 +251,7 @@ export class Follower {
       const replay = await this.#report("session.message", {
         key: message.id,
         text: promptText(parts),
+        words: wordsOf({ info: message, parts }, { info: message, parts }),
       });
       for (const injection of replay?.injections ?? []) {
         parts.push(syntheticPart(injection, message.sessionID, message.id));
@@ -246,7 +302,9 @@ export class Follower {
     await this.#followCompaction(summary, messages);
     const key = prompt?.id;
     if (!key || key === this.#promptId) return;
-    if (!this.isNew && !this.#promptId) await this.#report("session.resumed", {});
+    // The host was restarted before this prompt, whose turn is running.
+    if (!this.isNew && !this.#promptId && prompt)
+      await this.#report("session.resumed", { at: prompt.time.created - 1 });
     this.#promptId = key;
     const text = promptText(messages.find(({ info }) => info.id === key)?.parts ?? []);
     await this.#report("session.message", { key, text, deliver: false });
@@ -281,7 +339,7 @@ export class Follower {
       await this.#report("session.sync", {
         compaction_key: key,
         loaded: this.#sightings(history).map(({ item }) => item),
-        present: this.#presentIn(context),
+        present: [...this.#presentIn(context), ...heldIn(context)],
         deliver: false,
       });
     } else if (summary) {
@@ -295,7 +353,7 @@ export class Follower {
    * @param {boolean} deliver
    */
   #reportCompaction(summary, context, deliver) {
-    const kept = this.#presentIn(context);
+    const kept = [...this.#presentIn(context), ...heldIn(context)];
     return this.#report("session.compacted", { key: summary.info.id, kept, deliver });
   }
 
@@ -344,6 +402,25 @@ export class Follower {
   #lostSome({ epoch, injections }) {
     const before = this.#context;
     return before && (epoch !== before.epoch || injections.length < before.injections.length);
+  }
+
+  /** @param {Activity} activity */
+  async #reportActivity(activity) {
+    if (await this.#report("session.activity", activity)) return;
+    this.#unsent = [...this.#unsent, activity].slice(-MOST_UNSENT);
+  }
+
+  async #resend() {
+    while (this.#unsent.length > 0) {
+      try {
+        const params = { ...this.#unsent[0], session: this.#ref };
+        await this.#daemon.call("session.activity", params, { timeout: this.#timeLeft() });
+      } catch (error) {
+        if (this.#waiting && error instanceof Unavailable) this.#waiting.failed = true;
+        if (error instanceof Unavailable) return;
+      }
+      this.#unsent.shift();
+    }
   }
 
   /** @param {number} patience */

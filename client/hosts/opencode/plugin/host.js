@@ -51,6 +51,20 @@ export class Host {
   }
 
   /**
+   * @param {string} id
+   * @param {string} messageID
+   */
+  message(id, messageID) {
+    return this.#ask(() => this.#client.session.message({ path: { id, messageID } }));
+  }
+
+  /** Where OpenCode keeps its sessions, which recall reads. */
+  get archive() {
+    const data = process.env.XDG_DATA_HOME || join(homedir(), ".local/share");
+    return { data: join(data, "opencode"), database: process.env.OPENCODE_DB };
+  }
+
+  /**
    * 0 if OpenCode does not know it.
    * @param {UserMessage["model"]} model
    */

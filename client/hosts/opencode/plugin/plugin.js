@@ -1,7 +1,7 @@
 // Reprise's adapter for OpenCode: each hook and event goes to its session's Follower.
 // OpenCode calls every export as a plugin, so there is only one.
 import { Client } from "../../../js/client.js";
-import { activityOf } from "./activity.js";
+import { changesBy, outcomeIn } from "./activity.js";
 import { Follower } from "./follower.js";
 import { Host } from "./host.js";
 import { isPrompt } from "./messages.js";
@@ -50,6 +50,9 @@ export const ReprisePlugin = async (input) => {
   /** @param {Part} part */
   function onPartUpdated(part) {
     if (part.type === "step-finish") followerOf(part.sessionID).stepFinished(part);
+    const outcome = outcomeIn(part);
+    if (outcome && followerOf(part.sessionID).isLive)
+      void followerOf(part.sessionID).tellActivity(outcome);
     if (part.type !== "tool" || part.state.status !== "completed") return;
     if (part.state.time.compacted) followerOf(part.sessionID).historyChanged("pruned");
   }
@@ -62,6 +65,8 @@ export const ReprisePlugin = async (input) => {
         return;
       case "session.compacted":
         return followerOf(event.properties.sessionID).compacted(transformMissing);
+      case "session.idle":
+        return followers.get(event.properties.sessionID)?.turnEnded();
       case "session.deleted":
         await followerOf(event.properties.info.id).tell("session.delete", {});
         followers.delete(event.properties.info.id);
@@ -80,8 +85,8 @@ export const ReprisePlugin = async (input) => {
   const hooks = {
     event: async ({ event }) => void (await onEvent(event)),
 
-    async "command.execute.before"({ command }, { parts }) {
-      addTag(parts, { command });
+    async "command.execute.before"({ command, arguments: typed }, { parts }) {
+      addTag(parts, { command, typed });
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {
@@ -103,12 +108,15 @@ export const ReprisePlugin = async (input) => {
       follower.isLive = true;
       follower.summarizing = false;
       transformMissing = !transformSeen;
+      void follower.requestSent();
     },
 
-    async "experimental.session.compacting"({ sessionID }) {
+    async "experimental.session.compacting"({ sessionID }, { context }) {
       const follower = followerOf(sessionID);
       follower.summarizing = true;
       void follower.tell("session.compacting", {});
+      const guidance = await follower.guidance();
+      if (guidance) context.push(guidance);
     },
 
     async "tool.definition"({ toolID }, definition) {
@@ -118,8 +126,8 @@ export const ReprisePlugin = async (input) => {
     },
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
-      const activity = activityOf(tool, args, result?.metadata, host.directory);
-      if (activity) void followerOf(sessionID).tell("session.activity", activity);
+      const changes = changesBy(tool, args, host.directory);
+      if (changes) void followerOf(sessionID).tell("session.activity", changes);
       if (tool === "use_skill") restoreWholeSkill(result);
     },
 

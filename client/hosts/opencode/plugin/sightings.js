@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 /** @import { ContextItem } from "../../../js/protocol.js" */
 /** @import { Entry } from "./messages.js" */
 /** @typedef {Exclude<ContextItem, string>} Item */
-/** @typedef {{session?: string, command?: string}} Tag */
+/** @typedef {{session?: string, command?: string, typed?: string}} Tag */
 
 const BODY_IN_OUTPUT = {
   skill: /^<skill_content .*\n# Skill: .*\n\n([^]*)\n\nBase directory for this skill: /,

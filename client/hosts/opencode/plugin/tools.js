@@ -1,9 +1,10 @@
-// The four tools of opencode-agent-skills, with the same names and arguments, and two for pins.
+// The four tools of opencode-agent-skills, with the same names and arguments, two for pins, and recall.
 //
 // Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
 // checks none of them and takes all as required, so this file does the one and mends the other.
 import { dirname, join, normalize } from "node:path";
 import { RpcError, Unavailable } from "../../../js/errors.js";
+import { RECALL, recall } from "../../../js/recall.js";
 import { runScript } from "./script.js";
 
 /** @import { ToolContext, ToolResult } from "@opencode-ai/plugin" */
@@ -155,6 +156,17 @@ export function makeTools(daemon, host, followerOf) {
       async execute(args, context) {
         await daemon.call("pins.remove", { ...asModel(context), name: string(args, "name") });
         return "Removed.";
+      },
+    }),
+
+    recall: explained({
+      description: RECALL.description,
+      args: { query: text(RECALL.query), around: text(RECALL.around) },
+      required: [],
+      async execute(args, { sessionID: id }) {
+        await followerOf(id).settled();
+        const program = typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined;
+        return recall({ host: "opencode", id }, args, program);
       },
     }),
 

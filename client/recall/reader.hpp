@@ -1,0 +1,51 @@
+// What the two ways of reading a record share: counting its rows and turns, and showing only what
+// the conversation really held.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "client/recall/recall.hpp"
+
+namespace reprise {
+
+/// The first line of all that recall prints, by which it knows its own output in a record.
+inline constexpr std::string_view recall_heading = "Recalled by Reprise.";
+
+/// An entry, and where it stands.
+struct PlacedEntry {
+  Entry entry;
+  std::string session;
+  std::int64_t row = 0;
+  std::int64_t turn = 0;
+
+  /// With `text`, which begins at byte `offset` of the entry's.
+  [[nodiscard]] Excerpt excerpt(std::string text, std::size_t offset) const;
+};
+
+class Reader : public Listener {
+ public:
+  /// False if its host has no record, and only the messages that Reprise keeps could be read.
+  bool read(Client& client, const SessionInfo& session);
+
+  bool next_row(std::string_view bytes) final { return wants(bytes, ++row_); }
+  void add(Entry entry) final;
+
+ private:
+  virtual bool wants(std::string_view bytes, std::int64_t row) = 0;
+  virtual void take(PlacedEntry entry) = 0;
+
+  GetWords::Result known_;
+  std::string session_;
+  std::int64_t row_ = 0;
+  std::int64_t turn_ = 0;
+};
+
+/// Stands for a session in a place, which is "TAG:ROW" or "TAG:ROW+OFFSET".
+std::string tag_of(std::string_view session);
+
+/// About `size` bytes of `text` from `from` on, masked, with "..." where it is cut.
+std::string masked_part(std::string_view text, std::size_t from, std::size_t size);
+
+}  // namespace reprise
