@@ -11,7 +11,9 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `make(t)`: its driver, in a new sandbox.
  * - `settings`: what `configure` needs for `work`.
  * - `work(agent)`: the steps that leave a half-done todo list and an edited file.
- * - `mcp(agent)`: gives it `reprise mcp`, and returns `{settings, call(tool, args)}`.
+ * - `instructions`: the name of the file that it loads from a subfolder, if it does.
+ * - `typesSlowly`: its driver types each key, so a prompt must be short.
+ * - `tool(name, args)`: the step that calls one of Reprise's tools.
  */
 export const HOSTS = await Promise.all(
   readdirSync(new URL(".", import.meta.url))

@@ -1,6 +1,7 @@
 // Prints the matrix of ways to load instructions by hosts, and fails if a cell with Reprise does.
 import { parseArgs } from "node:util";
 import { HOSTS } from "./all.js";
+import { printDay } from "./day.js";
 import { MODES, runCells } from "./matrix/cell.js";
 import { printSizes } from "./matrix/sizes.js";
 
@@ -11,6 +12,7 @@ const USAGE = `Usage: compare.js [OPTION...]
   --mode MODE   Only ${MODES.join(" or ")}
   --with WHAT   Only stock or reprise
   --jobs N      Cells to run at once; 2 by default
+  --day         Print only the table of a working day, which otherwise comes last
   --sizes       Print the README's table of a short skill and a long one instead
 
 --host and --way may be repeated. Progress and the reason for each failure go to stderr.`;
@@ -25,7 +27,7 @@ function refuse(message) {
 function readOptions() {
   const list = { type: "string", multiple: true };
   const [jobs, flag] = [{ type: "string", default: "2" }, { type: "boolean" }];
-  const options = { host: list, way: list, mode: list, with: list, jobs, sizes: flag, help: flag };
+  const options = { host: list, way: list, mode: list, with: list, jobs, day: flag, sizes: flag, help: flag };
   try {
     return parseArgs({ options }).values;
   } catch (error) {
@@ -131,6 +133,8 @@ if (options.help) {
   console.log(USAGE);
 } else if (options.sizes) {
   await printSizes(hosts);
+} else if (options.day) {
+  if (!(await printDay(hosts, printTable))) process.exitCode = 1;
 } else {
   if (!/^[1-9]\d*$/.test(options.jobs)) refuse("--jobs needs a number from 1 up");
   const [modes, sides] = [chosen(MODES, options.mode), chosen(SIDES, options.with)];
@@ -144,4 +148,6 @@ if (options.help) {
   printMatrix(cells, hosts, modes, sides);
   printTotals(cells, hosts, sides);
   if (cells.some(failsRun)) process.exitCode = 1;
+  const isNarrowed = options.way || options.mode || options.with;
+  if (!isNarrowed && !(await printDay(hosts, printTable))) process.exitCode = 1;
 }

@@ -15,7 +15,8 @@ export function installed(path) {
 
 /**
  * A subclass has `host`, `skillRoot`, `configFolder`, and the builders of steps: `loadSkill(name)`,
- * `shell(command, tokens)`, `filler()`, `full()` and `subagent(steps)`. Scripts may be nested.
+ * `shell(command, tokens)`, `filler()`, `full()`, `subagent(steps, type, conclusion)` and, if the
+ * host has jobs, `background(command)`. Scripts may be nested.
  * Write the skills before the first `say`, which starts the host.
  */
 export class Driver {

@@ -28,7 +28,7 @@ export class MockOpenAI extends MockModel {
       type: "function",
       function: { name: step.tool, arguments: JSON.stringify(step.args) },
     };
-    const content = { turn: "Done.", title: "A title", summary: SUMMARY }[kind];
+    const content = { turn: step.text ?? "Done.", title: "A title", summary: SUMMARY }[kind];
     sendEvents(response, [
       { choices: [{ index: 0, delta: call ? { tool_calls: [call] } : { content } }] },
       {

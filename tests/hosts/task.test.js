@@ -4,7 +4,7 @@ import { count } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 
-for (const { title, make, settings, work, mcp } of HOSTS) {
+for (const { title, make, settings, work, tool: call } of HOSTS) {
   test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
     const agent = make(t);
     await agent.configure(settings);
@@ -36,8 +36,7 @@ for (const { title, make, settings, work, mcp } of HOSTS) {
   test(`${title}: what the model loads and pins by tool belongs to its session`, async (t) => {
     const agent = make(t);
     const body = agent.box.skill("foreign", { root: "../.local/share/lectic/skills" });
-    const { call, settings: more } = mcp(agent);
-    await agent.configure({ ...settings, ...more });
+    await agent.configure(settings);
     await agent.say([agent.shell("sleep 1")]); // A host does not wait for its MCP servers.
     await agent.say([
       call("use_skill", { skill: "foreign" }),

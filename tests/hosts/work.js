@@ -1,6 +1,5 @@
 // The task that each host's `host.js` states in the terms of its own tools.
 import { join } from "node:path";
-import { BIN } from "../support/sandbox.js";
 
 export const TODOS = [
   ["Write the parser", "completed"],
@@ -12,5 +11,3 @@ export const todos = (key, more) =>
   TODOS.map(([text, status]) => ({ [key]: text, status, ...more }));
 
 export const editedFile = (agent) => join(agent.box.project, "parser.c");
-
-export const MCP_SERVER = { command: join(BIN, "reprise"), args: ["mcp"] };

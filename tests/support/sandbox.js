@@ -61,11 +61,25 @@ export const descriptorsOf = (pid) =>
 export const isAlive = (pid) => /\) [^Z] /.test(readProc(`${pid}/stat`));
 
 export class Sandbox {
+  /** The one whose folders the next is to share. */
+  static #lender;
   #cleanups = [];
+  #isLent = false;
+
+  /** The sandbox that `make` creates has the folders of `box`, and leaves them and the daemon to it. */
+  static within(box, make) {
+    Sandbox.#lender = box;
+    try {
+      return make();
+    } finally {
+      Sandbox.#lender = undefined;
+    }
+  }
 
   /** It is removed, and its processes are ended, when the test `t` is over. */
   constructor(t, env = {}) {
-    this.root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "reprise-")));
+    this.#isLent = Boolean(Sandbox.#lender);
+ this.root = Sandbox.#lender?.root ?? fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "reprise-")));
     this.home = join(this.root, "home");
     this.project = join(this.home, "project");
     this.state = join(this.home, ".local/state/reprise");
@@ -203,6 +217,7 @@ export class Sandbox {
   /** Fails if a sanitizer reported anything, in any program, leaks at a clean stop included. */
   async close() {
     for (const cleanup of this.#cleanups) await cleanup();
+ if (this.#isLent) return;
     if (this.daemonPid) {
       process.kill(this.daemonPid, "SIGCONT");
       await this.killDaemon("SIGTERM");

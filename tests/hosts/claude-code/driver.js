@@ -108,14 +108,17 @@ export class ClaudeCode extends Driver {
     return [this.shell("echo full", 190_000)];
   }
 
-  subagent(steps, subagent_type = "general-purpose") {
+  background(command) {
+    return { tool: "Bash", args: { command, run_in_background: true } };
+  }
+
+  subagent(steps, subagent_type = "general-purpose", text = undefined) {
     const args = {
       description: "Side task",
       prompt: "Do the side task.",
       subagent_type,
       run_in_background: false,
     };
-    // The empty step is the subagent's last answer.
-    return [{ tool: "Agent", args }, ...steps, {}];
+    return [{ tool: "Agent", args }, ...steps, { text }];
   }
 }

@@ -1,12 +1,13 @@
-import { editedFile, MCP_SERVER, TODOS } from "../work.js";
+import { editedFile, TODOS } from "../work.js";
 import { ClaudeCode } from "./driver.js";
 
 export default {
   title: "Claude Code",
+ instructions: "CLAUDE.md",
   make: (t) => new ClaudeCode(t, { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" }),
   settings: {
     permissions: {
-      allow: ["Bash", "Skill", "Write", "Edit", "mcp__reprise"],
+      allow: ["Bash", "Read", "Agent", "Skill", "Write", "Edit", "mcp__reprise"],
       defaultMode: "default",
     },
   },
@@ -17,8 +18,5 @@ export default {
     ]),
     { tool: "Write", args: { file_path: editedFile(agent), content: "x" } },
   ],
-  mcp({ box }) {
-    box.write("../.claude.json", JSON.stringify({ mcpServers: { reprise: MCP_SERVER } }));
-    return { call: (tool, args) => ({ tool: `mcp__reprise__${tool}`, args }) };
-  },
+    tool: (name, args) => ({ tool: `mcp__reprise__${name}`, args }),
 };

@@ -157,9 +157,13 @@ export class Codex extends Driver {
     return [this.shell("echo full", 150_000)];
   }
 
-  subagent(steps) {
+  background(cmd) {
+    return { tool: "exec_command", args: { cmd, yield_time_ms: 250 } };
+  }
+
+  subagent(steps, _type, text) {
     const namespace = "multi_agent_v1";
-    const before = () => (this.model.subagentScript = steps.flat(Infinity));
+    const before = () => (this.model.subagentScript = [...steps.flat(Infinity), ...(text ? [{ text }] : [])]);
     const spawned = ({ messages }) => {
       const { output } = messages.findLast(({ type }) => type === "function_call_output");
       return { targets: [JSON.parse(output).agent_id], timeout_ms: 120_000 };

@@ -1,4 +1,4 @@
-import { MCP_SERVER, todos } from "../work.js";
+import { todos } from "../work.js";
 import { Codex } from "./driver.js";
 
 export default {
@@ -11,12 +11,5 @@ export default {
       "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: parser.c\n+x\n*** End Patch\nEOF",
     ),
   ],
-  mcp: () => ({
-    settings: {
-      "mcp_servers.reprise.command": MCP_SERVER.command,
-      "mcp_servers.reprise.args": MCP_SERVER.args,
-      "mcp_servers.reprise.required": true,
-    },
-    call: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
-  }),
+    tool: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
 };

@@ -241,9 +241,13 @@ export class GeminiCli extends Driver {
     return [this.shell("echo full", 600_000)];
   }
 
-  subagent(steps) {
+  background(command) {
+    return { tool: "run_shell_command", args: { command, is_background: true } };
+  }
+
+  subagent(steps, _type, response = "Finished.") {
     const args = { agent_name: "generalist", prompt: "Do the side task." };
-    const end = { tool: "complete_task", args: { result: { response: "Finished." } } };
+    const end = { tool: "complete_task", args: { result: { response } } };
     return [{ tool: "invoke_agent", args }, ...steps, end];
   }
 }

@@ -67,9 +67,8 @@ export class OpenCodeSession extends OpenCode {
     return { tool: "read", args: { filePath, ...range } };
   }
 
-  subagent(steps) {
+  subagent(steps, _type, text) {
     const args = { description: "Help", prompt: "Do the side task.", subagent_type: "general" };
-    // The empty step is the subagent's last answer.
-    return [{ tool: "task", args }, ...steps, {}];
+    return [{ tool: "task", args }, ...steps, { text }];
   }
 }

@@ -1,0 +1,44 @@
+// `reprise continue` from each real host into the next, and with `./dev test-all` into every one.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { count, Sandbox } from "../support/sandbox.js";
+import { IS_WIDE } from "../support/wide.js";
+import { HOSTS } from "./all.js";
+import { SUMMARY } from "./mock-model.js";
+import { assertEveryLine } from "./requests.js";
+import { compacted } from "./thread.js";
+
+/** A driver of `host` whose home and project are those of `first`. */
+const beside = (first, host) => Sandbox.within(first.box, () => host.make());
+
+for (const [place, from] of HOSTS.entries()) {
+  const next = HOSTS[(place + 1) % HOSTS.length];
+  test(`the work of ${from.title} goes on in ${IS_WIDE ? "each host" : next.title}`, async (t) => {
+    const first = from.make(t);
+    const body = first.box.skill("audit", { root: first.skillRoot, size: 25_000 });
+    await first.configure(from.settings);
+    await first.say([first.loadSkill("audit"), from.work(first)], { prompt: "Begin MARK_OPENING" });
+    await first.say([first.shell("printf 'error: MARK_%s' FAILURE; exit 3")], { prompt: "pin: Use tabs." });
+    await compacted(first, "Then do MARK_LATEST");
+    const { id } = JSON.parse(await first.box.reprise("show", "--json"));
+
+    for (const to of IS_WIDE ? HOSTS.filter((it) => it !== from) : [next]) {
+      const second = beside(first, to);
+      try {
+        await second.configure(to.settings);
+        assert.match(await first.box.reprise("continue", id), new RegExp(`${from.title} session ${id}`));
+        const [opening] = await second.say([], { prompt: "Where were we?" });
+        for (const request of [opening, await compacted(second)]) {
+          assertEveryLine(request, body);
+          for (const once of ["MARK_OPENING", "MARK_LATEST", "MARK_FAILURE", "Use tabs.", "Test the parser"])
+            assert.equal(count(request.text, once), 1, `${once} in ${to.title}`);
+          assert.ok(/<continued-work[^]*<\/continued-work>/.exec(request.text)[0].includes(SUMMARY));
+        }
+        assert.doesNotMatch(await first.box.reprise("status"), /Waiting/);
+      } finally {
+        await second.box.close();
+      }
+    }
+  });
+}
