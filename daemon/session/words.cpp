@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "proto/keepable.hpp"
 #include "proto/text/digest.hpp"
+#include "proto/text/excerpts.hpp"
 
 namespace reprise {
 
@@ -27,6 +29,8 @@ bool Words::is_news(const Message& message) const {
 void Words::add(Message message) {
   constexpr std::size_t most_messages = 1000;
   constexpr std::size_t most_bytes = std::size_t{128} << 10U;
+  constexpr std::int64_t glimpse = 400;        // A weight.
+  constexpr std::size_t glimpse_bytes = 1000;  // More than that can come to.
   const auto place = std::ranges::upper_bound(messages, message.at, {}, &Message::at);
   messages.insert(place, std::move(message));
   if (messages.size() < 3) return;
@@ -39,7 +43,8 @@ void Words::add(Message message) {
   while (bytes > most_bytes) {
     std::string& longest = std::ranges::max_element(between, {}, size_of)->text;
     bytes -= longest.size();
-    longest.clear();
+    longest = longest.size() > glimpse_bytes ? without_middle(longest, glimpse, cut_mark) : "";
+    bytes += longest.size();
   }
   if (messages.size() <= most_messages) return;
   const auto oldest = std::ranges::find(between, Fidelity::as_recorded, &Message::fidelity);

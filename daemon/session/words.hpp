@@ -41,7 +41,7 @@ struct Words {
   /// Whether `message` is neither known nor from an undone turn.
   [[nodiscard]] bool is_news(const Message& message) const;
 
-  /// Puts it in its place by time. When there is too much, the longest texts go first.
+  /// Puts it in its place by time. When there is too much, the longest texts are cut first.
   void add(Message message);
 };
 

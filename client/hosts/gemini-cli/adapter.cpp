@@ -11,6 +11,7 @@
 #include "client/hosts/gemini-cli/thread.hpp"
 #include "client/hosts/gemini-cli/transcript.hpp"
 #include "proto/text/digest.hpp"
+#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {
@@ -28,10 +29,12 @@ struct Bookmark {
   std::optional<std::int64_t> context_from;  ///< The offset of the latest compaction's summary.
   std::optional<std::string> summary;        ///< The digest of the one that has been reported.
   std::optional<bool> awaits_prompt;  ///< There is no transcript, so the next request has it.
+  std::optional<std::string> prompt;  ///< The `prompt_digest` of the running turn.
+  std::optional<Timestamp> words_at;  ///< When the transcript recorded that prompt as the user's.
 };
 BOOST_DESCRIBE_STRUCT(Bookmark, (),
                       (compaction, subagent, usage_in_transcript, context_from, summary,
-                       awaits_prompt))
+                       awaits_prompt, prompt, words_at))
 
 class GeminiCli final : public DriverWith<Bookmark> {
  public:
@@ -46,7 +49,7 @@ class GeminiCli final : public DriverWith<Bookmark> {
     if (event == "BeforeAgent") message();
     if (event == "AfterModel") after_model();
     if (event == "BeforeTool" || event == "AfterTool") tool();
-    if (event == "AfterAgent") turn_ended();
+    if (event == "AfterAgent") turn_ended([this] { end_turn(); });
     return {};
   }
 
@@ -66,7 +69,24 @@ class GeminiCli final : public DriverWith<Bookmark> {
     catch_up();
     report<ReportMessage>({.text = input.prompt()}, {.deliver = false});
     mark.awaits_prompt = lacks_transcript() ? std::optional(true) : std::nullopt;
+    mark.prompt = prompt_digest();
+    mark.words_at.reset();
     save_bookmark();
+  }
+
+  /// Of the first line alone, since a hook before this one may have appended to the prompt.
+  [[nodiscard]] std::string prompt_digest() const {
+    std::string_view prompt = input.field("prompt");
+    return short_digest(take_line(prompt));
+  }
+
+  /// With `--prompt`, a turn that a hook has asked for is recorded like one of the user's. Only its
+  /// end gives it away, by naming the prompt of the turn before.
+  void end_turn() {
+    catch_up();
+    const std::optional<Timestamp> at = std::exchange(mark.words_at, std::nullopt);
+    if (at && mark.prompt && mark.prompt != prompt_digest())
+      report<ReportRewound>({.after = *at - 1, .until = *at, .work_only = true});
   }
 
   Output before_model() {
@@ -176,6 +196,8 @@ class GeminiCli final : public DriverWith<Bookmark> {
 
   void report_context(Findings& findings) override {
     if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
+    if (!mark.words_at && !findings.words.empty() && !findings.boundary)
+      mark.words_at = findings.words.back().at;
     const std::optional<Findings::Boundary>& boundary = findings.boundary;
     if (first_reading) mark.context_from = findings.from;
     if (boundary) mark.context_from = boundary->offset;

@@ -293,7 +293,7 @@ export class Follower {
     const summary = lastSummary(messages);
     const prompt = lastPrompt(messages);
     if (prompt && this.#reverted) {
-      const until = prompt.time.created;
+      const until = prompt.time.created - 1;
       const after = timeBefore(messages, prompt);
       await this.#report("session.rewound", { after, until, work_only: true });
     }
