@@ -13,6 +13,7 @@ void cold_start();
 void many_sessions();
 void long_transcript();
 void many_skills();
+void recall_search();
 
 // stalls.cpp: what one session's slow work costs the others.
 void other_sessions();

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -119,6 +120,35 @@ void long_transcript() {
   Conversation large(100'000'000);
   Conversation small(10'000'000);
   compare(large.next_hook("A hook with a 100 MB transcript"), small.next_hook("10 MB"), 1000, 1.5);
+}
+
+void recall_search() {
+  Conversation large(100'000'000);
+  large.transcript << R"({"type":"user","message":{"content":"error E_NEEDLE_42"}})" << "\n"
+                   << std::flush;
+  const std::string turn = transcript_turn(0);
+  const std::string output(text_of(member(
+      member(parse_json(turn.substr(0, turn.find('\n'))), "message", "content").at(0), "content")));
+  const std::string common = output.substr(0, output.find(' '));
+  for (const std::string& query : {std::string("E_NEEDLE_42"), common}) {
+    const Program recall = large.lab.program("reprise", {"recall", "--session", "s", query});
+    const Program grep({installed("grep"), "-ciF", query, large.lab.home() / "transcript.jsonl"},
+                       {});
+    const auto fastest = [](const Program& program) {
+      auto best = std::chrono::steady_clock::duration::max();
+      for (int round = 0; round < 5; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        program.run();
+        best = std::min(best, std::chrono::steady_clock::now() - start);
+      }
+      return best / std::chrono::milliseconds(1);
+    };
+    const auto time = fastest(recall);
+    require(recall.output().find("(place ") != std::string::npos, "recall to find its query");
+    print_figure(query == common ? "recall in 100 MB, words on every other row"
+                                 : "recall in 100 MB, one identifier",
+                 fmt::format("{} ms; grep -ci {} ms", time, fastest(grep)), "1 s", time < 1000);
+  }
 }
 
 void many_skills() {

@@ -59,7 +59,7 @@ test("later changes, symlinks and each host's variable are honoured", async (t) 
   assert.match(await box.reprise("connect", ...Object.keys(FILES)), /run \/hooks, and approve/);
   for (const name of ["hooks.json", ".gemini/settings.json"])
     assert.ok(fs.existsSync(join(box.root, name)));
-  assert.ok(!fs.existsSync(join(box.root, "config.toml")), "it must not approve its own hooks");
+  assert.doesNotMatch(read(join(box.root, "config.toml")), /hooks/, "it must not approve its own");
 
   const settings = JSON.parse(read(target));
   settings.hooks.Stop[0].hooks.push(...JSON.parse(MINE).hooks);
@@ -180,4 +180,51 @@ test("a file in which the user has altered Reprise's entries is kept before they
     assert.match(await box.reprise(command, "claude-code"), /The file as it was is in/);
     assert.equal(read(`${file}.before-last-change`), altered);
   }
+});
+
+const MCP_FILES = {
+  "claude-code": [".claude.json", '{\n  "mcpServers": {\n    "db": {"command": "db"}\n  }\n}'],
+  codex: [
+    ".codex/config.toml",
+    '\uFEFF# Mine\r\nmodel = "m"\r\n[mcp_servers.db]\r\ncommand = "db"',
+  ],
+  "gemini-cli": [".gemini/settings.json", '{\n  // Mine\n  "a": 1\n}\n'],
+};
+
+for (const [host, [name, original]] of Object.entries(MCP_FILES)) {
+  test(`${host} gets the MCP server once, unless told not to, and loses it again`, async (t) => {
+    const box = new Sandbox(t);
+    const file = box.write(join(box.home, name), original);
+    await box.reprise("connect", host, "--no-mcp");
+    assert.doesNotMatch(read(file), /"mcp",/);
+    assert.match(await box.reprise("connect", host), /recall[^]*stores your messages/);
+    const connected = read(file);
+    assert.match(connected, /"mcp",\s*"--host"/);
+    await box.reprise("connect", host);
+    assert.equal(read(file), connected);
+    await box.reprise("disconnect", host);
+    assert.equal(read(file), original);
+    assert.ok(!fs.existsSync(`${file}.before-reprise`));
+  });
+}
+
+test("the user's own entry for the MCP server stays, and so does what Codex adds", async (t) => {
+  const box = new Sandbox(t);
+  const own = '{"mcpServers": {"memory": {"command": "reprise", "args": ["mcp"]}}}';
+  const claude = box.write("../.claude.json", own);
+  const codex = box.write("../.codex/config.toml", 'model = "m"\n');
+  await box.reprise("connect", "claude-code", "codex");
+  assert.equal(read(claude), own);
+  const approval = '\n[hooks.state."x"]\ntrusted_hash = "y"\n';
+  fs.appendFileSync(
+    codex,
+    `\n[mcp_servers.reprise.tools.pin]\napproval_mode = "auto"\n${approval}`,
+  );
+  await box.reprise("disconnect");
+  assert.deepEqual([read(claude), read(codex)], [own, `model = "m"\n${approval}`]);
+
+  box.write(codex, "mcp_servers = {}\n");
+  const { code, stderr } = await box.run("reprise", ["connect", "codex"]);
+  assert.deepEqual([code, read(codex)], [1, "mcp_servers = {}\n"]);
+  assert.match(stderr, /config\.toml.*--no-mcp/);
 });

@@ -74,6 +74,7 @@ test("a folder depends only on those before it", () => {
       "client/lib",
       "client/hosts/profile",
       "client/hook",
+      "client/recall",
       "client/connect",
       "client/hosts",
       "client/mcp",

@@ -27,7 +27,7 @@ test("the official client can list, load and read skills", async (t) => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name }) => name),
-    ["get_available_skills", "use_skill", "read_skill_file", "pin", "unpin", "list_pins"],
+    ["get_available_skills", "use_skill", "read_skill_file", "pin", "unpin", "recall", "list_pins"],
   );
   assert.equal(await use("get_available_skills"), "- kit (agents-project): Does the kit job.\n");
   assert.ok((await use("use_skill", { skill: "kit" })).includes(body));

@@ -20,6 +20,7 @@
 
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
+#include "client/hook/transcript.hpp"
 #include "proto/os/file.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
@@ -128,7 +129,10 @@ class ScriptedHost {
 
   void run_json_hook(std::string_view line) const {
     const std::string_view part = line.substr(0, line.find_first_not_of("0123456789"));
-    check_json_output(output_of({.part = parse_count(part)}, placed(line.substr(part.size()))));
+    const std::string input = placed(line.substr(part.size()));
+    const std::string output = output_of({.part = parse_count(part)}, input);
+    // That one's output is plain text, for the summarizer.
+    if (member(parse_row(input), "hook_event_name") != "PreCompact") check_json_output(output);
   }
 
   /// The input does not get to choose the folder whose settings are read, or the transcript.

@@ -27,7 +27,16 @@ function refuse(message) {
 function readOptions() {
   const list = { type: "string", multiple: true };
   const [jobs, flag] = [{ type: "string", default: "2" }, { type: "boolean" }];
-  const options = { host: list, way: list, mode: list, with: list, jobs, day: flag, sizes: flag, help: flag };
+  const options = {
+    host: list,
+    way: list,
+    mode: list,
+    with: list,
+    jobs,
+    day: flag,
+    sizes: flag,
+    help: flag,
+  };
   try {
     return parseArgs({ options }).values;
   } catch (error) {

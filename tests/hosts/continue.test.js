@@ -19,7 +19,9 @@ for (const [place, from] of HOSTS.entries()) {
     const body = first.box.skill("audit", { root: first.skillRoot, size: 25_000 });
     await first.configure(from.settings);
     await first.say([first.loadSkill("audit"), from.work(first)], { prompt: "Begin MARK_OPENING" });
-    await first.say([first.shell("printf 'error: MARK_%s' FAILURE; exit 3")], { prompt: "pin: Use tabs." });
+    await first.say([first.shell("printf 'error: MARK_%s' FAILURE; exit 3")], {
+      prompt: "pin: Use tabs.",
+    });
     await compacted(first, "Then do MARK_LATEST");
     const { id } = JSON.parse(await first.box.reprise("show", "--json"));
 
@@ -27,13 +29,24 @@ for (const [place, from] of HOSTS.entries()) {
       const second = beside(first, to);
       try {
         await second.configure(to.settings);
-        assert.match(await first.box.reprise("continue", id), new RegExp(`${from.title} session ${id}`));
+        assert.match(
+          await first.box.reprise("continue", id),
+          new RegExp(`${from.title} session ${id}`),
+        );
         const [opening] = await second.say([], { prompt: "Where were we?" });
         for (const request of [opening, await compacted(second)]) {
           assertEveryLine(request, body);
-          for (const once of ["MARK_OPENING", "MARK_LATEST", "MARK_FAILURE", "Use tabs.", "Test the parser"])
+          for (const once of [
+            "MARK_OPENING",
+            "MARK_LATEST",
+            "MARK_FAILURE",
+            "Use tabs.",
+            "Test the parser",
+          ])
             assert.equal(count(request.text, once), 1, `${once} in ${to.title}`);
-          assert.ok(/<continued-work[^]*<\/continued-work>/.exec(request.text)[0].includes(SUMMARY));
+          assert.ok(
+            /<continued-work[^]*<\/continued-work>/.exec(request.text)[0].includes(SUMMARY),
+          );
         }
         assert.doesNotMatch(await first.box.reprise("status"), /Waiting/);
       } finally {

@@ -95,9 +95,15 @@ export async function printDay(hosts, printTable) {
     sides[0].unstaged.includes(title)
       ? "n/a"
       : sides.map(({ requests }) => timesHeld(requests, title)).join(" → ");
-  const rows = Object.keys(MARKERS).map((title) => [title, ...columns.map((it) => cell(title, it))]);
+  const rows = Object.keys(MARKERS).map((title) => [
+    title,
+    ...columns.map((it) => cell(title, it)),
+  ]);
   const costs = columns.map(([, { tokens }]) => Math.max(...tokens).toLocaleString("en"));
   console.log("After how many of three compactions it is there: the stock host → with Reprise.\n");
-  printTable(["", ...hosts.map(({ title }) => title)], [...rows, ["The largest replay, in tokens", ...costs]]);
+  printTable(
+    ["", ...hosts.map(({ title }) => title)],
+    [...rows, ["The largest replay, in tokens", ...costs]],
+  );
   return rows.every(([, ...cells]) => cells.every((it) => it === "n/a" || it.endsWith("3")));
 }

@@ -156,6 +156,18 @@ std::vector<std::string> Playback::sightings() const {
   return found;
 }
 
+std::vector<std::string> Playback::words() const {
+  std::set<std::string> ids;
+  std::vector<std::string> texts;
+  for (const ReportedFact& fact : of("session.activity")) {
+    for (const json::value& each : elements_of(member(fact.params, "words"))) {
+      if (ids.emplace(text_of(member(each, "id"))).second)
+        texts.emplace_back(text_of(member(each, "text")));
+    }
+  }
+  return texts;
+}
+
 std::vector<std::int64_t> Playback::requests() const {
   std::vector<json::value> keys;
   std::vector<std::int64_t> tokens;

@@ -35,6 +35,9 @@ struct Playback {
   /// skill's name. A subagent's ends in " in a subagent".
   [[nodiscard]] std::vector<std::string> sightings() const;
 
+  /// The text of each message in `session.activity`, once for each id.
+  [[nodiscard]] std::vector<std::string> words() const;
+
   /// The input tokens of each request, where the last report under a key counts.
   [[nodiscard]] std::vector<std::int64_t> requests() const;
 };

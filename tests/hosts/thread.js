@@ -3,15 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { count } from "../support/sandbox.js";
+import { wordsIn } from "../support/words.js";
 import { HOSTS } from "./all.js";
 import { MARKERS, timesHeld, workingDay } from "./day.js";
 import { afterSummaries } from "./requests.js";
-
-/** "state: text" for each of the user's messages that Reprise has put into a request. */
-export const wordsIn = ({ text }) =>
-  [...text.matchAll(/<user-said state="(\w+)">\n([^]*?)\n<\/user-said>/g)].map(
-    ([, state, words]) => `${state}: ${words}`,
-  );
 
 export async function compacted(agent, prompt = "Go on") {
   return afterSummaries(await agent.say([agent.filler(), agent.full()], { prompt }))[0];
@@ -41,7 +36,10 @@ export function testThread(name) {
 
     const recall = (args) => host.tool("recall", args);
     const found = (await agent.say([recall({ query: "MARK_FAILURE error" })])).at(-1);
-    assert.match(found.text, /turn 5, [\d: -]+, a tool's result \(place [^]*\| .*error: MARK_FAILURE/);
+    assert.match(
+      found.text,
+      /turn 5, [\d: -]+, a tool's result \(place [^]*\| .*error: MARK_FAILURE/,
+    );
     const { excerpts } = JSON.parse(await agent.box.reprise("recall", "MARK_OPENING", "--json"));
     assert.deepEqual(
       excerpts.map(({ turn, speaker, text }) => [turn, speaker, text]),

@@ -14,6 +14,7 @@ export function hookOf(box, host, transcript_path) {
     });
     const { code, stdout } = await box.run("reprise-hook", [host, ...args], { input });
     assert.equal(code, 0);
+    if (hook_event_name === "PreCompact") return stdout; // Plain text, for the summarizer.
     const output = stdout && JSON.parse(stdout).hookSpecificOutput;
     return output && (output.additionalContext ?? output.llm_request.messages[0].content);
   };

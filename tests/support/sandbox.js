@@ -79,7 +79,8 @@ export class Sandbox {
   /** It is removed, and its processes are ended, when the test `t` is over. */
   constructor(t, env = {}) {
     this.#isLent = Boolean(Sandbox.#lender);
- this.root = Sandbox.#lender?.root ?? fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "reprise-")));
+    this.root =
+      Sandbox.#lender?.root ?? fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "reprise-")));
     this.home = join(this.root, "home");
     this.project = join(this.home, "project");
     this.state = join(this.home, ".local/state/reprise");
@@ -217,7 +218,7 @@ export class Sandbox {
   /** Fails if a sanitizer reported anything, in any program, leaks at a clean stop included. */
   async close() {
     for (const cleanup of this.#cleanups) await cleanup();
- if (this.#isLent) return;
+    if (this.#isLent) return;
     if (this.daemonPid) {
       process.kill(this.daemonPid, "SIGCONT");
       await this.killDaemon("SIGTERM");

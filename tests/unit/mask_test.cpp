@@ -60,6 +60,16 @@ TEST_CASE("of a command whose credential cannot be located, only the program sta
 TEST_CASE("in prose, only a located value is masked") {
   CHECK(mask_text("Use password: hunter2, then log in.\nAPI_KEY=abc fails") ==
         "Use password: ***, then log in.\nAPI_KEY=*** fails");
+  CHECK(mask_text("Now run curl -su me:hunter2 https://x.example, or `mysql -phunter2`.") ==
+        "Now run curl -su *** https://x.example, or `mysql -p***`.");
+  CHECK(mask_text("Then: echo hunter2 | docker login --password-stdin") ==
+        "Then: echo *** | docker login --password-stdin");
+  CHECK(mask_text("My password is hunter2.") == "My password is ***.");
+  for (const std::string prose :
+       {"Set the token aside - we need it later.", "The password is wrong, so don't log in.",
+        "Use git push -u origin main, and make sure that a < b | c = d.",
+        "Add a --password flag to the login command"})
+    CHECK(mask_text(prose) == prose);
   CHECK(mask_text("-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----\nok") ==
         "-----BEGIN RSA PRIVATE KEY-----\n***\n-----END RSA PRIVATE KEY-----\nok");
   for (const char* text : {"Fix the login, and keep the secret out of the token cache.",

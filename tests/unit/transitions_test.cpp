@@ -77,7 +77,8 @@ TEST_CASE("a compaction keeps the work, and owes all of it that the host has not
            {{}, "So far.", "handoff pins catalog b a task "},
        }) {
     Underway it;
-    const Work before = it.state.work;
+    Work before = it.state.work;
+    for (LoadedSkill& skill : before.skills) ++skill.idle_epochs;
     const Outcome outcome =
         compact(it.state, {"c1", it.seeing(row.kept), row.handoff}, it.inputs());
     it.store(outcome.state);

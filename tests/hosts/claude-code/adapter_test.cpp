@@ -34,11 +34,18 @@ TEST_CASE_FIXTURE(Recorded,
   CHECK(session.of("session.resumed").size() == 1);
 }
 
-TEST_CASE_FIXTURE(Recorded, "Claude Code: nothing is printed where the summarizer would read it") {
+TEST_CASE_FIXTURE(Recorded,
+                  "Claude Code: no replay is printed where the summarizer would read it") {
   CHECK(session.outputs.front().second ==
         R"({"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"PAYLOAD"}})"
         "\n");
-  for (const auto& [event, text] : session.outputs) CHECK(event != "PreCompact");
+  for (const auto& [event, text] : session.outputs)
+    CHECK((event != "PreCompact" || text.find("PAYLOAD") == std::string::npos));
+}
+
+TEST_CASE_FIXTURE(Recorded, "Claude Code: only what the user typed is reported as their words") {
+  CHECK(session.words() ==
+        Lines{"Wait for my go-ahead.", "Please go on.", "Please go on.", "Please go on."});
 }
 
 }  // namespace

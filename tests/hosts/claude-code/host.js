@@ -3,7 +3,7 @@ import { ClaudeCode } from "./driver.js";
 
 export default {
   title: "Claude Code",
- instructions: "CLAUDE.md",
+  instructions: "CLAUDE.md",
   make: (t) => new ClaudeCode(t, { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" }),
   settings: {
     permissions: {
@@ -18,5 +18,5 @@ export default {
     ]),
     { tool: "Write", args: { file_path: editedFile(agent), content: "x" } },
   ],
-    tool: (name, args) => ({ tool: `mcp__reprise__${name}`, args }),
+  tool: (name, args) => ({ tool: `mcp__reprise__${name}`, args }),
 };

@@ -33,5 +33,10 @@ TEST_CASE_FIXTURE(
   for (const auto& [event, text] : session.outputs) CHECK(event != "PostCompact");
 }
 
+TEST_CASE_FIXTURE(Recorded, "Codex: only what the user typed is reported as their words") {
+  CHECK(session.words() ==
+        Lines{"Wait for my go-ahead.", "Please go on.", "Please go on.", "Please go on."});
+}
+
 }  // namespace
 }  // namespace reprise::hosts::codex

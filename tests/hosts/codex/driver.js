@@ -163,7 +163,8 @@ export class Codex extends Driver {
 
   subagent(steps, _type, text) {
     const namespace = "multi_agent_v1";
-    const before = () => (this.model.subagentScript = [...steps.flat(Infinity), ...(text ? [{ text }] : [])]);
+    const before = () =>
+      (this.model.subagentScript = [...steps.flat(Infinity), ...(text ? [{ text }] : [])]);
     const spawned = ({ messages }) => {
       const { output } = messages.findLast(({ type }) => type === "function_call_output");
       return { targets: [JSON.parse(output).agent_id], timeout_ms: 120_000 };

@@ -11,5 +11,5 @@ export default {
       "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: parser.c\n+x\n*** End Patch\nEOF",
     ),
   ],
-    tool: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
+  tool: (tool, args) => ({ namespace: "mcp__reprise", tool, args }),
 };

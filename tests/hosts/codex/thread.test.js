@@ -1,3 +1,30 @@
-import { testThread } from "../thread.js";
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { wordsIn } from "../../support/words.js";
+import { compacted, testThread } from "../thread.js";
+import { writeBlockingHooks } from "../user-hooks.js";
+import { Codex } from "./driver.js";
 
 testThread("codex");
+
+test("only what the user typed is kept, and what Codex keeps is not replayed", async (t) => {
+  const agent = new Codex(t);
+  const hooks = writeBlockingHooks(agent.box, "UserPromptSubmit", "Stop");
+  agent.box.write("../.codex/hooks.json", JSON.stringify({ hooks }));
+  await agent.configure();
+  await agent.say([], { prompt: "BLOCKED at first" });
+  await agent.say([agent.background("sleep 1; exit 4"), agent.shell("sleep 2")], {
+    prompt: "Build",
+  });
+  const request = await compacted(agent);
+  assert.deepEqual(wordsIn(request), []);
+  assert.match(request.text, /\[failed\] sleep 1; exit 4 \(exit 4\)/);
+  const text = await agent.box.reprise("continue", "--print");
+  assert.deepEqual(wordsIn({ text }), ["answered: Build", "answered: Go on"]);
+  assert.doesNotMatch(agent.box.storedBytes(), /BLOCKED/);
+
+  await agent.fork();
+  await agent.say();
+  assert.match(await agent.box.reprise("recall", "Build"), /turn 1, .*the user/);
+});

@@ -37,5 +37,10 @@ TEST_CASE_FIXTURE(Recorded, "Gemini CLI: the payload ends the first message of e
   }
 }
 
+TEST_CASE_FIXTURE(Recorded, "Gemini CLI: only what the user typed is reported as their words") {
+  CHECK(session.words() ==
+        Lines{"Wait for my go-ahead.", "Please go on.", "Please go on.", "Please go on."});
+}
+
 }  // namespace
 }  // namespace reprise::hosts::gemini_cli

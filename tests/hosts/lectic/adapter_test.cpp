@@ -26,7 +26,13 @@ TEST_CASE_FIXTURE(Recorded, "Lectic: :compact[] hands the answer off, and resets
 }
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: the user's reset is found at the next message") {
-  CHECK(session.values("session.sync", "/present") == Lines{"user_message []"});
+  const std::vector<ReportedFact> syncs = session.of("session.sync");
+  REQUIRE(syncs.size() == 1);
+  CHECK(syncs.front().event == "user_message");
+  // The context has only the new message.
+  const auto present = decode<std::vector<ContextItem>>(member(syncs.front().params, "present"));
+  REQUIRE(present.size() == 1);
+  CHECK(present.front().kind == Kind::words);
 }
 
 }  // namespace

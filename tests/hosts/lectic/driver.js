@@ -15,7 +15,7 @@ interlocutor:
   prompt: You help.
   provider: anthropic
   model: chosen-model
-  tools: [{name: echo, exec: echo}, {name: skills, exec: lectic skills}]
+  tools: [{name: echo, exec: echo}, {name: sh, exec: sh}, {name: skills, exec: lectic skills}]
 ---
 
 `;

@@ -3,11 +3,11 @@ import { OpenCodeSession } from "./session.js";
 
 export default {
   title: "OpenCode",
- instructions: "AGENTS.md",
+  instructions: "AGENTS.md",
   make: (t) => new OpenCodeSession(t),
   work: (agent) => [
     { tool: "todowrite", args: { todos: todos("content", { priority: "high" }) } },
     { tool: "write", args: { filePath: editedFile(agent), content: "x" } },
   ],
-    tool: (tool, args) => ({ tool, args }),
+  tool: (tool, args) => ({ tool, args }),
 };
