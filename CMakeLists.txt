@@ -5,6 +5,7 @@ project(Reprise VERSION 0.2.0 LANGUAGES CXX
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_WERROR "Treat warnings in the product's source as errors" OFF)
 option(REPRISE_WHOLE_LIBRARIES "With the tests too, compile each library as one file" OFF)
+option(REPRISE_PORTABLE "On Linux too, use the timers and file watches that macOS does" OFF)
 option(REPRISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(REPRISE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 

@@ -78,6 +78,7 @@ function(reprise_export target name)
   install(TARGETS ${target} EXPORT RepriseTargets INCLUDES DESTINATION ${includes})
   if("HEADERS" IN_LIST ARGN)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-    install(DIRECTORY ./ DESTINATION ${includes}/${folder} FILES_MATCHING PATTERN *.hpp)
+    install(DIRECTORY ./ DESTINATION ${includes}/${folder} FILES_MATCHING PATTERN *.hpp
+            REGEX "/os/(linux|macos|portable)$" EXCLUDE)
   endif()
 endfunction()

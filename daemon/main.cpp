@@ -1,4 +1,3 @@
-
 #include <cstdlib>
 #include <exception>
 #include <span>
@@ -20,6 +19,7 @@
 #include "proto/os/socket.hpp"
 #include "proto/os/stdio.hpp"
 #include "proto/os/systemd.hpp"
+#include "proto/os/timer.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -62,10 +62,10 @@ void run() {
   const std::unique_ptr<Watch> lock_watch = watcher.make_watch();
   lock_watch->add_path(paths.lock());
   // Other threads use the watcher and the bell, and one that hangs outlives this function.
-  const auto bell = std::make_shared<const UniqueFd>(make_timer());
+  const auto bell = std::make_shared<Timer>();
   Service service(
       paths, [watcher] { return watcher.make_watch(); }, [watcher] { watcher.read_events(); },
-      [bell] { start_timer(bell->get(), {}); });
+      [bell] { bell->start({}); });
 
   const auto receive = [&](Frame frame) -> std::unique_ptr<Exchange> {
     std::unique_ptr<Exchange> exchange = service.receive(std::move(frame));
@@ -75,7 +75,7 @@ void run() {
     return nullptr;
   };
   log_line(fmt::format("version {}, listening on {}", version(), paths.socket.string()));
-  serve(std::move(sockets), bell->get(),
+  serve(std::move(sockets), bell,
         {receive, [&] { return service.catch_up(); }, [&] { return service.maintain(); }});
   lock.write(fmt::format("{}\n", process_id()));  // Without a socket: it is stopping.
 }

@@ -25,7 +25,8 @@ class Disk final : public Files {
   [[nodiscard]] Timestamp modified(const fs::path& file) const override {
     std::error_code error;
     const auto time = std::chrono::file_clock::to_sys(fs::last_write_time(file, error));
-    return error ? 0 : time.time_since_epoch() / std::chrono::milliseconds(1);
+    return error ? 0
+                 : static_cast<Timestamp>(time.time_since_epoch() / std::chrono::milliseconds(1));
   }
 
   [[nodiscard]] std::vector<fs::path> list(const fs::path& folder,

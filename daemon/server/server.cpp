@@ -23,7 +23,6 @@
 #include <boost/asio/write.hpp>
 
 #include "daemon/server/connection_limits.hpp"
-#include "proto/os/clock.hpp"
 #include "proto/os/process.hpp"
 #include "proto/os/signals.hpp"
 #include "proto/os/socket.hpp"
@@ -37,23 +36,32 @@ using Protocol = asio::local::stream_protocol;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
-/// Not Asio's timer: once one has been used, the loop wakes every five minutes for good. This one
-/// also counts the time that a laptop sleeps.
+/// Not Asio's timer: once one has been used, the loop wakes every five minutes for good.
 class Alarm {
  public:
-  explicit Alarm(asio::io_context& io) : timer_(io, make_timer().release()) {}
+  explicit Alarm(asio::io_context& io, std::shared_ptr<Timer> timer = std::make_shared<Timer>())
+      : timer_(std::move(timer)), rings_(io, timer_->descriptor()) {}
+  Alarm(const Alarm&) = delete;
+  Alarm& operator=(const Alarm&) = delete;
+  Alarm(Alarm&&) = delete;
+  Alarm& operator=(Alarm&&) = delete;
+  ~Alarm() { rings_.release(); }  // The descriptor is the timer's.
 
-  asio::awaitable<void> sleep(std::chrono::milliseconds pause) {
-    start_timer(timer_.native_handle(), pause);
+  [[nodiscard]] Timer& timer() const { return *timer_; }
+
+  asio::awaitable<void> next_ring() {
     std::uint64_t rings = 0;
-    co_await timer_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
+    co_await rings_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
   }
 
-  /// Ends the current sleep.
-  void ring() { start_timer(timer_.native_handle(), 0ms); }
+  asio::awaitable<void> sleep(std::chrono::milliseconds pause) {
+    timer_->start(pause);
+    return next_ring();
+  }
 
  private:
-  asio::posix::stream_descriptor timer_;
+  std::shared_ptr<Timer> timer_;
+  asio::posix::stream_descriptor rings_;
 };
 
 struct Peer {
@@ -101,15 +109,10 @@ void stop_on_failure(const std::exception_ptr& failure) {
 
 class Server {
  public:
-  Server(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks)
-      : callbacks_(callbacks), bell_(io_, bell) {
+  Server(std::vector<UniqueFd> listening, std::shared_ptr<Timer> bell, const Callbacks& callbacks)
+      : callbacks_(callbacks), bell_(io_, std::move(bell)) {
     for (UniqueFd& socket : listening) acceptors_.emplace_back(io_, Protocol(), socket.release());
   }
-  Server(const Server&) = delete;
-  Server& operator=(const Server&) = delete;
-  Server(Server&&) = delete;
-  Server& operator=(Server&&) = delete;
-  ~Server() { bell_.release(); }  // It is the caller's.
 
   void run() {
     asio::signal_set signals(io_, SIGTERM, SIGINT);
@@ -215,7 +218,7 @@ class Server {
     if (response.reply) peer->queue(std::move(*response.reply));
     notify(response.events);
     if (response.subscribe && !std::exchange(peer->subscribed, true)) subscribers_.push_back(peer);
-    if (response.maintain) maintenance_.ring();
+    if (response.maintain) maintenance_.timer().start(0ms);
   }
 
   asio::awaitable<void> wait_until_it_may_go_on(const Exchange& exchange) {
@@ -229,17 +232,16 @@ class Server {
   /// While anything waits, the bell also rings by the clock, since an errand may never end.
   asio::awaitable<void> attend() {
     for (;;) {
-      std::uint64_t rings = 0;
-      co_await bell_.async_read_some(asio::buffer(&rings, sizeof rings), asio::use_awaitable);
+      co_await bell_.next_ring();
       // Before the look, or it would put off the ring of an errand that ends after that.
-      start_timer(bell_.native_handle(), 20ms);
+      bell_.timer().start(20ms);
       const bool spool_waits = callbacks_.catch_up();
       std::erase_if(waiting_, [](const Waiting& each) {
         if (!each.exchange->may_go_on()) return false;
         each.resume();
         return true;
       });
-      if (!spool_waits && waiting_.empty()) stop_timer(bell_.native_handle());
+      if (!spool_waits && waiting_.empty()) bell_.timer().stop();
     }
   }
 
@@ -257,7 +259,7 @@ class Server {
   ConnectionLimits limits_;  ///< Before the loop, which owns the peers.
   asio::io_context io_{1};
   std::vector<Protocol::acceptor> acceptors_;
-  asio::posix::stream_descriptor bell_;
+  Alarm bell_;
   Alarm maintenance_{io_};
   std::vector<Waiting> waiting_;
   std::vector<std::weak_ptr<Peer>> subscribers_;
@@ -265,8 +267,9 @@ class Server {
 
 }  // namespace
 
-void serve(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks) {
-  Server(std::move(listening), bell, callbacks).run();
+void serve(std::vector<UniqueFd> listening, std::shared_ptr<Timer> bell,
+           const Callbacks& callbacks) {
+  Server(std::move(listening), std::move(bell), callbacks).run();
 }
 
 }  // namespace reprise

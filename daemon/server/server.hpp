@@ -8,6 +8,7 @@
 
 #include "daemon/rpc/response.hpp"
 #include "proto/framing.hpp"
+#include "proto/os/timer.hpp"
 #include "proto/os/unique_fd.hpp"
 
 namespace reprise {
@@ -24,6 +25,7 @@ struct Callbacks {
 /// Serves this user's connections until SIGTERM, SIGINT, or a response that says to stop. Hold
 /// those signals first: they are then released only in here, so that every stop is a clean one.
 /// `bell` is a timer that any thread starts to have the waiting exchanges looked at.
-void serve(std::vector<UniqueFd> listening, int bell, const Callbacks& callbacks);
+void serve(std::vector<UniqueFd> listening, std::shared_ptr<Timer> bell,
+           const Callbacks& callbacks);
 
 }  // namespace reprise

@@ -10,14 +10,19 @@ bool SkillLibrary::refresh(Reading<T>& reading, Look look, const Read& read) {
     if (reading.next) {
       if (!errands_.await(reading.next)) return false;
       auto latest = std::exchange(reading.next, nullptr)->template get<std::shared_ptr<const T>>();
-      errands_.discard(std::exchange(reading.latest, std::move(latest)));
+      if (latest != reading.latest)
+        errands_.discard(std::exchange(reading.latest, std::move(latest)));
       reading.fresh_at.reset();
     }
     // One that began after the call is new enough for it, or a busy folder would hold it for good.
     if (reading.latest && (reading.begun >= errands_.call().arrived || reading.is_fresh(look)))
       return true;
     reading.begun = std::chrono::steady_clock::now();
-    reading.next = errands_.start([work = read()] { return std::make_shared<const T>(work()); });
+    const auto maybe_fresh =
+        reading.latest && reading.trusts_watch(look) ? reading.latest : nullptr;
+    reading.next = errands_.start([maybe_fresh, work = read()] {
+      return maybe_fresh && !maybe_fresh->stale() ? maybe_fresh : std::make_shared<const T>(work());
+    });
   }
 }
 

@@ -45,8 +45,13 @@ class SkillLibrary {
     Moment begun;                           ///< When the later of the two was.
     std::optional<std::uint64_t> fresh_at;  ///< `changes()` when `latest` was last found not stale.
 
+    [[nodiscard]] bool trusts_watch(Look look) const {
+      return look == Look::watched || !latest->is_on_network;
+    }
+
+    /// As far as that can be told without the disk.
     bool is_fresh(Look look) {
-      if (look == Look::afresh && latest->is_on_network) return false;
+      if (!trusts_watch(look) || !latest->changes()) return false;
       if (fresh_at != latest->changes() && latest->stale()) return false;
       fresh_at = latest->changes();
       return true;
@@ -59,7 +64,7 @@ class SkillLibrary {
     bool is_on_network = false;
 
     [[nodiscard]] bool stale() const { return watch->stale(); }
-    [[nodiscard]] std::uint64_t changes() const { return watch->changes(); }
+    [[nodiscard]] std::optional<std::uint64_t> changes() const { return watch->changes(); }
   };
 
   /// What a catalog is made of.

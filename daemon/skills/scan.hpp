@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,7 @@ struct WatchedScan {
   bool is_on_network = false;
 
   [[nodiscard]] bool stale() const;
-  [[nodiscard]] std::uint64_t changes() const { return others.front()->changes(); }
+  [[nodiscard]] std::optional<std::uint64_t> changes() const { return others.front()->changes(); }
 };
 
 /// Reads only the skills that have changed since the `earlier` scan, which may be null.

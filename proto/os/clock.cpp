@@ -1,7 +1,5 @@
 #include "proto/os/clock.hpp"
 
-#include <sys/timerfd.h>
-
 #include <ctime>
 #include <string>
 
@@ -21,22 +19,6 @@ std::optional<Timestamp> parse_time(std::string_view text) {
   const chrono::milliseconds time = day.time_since_epoch() + chrono::hours(fields.tm_hour) +
                                     chrono::minutes(fields.tm_min) + chrono::seconds(fields.tm_sec);
   return time.count() + parse_count(std::string_view(rest).substr(0, 3)).value_or(0);
-}
-
-UniqueFd make_timer() {
-  return UniqueFd(::timerfd_create(CLOCK_BOOTTIME, TFD_NONBLOCK | TFD_CLOEXEC));
-}
-
-void start_timer(int timer, std::chrono::milliseconds pause) {
-  using namespace std::chrono_literals;
-  const std::chrono::nanoseconds rest = pause % 1s + 1ns;  // Zero would turn the timer off.
-  const itimerspec due{.it_value = {.tv_sec = pause / 1s, .tv_nsec = rest.count()}};
-  ::timerfd_settime(timer, 0, &due, nullptr);
-}
-
-void stop_timer(int timer) {
-  const itimerspec never{};
-  ::timerfd_settime(timer, 0, &never, nullptr);
 }
 
 }  // namespace reprise

@@ -5,8 +5,6 @@
 #include <optional>
 #include <string_view>
 
-#include "proto/os/unique_fd.hpp"
-
 namespace reprise {
 
 /// Milliseconds since 1970 in UTC: every time on the wire and in the database.
@@ -21,11 +19,5 @@ inline Timestamp current_time() {
 
 /// Reads a time such as "2026-01-31T23:59:59.999Z".
 std::optional<Timestamp> parse_time(std::string_view text);
-
-/// A descriptor that becomes readable when its time is up, counting the time that a laptop sleeps.
-UniqueFd make_timer();
-/// Any thread may call these.
-void start_timer(int timer, std::chrono::milliseconds pause);
-void stop_timer(int timer);
 
 }  // namespace reprise

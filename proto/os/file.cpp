@@ -1,16 +1,15 @@
 #include "proto/os/file.hpp"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "proto/os/platform.hpp"
 
 namespace reprise {
 namespace {
@@ -51,20 +50,9 @@ bool overwrite_start(const fs::path& path, std::string_view bytes) {
 FileStamp stamp_of(const fs::path& file) {
   struct stat status{};
   if (::stat(file.c_str(), &status) != 0) return {};
-  return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
-          status.st_ctim.tv_nsec};
-}
-
-bool is_on_network(const fs::path& path) {
-  constexpr std::uint32_t cifs = 0xFF534D42;
-  constexpr std::uint32_t smb2 = 0xFE534D42;
-  constexpr std::uint32_t fuse = 0x65735546;  // Such as sshfs, and a virtual machine's shares.
-  constexpr auto kinds = std::to_array<std::uint32_t>(
-      {NFS_SUPER_MAGIC, V9FS_MAGIC, AFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, cifs, smb2, fuse});
-  struct statfs system{};
-  if (::statfs(path.c_str(), &system) != 0)
-    return path.has_relative_path() && is_on_network(path.parent_path());
-  return std::ranges::count(kinds, static_cast<std::uint32_t>(system.f_type)) > 0;
+  const timespec changed = change_time(status);
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, changed.tv_sec,
+          changed.tv_nsec};
 }
 
 std::string read_file(const fs::path& path, std::size_t limit) {

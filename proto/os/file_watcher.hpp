@@ -1,5 +1,6 @@
-// Watches by inotify. Its descriptor is not in the event loop: events wait in the kernel until a
-// request needs them, so an idle daemon is never woken.
+// Makes watches. On Linux they use inotify, whose descriptor is not in the event loop: events wait
+// in the kernel until a request needs them, so an idle daemon is never woken. Elsewhere they
+// compare what `stat` says, since a file event of macOS can come after the request that needs it.
 #pragma once
 
 #include <memory>
@@ -8,10 +9,10 @@
 
 namespace reprise {
 
-/// A handle: its copies and its watches share one descriptor, and may be on different threads.
+/// A handle: its copies and its watches share their state, and may be on different threads.
 class FileWatcher {
  public:
-  /// Without inotify every watch is always stale, which is slower but still right.
+  /// If inotify is used up, every watch is always stale, which is slower but still right.
   FileWatcher();
 
   [[nodiscard]] std::unique_ptr<Watch> make_watch() const;
@@ -23,7 +24,7 @@ class FileWatcher {
   class InotifyWatch;
   struct Registry;
 
-  std::shared_ptr<Registry> registry_;
+  std::shared_ptr<Registry> registry_;  ///< Null where there is no inotify.
 };
 
 }  // namespace reprise

@@ -31,11 +31,11 @@ class HeldInterrupts {
  public:
   HeldInterrupts() {
     sigset_t held;
-    ::sigemptyset(&held);
+    sigemptyset(&held);
     for (const int signal : interrupts) {
       struct sigaction action{};
       ::sigaction(signal, nullptr, &action);
-      if (action.sa_handler != SIG_IGN) ::sigaddset(&held, signal);
+      if (action.sa_handler != SIG_IGN) sigaddset(&held, signal);
     }
     ::pthread_sigmask(SIG_BLOCK, &held, &before_);
   }
@@ -49,7 +49,7 @@ class HeldInterrupts {
     sigset_t waiting;
     ::sigpending(&waiting);
     return std::ranges::any_of(interrupts,
-                               [&](int signal) { return ::sigismember(&waiting, signal) == 1; });
+                               [&](int signal) { return sigismember(&waiting, signal) == 1; });
   }
 
  private:

@@ -1,6 +1,5 @@
 #include "proto/os/listener.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -66,11 +65,11 @@ Listener::Listener(const FileLock& /*proof*/, const Paths& paths, UniqueFd activ
       ::chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 || ::listen(socket_.get(), SOMAXCONN) != 0) {
     throw FileError(path_);
   }
-  own_file_ = UniqueFd(::open(path_.c_str(), O_PATH | O_CLOEXEC));
+  own_file_ = stamp_of(path_);
 }
 
 Listener::~Listener() {
-  if (is_file_at(own_file_, path_)) ::unlink(path_.c_str());
+  if (own_file_ == stamp_of(path_)) ::unlink(path_.c_str());
 }
 
 }  // namespace reprise

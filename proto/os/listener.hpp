@@ -1,6 +1,9 @@
 // The daemon's end of its socket.
 #pragma once
 
+#include <optional>
+
+#include "proto/os/file.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/os/unique_fd.hpp"
 
@@ -27,7 +30,7 @@ class Listener {
  private:
   fs::path path_;
   UniqueFd socket_;
-  UniqueFd own_file_;  ///< Held open, or a successor's socket could get the same inode number.
+  std::optional<FileStamp> own_file_;  ///< Tells its socket from that of a successor.
 };
 
 }  // namespace reprise

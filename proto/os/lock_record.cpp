@@ -2,11 +2,11 @@
 
 #include <charconv>
 #include <csignal>
-#include <fstream>
 
 #include <fmt/core.h>
 
 #include "proto/os/file.hpp"
+#include "proto/os/platform.hpp"
 
 namespace reprise {
 
@@ -31,20 +31,7 @@ std::string LockRecord::text() const {
 }
 
 void LockRecord::ask_to_stop() const {
-  std::error_code error;
-  // A sandbox may see another namespace's /proc.
-  if (fs::read_symlink("/proc/self", error) != std::to_string(::getpid())) return;
-  const fs::path process = fmt::format("/proc/{}", pid);
-  for (const fs::directory_entry& file : fs::directory_iterator(process / "fd", error)) {
-    if (fs::read_symlink(file, error).filename() != lock.filename() ||
-        !fs::equivalent(file, lock, error))
-      continue;
-    std::ifstream details(process / "fdinfo" / file.path().filename());
-    for (std::string line; std::getline(details, line);) {
-      if (line.starts_with("lock:") && line.find("WRITE") != std::string::npos)
-        ::kill(pid, SIGTERM);
-    }
-  }
+  if (holds_lock(pid, lock)) ::kill(pid, SIGTERM);
 }
 
 }  // namespace reprise

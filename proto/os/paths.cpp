@@ -2,12 +2,9 @@
 
 #include <fnmatch.h>
 #include <glob.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <span>
@@ -15,23 +12,12 @@
 #include <fmt/core.h>
 
 #include "proto/os/file.hpp"
+#include "proto/os/platform.hpp"
 #include "proto/os/socket.hpp"
 #include "proto/text/digest.hpp"
 
 namespace reprise {
 namespace {
-
-/// Not `getpwuid`, which needs shared libraries even in a static program.
-std::optional<fs::path> home_from_password_file() {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen("/etc/passwd", "re"), std::fclose);
-  std::array<char, 4096> strings{};
-  passwd entry{};
-  passwd* found = nullptr;
-  while (file && ::fgetpwent_r(file.get(), &entry, strings.data(), strings.size(), &found) == 0) {
-    if (entry.pw_uid == ::geteuid()) return entry.pw_dir;
-  }
-  return std::nullopt;
-}
 
 constexpr const char* state_link = "moved-to";
 constexpr const char* settings_link = "moved-settings";
@@ -71,7 +57,7 @@ std::vector<fs::path> search_path(const char* name) {
 
 fs::path home_folder() {
   const fs::path home = folder_from_environment("HOME", {});
-  return home.empty() ? home_from_password_file().value_or("/") : home;
+  return home.empty() ? registered_home().value_or("/") : home;
 }
 
 fs::path config_home() {

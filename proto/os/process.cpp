@@ -1,7 +1,6 @@
 #include "proto/os/process.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -14,6 +13,10 @@
 
 #include "proto/os/file.hpp"
 #include "proto/os/paths.hpp"
+#include "proto/os/platform.hpp"
+
+// NOLINTNEXTLINE(*-redundant-declaration,*-non-const-global-variables): macOS has it in no header.
+extern "C" char** environ;
 
 namespace reprise {
 namespace {
@@ -44,14 +47,6 @@ std::size_t descriptor_limit(std::size_t enough) {
   return std::min<rlim_t>(descriptors.rlim_cur, enough);
 }
 
-void release_free_memory() {
-  ::malloc_trim(0);
-}
-
-void share_one_heap() {
-  ::mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): it runs before any thread does.
-}
-
 bool is_runnable(const std::string& program) {
   const auto executable = [](const fs::path& file) {
     std::error_code error;
@@ -72,14 +67,15 @@ bool has_ended(ProcessId child) {
 
 Pipe make_pipe() {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw FileError("pipe");
+  if (::pipe(ends.data()) != 0) throw FileError("pipe");
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
   return {UniqueFd(ends[0]), UniqueFd(ends[1])};
 }
 
 fs::path sibling_program(const char* name) {
   std::error_code error;
-  const fs::path beside = fs::read_symlink("/proc/self/exe", error).replace_filename(name);
-  return !error && fs::exists(beside, error) ? beside : name;
+  const fs::path beside = own_program().replace_filename(name);
+  return beside.is_absolute() && fs::exists(beside, error) ? beside : name;
 }
 
 ProcessId spawn(std::vector<std::string> command, std::vector<std::string> environment,
@@ -95,19 +91,19 @@ ProcessId spawn(std::vector<std::string> command, std::vector<std::string> envir
       ::posix_spawn_file_actions_adddup2(&actions, source, target++);
     }
   }
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  const int flags = close_other_descriptors(actions) | POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK |
+                    POSIX_SPAWN_SETSIGDEF;
 
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> attributes_owner(
       &attributes, ::posix_spawnattr_destroy);
   sigset_t signals;
-  ::sigemptyset(&signals);
+  sigemptyset(&signals);
   ::posix_spawnattr_setsigmask(&attributes, &signals);
-  ::sigfillset(&signals);
+  sigfillset(&signals);
   ::posix_spawnattr_setsigdefault(&attributes, &signals);
-  ::posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
 
   for (char* const* inherited = environ; inherited != nullptr && *inherited != nullptr;
        ++inherited) {

@@ -1,5 +1,6 @@
 #include "proto/os/socket.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -25,7 +26,11 @@ bool wait_for(short event, int fd, std::chrono::milliseconds timeout) {
 }  // namespace
 
 UniqueFd make_socket() {
-  return UniqueFd(::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  UniqueFd fd(::socket(AF_UNIX, SOCK_STREAM, 0));
+  if (!fd) return fd;
+  ::fcntl(fd.get(), F_SETFD, FD_CLOEXEC);
+  ::fcntl(fd.get(), F_SETFL, O_NONBLOCK);
+  return fd;
 }
 
 sockaddr_un socket_address(const fs::path& socket) {
@@ -72,13 +77,6 @@ bool wait_until_readable(int fd, std::chrono::milliseconds timeout) {
 
 bool wait_until_writable(int fd, std::chrono::milliseconds timeout) {
   return wait_for(POLLOUT, fd, timeout);
-}
-
-bool peer_is_own_user(int socket) {
-  ucred peer{};
-  socklen_t size = sizeof peer;
-  return ::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-         peer.uid == ::geteuid();
 }
 
 }  // namespace reprise

@@ -24,7 +24,7 @@ void notify_systemd(std::string_view state) {
   sockaddr_un address = socket_address(*path);
   if (path->starts_with('@')) address.sun_path[0] = '\0';  // An abstract socket.
   const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + path->size());
-  const UniqueFd fd(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  const UniqueFd fd(::socket(AF_UNIX, SOCK_DGRAM, 0));
   if (fd) ::sendto(fd.get(), state.data(), state.size(), MSG_NOSIGNAL, as_sockaddr(address), size);
 }
 

@@ -6,6 +6,8 @@
 #include <clocale>
 #include <cwchar>
 
+#include "proto/os/platform.hpp"
+
 namespace reprise {
 
 std::optional<TerminalSize> terminal_size() {
@@ -17,7 +19,7 @@ std::optional<TerminalSize> terminal_size() {
 
 std::size_t columns_of(char32_t value) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only the command line, which has one thread, calls this.
-  [[maybe_unused]] static const char* const locale = std::setlocale(LC_CTYPE, "C.UTF-8");
+  [[maybe_unused]] static const char* const locale = std::setlocale(LC_CTYPE, utf8_locale());
   const int columns = ::wcwidth(static_cast<wchar_t>(value));
   return columns < 0 ? 1 : static_cast<std::size_t>(columns);
 }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace reprise {
 
@@ -29,7 +30,8 @@ class Watch {
   [[nodiscard]] virtual bool stale() const = 0;
 
   /// It stays the same while no watch of the same origin goes stale, which spares asking each.
-  [[nodiscard]] virtual std::uint64_t changes() const = 0;
+  /// Nothing if only the disk can tell: `stale` then looks at files, and may hang.
+  [[nodiscard]] virtual std::optional<std::uint64_t> changes() const = 0;
 };
 
 using WatchFactory = std::function<std::unique_ptr<Watch>()>;

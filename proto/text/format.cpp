@@ -12,7 +12,12 @@ namespace {
 [[gnu::used]] void (*const emit_vprint)(std::FILE*, fmt::string_view,
                                         fmt::format_args) = fmt::vprint;
 [[gnu::used]] void (*const emit_vprint_out)(fmt::string_view, fmt::format_args) = fmt::vprint;
+#if FMT_VERSION < 120000
 [[gnu::used]] const auto emit_assert_fail = fmt::detail::assert_fail;
+#else
+[[gnu::used]] const auto emit_assert_fail = fmt::assert_fail;
+[[gnu::used]] const auto emit_report_error = fmt::report_error;
+#endif
 [[gnu::used]] const auto emit_is_printable =
     static_cast<bool (*)(std::uint32_t)>(fmt::detail::is_printable);
 

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setUpHook } from "../support/hooks.js";
 import { Random } from "../support/random.js";
-import { BIN, descriptorsOf, eventually, Sandbox } from "../support/sandbox.js";
+import { BIN, descriptorsOf, eventually, isPortable, Sandbox } from "../support/sandbox.js";
 import { line, request } from "../support/wire.js";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -87,6 +87,7 @@ test("in a large database, forget erases at once, and leaves the rewrite to a lu
     [false, false, true],
   );
   assert.ok(stored.length > 10_000_000);
+  if (isPortable()) return;
   await eventually(() => /it_value: \((89\d|900),/.test(descriptorsOf(box.daemonPid)));
 });
 
@@ -161,6 +162,7 @@ test("nothing expires while the settings cannot be read", async (t) => {
 });
 
 test("the only timer of an idle daemon is tomorrow's retention run", async (t) => {
+  if (isPortable()) return t.skip("the kernel does not show this build's timers");
   const box = new Sandbox(t);
   await box.session()("session.message");
   const timers = descriptorsOf(box.daemonPid).matchAll(/it_value: \((?!0, 0\))(\d+)/g);

@@ -19,7 +19,7 @@ class NeverStale : public Watch {
   void add_path(const fs::path& /*path*/) override {}
   void add_folder(const fs::path& /*folder*/) override {}
   [[nodiscard]] bool stale() const override { return false; }
-  [[nodiscard]] std::uint64_t changes() const override { return 0; }
+  [[nodiscard]] std::optional<std::uint64_t> changes() const override { return 0; }
 };
 
 UniqueFd listen_at(const Paths& paths) {

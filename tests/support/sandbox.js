@@ -16,6 +16,10 @@ export const BIN = join(BUILD, "bin");
 export const isSanitized = () =>
   /__[at]san_init/.test(fs.readFileSync(join(BIN, "reprised"), "latin1"));
 
+/** Whether the programs have the timers and watches of macOS, which the kernel does not show. */
+export const isPortable = () =>
+  fs.readFileSync(join(BUILD, "CMakeCache.txt"), "utf8").includes("REPRISE_PORTABLE:BOOL=ON");
+
 /** Far more than anything needs. Only a hang reaches it. */
 export const PATIENCE = 30_000;
 

@@ -5,7 +5,7 @@ local uv = vim.uv or vim.loop
 local M = {}
 
 -- libuv would cut a longer path short, and so connect to a file that was not checked.
-local LONGEST_PATH = 107
+local LONGEST_PATH = uv.os_uname().sysname == "Darwin" and 103 or 107
 
 ---With neither a pipe nor a problem, nothing listens.
 ---@alias reprise.Connected fun(pipe: uv.uv_pipe_t?, problem: string?)

@@ -94,7 +94,7 @@ class FileWatcher::InotifyWatch final : public Watch {
   void add_folder(const fs::path& folder) override { hold(folder, "", content_changes); }
 
   [[nodiscard]] bool stale() const override { return stale_; }
-  [[nodiscard]] std::uint64_t changes() const override { return registry_->changes; }
+  [[nodiscard]] std::optional<std::uint64_t> changes() const override { return registry_->changes; }
 
   void mark_stale() {
     if (!stale_.exchange(true)) ++registry_->changes;
