@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "proto/os/system.hpp"
+
 namespace reprise {
 
 /// Where a conversation's provider, model and account are configured, besides Lectic's own file.
@@ -23,9 +25,11 @@ std::string lectic_document(const LecticOrigin& origin, std::string_view convers
 
 /// Lectic's folders, as `locate` reads them.
 inline constexpr std::string_view lectic_config_place =
-    "$LECTIC_CONFIG|$XDG_CONFIG_HOME/lectic|~/.config/lectic";
+    is_macos ? "$LECTIC_CONFIG|~/Library/Preferences/lectic"
+             : "$LECTIC_CONFIG|$XDG_CONFIG_HOME/lectic|~/.config/lectic";
 inline constexpr std::string_view lectic_data_place =
-    "$LECTIC_DATA|$XDG_DATA_HOME/lectic|~/.local/share/lectic";
+    is_macos ? "$LECTIC_DATA|~/Library/Application Support/lectic"
+             : "$LECTIC_DATA|$XDG_DATA_HOME/lectic|~/.local/share/lectic";
 
 /// `$LECTIC_CONFIG` or its default.
 std::filesystem::path lectic_config_folder();

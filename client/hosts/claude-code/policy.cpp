@@ -4,6 +4,7 @@
 
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "proto/os/system.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise::hosts::claude_code {
@@ -21,7 +22,8 @@ std::vector<fs::path> settings_files(const fs::path& directory, const Environmen
     all.push_back(folder / ".claude/settings.json");
     all.push_back(folder / ".claude/settings.local.json");
   }
-  const fs::path managed = "/etc/claude-code";
+  const fs::path managed =
+      is_macos ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
   all.push_back(managed / "managed-settings.json");
   for (const fs::path& file : files.list(managed / "managed-settings.d", ".json"))
     all.push_back(file);

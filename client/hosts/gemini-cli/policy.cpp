@@ -5,13 +5,18 @@
 #include "client/hook/command.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
+#include "proto/os/system.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {
 
+fs::path system_folder() {
+  return is_macos ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
+}
+
 fs::path system_settings(const Environment& variables) {
   const fs::path moved = locate("$GEMINI_CLI_SYSTEM_SETTINGS_PATH", variables);
-  return moved.empty() ? "/etc/gemini-cli/settings.json" : moved;
+  return moved.empty() ? system_folder() / "settings.json" : moved;
 }
 
 /// Globs for the names that a rule's regular expression over `{"name":"NAME"}` matches. Of its
@@ -96,7 +101,7 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
   found.compacts_at = window / 2;
   found.recall_tool = "";
   read_rules(home / "policies", files, found.disabled);
-  read_rules("/etc/gemini-cli/policies", files, found.disabled);
+  read_rules(system_folder() / "policies", files, found.disabled);
   for (const json::value* settings : {&users, &projects, &systems}) {
     if (member(*settings, "skills", "enabled") == false) found.disabled.emplace_back("*");
     for (const json::value& name : elements_of(member(*settings, "skills", "disabled"))) {
