@@ -55,6 +55,14 @@ else()
   set(REPRISE_YAML ${REPRISE_YAML_TARGET})
 endif()
 
+find_library(REPRISE_SHARED_MD md REQUIRED)
+find_library(REPRISE_SHARED_STEMMER stemmer REQUIRED)
+# The static programs of the packages link these by name, for which the linker takes the archive.
+set(is_static $<BOOL:$<TARGET_PROPERTY:REPRISE_STATIC>>)
+set(REPRISE_MD $<IF:${is_static},md,${REPRISE_SHARED_MD}>)
+set(REPRISE_SQLITE $<IF:${is_static},sqlite3,SQLite::SQLite3>)
+set(REPRISE_STEMMER $<IF:${is_static},stemmer,${REPRISE_SHARED_STEMMER}>)
+
 if(REPRISE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)

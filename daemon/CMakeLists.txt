@@ -1,8 +1,6 @@
-find_library(STEMMER stemmer REQUIRED)
-
 reprise_library(reprise_daemon)
 target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_profiles reprise_server
-                      PRIVATE SQLite::SQLite3 ${REPRISE_YAML} ${STEMMER} Threads::Threads)
+                      PRIVATE ${REPRISE_SQLITE} ${REPRISE_YAML} ${REPRISE_STEMMER} Threads::Threads)
 foreach(folder errands skills session store replay rpc server)
   add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,8 @@
 find_package(doctest 2.4 REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT REPRISE_STATIC_HOOK)
+  set(dynamic_hook 1)
+endif()
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(install)
@@ -25,10 +28,6 @@ target_link_libraries(client_tests PRIVATE doctest_main reprise_client)
 target_compile_definitions(client_tests PRIVATE REPRISED="$<TARGET_FILE:reprised>")
 add_dependencies(client_tests reprised)
 add_test(NAME e2e/client COMMAND client_tests)
-
-if(NOT REPRISE_STATIC_HOOK)
-  set(dynamic_hook 1)
-endif()
 
 # One test for each file. Those that run a host or `reprise connect` have no network.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}

@@ -8,6 +8,21 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfigVersion.cmake
         DESTINATION ${package_folder})
 
+# For the archive and the npm package: the same objects linked again, into bin-static.
+if(REPRISE_STATIC_HOOK)
+  add_custom_target(reprise_static_programs)
+  foreach(program reprise reprise-hook reprised)
+    add_executable(${program}-static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${program}>)
+    set_target_properties(${program}-static PROPERTIES REPRISE_STATIC ON LINKER_LANGUAGE CXX
+      OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin-static)
+    get_target_property(libraries ${program} LINK_LIBRARIES)
+    list(REMOVE_ITEM libraries ${REPRISE_SHARED_FMT})
+    target_link_libraries(${program}-static PRIVATE ${libraries})
+    target_link_options(${program}-static PRIVATE -static -Wl,--gc-sections -s)
+    add_dependencies(reprise_static_programs ${program}-static)
+  endforeach()
+endif()
+
 # The .deb. A project that has Reprise as a subdirectory has CPack settings of its own.
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
@@ -26,6 +41,7 @@ Lectic.")
   set(CPACK_INSTALL_PREFIX /usr)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
+  set(CPACK_REPRISE_BUILD ${PROJECT_BINARY_DIR})
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only a program that links the C++ client needs these.

@@ -11,5 +11,9 @@ execute_process(COMMAND gzip --best --no-name ${pages} COMMAND_ERROR_IS_FATAL AN
 configure_file("${CMAKE_CURRENT_LIST_DIR}/lintian-overrides"
                "${usr}/share/lintian/overrides/reprise" COPYONLY)
 
+file(MAKE_DIRECTORY "${usr}/share/doc/reprise")
+execute_process(COMMAND "${CMAKE_CURRENT_LIST_DIR}/notices.sh" "${CPACK_REPRISE_BUILD}"
+                OUTPUT_FILE "${usr}/share/doc/reprise/THIRD-PARTY-NOTICES" COMMAND_ERROR_IS_FATAL ANY)
+
 # Folders were made with the builder's umask.
 execute_process(COMMAND chmod -R u=rwX,go=rX "${usr}" COMMAND_ERROR_IS_FATAL ANY)

@@ -59,6 +59,7 @@ test("the .deb", { skip }, async (t) => {
       ]),
       "lib/systemd/user/reprise.socket",
       "share/bash-completion/completions/reprise",
+      "share/doc/reprise/THIRD-PARTY-NOTICES",
       "share/fish/vendor_completions.d/reprise.fish",
       "share/zsh/vendor-completions/_reprise",
     ]) {

@@ -7,12 +7,14 @@ import { dirname, join } from "node:path";
 import { BUILD, Sandbox, SOURCE } from "../support/sandbox.js";
 
 export const IS_ROOT = process.getuid() === 0;
-const NOBODY = 65534;
+export const NOBODY = 65534;
 
 export class User extends Sandbox {
   uid = process.getuid();
   /** Every program is started through this command. */
   launcher = [];
+  /** What takes the network away from `reprise connect`. */
+  offline = [join(this.root, "offline")];
 
   constructor(t, env) {
     super(t, { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...env });
@@ -44,7 +46,7 @@ export class User extends Sandbox {
   }
 
   connect(...hosts) {
-    return this.must(join(this.root, "offline"), "reprise", "connect", ...hosts);
+    return this.must(...this.offline, "reprise", "connect", ...hosts);
   }
 
   addToPath(prefix = this.prefix) {
