@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Puts a finished build into a prefix, and takes it out again, for ./dev install and uninstall.
 # Usage: prefix.sh check PREFIX | install PREFIX BUILD | uninstall PREFIX
+# It keeps to bash 3.2 and to options that BSD's tools have too, for macOS.
 set -euo pipefail
 prefix=$2
 reprise=$prefix/bin/reprise
@@ -24,19 +25,25 @@ check() {
 # Removes the manifest's entries on stdin. A folder stays if something else has been put in it.
 remove_entries() {
   local entry
-  LC_ALL=C sort --reverse | while IFS= read -r entry; do
+  LC_ALL=C sort -r | while IFS= read -r entry; do
     if [[ $entry != */ ]]; then
       rm -f "$prefix$entry"
-    elif [[ -d $prefix$entry && ! -L $prefix${entry%/} ]]; then
-      rmdir --ignore-fail-on-non-empty "$prefix$entry"
+    elif [[ -d $prefix$entry && ! -L $prefix${entry%/} && -z $(ls -A "$prefix$entry") ]]; then
+      rmdir "$prefix$entry"
     fi
   done
 }
 
 # By a rename, so that a running daemon keeps its file and no hook starts half a program.
 replace_file() {
-  cp --preserve=mode "$1" "$2.new-$$"
-  mv --force --no-target-directory "$2.new-$$" "$2"
+  [[ ! -d $2 ]] || fail "$2 is a folder, where a file belongs; remove it"
+  cp "$1" "$2.new-$$"
+  mv -f "$2.new-$$" "$2"
+}
+
+# As the manifest has them: each folder before what is in it.
+entries_of() {
+  (cd "$1" && find . -type d | sed 's|$|/|' && find . ! -type d) | cut -c 2-
 }
 
 # Makes the prefix hold the tree $1 in place of what was installed before.
@@ -44,7 +51,7 @@ copy_tree() {
   local tree=$1 earlier="" entry
   if [[ -e $prefix$manifest ]]; then earlier=$(<"$prefix$manifest"); fi
   touch "$tree$manifest"
-  find "$tree" -type d -printf '/%P/\n' -o -printf '/%P\n' | while IFS= read -r entry; do
+  entries_of "$tree" | while IFS= read -r entry; do
     if [[ $entry != */ || ! -d $prefix$entry ]] || grep -qxF "$entry" <<<"$earlier"; then
       echo "$entry"
     fi
