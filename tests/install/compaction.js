@@ -16,7 +16,9 @@ export async function takeSessionThroughCompaction(user) {
     let context = "";
     for (const { command } of hooks[hook_event_name].flatMap((group) => group.hooks)) {
       const { stdout } = await user.run("sh", ["-c", command], { input: JSON.stringify(event) });
-      if (stdout) context += JSON.parse(stdout).hookSpecificOutput.additionalContext;
+      // Before a compaction, a hook prints plain instructions for the summary.
+      const isText = !stdout || hook_event_name === "PreCompact";
+      context += isText ? stdout : JSON.parse(stdout).hookSpecificOutput.additionalContext;
     }
     return context;
   };
