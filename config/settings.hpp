@@ -1,6 +1,7 @@
 // The user's settings as plain values. config.toml explains each one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -28,6 +29,7 @@ struct ReplaySettings {
   bool restore_skills = true;
   bool task_state = true;
   bool user_words = true;
+  bool announce = true;
   std::int64_t user_words_tokens = 3000;
   std::int64_t budget_tokens = 32'000;
   std::vector<std::string> always;
@@ -60,6 +62,20 @@ struct RetentionSettings {
   bool operator==(const RetentionSettings&) const = default;
 };
 
+struct OffSettings {
+  std::vector<std::filesystem::path> folders;  ///< As they are written, and then their real paths.
+
+  /// Whether `directory` is one of them or lies in one. It does not look at the disk.
+  [[nodiscard]] bool covers(const std::filesystem::path& directory) const {
+    const std::string inside = (directory / "").lexically_normal();
+    return std::ranges::any_of(folders, [&](const std::filesystem::path& folder) {
+      return inside.starts_with((folder / "").lexically_normal().native());
+    });
+  }
+
+  bool operator==(const OffSettings&) const = default;
+};
+
 /// The settings that apply to one host.
 struct Settings {
   SkillSettings skills;
@@ -67,6 +83,7 @@ struct Settings {
   CompactionSettings compaction;
   PinSettings pins;
   RetentionSettings retention;
+  OffSettings off;
 
   bool operator==(const Settings&) const = default;
 };

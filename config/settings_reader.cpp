@@ -11,6 +11,7 @@
 #include "proto/os/file.hpp"
 #include "proto/os/paths.hpp"
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 #include "proto/text/names.hpp"
 
 namespace reprise {
@@ -164,6 +165,7 @@ void read_sections(TableReader& reader, Settings& settings) {
     table.read("task_state", settings.replay.task_state);
     table.read("user_words", settings.replay.user_words);
     table.read("user_words_tokens", settings.replay.user_words_tokens);
+    table.read("announce", settings.replay.announce);
     table.read("budget_tokens", settings.replay.budget_tokens);
     table.read("always", settings.replay.always);
     table.read("never", settings.replay.never);
@@ -185,6 +187,14 @@ void read_sections(TableReader& reader, Settings& settings) {
   reader.section("retention", [&](TableReader& table) {
     table.read("idle_days", settings.retention.idle_days);
   });
+  reader.section("off", [&](TableReader& table) { table.read("folders", settings.off.folders); });
+}
+
+void add_real_paths(OffSettings& off) {
+  for (const fs::path& written : std::vector(off.folders)) {
+    std::error_code error;
+    if (const fs::path real = fs::canonical(written, error); !error) add_once(off.folders, real);
+  }
 }
 
 toml::table parse_toml(std::string_view text, const fs::path& file) {
@@ -214,7 +224,10 @@ Configuration parse_settings(std::string_view text, const fs::path& file) {
 
 Configuration read_settings(const fs::path& file) {
   try {
-    return parse_settings(read_text_file(file).text, file);
+    Configuration configuration = parse_settings(read_text_file(file).text, file);
+    add_real_paths(configuration.general.off);
+    for (auto& [host, settings] : configuration.hosts) add_real_paths(settings.off);
+    return configuration;
   } catch (const FileError& error) {
     if (error.missing()) return {};
     throw SettingsError(file.string(), error.cause());

@@ -15,8 +15,8 @@ reprise_library(reprise_proto
   os/paths.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
   os/systemd.cpp os/terminal.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
-  text/digest.cpp text/excerpts.cpp text/format.cpp text/lines.cpp text/mask.cpp text/names.cpp
-  text/secret_signs.cpp text/secrets_in_command.cpp text/secrets_in_text.cpp
+  text/digest.cpp text/excerpts.cpp text/figures.cpp text/format.cpp text/lines.cpp text/mask.cpp
+  text/names.cpp text/secret_signs.cpp text/secrets_in_command.cpp text/secrets_in_text.cpp
   text/shell.cpp text/tokens.cpp text/utf8.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)

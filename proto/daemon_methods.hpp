@@ -1,4 +1,4 @@
-// The `daemon.*` and `events.*` methods.
+// The `daemon.*`, `settings.*` and `events.*` methods.
 #pragma once
 
 #include <string_view>
@@ -27,6 +27,21 @@ struct GetDaemonInfo {
 BOOST_DESCRIBE_STRUCT(GetDaemonInfo::Result, (),
                       (version, protocol, pid, uptime_s, sessions, socket, database, settings,
                        problems, methods))
+
+/// The settings that a client must heed by itself.
+struct GetClientSettings {
+  static constexpr std::string_view method = "settings.client";
+  struct Params {
+    std::string host;
+    std::string directory;
+  };
+  struct Result {
+    bool off = false;
+    bool announce = true;
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetClientSettings::Params, (), (host, directory))
+BOOST_DESCRIBE_STRUCT(GetClientSettings::Result, (), (off, announce))
 
 /// The parameters of an `event` notification. A project's pin has no session.
 struct Event {

@@ -20,7 +20,8 @@ enum class ErrorCode : std::int16_t {
   over_limit = -32003,
   handoff_refused = -32004,
   storage_failed = -32005,
-  outdated = -32006,  ///< The daemon is older than the client, and is stopping for a newer one.
+  outdated = -32006,    ///< The daemon is older than the client, and is stopping for a newer one.
+  turned_off = -32007,  ///< The settings keep Reprise out of the session's folder.
 };
 
 /// A refusal. The daemon's handlers throw it, and the client library throws it again on its side.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <boost/describe/class.hpp>
@@ -43,6 +44,22 @@ enum class Reason : std::uint8_t {
 BOOST_DESCRIBE_ENUM(Reason, budget, one_shot, excluded, host_keeps, not_found, unusable,
                     not_captured, unused, other)
 
+/// A reason, as people are told it.
+constexpr std::string_view in_words(Reason reason) {
+  switch (reason) {
+    case Reason::budget: return "over budget";
+    case Reason::one_shot: return "meant to run once";
+    case Reason::excluded: return "excluded";
+    case Reason::host_keeps: return "still there";
+    case Reason::not_found: return "not found";
+    case Reason::unusable: return "unusable";
+    case Reason::not_captured: return "not captured";
+    case Reason::unused: return "long unused";
+    case Reason::other: break;
+  }
+  return "for another reason";
+}
+
 struct Injection {
   std::int64_t id = 0;
   std::optional<std::string> anchor;  ///< The key of the fact that issued it.
@@ -73,7 +90,9 @@ struct Replay {
   std::optional<std::string> agent;
   std::vector<Injection> injections;
   std::vector<Omission> omitted;
+  /// A line for the user, and not for the model. Only one answer after a compaction has it.
+  std::optional<std::string> announcement;
 };
-BOOST_DESCRIBE_STRUCT(Replay, (), (epoch, repeat, model, agent, injections, omitted))
+BOOST_DESCRIBE_STRUCT(Replay, (), (epoch, repeat, model, agent, injections, omitted, announcement))
 
 }  // namespace reprise

@@ -63,10 +63,14 @@ struct Request {
   std::optional<bool> auxiliary;
   std::optional<bool> before_compaction;
   std::optional<std::string> key;
+  std::optional<Timestamp> at;
+  std::optional<std::string> model;  ///< Unset: the session's.
+  /// The size of the context afterwards, where the model has read it more than once.
+  std::optional<std::int64_t> context_tokens;
 };
 BOOST_DESCRIBE_STRUCT(Request, (),
                       (input_tokens, output_tokens, cached_tokens, auxiliary, before_compaction,
-                       key))
+                       key, at, model, context_tokens))
 
 /// The usage of several requests, for a host that compacts by itself.
 struct ReportRequests : FactMethod {

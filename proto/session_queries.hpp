@@ -51,12 +51,15 @@ struct SessionInfo {
   std::optional<FailedCompaction> failure;    ///< The last one, if no compaction has followed it.
   std::optional<std::string> waiting;         ///< Why it does not compact, though at its limit.
   std::optional<boost::json::value> bookmark;
+  std::optional<std::string> title;   ///< The start of the user's opening request.
+  std::optional<std::string> branch;  ///< Of git, at the latest message.
+  std::optional<bool> nearly_full;    ///< A compaction is near.
 };
 BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                       (host, id, directory, parent, model, agent, context_window, setup_complete,
                        epoch, compactions, compacting, owed, loaded_skills, absent_skills, usage,
-                       limit, created, updated, resumed, compaction_key, failure, waiting,
-                       bookmark))
+                       limit, created, updated, resumed, compaction_key, failure, waiting, bookmark,
+                       title, branch, nearly_full))
 
 struct GetSession {
   static constexpr std::string_view method = "session.get";

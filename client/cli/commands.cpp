@@ -20,6 +20,8 @@
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
 #include "client/mcp/server.hpp"
+#include "config/settings_reader.hpp"
+#include "config/switch.hpp"
 #include "config/text_file.hpp"
 #include "proto/continuation_methods.hpp"
 #include "proto/text/lists.hpp"
@@ -231,7 +233,11 @@ void watch(Page& /*page*/, const Arguments& /*arguments*/) {
 }
 
 void mcp(Page& /*page*/, const Arguments& arguments) {
-  serve_mcp(arguments.host.value_or(""));
+  const std::string host = arguments.host.value_or("");
+  const Configuration configuration = settings_or_defaults(ClientOptions().paths.settings);
+  std::error_code gone;
+  serve_mcp(host, is_switched_off(environment) ||
+                      is_off_in(configuration.for_host(host), fs::current_path(gone)));
 }
 
 void forget(Page& page, const Arguments& arguments) {

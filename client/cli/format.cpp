@@ -10,16 +10,6 @@
 
 namespace reprise {
 
-std::string grouped(std::int64_t number) {
-  std::string digits = std::to_string(number);
-  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
-  return digits;
-}
-
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
 std::string duration(std::int64_t seconds) {
   constexpr std::int64_t minute = 60;
   constexpr std::int64_t hour = 60 * minute;
@@ -33,11 +23,6 @@ std::string duration(std::int64_t seconds) {
 std::string ago(Timestamp then, Timestamp now) {
   const std::int64_t seconds = (now - then) / 1000;
   return seconds < 5 ? "just now" : duration(seconds) + " ago";
-}
-
-std::string host_title(const std::string& host) {
-  const std::string_view title = profile_of(host).title;
-  return title.empty() ? host : std::string(title);
 }
 
 std::string short_path(const std::string& path) {

@@ -8,24 +8,17 @@
 #include <string_view>
 
 #include "client/cli/terminal.hpp"
+#include "client/hosts/profile.hpp"
 #include "proto/session_queries.hpp"
+#include "proto/text/figures.hpp"
 
 namespace reprise {
-
-/// "41,200"
-std::string grouped(std::int64_t number);
-
-/// "1 skill", "2 skills"
-std::string counted(std::int64_t number, std::string_view noun);
 
 /// "45s", "3m", "2h", "5d"
 std::string duration(std::int64_t seconds);
 
 /// "just now", "3m ago"
 std::string ago(Timestamp then, Timestamp now);
-
-/// What people call a host. One without a profile goes by its name.
-std::string host_title(const std::string& host);
 
 /// With `~` for the home folder.
 std::string short_path(const std::string& path);

@@ -37,6 +37,7 @@ struct Hook {
   const HookEvent& event;
   const Files& files;
   Daemon& daemon;
+  bool announces = true;  ///< The user wants to be told what came back.
 };
 
 /// One of several hooks whose outputs a host puts together in the order that they end.

@@ -104,6 +104,13 @@ void Driver::turn_ended(const std::function<void()>& read_on) {
   report<ReportActivity>({.turn_ended = hook.event.time});
 }
 
+std::optional<Replay> Driver::or_apology(std::optional<Replay> replay) const {
+  if (replay || !hook.announces || ref.parent || hook.event.part > 1) return replay;
+  return Replay{.announcement =
+                    "Reprise could not restore anything yet: its daemon did not answer. "
+                    "It will try again at the next step. `reprise doctor` tells why."};
+}
+
 std::string Driver::guidance() const {
   try {
     return hook.daemon.ask<GetGuidance>({{.host = ref.host, .id = ref.id}}, Patience::payload).text;

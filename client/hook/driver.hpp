@@ -79,6 +79,9 @@ class Driver {
   /// For the end of a turn, when nothing can be injected. `read_on` stands in for `catch_up`.
   void turn_ended(const std::function<void()>& read_on = nullptr);
 
+  /// For the first replay after a compaction. If there is none, one that only tells the user so.
+  [[nodiscard]] std::optional<Replay> or_apology(std::optional<Replay> replay) const;
+
   /// What to tell the host's summarizer. Empty if the daemon does not answer.
   [[nodiscard]] std::string guidance() const;
 

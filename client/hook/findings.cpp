@@ -41,6 +41,7 @@ bool Findings::has_only_usage() const {
 void Findings::add_usage(Request request, std::optional<Timestamp> time) {
   if (request.input_tokens + request.output_tokens == 0) return;
   if (!usage.empty() && usage.back().key == request.key) usage.pop_back();
+  request.at = time;
   usage.push_back(std::move(request));
   if (boundary && !std::exchange(boundary->answered, true)) boundary->answered_at = time;
 }

@@ -14,15 +14,20 @@ std::string HookInput::prompt() const {
   return std::string(prefix_within(field("prompt"), 20'000));
 }
 
-Output HookInput::answer(std::string_view key, json::value output) const {
+Output HookInput::answer(std::string_view key, json::value output,
+                         const std::optional<std::string>& announcement) const {
   // A host may discard an answer that has any other key at the top.
-  const json::object specific{{"hookEventName", event}, {key, std::move(output)}};
-  return {serialize_json(json::object{{"hookSpecificOutput", specific}}) + '\n'};
+  json::object answer;
+  if (!output.is_null())
+    answer["hookSpecificOutput"] = json::object{{"hookEventName", event}, {key, std::move(output)}};
+  if (announcement) answer["systemMessage"] = *announcement;
+  return {answer.empty() ? "" : serialize_json(answer) + '\n'};
 }
 
 Output HookInput::adding(const std::optional<Replay>& replay) const {
   const std::string text = joined(replay);
-  return text.empty() ? Output() : answer("additionalContext", json::value(text));
+  return answer("additionalContext", text.empty() ? json::value() : json::value(text),
+                replay ? replay->announcement : std::nullopt);
 }
 
 std::string joined(const std::optional<Replay>& replay) {

@@ -21,10 +21,12 @@ struct HookInput {
   /// The start of the prompt, which is enough to suggest skills by.
   [[nodiscard]] std::string prompt() const;
 
-  /// The answer to this event, with `output` under `key`.
-  [[nodiscard]] Output answer(std::string_view key, json::value output) const;
+  /// The answer to this event, with `output` under `key` unless it is null, and a line for the
+  /// user.
+  [[nodiscard]] Output answer(std::string_view key, json::value output,
+                              const std::optional<std::string>& announcement = {}) const;
 
-  /// The answer that adds a replay to the context. Empty for an empty one.
+  /// The answer that adds a replay to the context, and announces it. Empty for an empty one.
   [[nodiscard]] Output adding(const std::optional<Replay>& replay) const;
 
   json::value value;

@@ -5,8 +5,10 @@
 
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
+#include "client/hook/transcript.hpp"
 #include "client/hook/turn_taking.hpp"
 #include "config/settings_reader.hpp"
+#include "config/switch.hpp"
 #include "proto/os/process.hpp"
 #include "proto/os/signals.hpp"
 #include "proto/os/stdio.hpp"
@@ -48,6 +50,11 @@ HookEvent event_for(const Adapter& adapter, std::span<char*> arguments) {
   return event;
 }
 
+fs::path session_folder(const HostProfile& host, const HookEvent& event) {
+  if (const auto named = event.variables(std::string(host.project_variable).c_str())) return *named;
+  return event.directory / text_of(member(parse_row(event.input), "cwd"));
+}
+
 void run(std::span<char*> arguments) {
   const std::string_view host = arguments.empty() ? "" : arguments[0];
   if (host == "--version" || host == "--help") {
@@ -58,10 +65,14 @@ void run(std::span<char*> arguments) {
   if (inside_summarizer()) return;
 
   const HookEvent event = event_for(adapter, arguments.subspan(1));
+  if (is_switched_off(event.variables)) return;
   Client client({.one_event = true});
   const Configuration configuration = settings_or_defaults(client.options().paths.settings);
-  ConnectedDaemon daemon(client, configuration.for_host(host));
-  const Output output = adapter.run({event, disk(), daemon});
+  const Settings& settings = configuration.for_host(host);
+  if (!settings.off.folders.empty() && is_off_in(settings, session_folder(*adapter.profile, event)))
+    return;
+  ConnectedDaemon daemon(client, settings);
+  const Output output = adapter.run({event, disk(), daemon, settings.replay.announce});
   daemon.save_copies();
   if (output.turn) wait_for_turn(*output.turn, event, client.options().paths.state / "turns");
   if (!write_output(output.text) && output.if_lost) output.if_lost();

@@ -24,6 +24,11 @@ const HostProfile& profile_of(std::string_view host) {
   return generic;
 }
 
+std::string host_title(const std::string& host) {
+  const std::string_view title = profile_of(host).title;
+  return title.empty() ? host : std::string(title);
+}
+
 HostSetup setup_from(const Environment& variables) {
   std::vector<std::string> found;
   const Environment noting = [&](const char* name) -> std::optional<std::string> {

@@ -110,6 +110,13 @@ struct HostProfile {
   std::optional<std::int64_t> compacts_at_percent;
   Wording wording;
 
+  /// The host's variables. One has the session's id in the shell that the model is given. Where
+  /// there is none, `shell_mark` is set there. The third has the folder that a hook's session
+  /// began in, where its own follows the model's `cd`.
+  std::string_view session_variable;
+  std::string_view shell_mark;
+  std::string_view project_variable;
+
   std::span<const Tool> tools;
   std::optional<Restores> restores;
   std::optional<Cap> cap;
@@ -134,6 +141,9 @@ std::span<const HostProfile* const> all_profiles();
 
 /// A generic profile for a host that has none.
 const HostProfile& profile_of(std::string_view host);
+
+/// What people call a host. One without a profile goes by its name.
+std::string host_title(const std::string& host);
 
 /// The set-up of a program with these `variables`: those of them that any profile's places name.
 HostSetup setup_from(const Environment& variables);

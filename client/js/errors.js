@@ -10,6 +10,7 @@ export const ErrorCode = Object.freeze({
   handoffRefused: -32004,
   storageFailed: -32005,
   outdated: -32006,
+  turnedOff: -32007,
 });
 
 /** The daemon refused the call, which has changed nothing. */

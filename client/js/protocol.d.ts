@@ -79,6 +79,17 @@ export interface Replay extends Receipt {
   agent?: string;
   injections: Injection[];
   omitted: Omission[];
+  /** A line for the user, and not for the model. Only one answer after a compaction has it. */
+  announcement?: string;
+}
+
+export interface UsageTotals {
+  requests: number;
+  input_tokens: number;
+  cached_tokens: number;
+  output_tokens: number;
+  compactions: number;
+  injected_tokens: number;
 }
 
 export type ContextItem =
@@ -100,6 +111,9 @@ export type ContextItem =
 export interface SessionInfo {
   host: string;
   id: string;
+  title?: string;
+  branch?: string;
+  nearly_full?: boolean;
   directory: string;
   parent?: string;
   model?: unknown;
@@ -314,6 +328,9 @@ export interface Facts {
         auxiliary?: boolean;
         before_compaction?: boolean;
         key?: string;
+        at?: number;
+        model?: string;
+        context_tokens?: number;
       }[];
     },
     Receipt
@@ -351,6 +368,22 @@ export interface Facts {
 
 export interface Methods extends Facts {
   "daemon.info": Method<object, DaemonInfo>;
+  "settings.client": Method<
+    { host: string; directory: string },
+    { off: boolean; announce: boolean }
+  >;
+  "usage.totals": Method<
+    { since?: number },
+    {
+      periods: {
+        start: number;
+        host: string;
+        project: string;
+        model?: string;
+        totals: UsageTotals;
+      }[];
+    }
+  >;
   "daemon.stop": Method<object, object>;
   /** Of no use through this client, which closes its connection after each call. */
   "events.subscribe": Method<object, object>;

@@ -48,18 +48,23 @@ json::value call_tool(McpTools& tools, const json::value& params) {
 
 }  // namespace
 
-void serve_mcp(std::string_view host) {
+void serve_mcp(std::string_view host, bool is_off) {
   McpTools tools;
   tools.meet(host);
   Router router;
   router.add("initialize", [&](const json::value& params) {
     tools.meet(text_of(member(params, "clientInfo", "name")));
-    return initialize(params);
+    json::value answer = initialize(params);
+    if (is_off) answer.as_object().erase("instructions");
+    return answer;
   });
   router.add("ping", [](const json::value&) { return json::object(); });
-  router.add("tools/list",
-             [](const json::value&) { return json::object{{"tools", McpTools::definitions()}}; });
-  router.add("tools/call", [&](const json::value& params) { return call_tool(tools, params); });
+  router.add("tools/list", [&](const json::value&) {
+    return json::object{{"tools", is_off ? json::array() : McpTools::definitions()}};
+  });
+  router.add("tools/call", [&](const json::value& params) {
+    return is_off ? tool_result("Reprise is turned off here.", true) : call_tool(tools, params);
+  });
 
   Framer framer;
   std::array<char, 16384> buffer{};

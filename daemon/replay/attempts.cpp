@@ -18,7 +18,14 @@ namespace reprise {
 ReportUsage::Result Attempts::usage(Fact& fact, const ReportUsage::Params& params) {
   Session& session = fact.session;
   const CompactionSettings& settings = settings_.for_host(session.host).compaction;
-  fact.repeat = !store::record_usage(db_, session, params, fact.time);
+  const Request request{.input_tokens = params.input_tokens,
+                        .output_tokens = params.output_tokens,
+                        .cached_tokens = params.cached_tokens,
+                        .auxiliary = params.auxiliary,
+                        .before_compaction = params.before_compaction,
+                        .key = params.key};
+  fact.repeat = !store::record_usage(db_, session, request, fact.time);
+  if (params.estimated == true && params.auxiliary != true) session.usage.estimated = true;
 
   if (session.asked_to_compact && !is_compacting(session, settings, fact.time)) {
     // Waiting for it was pause enough, so this does not put the next attempt off.
@@ -45,16 +52,8 @@ ReportUsage::Result Attempts::usage(Fact& fact, const ReportUsage::Params& param
 }
 
 Receipt Attempts::requests(Fact& fact, const ReportRequests::Params& params) {
-  for (const Request& each : params.requests) {
-    store::record_usage(db_, fact.session,
-                        {.input_tokens = each.input_tokens,
-                         .output_tokens = each.output_tokens,
-                         .cached_tokens = each.cached_tokens,
-                         .auxiliary = each.auxiliary,
-                         .before_compaction = each.before_compaction,
-                         .key = each.key},
-                        fact.time);
-  }
+  for (const Request& each : params.requests)
+    store::record_usage(db_, fact.session, each, fact.time);
   warn_if_nearly_full(fact.session);
   return fact.receipt();
 }

@@ -4,6 +4,7 @@
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/transitions.hpp"
+#include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/continuations.hpp"
 #include "daemon/store/sessions.hpp"
@@ -89,6 +90,7 @@ void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
       db_, session,
       {.host = source.host, .id = source.id, .time = fact.time, .omitted = outcome.omitted});
   store::remove_continuation(db_, session.project);
+  store::make_announcement_due(db_, session);
 }
 
 Outcome Continuations::taken_over(SessionState state, const Session& source,

@@ -11,6 +11,7 @@
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/host_restores.hpp"
 #include "daemon/session/words_text.hpp"
+#include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
 #include "proto/text/digest.hpp"
@@ -162,6 +163,7 @@ Receipt Epochs::confirm(Fact& fact, const ConfirmReplay::Params& params) {
     outcome.state = settle(std::move(outcome.state), fact.key, inputs).state;
   change.commit(std::move(outcome.state));
   store::set_confirmed(db_, fact.session, outcome.missing);
+  if (!outcome.missing.empty()) store::make_announcement_due(db_, fact.session);
   return fact.receipt();
 }
 
@@ -212,6 +214,7 @@ Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcom
   store::save_checkpoint(db_, outcome.state.session, checkpoint_of(change.before()));
   change.commit(std::move(outcome.state));
   store::add_compaction(db_, fact.session, record);
+  store::make_announcement_due(db_, fact.session);
   if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
   return hand_over(db_, fact, std::move(record.omitted));
 }

@@ -17,6 +17,7 @@ struct Fact {
   bool deliver = true;
   std::optional<std::int64_t> part;
   bool next_part = false;
+  bool announces = false;  ///< Its answer may have the line for the user.
   bool repeat = false;
 
   [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "daemon/replay/refusals.hpp"
+#include "daemon/store/announcements.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/removal.hpp"
@@ -49,6 +50,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .deliver = deliver,
             .part = entry.delivery.part,
             .next_part = entry.delivery.next_part.value_or(false)};
+  const Settings& settings = settings_.for_host(fact.session.host);
+  fact.announces = deliver && settings.replay.announce && fact.part.value_or(1) == 1 &&
+                   !fact.session.parent && !entry.ref.parent;
   std::optional<json::value> answer = earlier_answer(entry, fact.session);
   if (answer && deliver) return std::move(*answer);
 
@@ -57,6 +61,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   if (!answer) {
     const std::string project = fact.session.project;
     fact.session = places_.updated(std::move(fact.session), entry.ref);
+    if (settings.off.covers(fact.session.directory) || settings.off.covers(fact.session.project))
+      throw RpcError(ErrorCode::turned_off, "off.folders turns Reprise off in this folder");
     places_.follow_rename(fact.session, project);
     fact.session.updated = std::max(fact.session.updated, time);
     fact.repeat = fact.key && !entry.handler_keeps_key &&
@@ -69,7 +75,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   // and then the abandoned request itself, which must not carry the payload off to nobody.
   if (json::array* injections = injections_of(*answer); injections != nullptr && !deliver) {
     store::take_back(db_, fact.session, fact.call.value_or(""));
+    store::take_back_announcement(db_, fact.session, fact.call.value_or(""));
     injections->clear();
+    answer->as_object().erase("announcement");
   }
   if (entry.delivery.call) {
     store::save_call(db_, fact.session, *entry.delivery.call,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "daemon/replay/fact.hpp"
+#include "daemon/replay/live_settings.hpp"
 #include "daemon/replay/places.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/daemon_methods.hpp"
@@ -31,8 +32,9 @@ class Ledger {
   };
 
   /// Each change that is committed adds to `events`.
-  Ledger(Database& db, const Places& places, std::vector<Event>& events)
-      : db_(db), places_(places), events_(events) {}
+  Ledger(Database& db, const Places& places, const LiveSettings& settings,
+         std::vector<Event>& events)
+      : db_(db), places_(places), settings_(settings), events_(events) {}
 
   /// Calls `apply` in a transaction, unless this call has been answered before.
   json::value record(const Entry& entry, const std::function<json::value(Fact&)>& apply);
@@ -43,6 +45,7 @@ class Ledger {
 
   Database& db_;
   const Places& places_;
+  const LiveSettings& settings_;
   std::vector<Event>& events_;
 };
 

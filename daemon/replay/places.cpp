@@ -30,6 +30,13 @@ std::string Places::project_at(const std::string& directory) const {
   return guesses_[directory] = guess.has_relative_path() ? guess.string() : directory;
 }
 
+std::optional<std::string> Places::branch_at(const Session& session) const {
+  const auto look = [project = session.project, known = session.branch](Disk disk) {
+    return disk == Disk::answers ? branch_of(project) : known;
+  };
+  return errands_.on_disk("branch", session.project, look);
+}
+
 Session Places::updated(Session session, const SessionRef& ref) const {
   session.update_from(ref);
   if (const auto guess = guesses_.find(session.directory);

@@ -17,6 +17,9 @@ class Places {
   /// If the directory does not answer, it is the nearest project above it that is known.
   [[nodiscard]] std::string project_at(const std::string& directory) const;
 
+  /// The one that is checked out now, or else the last that is known.
+  [[nodiscard]] std::optional<std::string> branch_at(const Session& session) const;
+
   /// A session with the fields of `ref` applied. Nothing is stored.
   [[nodiscard]] Session updated(Session session, const SessionRef& ref) const;
 

@@ -7,18 +7,24 @@
 namespace reprise {
 namespace {
 
-/// The real path that one of git's one-line files names after `lead`. Empty if there is none.
-fs::path named_in(const fs::path& file, std::string_view lead = "") {
+/// What one of git's one-line files has after `lead`. Empty if there is no such line.
+std::string line_in(const fs::path& file, std::string_view lead) {
   constexpr std::size_t longest = 8192;
   std::error_code error;
   if (!fs::is_regular_file(file, error)) return {};
   try {
     const std::string text = read_file(file, longest);
-    if (!text.starts_with(lead)) return {};
-    return fs::canonical(file.parent_path() / trim(text.substr(lead.size())), error);
+    return text.starts_with(lead) ? std::string(trim(text.substr(lead.size()))) : "";
   } catch (const FileError&) {
     return {};
   }
+}
+
+/// The real path that such a file names.
+fs::path named_in(const fs::path& file, std::string_view lead = "") {
+  const std::string name = line_in(file, lead);
+  std::error_code error;
+  return name.empty() ? fs::path() : fs::canonical(file.parent_path() / name, error);
 }
 
 }  // namespace
@@ -42,6 +48,15 @@ std::vector<std::string> worktrees_of(const std::string& project) {
   }
   add_once(all, project);
   return all;
+}
+
+std::optional<std::string> branch_of(const std::string& project) {
+  const fs::path git = fs::path(project) / ".git";
+  const fs::path linked = named_in(git, "gitdir:");
+  std::string branch = line_in((linked.empty() ? git : linked) / "HEAD", "ref: refs/heads/");
+  // A repository in the reftable format has this stand-in there.
+  if (branch.empty() || branch == ".invalid") return std::nullopt;
+  return branch;
 }
 
 }  // namespace reprise

@@ -16,6 +16,7 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   fact.session.active_since_compaction = true;
   fact.session.turn_has_activity = false;
   store::release_claims(db_, fact.session, std::nullopt);
+  fact.session.branch = places_.branch_at(fact.session);
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   replan_if_outdated(fact, inputs);

@@ -12,8 +12,13 @@ namespace reprise {
 /// The facts of a session's ordinary course: its start, its messages and its requests.
 class Turns {
  public:
-  Turns(Database& db, const Workspaces& workspaces, Thread& thread, Continuations& continuations)
-      : db_(db), workspaces_(workspaces), thread_(thread), continuations_(continuations) {}
+  Turns(Database& db, const Places& places, const Workspaces& workspaces, Thread& thread,
+        Continuations& continuations)
+      : db_(db),
+        places_(places),
+        workspaces_(workspaces),
+        thread_(thread),
+        continuations_(continuations) {}
 
   Replay message(Fact& fact, const ReportMessage::Params& params);
 
@@ -25,6 +30,7 @@ class Turns {
   void replan_if_outdated(Fact& fact, const PlanInputs& inputs);
 
   Database& db_;
+  const Places& places_;
   const Workspaces& workspaces_;
   Thread& thread_;
   Continuations& continuations_;

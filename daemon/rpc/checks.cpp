@@ -110,6 +110,7 @@ void check_own_fields(const ReportRequests::Params& params) {
     check_tokens("requests.input_tokens", each.input_tokens);
     check_tokens("requests.output_tokens", each.output_tokens);
     check_tokens("requests.cached_tokens", each.cached_tokens.value_or(0));
+    check_tokens("requests.context_tokens", each.context_tokens.value_or(0));
   }
 }
 

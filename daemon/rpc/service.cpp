@@ -78,6 +78,7 @@ void Service::bind_methods() {
   Binder bind(router_, line_, ledger_);
   bind.call<GetDaemonInfo>(*this, &Service::info);
   bind.call<GetSummarizer>(*this, &Service::summarizer);
+  bind.call<GetClientSettings>(*this, &Service::client_settings);
   bind.call<Subscribe>(*this, &Service::subscribe);
   bind.call<StopDaemon>(*this, &Service::stop);
 
@@ -112,8 +113,8 @@ void Service::bind_methods() {
   bind.call<GetLatestHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
-
   bind.call<GetGuidance>(sessions_, &SessionQueries::guidance);
+  bind.call<GetUsage>(sessions_, &SessionQueries::usage);
 
   bind.call<SetPin>(pins_, &Pins::set);
   bind.call<RemovePin>(pins_, &Pins::remove);
@@ -193,6 +194,11 @@ GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
 
 Summarizer Service::summarizer(const GetSummarizer::Params& params) const {
   return settings_.summarizer(params.host.value_or(""));
+}
+
+GetClientSettings::Result Service::client_settings(const GetClientSettings::Params& params) const {
+  const Settings& settings = settings_.for_host(params.host);
+  return {.off = settings.off.covers(params.directory), .announce = settings.replay.announce};
 }
 
 Nothing Service::subscribe(const Nothing& /*params*/) {

@@ -57,6 +57,8 @@ class Service {
   void note_failure(const StorageError& error);
   GetDaemonInfo::Result info(const Nothing& params);
   [[nodiscard]] Summarizer summarizer(const GetSummarizer::Params& params) const;
+  [[nodiscard]] GetClientSettings::Result client_settings(
+      const GetClientSettings::Params& params) const;
   Nothing subscribe(const Nothing& params);
   Nothing stop(const Nothing& params);
 
@@ -81,10 +83,10 @@ class Service {
   Eraser eraser_{db_, paths_, errands_, side_reads_};
   Retention retention_{db_, settings_, eraser_};
 
-  Ledger ledger_{db_, places_, response_.events};
+  Ledger ledger_{db_, places_, settings_, response_.events};
   Thread thread_{db_, errands_, settings_};
   Continuations continuations_{db_, places_, workspaces_};
-  Turns turns_{db_, workspaces_, thread_, continuations_};
+  Turns turns_{db_, places_, workspaces_, thread_, continuations_};
   Loads loads_{db_, workspaces_};
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};

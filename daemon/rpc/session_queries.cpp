@@ -6,10 +6,12 @@
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/guidance.hpp"
+#include "daemon/session/task.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state.hpp"
+#include "daemon/store/threads.hpp"
 #include "daemon/store/usage.hpp"
 #include "proto/text/lines.hpp"
 
@@ -36,6 +38,12 @@ void qualify(Compaction& compaction, const HostProfile& profile) {
     compaction.unchecked = profile.confirms ? "the host's transcript has not shown the next request"
                                             : "the host does not record what a request held";
   }
+}
+
+std::optional<std::string> title_of(Database& db, const Session& session) {
+  constexpr std::int64_t heaviest = 100;
+  const std::optional<std::string> words = store::opening_words(db, session);
+  return words ? std::optional(clipped_line(*words, heaviest)) : std::nullopt;
 }
 
 SessionInfo describe(Database& db, const Configuration& configuration, const Session& session) {
@@ -67,7 +75,10 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
       .waiting = is_at_limit(session, settings)
                      ? reason_to_wait(session, settings, store::since_compaction(db, session), now)
                      : std::nullopt,
-      .bookmark = session.bookmark};
+      .bookmark = session.bookmark,
+      .title = title_of(db, session),
+      .branch = session.branch,
+      .nearly_full = is_nearly_full(session, settings)};
 }
 
 }  // namespace
@@ -125,6 +136,12 @@ Replay SessionQueries::preview(const SessionParams& params) {
 GetGuidance::Result SessionQueries::guidance(const SessionParams& params) {
   return {
       guidance_for(preview(params), settings_.for_host(params.session.host).compaction.guidance)};
+}
+
+json::value SessionQueries::usage(const GetUsage::Params& params) {
+  return side_reads_.answer([since = params.since.value_or(0)](Database& db) {
+    return GetUsage::Result{store::usage_since(db, since)};
+  });
 }
 
 }  // namespace reprise

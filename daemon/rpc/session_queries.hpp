@@ -5,6 +5,7 @@
 #include "daemon/store/database.hpp"
 #include "proto/session_queries.hpp"
 #include "proto/summarizer.hpp"
+#include "proto/usage_methods.hpp"
 
 namespace reprise {
 
@@ -21,6 +22,7 @@ class SessionQueries {
   GetTimeline::Result timeline(const SessionParams& params);
   Replay preview(const SessionParams& params);
   GetGuidance::Result guidance(const SessionParams& params);
+  json::value usage(const GetUsage::Params& params);
 
  private:
   Database& db_;

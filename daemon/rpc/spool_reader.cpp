@@ -72,7 +72,8 @@ bool SpoolReader::apply(const fs::path& file, Spooled& spooled, const Router& ro
     if (error.code() == ErrorCode::storage_failed) throw;
     log_line(fmt::format("{}: {}", file.string(), error.what()));
     // The client would have got the same refusal for these, and gone on.
-    keep = error.code() != ErrorCode::unknown_session && error.code() != ErrorCode::unknown_skill;
+    keep = error.code() != ErrorCode::unknown_session && error.code() != ErrorCode::unknown_skill &&
+           error.code() != ErrorCode::turned_off;
   } catch (const FileError& error) {
     log_line(error.what());
     keep = true;

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "client/hosts/profile.hpp"
-#include "proto/json.hpp"
 #include "proto/text/names.hpp"
 
 namespace reprise {
@@ -16,17 +15,10 @@ Timestamp pause_after(std::int64_t failures) {
   return Timestamp{30'000} << std::clamp<std::int64_t>(failures - 1, 0, 5);
 }
 
-std::string model_id(const json::value& model) {
-  for (const json::value* id : {&model, &member(model, "modelID"), &member(model, "id")}) {
-    if (id->is_string()) return std::string(id->get_string());
-  }
-  return {};
-}
-
 std::int64_t configured_limit(const Session& session, const CompactionSettings& settings) {
   std::int64_t limit = settings.limit_tokens;
   if (!session.model) return limit;
-  const std::string model = model_id(*session.model);
+  const std::string model = session.model_id().value_or("");
   std::size_t longest = 0;
   for (const auto& [glob, tokens] : settings.models) {
     if (glob.size() <= longest || !matches_any({&glob, 1}, model)) continue;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "proto/json.hpp"
+
 namespace reprise {
 
 void Session::update_from(const SessionRef& ref) {
@@ -20,6 +22,14 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.recall_tool) recall_tool = *ref.recall_tool;
   if (ref.compacts_at) compacts_at = ref.compacts_at;
   if (compacts_at == 0) compacts_at.reset();
+}
+
+std::optional<std::string> Session::model_id() const {
+  if (!model) return std::nullopt;
+  for (const json::value* each : {&*model, &member(*model, "modelID"), &member(*model, "id")}) {
+    if (each->is_string()) return std::string(each->get_string());
+  }
+  return std::nullopt;
 }
 
 void Session::begin_compacting(Timestamp now) {

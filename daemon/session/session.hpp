@@ -18,6 +18,7 @@ struct Session {
   std::string id;
   std::string directory;
   std::string project;
+  std::optional<std::string> branch;
   std::optional<std::string> parent;
   std::optional<boost::json::value> model;
   std::optional<std::string> agent;
@@ -52,6 +53,9 @@ struct Session {
 
   /// Takes the optional fields that `ref` has, but for the directory.
   void update_from(const SessionRef& ref);
+
+  /// Hosts describe a model in their own ways.
+  [[nodiscard]] std::optional<std::string> model_id() const;
 
   void begin_compacting(Timestamp now);
   void begin_epoch(std::optional<std::string> key);

@@ -216,6 +216,9 @@ ALTER TABLE sessions ADD recall_tool TEXT NOT NULL DEFAULT '';
 ALTER TABLE sessions ADD compacts_at INTEGER;
 ALTER TABLE sessions ADD has_begun INTEGER NOT NULL DEFAULT 0;
 UPDATE sessions SET has_begun = setup_complete;
+ALTER TABLE sessions ADD branch TEXT;
+ALTER TABLE usage ADD model TEXT;
+ALTER TABLE usage ADD context INTEGER;         -- If it is not input + output.
 ALTER TABLE memories ADD held TEXT NOT NULL DEFAULT '[]';  -- JSON
 UPDATE tasks SET task = json_set(task, '$.subagents', json_array());
 
@@ -233,6 +236,7 @@ CREATE TABLE messages (
   pin          TEXT,
   UNIQUE (session, id)
 ) STRICT;
+CREATE INDEX messages_by_time ON messages (session, at);
 
 -- The rest of a session's thread.
 CREATE TABLE threads (
@@ -241,6 +245,13 @@ CREATE TABLE threads (
   undone     TEXT NOT NULL DEFAULT '[]',       -- JSON
   origin     TEXT,                             -- JSON
   continued  TEXT                              -- JSON: the record of taking that over
+) STRICT;
+
+-- The user is to be told how `epoch` began.
+CREATE TABLE announcements (
+  session INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  epoch   INTEGER NOT NULL,
+  call    TEXT                                 -- The call whose answer has done so.
 ) STRICT;
 
 -- Work that waits for a project's next new session.

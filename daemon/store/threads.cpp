@@ -55,6 +55,13 @@ void save_thread(Database& db, const Session& session, const Work& before, const
       session.row, words.turn_ended, words.undone, after.origin);
 }
 
+std::optional<std::string> opening_words(Database& db, const Session& session) {
+  return db.find<std::string>(
+      "SELECT substr(text, 1, 200) FROM messages"
+      " WHERE session = ? AND text <> '' AND fidelity <> 'unscreened' ORDER BY at, rowid",
+      session.row);
+}
+
 void end_turn(Database& db, const Session& session, Timestamp time) {
   db.run(
       "INSERT INTO threads (session, turn_ended) VALUES (?1, ?2)"

@@ -15,6 +15,9 @@ namespace reprise::store {
 void load_thread(Database& db, const Session& session, Work& work);
 void save_thread(Database& db, const Session& session, const Work& before, const Work& after);
 
+/// The start of the user's first message that may be shown.
+std::optional<std::string> opening_words(Database& db, const Session& session);
+
 void end_turn(Database& db, const Session& session, Timestamp time);
 
 /// Applies `change` to each stored text that is made of a session's thread: its payloads of words,

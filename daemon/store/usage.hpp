@@ -8,13 +8,13 @@
 #include "daemon/session/compaction_policy.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/session_facts.hpp"
+#include "proto/usage_methods.hpp"
 
 namespace reprise::store {
 
 /// Records a request, or corrects the figures of the one with the same key, and brings
 /// `session.usage` up to date. False if the key was known.
-bool record_usage(Database& db, Session& session, const ReportUsage::Params& request,
-                  Timestamp time);
+bool record_usage(Database& db, Session& session, const Request& request, Timestamp now);
 
 /// The context size at the first request of `epoch`.
 std::optional<std::int64_t> first_context(Database& db, const Session& session, std::int64_t epoch);
@@ -23,5 +23,7 @@ std::optional<std::int64_t> first_context(Database& db, const Session& session, 
 std::optional<SinceCompaction> since_compaction(Database& db, const Session& session);
 
 std::vector<ContextSize> timeline(Database& db, const Session& session);
+
+std::vector<UsagePeriod> usage_since(Database& db, Timestamp since);
 
 }  // namespace reprise::store

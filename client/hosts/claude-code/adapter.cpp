@@ -86,8 +86,8 @@ class ClaudeCode final : public DriverWith<Bookmark> {
     std::vector<ContextItem> kept = mark.recent.value_or(RecentFiles()).restored(hook.files);
     const Findings tail = reader_.read_again({*mark.kept_from});
     std::ranges::move(tail.with_held(tail.given), std::back_inserter(kept));
-    return in_turn(
-        report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part}));
+    return in_turn(or_apology(
+        report<ReportCompacted>({.kept = std::move(kept)}, {.part = part, .next_part = !part})));
   }
 
   /// The output of one of the hooks that each add a part of a replay.

@@ -51,6 +51,8 @@ constexpr HostProfile profile{
                 .how_to_search = wording_for_files.how_to_search,
                 .restore_note =
                     "With this text the skill is complete, so there is no need to reload it.\n"},
+    .session_variable = "CLAUDE_CODE_SESSION_ID",
+    .project_variable = "CLAUDE_PROJECT_DIR",
     .tools = tools,
     .restores =
         Restores{.each = 20'000, .in_all = 100'000, .cut_note = 100, .placeholders = placeholders},

@@ -27,19 +27,35 @@ std::string last_words(std::string_view text) {
   return std::string(text);
 }
 
+std::int64_t input_of(const json::value& usage) {
+  return count_of(member(usage, "input_tokens")) +
+         count_of(member(usage, "cache_read_input_tokens")) +
+         count_of(member(usage, "cache_creation_input_tokens"));
+}
+
+/// A request's figures are the sums of its iterations, of which each has read the whole context.
+std::optional<std::int64_t> context_after_iterations(const json::value& usage) {
+  std::optional<std::int64_t> size;
+  for (const json::value& each : elements_of(member(usage, "iterations"))) {
+    if (member(each, "type") == "message")
+      size = input_of(each) + count_of(member(each, "output_tokens"));
+  }
+  return size;
+}
+
 void read_usage(const json::value& row, const Bookmark& mark, Findings& findings) {
   const json::value& usage = member(row, "message", "usage");
   const std::optional<Timestamp> time = time_of(row);
   if (time && time < mark.forked_at) return;
   const bool late = mark.compacted_at && time < mark.compacted_at &&
                     time > *mark.compacted_at - longest_compaction;
-  const std::int64_t cached = count_of(member(usage, "cache_read_input_tokens"));
-  findings.add_usage({.input_tokens = count_of(member(usage, "input_tokens")) + cached +
-                                      count_of(member(usage, "cache_creation_input_tokens")),
+  findings.add_usage({.input_tokens = input_of(usage),
                       .output_tokens = count_of(member(usage, "output_tokens")),
-                      .cached_tokens = cached,
+                      .cached_tokens = count_of(member(usage, "cache_read_input_tokens")),
                       .before_compaction = late,
-                      .key = optional_text(member(row, "message", "id"))},
+                      .key = optional_text(member(row, "message", "id")),
+                      .model = optional_text(member(row, "message", "model")),
+                      .context_tokens = context_after_iterations(usage)},
                      time);
 }
 

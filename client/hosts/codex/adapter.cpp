@@ -65,8 +65,9 @@ class Codex final : public DriverWith<Bookmark> {
     if (source == "resume") report<ReportResumed>();
     // This event comes with the next prompt, which may be after a resume, and may then come again.
     const bool unreported = source == "compact" && !mark.compaction;
-    return input.adding(unreported ? report<ReportCompacted>({.kept = kept()})
-                                   : report<TakePending>());
+    const std::optional<Replay> replay =
+        unreported ? report<ReportCompacted>({.kept = kept()}) : report<TakePending>();
+    return input.adding(source == "compact" ? or_apology(replay) : replay);
   }
 
   Output message() {

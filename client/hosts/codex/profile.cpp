@@ -35,6 +35,7 @@ constexpr HostProfile profile{
     .loads_by_file = true,
     .compacts_at_percent = 95,
     .wording = wording_for_files,
+    .session_variable = "CODEX_THREAD_ID",
     .tools = tools,
     .confirms = true,
 };

@@ -105,16 +105,18 @@ class GeminiCli final : public DriverWith<Bookmark> {
   Output extended_request() {
     if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
       ref.model = model;
-    const std::string text = joined(report<TakeContext>());
+    std::optional<Replay> replay = report<TakeContext>();
+    if (has_compacted_) replay = or_apology(std::move(replay));
+    const std::string text = joined(replay);
+    const std::optional<std::string> line = replay ? replay->announcement : std::nullopt;
+    if (!text.empty() && screening() == Screening::at_once) return {};
     // All of it, as only the last hook's counts, and an earlier one may have chosen the model.
     json::value request = member(input.value, "llm_request");
     json::string& first = request.at("messages").at(0).at("content").as_string();
-    if (text.empty() || first.subview().ends_with(text) || screening() == Screening::at_once) {
-      return {};
-    }
+    if (text.empty() || first.subview().ends_with(text)) return input.answer("", nullptr, line);
     first.append("\n\n").append(text);
     // The host decodes the output in chunks, and would break a character that lies in two.
-    return {with_ascii_escapes(input.answer("llm_request", std::move(request)).text)};
+    return {with_ascii_escapes(input.answer("llm_request", std::move(request), line).text)};
   }
 
   /// `connect` leaves this event out, since it runs for each chunk of an answer. It serves where
@@ -267,6 +269,7 @@ class GeminiCli final : public DriverWith<Bookmark> {
 
   void compacted(const std::string& key, std::vector<ContextItem> kept, std::string_view summary) {
     mark.compaction = key;
+    has_compacted_ = true;
     report<ReportCompacted>({.key = key, .kept = std::move(kept)}, {.deliver = false});
     mark.summary = short_digest(snapshot_in(summary));
     report<ReportSummary>({.text = std::string(summary), .key = key});
@@ -274,6 +277,7 @@ class GeminiCli final : public DriverWith<Bookmark> {
 
   std::optional<TranscriptReader> reader_;
   std::optional<Screening> screening_;
+  bool has_compacted_ = false;
 };
 
 Output run(const Hook& hook) {

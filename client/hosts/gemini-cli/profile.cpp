@@ -39,6 +39,7 @@ constexpr HostProfile profile{
     // Its read_file refuses a file that is outside the workspace, or that git ignores.
     .wording = {.how_to_load = "To use one, print the whole of its file with cat.",
                 .how_to_search = wording_for_files.how_to_search},
+    .shell_mark = "GEMINI_CLI",
     .tools = tools,
 };
 

@@ -133,7 +133,9 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Findings
         {.input_tokens = count_of(member(tokens, "input")),
          .output_tokens = count_of(member(tokens, "output")) + count_of(member(tokens, "thoughts")),
          .cached_tokens = count_of(member(tokens, "cached")),
-         .key = optional_text(member(row, "id"))});
+         .key = optional_text(member(row, "id")),
+         .model = optional_text(member(row, "model"))},
+        time_of(row));
   }
   if (new_chat_) copies_from_ = findings.words.size();
   if (member(row, "tokens").is_object()) copies_from_.reset();

@@ -21,6 +21,7 @@ constexpr HostProfile profile{
     .wording = {.how_to_load = "To load one, end your message with <use-skill>NAME</use-skill> on "
                                "a line of its own. Its text will follow.",
                 .how_to_search = "The user can list them with `reprise skills`."},
+    .shell_mark = "LECTIC_FILE",
 };
 
 }  // namespace reprise::hosts::lectic

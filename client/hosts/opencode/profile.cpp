@@ -34,6 +34,7 @@ constexpr HostProfile profile{
                     "Skill, todowrite for TodoWrite, task for Task, and the lower-case name for "
                     "Read, Write, Edit, Bash, Glob, Grep and WebFetch. read_skill_file reads its "
                     "files, and run_skill_script runs its scripts."},
+    .session_variable = "OPENCODE_SESSION_ID",
 };
 
 }  // namespace reprise::hosts::opencode

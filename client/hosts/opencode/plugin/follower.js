@@ -56,6 +56,8 @@ export class Follower {
   #inDoubt = false;
   /** @type {string | undefined} */
   #summaryId;
+  /** @type {string | undefined} The latest summary whose replay the user was told had failed. */
+  #apologizedFor;
   /** @type {string | undefined} */
   #promptId;
   /** The summary and prompt that a request has already waited for a payload at. */
@@ -207,6 +209,15 @@ export class Follower {
         this.#waiting = { deadline: performance.now() + PAYLOAD_MS, failed: false };
         await this.#catchUp(messages);
         context = await this.#fetchContext(PAYLOAD_MS);
+      }
+      if (
+        !context &&
+        !this.#context &&
+        !this.#ref.parent &&
+        this.#summaryId !== this.#apologizedFor
+      ) {
+        this.#apologizedFor = this.#summaryId;
+        this.#host.apologize();
       }
       this.#context = context ?? this.#context;
       splice(messages, this.#context?.injections ?? []);
@@ -427,7 +438,13 @@ export class Follower {
   async #fetchContext(patience) {
     const timeout = this.#timeLeft() ?? patience;
     try {
-      return await this.#daemon.call("session.context", { session: this.#ref }, { timeout });
+      const context = await this.#daemon.call(
+        "session.context",
+        { session: this.#ref },
+        { timeout },
+      );
+      if (context.announcement) this.#host.announce(context.announcement);
+      return context;
     } catch (error) {
       this.#host.warn(error);
       return undefined;
@@ -446,6 +463,8 @@ export class Follower {
       if (this.#waiting) this.#waiting.failed = true;
       this.#inDoubt = true;
       this.#host.warn(`${method}: ${this.#daemon.lastFailure}`);
+    } else if ("announcement" in result && result.announcement) {
+      this.#host.announce(result.announcement);
     }
     return result;
   }

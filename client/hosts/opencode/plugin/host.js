@@ -24,6 +24,7 @@ const SWITCHES = {
 
 export class Host {
   #client;
+  #announces;
   /** @type {Map<string, number> | undefined} */
   #windows;
   /** @type {Map<string, Rule[]> | undefined} */
@@ -31,8 +32,12 @@ export class Host {
   /** @type {OwnSkill[] | undefined} */
   #skills;
 
-  /** @param {PluginInput} input */
-  constructor({ client, directory }) {
+  /**
+   * @param {PluginInput} input
+   * @param {boolean} announces Whether the user wants to be told of a replay that failed.
+   */
+  constructor({ client, directory }, announces) {
+    this.#announces = announces;
     this.#client = client;
     this.directory = directory;
   }
@@ -143,6 +148,23 @@ export class Host {
       ),
     };
     await this.#ask(() => this.#client.session.prompt({ path: { id: sessionID }, body }));
+  }
+
+  /**
+   * @param {string} message
+   * @param {"info" | "warning"} [variant]
+   */
+  announce(message, variant = "info") {
+    void this.#ask(() =>
+      this.#client.tui.showToast({ body: { message, variant, duration: 8000 } }),
+    );
+  }
+
+  apologize() {
+    const message =
+      "Reprise could not restore anything yet: its daemon did not answer. " +
+      "It will try again at the next step. `reprise doctor` tells why.";
+    if (this.#announces) this.announce(message, "warning");
   }
 
   /**

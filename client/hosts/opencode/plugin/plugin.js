@@ -17,10 +17,15 @@ const MOST_FOLLOWED = 256;
 /** @type {Plugin} */
 export const ReprisePlugin = async (input) => {
   if (process.env.COMPACTION_UNDERWAY) return {}; // This OpenCode is someone's summarizer.
-  const host = new Host(input);
+  if (process.env.REPRISE?.trim().toLowerCase() === "off") return {};
   const daemon = new Client({
     daemon: typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined,
   });
+  const settings = await daemon
+    .call("settings.client", { host: "opencode", directory: input.directory })
+    .catch(() => undefined); // The daemon refuses a session in such a folder in any case.
+  if (settings?.off) return {};
+  const host = new Host(input, settings?.announce ?? true);
   /** @type {Map<string, Follower>} Least recently used first. */
   const followers = new Map();
   const tools = makeTools(daemon, host, followerOf);
@@ -117,6 +122,10 @@ export const ReprisePlugin = async (input) => {
       void follower.tell("session.compacting", {});
       const guidance = await follower.guidance();
       if (guidance) context.push(guidance);
+    },
+
+    async "shell.env"({ sessionID }, { env }) {
+      if (sessionID) env.OPENCODE_SESSION_ID = sessionID;
     },
 
     async "tool.definition"({ toolID }, definition) {
