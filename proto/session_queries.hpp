@@ -21,6 +21,11 @@ struct Usage {
 BOOST_DESCRIBE_STRUCT(Usage, (),
                       (context_tokens, input_tokens, output_tokens, cached_tokens, estimated))
 
+/// Whether a compaction that comes at `compacts_at` tokens is worth a warning.
+constexpr bool is_near(std::int64_t tokens, std::int64_t compacts_at) {
+  return tokens >= compacts_at * 85 / 100;
+}
+
 struct FailedCompaction {
   Timestamp time = 0;
   std::string reason;
@@ -51,15 +56,15 @@ struct SessionInfo {
   std::optional<FailedCompaction> failure;    ///< The last one, if no compaction has followed it.
   std::optional<std::string> waiting;         ///< Why it does not compact, though at its limit.
   std::optional<boost::json::value> bookmark;
-  std::optional<std::string> title;   ///< The start of the user's opening request.
-  std::optional<std::string> branch;  ///< Of git, at the latest message.
-  std::optional<bool> nearly_full;    ///< A compaction is near.
+  std::optional<std::string> title;         ///< The start of the user's opening request.
+  std::optional<std::string> branch;        ///< Of git, at the latest message.
+  std::optional<std::int64_t> compacts_at;  ///< The context size at which one is expected.
 };
 BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                       (host, id, directory, parent, model, agent, context_window, setup_complete,
                        epoch, compactions, compacting, owed, loaded_skills, absent_skills, usage,
                        limit, created, updated, resumed, compaction_key, failure, waiting, bookmark,
-                       title, branch, nearly_full))
+                       title, branch, compacts_at))
 
 struct GetSession {
   static constexpr std::string_view method = "session.get";

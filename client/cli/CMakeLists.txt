@@ -1,7 +1,8 @@
 reprise_sources(reprise_cli
-  commands.cpp connect.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp host_choice.cpp
-  pins_view.cpp session_choice.cpp session_views.cpp skills_view.cpp terminal.cpp
-  thread_commands.cpp watch.cpp)
+  commands.cpp connect.cpp connect_view.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp
+  host_choice.cpp
+  pins_view.cpp session_choice.cpp session_names.cpp session_views.cpp skills_view.cpp
+  statusline.cpp terminal.cpp thread_commands.cpp usage.cpp watch.cpp)
 
 reprise_program(reprise main.cpp)
 target_link_libraries(reprise PRIVATE ${REPRISE_SHARED_FMT} reprise_cli CLI11::CLI11)

@@ -87,8 +87,8 @@ void status(Page& page, const Arguments& arguments) {
                                          {"problems", encode(problems)}});
   }
   std::vector<SessionReport> recent;
-  recent.reserve(sessions.size());
-  for (const SessionInfo& session : sessions) recent.push_back(report_on(client, session));
+  for (const auto& [session, id, is_below] : in_families(client, sessions))
+    recent.push_back({session, report_on(client, session).history, id, is_below});
   show_status(page, daemon, recent, current_time());
   show_continuations(page, waiting, current_time());
   show_problems(page, problems);
@@ -110,7 +110,8 @@ void sessions(Page& page, const Arguments& arguments) {
   if (all.sessions.empty() && (arguments.host || arguments.here)) {
     return page.line({"No such sessions. `reprise sessions` alone lists them all."});
   }
-  show_sessions(page, all, current_time());
+  show_sessions(page, in_families(client, all.sessions), current_time());
+  if (all.next_cursor) page.line({"There are more; raise --limit to see them."});
 }
 
 void show(Page& page, const Arguments& arguments) {
@@ -125,12 +126,19 @@ void history(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   SessionReport report = report_on(client, chosen_session(client, arguments), std::nullopt);
   std::vector<Compaction>& compactions = report.history.compactions;
-  if (arguments.epoch) {
-    std::erase_if(compactions,
-                  [&](const Compaction& each) { return each.epoch != arguments.epoch; });
+  std::optional<std::int64_t> epoch = arguments.epoch;
+  const std::vector<Compaction> all = compactions;
+  if (const std::optional<std::int64_t> number = arguments.compaction) {
+    if (*number < 1 || *number > std::ssize(all))
+      throw std::runtime_error(
+          fmt::format("there is no compaction {}; the session has had {}", *number, all.size()));
+    epoch = all[static_cast<std::size_t>(*number - 1)].epoch;
+  }
+  if (epoch) {
+    std::erase_if(compactions, [&](const Compaction& each) { return each.epoch != epoch; });
     report.history.failures.clear();
     if (compactions.empty())
-      throw std::runtime_error(fmt::format("no compaction began epoch {}", *arguments.epoch));
+      throw std::runtime_error(fmt::format("no compaction began epoch {}", *epoch));
   }
   if (arguments.summary) {
     std::erase_if(compactions, [](const Compaction& each) { return !each.summary; });
@@ -140,14 +148,20 @@ void history(Page& page, const Arguments& arguments) {
     return arguments.json ? write_json(page, json::value(summary)) : page.block(summary);
   }
   if (arguments.json) return write_json(page, encode(report.history));
-  show_history(page, report.session, report.history, current_time());
+  const auto first = compactions.empty()
+                         ? all.begin()
+                         : std::ranges::find(all, compactions.front().epoch, &Compaction::epoch);
+  show_heading(page, report.session, report.session.id, current_time());
+  show_history(page, report.session.host, report.history, 1 + (first - all.begin()),
+               current_time());
 }
 
 void preview(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  const Replay replay = client.call<PreviewReplay>({ref_of(chosen_session(client, arguments))});
+  const SessionInfo session = chosen_session(client, arguments);
+  const Replay replay = client.call<PreviewReplay>({ref_of(session)});
   if (arguments.json) return write_json(page, encode(replay));
-  show_replay(page, replay);
+  show_replay(page, replay, session.host);
 }
 
 void compact(Page& page, const Arguments& arguments) {

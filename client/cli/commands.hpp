@@ -19,6 +19,8 @@ struct Arguments {
   std::optional<std::string> query;
   std::int64_t limit = 50;
   std::optional<std::int64_t> epoch;
+  std::optional<std::int64_t> compaction;
+  std::optional<std::string> since;
   bool summary = false;
   bool here = false;
   bool warnings = false;
@@ -44,6 +46,9 @@ void status(Page& page, const Arguments& arguments);
 void sessions(Page& page, const Arguments& arguments);
 void show(Page& page, const Arguments& arguments);
 void history(Page& page, const Arguments& arguments);
+void usage(Page& page, const Arguments& arguments);
+/// It prints nothing rather than fail.
+void statusline(Page& page, const Arguments& arguments);
 void preview(Page& page, const Arguments& arguments);
 void compact(Page& page, const Arguments& arguments);
 void skills(Page& page, const Arguments& arguments);

@@ -1,13 +1,14 @@
 #include "client/cli/connect.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <iterator>
-#include <set>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
+#include "client/cli/connect_view.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
 #include "proto/text/lines.hpp"
@@ -21,34 +22,53 @@ constexpr std::string_view what_is_stored =
     "on this machine, with credentials masked. `reprise forget` removes them, and the\n"
     "setting replay.user_words = false keeps your messages out.";
 
-struct Step {
-  const Connector* connector = nullptr;
-  Edit edit;
-  bool is_for_mcp = false;
+/// An entry that goes with the hooks.
+struct Extra {
+  McpPlace (*Connector::*place)();
+  const char* name;
 };
 
-Edit mcp_edit(const Connector& connector, bool is_wanted) {
-  const auto [file, rewriter] = connector.mcp();
-  Edit edit = is_wanted ? adding(file, rewriter) : removing(file, rewriter);
-  // The backup of a file that has the hooks too is from before those.
-  if (file == connector.disconnect().file) edit.is_original = edit.has_altered_entries = false;
-  return edit;
-}
+constexpr Extra mcp_server{&Connector::mcp, "MCP server"};
+constexpr Extra status_line{&Connector::status_line, "status line"};
 
-/// Leaves out one for MCP that changes nothing.
-void add_mcp_step(std::vector<Step>& steps, const Connector& connector, bool is_wanted) {
-  if (connector.mcp == nullptr) return;
-  if (Edit edit = mcp_edit(connector, is_wanted); edit.changes())
-    steps.push_back({&connector, std::move(edit), true});
-}
+struct Step {
+  /// Works the edit out again, as the user or an earlier step may have changed its file.
+  std::function<Edit()> plan;
+  const Extra* extra = nullptr;  ///< Null for the hooks.
+  bool adds = true;
+  Edit edit = plan();
+};
 
-void carry_out_for_mcp(Page& page, const Connector& connector, bool is_wanted) {
-  const Edit edit = mcp_edit(connector, is_wanted);
-  apply(edit);
-  page.line(
-      {fmt::format(is_wanted ? fmt::runtime("  Its model has recall, by the MCP server in {}.")
-                             : fmt::runtime("Removed Reprise's MCP server from {}."),
-                   short_path(edit.file))});
+/// All that is to be done for one host.
+struct Plan {
+  const Connector& connector;
+  std::vector<Step> steps;
+
+  /// Leaves out a step that changes nothing.
+  void add(const Extra& extra, bool is_wanted) {
+    if (connector.*extra.place == nullptr) return;
+    const auto plan = [&host = connector, &extra, is_wanted] {
+      const auto [file, rewriter] = (host.*extra.place)();
+      Edit edit = is_wanted ? adding(file, rewriter) : removing(file, rewriter);
+      // The backup of a file that has the hooks too is from before those.
+      if (file == host.disconnect().file) edit.is_original = edit.has_altered_entries = false;
+      return edit;
+    };
+    if (Step step{plan, &extra, is_wanted}; step.edit.changes()) steps.push_back(std::move(step));
+  }
+
+  [[nodiscard]] bool changes() const {
+    return std::ranges::any_of(steps, &Edit::changes, &Step::edit);
+  }
+  [[nodiscard]] bool is_refused() const {
+    return std::ranges::any_of(steps, &Edit::is_refused, &Step::edit);
+  }
+};
+
+bool has_own(const Connector& connector, const Extra& extra) {
+  if (connector.*extra.place == nullptr) return false;
+  const auto [file, rewriter] = (connector.*extra.place)();
+  return removing(file, rewriter).changes();
 }
 
 std::vector<const Connector*> named_connectors(const std::vector<std::string>& hosts) {
@@ -57,51 +77,27 @@ std::vector<const Connector*> named_connectors(const std::vector<std::string>& h
   return connectors;
 }
 
-/// The lines of `text` that `other` does not have.
-void show_lines(Page& page, const char* sign, Tone tone, std::string_view text,
-                std::string_view other) {
-  std::multiset<std::string_view> known;
-  while (!other.empty()) known.insert(take_line(other));
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    if (const auto same = known.find(line); same != known.end()) {
-      known.erase(same);
-    } else {
-      page.line({{fmt::format("  {} {}", sign, trim(line)), tone}});
-    }
+std::vector<Plan> plans_to_connect(const ConnectOptions& options) {
+  std::vector<const Connector*> connectors = named_connectors(options.hosts);
+  if (connectors.empty())
+    std::ranges::copy_if(all_connectors(), std::back_inserter(connectors),
+                         [](const Connector* each) { return is_installed(*each->profile); });
+  if (connectors.empty()) {
+    throw std::runtime_error(fmt::format(
+        "found no agent on PATH and no agent's settings; name one, as in `reprise connect {}`",
+        known_hosts().front()));
   }
-}
-
-void name_step(Page& page, const Step& step, const char* if_unchanged) {
-  const Edit& edit = step.edit;
-  const std::string title(step.connector->profile->title);
-  if (!edit.changes()) return page.line({{title, Tone::strong}, if_unchanged});
-  const char* verb = edit.before ? "change" : "create";
-  page.line({{title, Tone::strong},
-             fmt::format(": {} {}", edit.after ? verb : "remove", short_path(edit.file))});
-}
-
-void show_step(Page& page, const Step& step, const char* if_unchanged) {
-  name_step(page, step, if_unchanged);
-  const Edit& edit = step.edit;
-  if (!edit.users_own) return;
-  show_lines(page, "-", Tone::bad, edit.before.value_or(""), edit.after.value_or(""));
-  show_lines(page, "+", Tone::good, edit.after.value_or(""), edit.before.value_or(""));
-}
-
-void carry_out(Page& page, const Edit& edit) {
-  apply(edit);
-  if (edit.has_altered_entries)
-    page.line(
-        {fmt::format("The file as it was is in {}.", short_path(altered_copy_of(edit.file)))});
-}
-
-bool user_agrees(Page& page, const std::vector<Step>& steps) {
-  // The files' names have scrolled away behind their changes.
-  if (steps.size() > 1) {
-    page.line({"In short:"});
-    for (const Step& step : steps) name_step(page, step, " is already connected.");
+  std::vector<Plan> plans;
+  for (const Connector* connector : connectors) {
+    Plan plan{*connector, {Step{connector->connect}}};
+    plan.add(mcp_server, !options.no_mcp);
+    if (options.statusline || has_own(*connector, status_line)) plan.add(status_line, true);
+    plans.push_back(std::move(plan));
   }
+  return plans;
+}
+
+bool user_agrees(Page& page) {
   page.flush();
   std::cout << "Make these changes? [y/N] " << std::flush;
   std::string answer;
@@ -113,76 +109,119 @@ bool user_agrees(Page& page, const std::vector<Step>& steps) {
   return answer == "y" || answer == "yes";
 }
 
+void carry_out(Page& page, const Connector& connector, const Step& step) {
+  const Edit edit = step.plan();
+  const std::string file = short_path(edit.file);
+  if (step.extra == nullptr && step.adds && edit.before != step.edit.before)
+    page.line({fmt::format("{} has changed meanwhile, and that is kept.", file)});
+  apply(edit);
+  const std::string_view title = connector.profile->title;
+  if (step.extra != nullptr) {
+    page.line({step.adds ? fmt::format("  Added Reprise's {} to {}.", step.extra->name, file)
+                         : fmt::format("Removed Reprise's {} from {}.", step.extra->name, file)});
+  } else if (!edit.changes()) {
+    page.line({step.adds ? fmt::format("{} is already connected, in {}.", title, file)
+                         : fmt::format("{} is not connected.", title)});
+  } else {
+    page.line(
+        {fmt::format("{} {}, in {}.", step.adds ? "Connected" : "Disconnected", title, file)});
+  }
+  if (edit.has_altered_entries)
+    page.line(
+        {fmt::format("  The file as it was is in {}.", short_path(altered_copy_of(edit.file)))});
+}
+
+/// False if a read-only file has kept it from being done, and then nothing of it is.
+bool carry_out(Page& page, const Plan& plan, const char* command) {
+  for (const Step& step : plan.steps) {
+    if (!plan.is_refused()) {
+      carry_out(page, plan.connector, step);
+    } else if (step.edit.is_refused()) {
+      name_edit(page, plan.connector, step.edit, "");
+      page.line(
+          {fmt::format("  {} Reprise's {} where that file is made.", step.adds ? "Add" : "Remove",
+                       step.extra != nullptr ? step.extra->name : "hooks")});
+    }
+  }
+  if (!plan.is_refused()) return true;
+  page.line({fmt::format("  `reprise {} {} --dry-run` prints the lines.", command,
+                         plan.connector.profile->name)});
+  return false;
+}
+
+void say_what_is_next(Page& page, const Plan& plan, const ConnectOptions& options) {
+  const Connector& connector = plan.connector;
+  if (options.statusline && connector.status_line == nullptr) {
+    page.line({"  It runs no command for a status line."});
+  } else if (options.statusline && !has_own(connector, status_line)) {
+    page.line({"  Your own status line stays. It can pipe its input to `reprise statusline`."});
+  }
+  const std::vector<Obstacle> obstacles = connector.obstacles();
+  for (const auto& [what, remedy] : obstacles)
+    page.line({{fmt::format("  But {}. {}", what, remedy), Tone::warning}});
+  if (obstacles.empty() && plan.changes())
+    page.line({fmt::format("  Next: start {} anew, and work as you always do.",
+                           connector.profile->title)});
+}
+
+constexpr const char* read_only_files = "a host with a read-only file was left as it is";
+
 }  // namespace
 
 void connect_hosts(Page& page, const ConnectOptions& options) {
-  std::vector<const Connector*> connectors = named_connectors(options.hosts);
-  if (connectors.empty())
-    std::ranges::copy_if(all_connectors(), std::back_inserter(connectors),
-                         [](const Connector* each) { return is_installed(*each->profile); });
-  if (connectors.empty()) {
-    throw std::runtime_error(fmt::format(
-        "found no agent on PATH and no agent's settings; name one, as in `reprise connect {}`",
-        known_hosts().front()));
-  }
-  std::vector<Step> steps;
-  for (const Connector* connector : connectors) {
-    steps.push_back({connector, connector->connect()});
-    add_mcp_step(steps, *connector, !options.no_mcp);
-  }
-
-  const bool changes = std::ranges::any_of(steps, &Edit::changes, &Step::edit);
-  if (options.dry_run || (options.hosts.empty() && changes)) {
-    for (const Step& step : steps) show_step(page, step, " is already connected.");
-    if (options.dry_run || (!options.yes && !user_agrees(page, steps)))
-      return page.line({"Nothing was changed."});
-  }
-  Paths::from_environment().leave_signpost();
-  for (const auto& [connector, shown, is_for_mcp] : steps) {
-    if (is_for_mcp) {
-      carry_out_for_mcp(page, *connector, !options.no_mcp);
-      continue;
+  const std::vector<Plan> plans = plans_to_connect(options);
+  const bool changes = std::ranges::any_of(
+      plans, [](const Plan& plan) { return plan.changes() && !plan.is_refused(); });
+  if (options.dry_run || (options.hosts.empty() && changes && !options.yes)) {
+    for (const Plan& plan : plans) {
+      for (const Step& step : plan.steps)
+        (options.dry_run ? show_edit : name_edit)(page, plan.connector, step.edit,
+                                                  " is already connected.");
     }
-    const Edit edit = connector->connect();
-    if (edit.before != shown.before)
-      page.line(
-          {fmt::format("{} has changed meanwhile, and that is kept.", short_path(edit.file))});
-    carry_out(page, edit);
-    page.line({edit.changes() ? fmt::format("Connected {}, in {}. It applies from the next start.",
-                                            connector->profile->title, short_path(edit.file))
-                              : fmt::format("{} is already connected, in {}.",
-                                            connector->profile->title, short_path(edit.file))});
-    for (const auto& [what, remedy] : connector->obstacles()) {
-      page.line({{fmt::format("  But {}. {}", what, remedy), Tone::warning}});
+    if (options.dry_run || !user_agrees(page)) return page.line({"Nothing was changed."});
+  }
+  if (!std::ranges::all_of(plans, &Plan::is_refused)) Paths::from_environment().leave_signpost();
+  bool is_whole = true;
+  for (const Plan& plan : plans) {
+    if (carry_out(page, plan, "connect")) {
+      say_what_is_next(page, plan, options);
+    } else {
+      is_whole = false;
     }
   }
   if (changes) page.block(what_is_stored);
+  page.flush();
+  if (!is_whole) throw std::runtime_error(read_only_files);
 }
 
 void disconnect_hosts(Page& page, const ConnectOptions& options) {
   std::vector<const Connector*> connectors = named_connectors(options.hosts);
   if (connectors.empty()) connectors.assign(all_connectors().begin(), all_connectors().end());
-  std::vector<Step> steps;
+  std::vector<Plan> plans;
   for (const Connector* connector : connectors) {
-    add_mcp_step(steps, *connector, false);
-    steps.push_back({connector, connector->disconnect()});
+    Plan plan{*connector};
+    plan.add(status_line, false);
+    plan.add(mcp_server, false);
+    plan.steps.push_back({.plan = connector->disconnect, .adds = false});
+    plans.push_back(std::move(plan));
   }
 
-  for (const Step& step : steps) {
-    if (options.dry_run || !step.edit.changes()) {
-      show_step(page, step, " is not connected.");
-    } else if (step.is_for_mcp) {
-      carry_out_for_mcp(page, *step.connector, false);
-    } else {
-      carry_out(page, step.connector->disconnect());  // The step before may have changed its file.
-      page.line({fmt::format("Disconnected {}, in {}.", step.connector->profile->title,
-                             short_path(step.edit.file))});
-      if (!step.connector->parting_note.empty() &&
-          step.edit.after.value_or("").find("\"command\"") != std::string::npos) {
-        page.line({"  ", {std::string(step.connector->parting_note), Tone::warning}});
-      }
+  bool is_whole = true;
+  for (const Plan& plan : plans) {
+    const Connector& connector = plan.connector;
+    const Edit& hooks = plan.steps.back().edit;
+    if (options.dry_run) {
+      for (const Step& step : plan.steps)
+        show_edit(page, connector, step.edit, " is not connected.");
+    } else if (!carry_out(page, plan, "disconnect")) {
+      is_whole = false;
+    } else if (!connector.parting_note.empty() && hooks.changes() &&
+               hooks.after.value_or("").find("\"command\"") != std::string::npos) {
+      page.line({"  ", {std::string(connector.parting_note), Tone::warning}});
     }
   }
+  page.flush();
+  if (!is_whole) throw std::runtime_error(read_only_files);
 }
 
 }  // namespace reprise

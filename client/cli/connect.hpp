@@ -14,9 +14,10 @@ struct ConnectOptions {
   bool yes = false;
   bool dry_run = false;
   bool no_mcp = false;
+  bool statusline = false;
 };
 
-/// With no host named: those that are installed, after showing the changes and asking.
+/// With no host named: those that are installed, after naming their files and asking.
 void connect_hosts(Page& page, const ConnectOptions& options);
 
 /// With no host named, from all.

@@ -8,7 +8,10 @@
 #include "client/cli/diagnosis.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
+#include "client/connect/program.hpp"
+#include "client/hook/command.hpp"
 #include "config/settings_reader.hpp"
+#include "config/switch.hpp"
 #include "proto/os/file.hpp"
 #include "proto/os/filter.hpp"
 #include "proto/os/lock_record.hpp"
@@ -26,6 +29,7 @@ class Doctor {
   std::vector<Finding> run() && {
     check_daemon();
     check_settings();
+    check_switches();
     if (daemon_) check_skills();
     for (const Connector* connector : all_connectors()) check_host(*connector);
     check_summarizer();
@@ -104,6 +108,20 @@ class Doctor {
     }
   }
 
+  void check_switches() {
+    if (is_switched_off(environment))
+      note("off", "REPRISE=off is set, so Reprise does nothing in agents that start from here",
+           "Unset it to turn Reprise on.");
+    const char* remedy = "Take the folder out of that list to turn Reprise on.";
+    if (is_off_in(configuration_.general, fs::current_path()))
+      return note("off", "off.folders has this folder, so nothing is stored or injected here",
+                  remedy);
+    for (const auto& [host, settings] : configuration_.hosts) {
+      if (is_off_in(settings, fs::current_path()))
+        note("off", fmt::format("hosts.{}.off.folders has this folder", host), remedy);
+    }
+  }
+
   void check_skills() {
     const ListSkills::Result list = client_.call<ListSkills>(
         {.directory = fs::current_path(), .setup = setup_from(environment), .trusted = true});
@@ -134,6 +152,8 @@ class Doctor {
       connected_.push_back(&connector);
       const std::size_t before = findings_.size();
       check_program(host, connector.program_in(removal.before.value_or("")), connect);
+      if (findings_.size() == before && connector.command_in != nullptr)
+        check_command(host, connector.command_in(removal.before.value_or("")), connect);
       if (findings_.size() == before && connector.connect().changes()) {
         problem(host, short_path(removal.file) + " is not as this Reprise would write it", connect);
       }
@@ -147,9 +167,10 @@ class Doctor {
     }
   }
 
-  void check_program(const std::string& host, const std::string& program,
+  void check_program(const std::string& host, const std::string& written,
                      const std::string& remedy) {
-    if (program.empty()) return;
+    if (written.empty()) return;
+    const std::string program = file_of_program(written);
     try {
       const Filter ask{.command = {program, "--version"},
                        .time_limit = std::chrono::seconds(5),
@@ -159,6 +180,21 @@ class Doctor {
         problem(host, fmt::format("{} is another version: {}", program, said), remedy);
     } catch (const FilterFailed& error) {
       problem(host, fmt::format("its hook program {} {}", program, error.what()), remedy);
+    }
+  }
+
+  /// Through a shell, as the host runs it. That hides all errors, so only the output tells.
+  void check_command(const std::string& host, const std::string& command,
+                     const std::string& remedy) {
+    const Filter probe{.command = {"/bin/sh", "-c", command},
+                       .environment = {fmt::format("{}=1", probe_variable)},
+                       .time_limit = std::chrono::seconds(5),
+                       .most_output = 1024};
+    try {
+      if (!run_filter(probe, "").starts_with("reprise-hook "))
+        problem(host, "its hook command does not reach Reprise: " + command, remedy);
+    } catch (const FilterFailed& error) {
+      problem(host, fmt::format("its hook command {}", error.what()), remedy);
     }
   }
 

@@ -17,26 +17,50 @@ namespace {
 template <class Item>
 std::string label_of(const Item& item) {
   if (item.kind == Kind::pins && item.name) return "pin " + *item.name;
-  if (item.kind == Kind::words && item.name) return *item.name + " of yours";
+  if (item.kind == Kind::words) return item.name.value_or("messages") + " of yours";
   return item.kind == Kind::skill && item.name ? *item.name : std::string(name_of(item.kind));
 }
 
-Row omission_row(const Omission& omission) {
-  const bool kept = omission.reason == Reason::host_keeps;
-  return {{kept ? "kept" : "left out", kept ? Tone::good : Tone::warning},
-          label_of(omission),
-          fmt::format("{}{}{}", name_of(omission.reason), omission.detail ? ": " : "",
-                      omission.detail.value_or(""))};
+/// Empty if there is nothing for the user to do.
+std::string remedy_for(const Omission& omission) {
+  const bool is_skill = omission.kind == Kind::skill;
+  switch (omission.reason) {
+    case Reason::budget:
+      if (omission.kind == Kind::words) return "Raise replay.user_words_tokens to keep more.";
+      return is_skill ? "Raise replay.budget_tokens, or `reprise unload` another skill."
+                      : "Raise replay.budget_tokens to keep more.";
+    case Reason::one_shot:
+    case Reason::unused: return "Put it in replay.always to have it restored.";
+    case Reason::not_captured: return "Load it again.";
+    case Reason::not_found:
+    case Reason::unusable:
+      return is_skill ? "`reprise skills` shows what can be used." : "See `reprise pins`.";
+    default: return "";
+  }
+}
+
+void add_omission(std::vector<Row>& rows, const Omission& omission, const std::string& host) {
+  if (omission.reason == Reason::host_keeps) {
+    rows.push_back({{"kept", Tone::good}, label_of(omission), host_title(host) + " kept it"});
+    return;
+  }
+  rows.push_back({{"left out", Tone::warning},
+                  label_of(omission),
+                  fmt::format("{}{}{}", in_words(omission.reason), omission.detail ? ": " : "",
+                              omission.detail.value_or(""))});
+  if (const std::string remedy = remedy_for(omission); !remedy.empty())
+    rows.push_back({"", "", {remedy, Tone::strong}});
 }
 
 std::vector<Row> item_rows(std::span<const ReplayedItem> replayed,
-                           std::span<const Omission> omitted) {
+                           std::span<const Omission> omitted, const std::string& host) {
   std::vector<Row> rows;
   for (const ReplayedItem& item : replayed) {
-    rows.push_back({item.delivered ? Cell("replayed", Tone::good) : Cell("not taken", Tone::bad),
-                    label_of(item), counted(item.tokens, "token")});
+    rows.push_back(
+        {item.delivered ? Cell("restored", Tone::good) : Cell("not yet", Tone::bad), label_of(item),
+         counted(item.tokens, "token") + (item.delivered ? "" : ", which no request has taken")});
   }
-  for (const Omission& omission : omitted) rows.push_back(omission_row(omission));
+  for (const Omission& omission : omitted) add_omission(rows, omission, host);
   return rows;
 }
 
@@ -44,14 +68,15 @@ std::string tokens_or_unknown(const Nullable<std::int64_t>& tokens) {
   return tokens ? grouped(*tokens) : "?";
 }
 
-void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
-  page.line({{fmt::format("Epoch {}", compaction.epoch), Tone::strong},
+void show_compaction(Page& page, const Compaction& compaction, std::int64_t number,
+                     const std::string& host, Timestamp now) {
+  page.line({{fmt::format("Compaction {}", number), Tone::strong},
              fmt::format("  {}  {} -> {} tokens", ago(compaction.time, now),
                          tokens_or_unknown(compaction.tokens_before),
                          tokens_or_unknown(compaction.tokens_after)),
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone)" : "", Tone::warning}});
-  std::vector<Row> rows = item_rows(compaction.replayed, compaction.omitted);
+  std::vector<Row> rows = item_rows(compaction.replayed, compaction.omitted, host);
   const bool left_some = std::ranges::any_of(compaction.omitted, [](const Omission& each) {
     return each.kind == Kind::skill && each.reason != Reason::host_keeps;
   });
@@ -63,20 +88,20 @@ void show_compaction(Page& page, const Compaction& compaction, Timestamp now) {
                                                "found in the host's transcript"}
                                          : Row{{"missing", Tone::bad},
                                                comma_separated(compaction.missing),
-                                               "not in the host's transcript, so owed again"});
+                                               "not in the host's transcript, so sent again"});
   }
   if (compaction.summary) {
     rows.push_back({{"stored", Tone::faint},
                     "summary",
-                    fmt::format("print it with --summary --epoch {}", compaction.epoch)});
+                    fmt::format("print it with --summary --compaction {}", number)});
   }
-  if (rows.empty()) rows.push_back({"There was nothing to replay."});
+  if (rows.empty()) rows.push_back({"There was nothing to restore."});
   page.table(rows, 2);
 }
 
 }  // namespace
 
-std::string outcome_of(const Compaction& compaction) {
+std::string outcome_of(const Compaction& compaction, const std::string& host) {
   std::vector<std::string> replayed;
   std::vector<std::string> not_taken;
   std::vector<std::string> kept;
@@ -90,7 +115,7 @@ std::string outcome_of(const Compaction& compaction) {
     } else {
       left_out.push_back(fmt::format("{}{} ({})",
                                      omission.kind == Kind::catalog ? "some of the " : "",
-                                     label_of(omission), name_of(omission.reason)));
+                                     label_of(omission), in_words(omission.reason)));
     }
   }
   std::string outcome;
@@ -98,18 +123,16 @@ std::string outcome_of(const Compaction& compaction) {
     if (labels.empty()) return;
     outcome += fmt::format("{}{} {}", outcome.empty() ? "" : "; ", verb, comma_separated(labels));
   };
-  add("replayed", replayed);
-  add("has not yet taken", not_taken);
-  add("the host kept", kept);
+  add("restored", replayed);
+  add("not yet restored:", not_taken);
+  add(host_title(host) + " kept", kept);
   add("left out", left_out);
   add("missed at first", compaction.missing);
-  return outcome.empty() ? "nothing to replay" : outcome;
+  return outcome.empty() ? "nothing to restore" : outcome;
 }
 
-void show_history(Page& page, const SessionInfo& session, const GetHistory::Result& history,
-                  Timestamp now) {
-  page.line({{session.id, Tone::strong},
-             fmt::format("  {}  {}", session.host, short_path(session.directory))});
+void show_history(Page& page, const std::string& host, const GetHistory::Result& history,
+                  std::int64_t first_number, Timestamp now) {
   std::multimap<Timestamp, std::function<void()>> entries;
   for (const FailedCompaction& failure : history.failures) {
     entries.emplace(failure.time, [&] {
@@ -122,11 +145,13 @@ void show_history(Page& page, const SessionInfo& session, const GetHistory::Resu
       page.line({{"Continued", Tone::strong},
                  fmt::format("  {}  from {} {}", ago(origin->time, now), host_title(origin->host),
                              origin->id)});
-      page.table(item_rows(origin->replayed, origin->omitted), 2);
+      page.table(item_rows(origin->replayed, origin->omitted, host), 2);
     });
   }
   for (const Compaction& compaction : history.compactions) {
-    entries.emplace(compaction.time, [&] { show_compaction(page, compaction, now); });
+    entries.emplace(compaction.time, [&, number = first_number++] {
+      show_compaction(page, compaction, number, host, now);
+    });
   }
   for (const auto& [time, show] : entries) {
     page.line();
@@ -137,7 +162,7 @@ void show_history(Page& page, const SessionInfo& session, const GetHistory::Resu
   }
 }
 
-void show_replay(Page& page, const Replay& replay) {
+void show_replay(Page& page, const Replay& replay, const std::string& host) {
   std::int64_t tokens = 0;
   for (const Injection& injection : replay.injections) {
     page.line({{fmt::format("--- {} ({})", label_of(injection), counted(injection.tokens, "token")),
@@ -154,8 +179,7 @@ void show_replay(Page& page, const Replay& replay) {
                 Tone::strong}});
   }
   std::vector<Row> rows;
-  rows.reserve(replay.omitted.size());
-  for (const Omission& omission : replay.omitted) rows.push_back(omission_row(omission));
+  for (const Omission& omission : replay.omitted) add_omission(rows, omission, host);
   page.table(rows, 2);
 }
 

@@ -9,12 +9,13 @@
 namespace reprise {
 
 /// "replayed catalog, alpha; left out pdf (budget)"
-std::string outcome_of(const Compaction& compaction);
+std::string outcome_of(const Compaction& compaction, const std::string& host);
 
-void show_history(Page& page, const SessionInfo& session, const GetHistory::Result& history,
-                  Timestamp now);
+/// Its compactions are counted from `first_number`.
+void show_history(Page& page, const std::string& host, const GetHistory::Result& history,
+                  std::int64_t first_number, Timestamp now);
 
 /// The payloads word for word, then what is left out.
-void show_replay(Page& page, const Replay& replay);
+void show_replay(Page& page, const Replay& replay, const std::string& host);
 
 }  // namespace reprise

@@ -20,7 +20,7 @@ constexpr int exit_misused = 2;
 using Runner = void (*)(Page&, const Arguments&);
 
 constexpr const char* id_help =
-    "Any unique prefix of a session's id (default: the latest session in this directory)";
+    "Any unique prefix of a session's id (default: this agent's, or the latest here)";
 
 void check_hosts(const std::vector<std::string>& hosts) {
   try {
@@ -52,10 +52,17 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   add_reporting("show", command::show, "One session in full")
       ->add_option("ID", arguments.session, id_help);
   CLI::App* history = add_reporting("history", command::history,
-                                    "What each compaction replayed and left out, and why");
+                                    "What came back after each compaction, what did not, and why");
   history->add_option("ID", arguments.session, id_help);
   history->add_flag("--summary", arguments.summary, "Print the latest stored summary");
-  history->add_option("--epoch", arguments.epoch, "Only the compaction that began this epoch");
+  CLI::Option* number =
+      history->add_option("--compaction", arguments.compaction, "Only the one with this number");
+  history->add_option("--epoch", arguments.epoch, "Only the one with this `epoch` in the JSON")
+      ->excludes(number);
+  add_reporting("usage", command::usage, "Tokens and compactions by day, project, host and model")
+      ->add_option("--since", arguments.since,
+                   "A day such as 2026-01-31, today, or a span such as 12h, 7d or 4w");
+  add("statusline", command::statusline, "One short line, for an agent's status line or a prompt");
   add_reporting("preview", command::preview, "What a compaction would replay now, word for word")
       ->add_option("ID", arguments.session, id_help);
 
@@ -133,6 +140,8 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
   connect->add_flag("--no-mcp", arguments.connect.no_mcp,
                     "Without the MCP server, and so without recall");
+  connect->add_flag("--statusline", arguments.connect.statusline,
+                    "With the status line, unless you have one");
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
   disconnect->add_option("HOST", arguments.connect.hosts, "Default: every host");
   for (CLI::App* each : {connect, disconnect}) {
@@ -168,7 +177,8 @@ std::string misuse_message(const CLI::App& app, const CLI::ParseError& error) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Reprise gives a coding agent its skills back after a compaction.", "reprise");
+  CLI::App app("Reprise gives a coding agent its skills, rules and task back after a compaction.",
+               "reprise");
   app.set_version_flag("--version", "reprise " + std::string(version()));
   app.require_subcommand(0, 1);
   Arguments arguments;

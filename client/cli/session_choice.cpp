@@ -13,28 +13,87 @@ namespace {
 
 constexpr std::int64_t most_named = 5;
 
-SessionInfo latest_in(Client& client, const std::string& directory) {
-  const auto list = client.call<ListSessions>({.directory = directory, .children = false});
+SessionInfo latest_in(Client& client, const std::string& directory,
+                      const std::optional<std::string>& host) {
+  const auto list =
+      client.call<ListSessions>({.host = host, .directory = directory, .children = false});
   if (list.sessions.empty()) {
-    throw std::runtime_error(
-        fmt::format("no session in {}; name one from `reprise sessions`", short_path(directory)));
+    throw std::runtime_error(fmt::format("no {}session in {}; name one from `reprise sessions`",
+                                         host ? host_title(*host) + " " : "",
+                                         short_path(directory)));
   }
   const auto here = std::ranges::find(list.sessions, directory, &SessionInfo::directory);
   return here != list.sessions.end() ? *here : list.sessions.front();
 }
 
+/// A subagent may know itself by only the part of its id that follows its parent's.
+std::optional<SessionInfo> known_to_itself_as(Client& client, const std::string& host,
+                                              const std::string& id) {
+  for (const auto& exact : {std::optional(id), std::optional<std::string>()}) {
+    for (SessionInfo& each : client.call<ListSessions>({.host = host, .id = exact}).sessions) {
+      if (each.id == id || each.id.ends_with("/" + id)) return std::move(each);
+    }
+  }
+  return std::nullopt;
+}
+
+/// An agent inside another's shell has the variables of both, and has been active later.
+std::optional<SessionInfo> own_session(Client& client, const std::string& directory) {
+  std::vector<SessionInfo> found;
+  std::optional<std::string> trouble;
+  for (const HostProfile* host : all_profiles()) {
+    const std::string name(host->name);
+    if (const auto id = environment(std::string(host->session_variable).c_str())) {
+      if (auto session = known_to_itself_as(client, name, *id)) {
+        found.push_back(std::move(*session));
+      } else {
+        trouble = fmt::format(
+            "this is the shell of the {} session {}, which Reprise does not know; see `reprise "
+            "doctor`",
+            host->title, *id);
+      }
+    } else if (environment(std::string(host->shell_mark).c_str())) {
+      try {
+        found.push_back(latest_in(client, directory, name));
+      } catch (const Unavailable&) {
+        throw;
+      } catch (const std::runtime_error& error) {
+        trouble = error.what();
+      }
+    }
+  }
+  if (!found.empty()) return std::ranges::max(found, {}, &SessionInfo::updated);
+  if (trouble) throw std::runtime_error(*trouble);
+  return std::nullopt;
+}
+
+/// Without the subagents of those that match too.
 ListSessions::Result matching(Client& client, const std::optional<std::string>& host,
                               const std::string& id) {
   auto exact = client.call<ListSessions>({.limit = most_named, .host = host, .id = id});
   if (!exact.sessions.empty()) return exact;
-  return client.call<ListSessions>({.limit = most_named, .host = host, .id_prefix = id});
+  auto parents = client.call<ListSessions>(
+      {.limit = most_named, .host = host, .id_prefix = id, .children = false});
+  if (!parents.sessions.empty()) return parents;
+  auto children = client.call<ListSessions>({.limit = most_named, .host = host, .id_prefix = id});
+  const std::size_t slash = id.rfind('/');
+  if (!children.sessions.empty() || slash == 0 || slash == std::string::npos) return children;
+  // As `reprise sessions` prints it, with the parent's id shortened.
+  parents = matching(client, host, id.substr(0, slash));
+  if (parents.sessions.size() != 1) return children;
+  const SessionInfo& parent = parents.sessions.front();
+  return client.call<ListSessions>(
+      {.limit = most_named, .host = parent.host, .id_prefix = parent.id + id.substr(slash)});
 }
 
 }  // namespace
 
 SessionInfo choose_session(Client& client, const std::optional<std::string>& id,
                            const std::string& directory) {
-  if (!id) return latest_in(client, directory);
+  if (!id) {
+    std::optional<SessionInfo> own = own_session(client, directory);
+    return own ? std::move(*own) : latest_in(client, directory, std::nullopt);
+  }
   if (id->empty()) throw std::runtime_error("the session id is empty");
 
   ListSessions::Result list = matching(client, std::nullopt, *id);

@@ -58,7 +58,7 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   for (const Compaction& last : std::views::reverse(report.history.compactions)) {
     if (last.undone) continue;
     compactions = fmt::format("{}, the last {}: {}", session.compactions, ago(last.time, now),
-                              outcome_of(last));
+                              outcome_of(last, session.host));
     break;
   }
   rows.push_back({label("compactions"), compactions});
@@ -71,13 +71,38 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   if (session.waiting && !session.compacting)
     rows.push_back({"", {*session.waiting, Tone::warning}});
   if (session.owed > 0) {
-    rows.push_back({label("owed"),
-                    {counted(session.owed, "injection") + ", at the next event", Tone::warning}});
+    rows.push_back(
+        {label("waiting"),
+         {counted(session.owed, "text") + " for the model's next request", Tone::warning}});
   }
   return rows;
 }
 
+std::string figures_of(const SessionInfo& session) {
+  const auto& tokens = session.usage.context_tokens;
+  std::string text =
+      tokens ? fmt::format(", {}% full",
+                           *tokens * 100 / std::max<std::int64_t>(1, capacity_of(session)))
+             : "";
+  if (session.compactions > 0) text += ", " + counted(session.compactions, "compaction");
+  return text;
+}
+
+void show_subagent(Page& page, const SessionInfo& session, const std::string& id, Timestamp now) {
+  page.line({fmt::format("  + {}  {}, {}{}", id, subject_of(session), ago(session.updated, now),
+                         figures_of(session))});
+}
+
 }  // namespace
+
+void show_heading(Page& page, const SessionInfo& session, const std::string& id, Timestamp now,
+                  const std::string& figures) {
+  constexpr std::size_t width = 78;
+  const std::string subject = clipped(subject_of(session), width - std::min(width / 2, id.size()));
+  page.line({{id, Tone::strong}, subject.empty() ? "" : "  " + subject});
+  page.line({fmt::format("  {} in {}, {}{}", host_title(session.host), place_of(session),
+                         ago(session.updated, now), figures)});
+}
 
 Cell context_bar(const SessionInfo& session) {
   return fill_bar(session.usage.context_tokens, capacity_of(session));
@@ -96,11 +121,12 @@ void show_status(Page& page, const GetDaemonInfo::Result& daemon,
 
   for (const SessionReport& report : recent) {
     const SessionInfo& session = report.session;
+    if (report.is_below) {
+      show_subagent(page, session, report.short_id, now);
+      continue;
+    }
     page.line();
-    page.line({{session.id, Tone::strong},
-               fmt::format("  {}  {}  {}", session.host, short_path(session.directory),
-                           ago(session.updated, now)),
-               {session.parent ? "  (child)" : "", Tone::faint}});
+    show_heading(page, session, report.short_id, now);
     page.table(state_rows(report, now), 2);
   }
   if (const std::int64_t more = daemon.sessions - std::ssize(recent); more > 0) {
@@ -127,29 +153,27 @@ std::string session_in_words(const SessionInfo& session) {
                      ago(session.updated, current_time()));
 }
 
-void show_sessions(Page& page, const ListSessions::Result& list, Timestamp now) {
-  if (list.sessions.empty()) return page.line({no_sessions});
-  std::vector<Row> rows{
-      headings({"SESSION", "HOST", "CONTEXT", "SKILLS", "COMPACTIONS", "ACTIVE", "DIRECTORY"})};
-  for (const SessionInfo& session : list.sessions) {
-    rows.push_back({session.id, session.host, context_bar(session),
-                    std::to_string(session.loaded_skills.size()), grouped(session.compactions),
-                    ago(session.updated, now), short_path(session.directory)});
+void show_sessions(Page& page, std::span<const NamedSession> sessions, Timestamp now) {
+  if (sessions.empty()) return page.line({no_sessions});
+  for (const auto& [session, id, is_below] : sessions) {
+    if (is_below) {
+      show_subagent(page, session, id, now);
+    } else {
+      show_heading(page, session, id, now, figures_of(session));
+    }
   }
-  page.table(rows);
-  if (list.next_cursor) page.line({"There are more; raise --limit to see them."});
 }
 
 void show_session(Page& page, const SessionReport& report, std::span<const ContextSize> timeline,
                   Timestamp now) {
   const SessionInfo& session = report.session;
-  std::vector<Row> rows{{label("host"), session.host},
-                        {label("directory"), short_path(session.directory)}};
+  std::vector<Row> rows{{label("host"), host_title(session.host)},
+                        {label("directory"), place_of(session)}};
+  if (session.title) rows.push_back({label("began with"), *session.title});
   if (session.parent) rows.push_back({label("parent"), *session.parent});
   if (session.model) rows.push_back({label("model"), model_name(*session.model)});
   if (session.agent) rows.push_back({label("agent"), *session.agent});
   rows.push_back({label("set-up"), session.setup_complete ? "complete" : "at the first message"});
-  rows.push_back({label("epoch"), grouped(session.epoch)});
   for (Row& row : state_rows(report, now)) rows.push_back(std::move(row));
   const Usage& usage = session.usage;
   rows.push_back(

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <limits>
 
 #include <fmt/core.h>
 
 #include "proto/os/paths.hpp"
 #include "proto/os/terminal.hpp"
+#include "proto/text/lines.hpp"
 #include "proto/text/utf8.hpp"
 
 namespace reprise {
@@ -57,13 +59,19 @@ std::string clipped(const std::string& text, std::size_t most) {
 
 Page Page::for_stdout() {
   const std::optional<TerminalSize> size = terminal_size();
-  if (!size) return {false, std::nullopt};
+  if (!size) {
+    const std::int64_t columns = parse_count(environment("COLUMNS").value_or("")).value_or(0);
+    return {false, columns > 0 ? std::optional(static_cast<std::size_t>(columns)) : std::nullopt};
+  }
   return {!environment("NO_COLOR") && environment("TERM") != "dumb",
           size->columns > 0 ? std::optional(size->columns) : std::nullopt};
 }
 
 void Page::line(const Row& cells) {
-  for (const Cell& cell : cells) write(printable(cell.text, false), cell.tone);
+  const std::size_t indent = cells.empty() ? 0 : cells.front().text.find_first_not_of(' ');
+  std::size_t column = 0;
+  for (const Cell& cell : cells)
+    column = write_wrapped(printable(cell.text, false), cell.tone, column, indent == 0 ? 0 : 2);
   text_ += '\n';
 }
 
@@ -92,7 +100,11 @@ void Page::table(const std::vector<Row>& rows, std::size_t indent, bool clip) {
         text = clipped(text, std::max(*width_, start + narrowest_clip) - start);
       }
       text_.append(start - written, ' ');
-      write(text, row[i].tone);
+      if (i + 1 == row.size()) {
+        write_wrapped(text, row[i].tone, start, start);
+      } else {
+        write(text, row[i].tone);
+      }
       written = start + width_of(text);
     }
     text_ += '\n';
@@ -104,9 +116,30 @@ bool Page::flush() {
   return std::fputs(text.c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
 }
 
+std::size_t Page::write_wrapped(std::string_view text, Tone tone, std::size_t column,
+                                std::size_t indent) {
+  const std::size_t edge = width_.value_or(std::numeric_limits<std::size_t>::max());
+  indent = std::min(indent, edge / 2);
+  std::string line;
+  while (!text.empty()) {
+    std::string_view word = text.substr(0, text.find(' ', text.find_first_not_of(' ')));
+    text.remove_prefix(word.size());
+    if (column > indent && column + width_of(word) > edge) {
+      write(std::exchange(line, {}), tone);
+      text_.append("\n").append(indent, ' ');
+      column = indent;
+      word.remove_prefix(std::min(word.size(), word.find_first_not_of(' ')));
+    }
+    line += word;
+    column += width_of(word);
+  }
+  write(line, tone);
+  return column;
+}
+
 void Page::write(std::string_view text, Tone tone) {
   static constexpr std::array codes{0, 1, 2, 32, 33, 31};
-  if (colour_ && tone != Tone::plain) {
+  if (colour_ && tone != Tone::plain && !text.empty()) {
     text_ += fmt::format("\x1B[{}m{}\x1B[0m", codes.at(static_cast<std::size_t>(tone)), text);
   } else {
     text_ += text;

@@ -28,7 +28,8 @@ using Row = std::vector<Cell>;
 /// Builds a page of text.
 class Page {
  public:
-  /// With colour and a width if standard output is a terminal, and no colour with NO_COLOR.
+  /// With colour and a width if standard output is a terminal, and no colour with NO_COLOR. In a
+  /// pipe, COLUMNS sets a width.
   static Page for_stdout();
 
   Page(bool colour, std::optional<std::size_t> width) : colour_(colour), width_(width) {}
@@ -39,7 +40,7 @@ class Page {
   /// Text that keeps its line ends and tabs.
   void block(std::string_view text);
 
-  /// Aligned columns. With `clip`, the last one is cut at the terminal's edge.
+  /// Aligned columns. With `clip`, the last one is cut at the edge instead of wrapped.
   void table(const std::vector<Row>& rows, std::size_t indent = 0, bool clip = false);
 
   /// Prints the page so far, and empties it. False if that failed.
@@ -48,6 +49,9 @@ class Page {
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
+  /// From `column`, and from `indent` after each break between words. Returns where it ends.
+  std::size_t write_wrapped(std::string_view text, Tone tone, std::size_t column,
+                            std::size_t indent);
   void write(std::string_view text, Tone tone);
 
   bool colour_;

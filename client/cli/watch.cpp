@@ -23,7 +23,7 @@ constexpr std::int64_t most_sessions_watched = 100;
 constexpr std::size_t latest_shown = 5;
 
 struct Overview {
-  std::vector<SessionInfo> sessions;
+  std::vector<NamedSession> sessions;
   std::multimap<Timestamp, Row, std::greater<>> compactions;
 };
 
@@ -32,9 +32,9 @@ std::string project_name(const SessionInfo& session) {
 }
 
 Overview fetch_overview(Client& client) {
-  Overview overview{.sessions =
-                        client.call<ListSessions>({.limit = most_sessions_watched}).sessions};
-  for (const SessionInfo& session : overview.sessions) {
+  const auto sessions = client.call<ListSessions>({.limit = most_sessions_watched}).sessions;
+  Overview overview{.sessions = in_families(client, sessions)};
+  for (const SessionInfo& session : sessions) {
     // No session that was last active before these can have a later one.
     if (overview.compactions.size() >= latest_shown &&
         session.updated < std::next(overview.compactions.begin(), latest_shown - 1)->first)
@@ -43,11 +43,11 @@ Overview fetch_overview(Client& client) {
     const GetHistory::Result history =
         client.call<GetLatestHistory>({ref_of(session), latest_shown});
     const auto add = [&](Timestamp time, const Cell& outcome) {
-      overview.compactions.emplace(time,
-                                   Row{clipped(session.host, 11), project_name(session), outcome});
+      overview.compactions.emplace(
+          time, Row{clipped(host_title(session.host), 11), project_name(session), outcome});
     };
     for (const Compaction& each : history.compactions) {
-      if (!each.undone) add(each.time, outcome_of(each));
+      if (!each.undone) add(each.time, outcome_of(each, session.host));
     }
     for (const FailedCompaction& each : history.failures)
       add(each.time, {"failed: " + each.reason, Tone::bad});
@@ -63,13 +63,19 @@ void show_overview(Page& page, const Overview& overview, std::size_t height) {
   const std::size_t others = 3 + (latest > 0 ? latest + 2 : 0);
 
   std::vector<Row> rows{headings({"HOST", "PROJECT", "CONTEXT", "ACTIVE", "SKILLS"})};
-  for (const SessionInfo& session : overview.sessions) {
-    if (rows.size() + others > height) break;
+  for (const auto& [session, id, is_below] : overview.sessions) {
+    const bool has_second_line = !is_below && (session.branch || !subject_of(session).empty());
+    if (rows.size() + others + (has_second_line ? 1 : 0) > height) break;
     rows.push_back(
-        {clipped((session.parent ? "+" : "") + session.host, 12), project_name(session),
-         context_bar(session),
+        {clipped(is_below ? "+ " + session.agent.value_or("subagent") : host_title(session.host),
+                 12),
+         project_name(session), context_bar(session),
          session.compacting ? Cell("compacting", Tone::warning) : Cell(ago(session.updated, now)),
          comma_separated(session.loaded_skills)});
+    if (has_second_line)
+      rows.push_back({{fmt::format("  {}{}", session.branch ? "on " + *session.branch + "  " : "",
+                                   subject_of(session)),
+                       Tone::faint}});
   }
   page.table(rows, 0, true);
   if (latest == 0) return;

@@ -18,7 +18,7 @@ struct Obstacle {
   std::string remedy;
 };
 
-/// Where a host lists its MCP servers, and how to put `reprise mcp` there.
+/// The file for an entry that goes with the hooks, and how to put it there.
 struct McpPlace {
   std::filesystem::path file;
   Rewriter rewriter;
@@ -36,6 +36,9 @@ struct Connector {
   std::string_view parting_note;
   /// Null for a host whose model gets Reprise's tools in another way, or cannot.
   McpPlace (*mcp)() = nullptr;
+  McpPlace (*status_line)() = nullptr;  ///< Null for a host that runs no command for one.
+  /// One of the shell commands in a connected file's text. Null for a host that runs none.
+  std::string (*command_in)(const std::string& text) = nullptr;
 };
 
 /// In the order of client/hosts/CMakeLists.txt.

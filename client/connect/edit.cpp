@@ -31,6 +31,10 @@ fs::path target_of(fs::path file) {
 
 }  // namespace
 
+bool Edit::is_refused() const {
+  return changes() && is_read_only(target_of(file));
+}
+
 std::optional<std::string> read_if_present(const fs::path& file) {
   try {
     return read_file(file, largest_settings);
@@ -43,6 +47,7 @@ std::optional<std::string> read_if_present(const fs::path& file) {
 Edit adding(const fs::path& file, const Rewriter& rewriter) {
   Edit edit{.file = file, .before = read_if_present(file)};
   edit.after = rewritten(file, [&] { return rewriter.add(edit.before.value_or(rewriter.empty)); });
+  edit.addition = rewriter.add(rewriter.empty);
   edit.is_original = edit.before && rewriter.remove(*edit.before) == *edit.before;
   edit.has_altered_entries = edit.before && !edit.is_original && edit.changes();
   return edit;
@@ -79,6 +84,7 @@ void apply(const Edit& edit) {
     throw std::runtime_error(fmt::format(
         "{} has changed just now, so it was left as it is; try again", edit.file.string()));
   }
+  if (edit.is_refused()) throw std::runtime_error(edit.file.string() + " is read-only");
   if (edit.has_altered_entries && edit.before)
     replace_file(altered_copy_of(edit.file), *edit.before, private_file);
   if (!edit.after) {

@@ -17,8 +17,12 @@ struct Edit {
   bool is_original = false;  ///< `before` is the user's file without Reprise's entries.
   /// `before` has entries of Reprise's that `connect` would not write again as they are.
   bool has_altered_entries = false;
+  std::string
+      addition;  ///< Reprise's entries alone, as a file of this kind, for the user to paste.
 
   [[nodiscard]] bool changes() const { return before != after; }
+  /// It would change a file that is read-only, as one under Nix is.
+  [[nodiscard]] bool is_refused() const;
 };
 
 /// The file's bytes, or nothing if it does not exist. Throws FileError.

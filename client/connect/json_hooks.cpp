@@ -88,6 +88,20 @@ std::string with_group(const std::string& text, std::string_view event, const js
   return std::ranges::any_of(groups->children, is_it) ? text : with_item(text, *groups, "", group);
 }
 
+/// With `program` in place of the usual one in each command.
+json::object with_program(json::object groups, const std::string& program) {
+  const auto start_of = [](std::string_view each) {
+    const std::string command = hook_command(each, "\n");
+    return command.substr(0, command.rfind('\n'));
+  };
+  const std::string usual = start_of(hook_program().native());
+  for (auto& group : groups) {
+    for (json::value& handler : group.value().at("hooks").as_array())
+      handler.at("command").as_string().replace(0, usual.size(), start_of(program));
+  }
+  return groups;
+}
+
 }  // namespace
 
 std::string followed_tools_pattern(const HostProfile& profile) {
@@ -111,17 +125,21 @@ bool is_own_group(const json::value& group) {
   return !handlers.empty() && std::ranges::all_of(handlers, is_own_handler);
 }
 
-std::string program_in_hooks(const std::string& text) {
+std::string command_in_hooks(const std::string& text) {
   const json::value hooks = member(value_at(text, locate_json(text)), "hooks");
-  for (const auto& event : hooks.as_object()) {
+  if (!hooks.is_object()) return {};
+  for (const auto& event : hooks.get_object()) {
     for (const json::value& group : elements_of(event.value())) {
       const auto handlers = elements_of(member(group, "hooks"));
       const auto own = std::ranges::find_if(handlers, is_own_handler);
-      if (own != handlers.end())
-        return split_commands(text_of(member(*own, "command"))).front().at(0);
+      if (own != handlers.end()) return std::string(text_of(member(*own, "command")));
     }
   }
   return {};
+}
+
+std::string program_in_hooks(const std::string& text) {
+  return program_in_command(command_in_hooks(text), "reprise-hook");
 }
 
 std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteOrderMark mark) {
@@ -135,10 +153,14 @@ std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteO
   }
 }
 
-Rewriter json_hooks_rewriter(json::object (*groups)()) {
-  const auto add = [groups](const std::string& original) {
-    const json::object wanted = groups();
-    std::string text = without_groups(trim(original).empty() ? "{}\n" : original, wanted);
+Rewriter json_hooks_rewriter(json::object (*groups)(), Approval approval) {
+  const auto add = [groups, approval](const std::string& original) {
+    std::string text = trim(original).empty() ? "{}\n" : original;
+    const std::string written = program_in_hooks(text);
+    const bool must_stay = approval == Approval::needed && is_own_program(written);
+    const json::object wanted =
+        with_program(groups(), must_stay ? written : program_to_write("reprise-hook", written));
+    text = without_groups(text, wanted);
     for (const auto& each : wanted) text = with_group(text, each.key(), each.value());
     return text;
   };

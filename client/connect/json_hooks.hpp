@@ -27,7 +27,8 @@ bool is_own_handler(const json::value& handler);
 /// Whether a group runs Reprise's hook and nothing else.
 bool is_own_group(const json::value& group);
 
-/// The program that Reprise's handlers in a connected file's text run.
+/// The command of one of Reprise's handlers in a file's text, and the program that it runs.
+std::string command_in_hooks(const std::string& text);
 std::string program_in_hooks(const std::string& text);
 
 enum class ByteOrderMark : std::uint8_t { taken, refused };
@@ -35,8 +36,11 @@ enum class ByteOrderMark : std::uint8_t { taken, refused };
 /// For a host that takes no comments.
 std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteOrderMark mark);
 
+/// Whether the host asks the user about each changed command. One that works then stays.
+enum class Approval : std::uint8_t { none, needed };
+
 /// `groups` makes an object with one group for each event. A group that is there already is not
 /// touched or moved, and new ones go last: a host may know an approved hook by its place.
-Rewriter json_hooks_rewriter(json::object (*groups)());
+Rewriter json_hooks_rewriter(json::object (*groups)(), Approval approval = Approval::none);
 
 }  // namespace reprise

@@ -10,8 +10,8 @@ namespace reprise {
 
 inline constexpr std::string_view mcp_server_name = "reprise";
 
-/// Its `command` and `args`.
-json::object mcp_entry(std::string_view host);
+/// Its `command` and `args`. `written` is the entry that is there, or null.
+json::object mcp_entry(std::string_view host, const json::value& written);
 
 /// Whether some installation of Reprise wrote it. One that the user wrote is never changed.
 bool is_own_mcp_entry(const json::value& entry);

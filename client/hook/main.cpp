@@ -4,6 +4,7 @@
 #include <span>
 
 #include "client/hook/adapter.hpp"
+#include "client/hook/command.hpp"
 #include "client/hook/connected_daemon.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hook/turn_taking.hpp"
@@ -57,7 +58,7 @@ fs::path session_folder(const HostProfile& host, const HookEvent& event) {
 
 void run(std::span<char*> arguments) {
   const std::string_view host = arguments.empty() ? "" : arguments[0];
-  if (host == "--version" || host == "--help") {
+  if (host == "--version" || host == "--help" || environment(probe_variable)) {
     write_output((host == "--help" ? usage() : "reprise-hook " + std::string(version())) + "\n");
     return;
   }

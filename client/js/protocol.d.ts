@@ -113,7 +113,7 @@ export interface SessionInfo {
   id: string;
   title?: string;
   branch?: string;
-  nearly_full?: boolean;
+  compacts_at?: number;
   directory: string;
   parent?: string;
   model?: unknown;

@@ -78,14 +78,16 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
       .bookmark = session.bookmark,
       .title = title_of(db, session),
       .branch = session.branch,
-      .nearly_full = is_nearly_full(session, settings)};
+      .compacts_at = compaction_point(session, settings)};
 }
 
 }  // namespace
 
 SessionInfo SessionQueries::get(const SessionParams& params) {
   const Transaction reading(db_, Transaction::Intent::read);
-  return describe(db_, settings_.all(), require_session(db_, params.session));
+  Session session = require_session(db_, params.session);
+  if (params.session.context_window > 0) session.context_window = params.session.context_window;
+  return describe(db_, settings_.all(), session);
 }
 
 json::value SessionQueries::list(const ListSessions::Params& params) {

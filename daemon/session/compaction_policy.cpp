@@ -44,8 +44,8 @@ std::int64_t compaction_point(const Session& session, const CompactionSettings& 
 }
 
 bool is_nearly_full(const Session& session, const CompactionSettings& settings) {
-  constexpr std::int64_t percent = 85;
-  return session.usage.context_tokens >= compaction_point(session, settings) * percent / 100;
+  const auto& tokens = session.usage.context_tokens;
+  return tokens && is_near(*tokens, compaction_point(session, settings));
 }
 
 bool is_compacting(const Session& session, const CompactionSettings& settings, Timestamp now) {

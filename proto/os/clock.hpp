@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace reprise {
@@ -19,5 +20,11 @@ inline Timestamp current_time() {
 
 /// Reads a time such as "2026-01-31T23:59:59.999Z".
 std::optional<Timestamp> parse_time(std::string_view text);
+
+/// "2026-01-31", in the user's time zone.
+std::string local_day(Timestamp time);
+
+/// When such a day begins. Nothing if there is no such day.
+std::optional<Timestamp> start_of_local_day(const std::string& day);
 
 }  // namespace reprise

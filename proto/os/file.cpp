@@ -95,6 +95,16 @@ void replace_file(const fs::path& path, std::string_view bytes, fs::perms permis
   }
 }
 
+bool is_read_only(const fs::path& file) {
+  // By its mode too, since root may write anything.
+  const auto refuses = [](const fs::path& path) {
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 &&
+           ((status.st_mode & 0222U) == 0 || ::access(path.c_str(), W_OK) != 0);
+  };
+  return refuses(file) || refuses(file.parent_path());
+}
+
 bool is_file_at(const UniqueFd& file, const fs::path& path) {
   struct stat held{};
   struct stat named{};

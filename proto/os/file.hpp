@@ -49,6 +49,9 @@ void replace_file(const fs::path& path, std::string_view bytes, fs::perms permis
 /// Writes `bytes` over the start of a private file, or creates it. False if that fails.
 bool overwrite_start(const fs::path& path, std::string_view bytes);
 
+/// Whether the file, or the folder that it would be replaced in, is not to be written.
+bool is_read_only(const fs::path& file);
+
 /// Whether `path` still leads to the open `file`.
 bool is_file_at(const UniqueFd& file, const fs::path& path);
 

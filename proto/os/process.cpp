@@ -47,14 +47,16 @@ std::size_t descriptor_limit(std::size_t enough) {
   return std::min<rlim_t>(descriptors.rlim_cur, enough);
 }
 
-bool is_runnable(const std::string& program) {
+fs::path find_program(const std::string& program) {
   const auto executable = [](const fs::path& file) {
     std::error_code error;
     return ::access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file, error);
   };
-  if (program.find('/') != std::string::npos) return executable(program);
-  return std::ranges::any_of(search_path("PATH"),
-                             [&](const fs::path& folder) { return executable(folder / program); });
+  if (program.find('/') != std::string::npos) return executable(program) ? program : "";
+  for (const fs::path& folder : search_path("PATH")) {
+    if (executable(folder / program)) return folder / program;
+  }
+  return {};
 }
 
 bool is_running(ProcessId process) {

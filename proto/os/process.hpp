@@ -29,8 +29,12 @@ void release_free_memory();
 /// Makes all threads allocate from one heap. Each would otherwise reserve 64 MB of its own.
 void share_one_heap();
 
-/// Whether `program` can be run, by its path or from PATH.
-bool is_runnable(const std::string& program);
+/// Where `program` would be run from, by its path or from PATH. Empty if it cannot be run.
+std::filesystem::path find_program(const std::string& program);
+
+inline bool is_runnable(const std::string& program) {
+  return !find_program(program).empty();
+}
 
 /// Whether there is such a process. One that has ended counts until its parent has seen that.
 bool is_running(ProcessId process);

@@ -11,13 +11,13 @@
 namespace reprise {
 namespace {
 
-/// A host's end of a pipe may have made this one non-blocking too, so both directions may wait.
-constexpr std::chrono::seconds longest_stall{2};
+/// A host's end of a pipe may have made this one non-blocking too, so writing may have to wait.
+constexpr std::chrono::seconds longest_wait{2};
 constexpr std::size_t most_input = std::size_t{256} << 20U;
 
 }  // namespace
 
-std::string read_input() {
+std::string read_input(std::chrono::milliseconds longest_stall) {
   std::string text;
   if (::isatty(STDIN_FILENO) != 0) return text;
   std::array<char, 65536> buffer;  // NOLINT(*-member-init): touching it would cost 16 page faults.
@@ -41,7 +41,7 @@ bool write_output(std::string_view text) {
     if (size >= 0) {
       text.remove_prefix(static_cast<std::size_t>(size));
     } else if (errno != EINTR &&
-               (errno != EAGAIN || !wait_until_writable(STDOUT_FILENO, longest_stall))) {
+               (errno != EAGAIN || !wait_until_writable(STDOUT_FILENO, longest_wait))) {
       return false;
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,7 +9,7 @@ namespace reprise {
 
 /// All of standard input; nothing from a terminal. Throws if it stalls or passes 256 MiB, since a
 /// hook must neither hang nor act on half of its input.
-std::string read_input();
+std::string read_input(std::chrono::milliseconds longest_stall = std::chrono::seconds(2));
 
 /// Waits for more of standard input, for as long as it takes. Empty at its end.
 std::string_view read_some_input(std::span<char> buffer);

@@ -13,11 +13,12 @@ _reprise() {
     "")
       options="--json --version"
       operands="status watch sessions show history preview compact skills unload forget pin pins
-        unpin recall continue mcp connect disconnect doctor call stop"
+        unpin usage statusline recall continue mcp connect disconnect doctor call stop"
       ;;
     status | show | preview | compact | doctor | call | stop) options="--json" ;;
     sessions) options="--json --here --host --limit" ;;
-    history) options="--json --summary --epoch" ;;
+    history) options="--json --summary --compaction --epoch" ;;
+    usage) options="--json --since" ;;
     skills) options="--json --host --warnings" ;;
     forget) options="--json --matching" ;;
     recall) options="--json --session --project --around" ;;
@@ -26,7 +27,7 @@ _reprise() {
     unload) options="--json --session" ;;
     pins | unpin) options="--json --session --global" ;;
     pin) options="--json --file --name --session --global" ;;
-    connect) options="--yes --dry-run --no-mcp" operands=$hosts ;;
+    connect) options="--yes --dry-run --no-mcp --statusline" operands=$hosts ;;
     disconnect) options="--dry-run" operands=$hosts ;;
     *) options="" ;;
   esac
@@ -35,7 +36,7 @@ _reprise() {
   case $previous in
     --file) compopt -o default ;;
     --host | --to) mapfile -t COMPREPLY < <(compgen -W "$hosts" -- "$word") ;;
-    --around | --epoch | --limit | --matching | --name | --session) ;;
+    --around | --compaction | --epoch | --limit | --matching | --name | --session | --since) ;;
     *)
       if [[ $word == -* ]]; then operands="--help $options"; fi
       mapfile -t COMPREPLY < <(compgen -W "$operands" -- "$word")

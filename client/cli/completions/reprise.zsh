@@ -14,6 +14,8 @@ local -a specs commands=(
   'sessions:list sessions, latest first'
   'show:one session in full'
   'history:what each compaction replayed and left out'
+  'usage:tokens and compactions in total'
+  'statusline:one short line, for a status line'
   'preview:what a compaction would replay now'
   'compact:summarize stdin, print the new context'
   'skills:the skills of this directory'
@@ -52,7 +54,9 @@ case $words[1] in
       "--host=[only those of this host]:host:$hosts" '--limit=[how many at most]:number: ') ;;
   history)
     specs=($json '--summary[print the latest stored summary]'
+      '--compaction=[only the one with this number]:number: '
       '--epoch=[only the compaction that began this epoch]:epoch: ' ':session id: ') ;;
+  usage) specs=($json '--since=[a day, or a span such as 7d]:time: ') ;;
   skills)
     specs=($json "--host=[apply this host's settings]:host:$hosts"
       '--warnings[say what is irregular in each file]' ':query: ') ;;
@@ -62,7 +66,9 @@ case $words[1] in
       '--name=[replace the pin of that name]:name: ' ':text: ') ;;
   pins) specs=($json $session $global) ;;
   unpin) specs=($json $session $global ':name: ') ;;
-  connect) specs=('--yes[do not ask]' '--no-mcp[without the MCP server]' $dry_run "*:host:$hosts") ;;
+  connect)
+    specs=('--yes[do not ask]' '--no-mcp[without the MCP server]'
+      '--statusline[with the status line]' $dry_run "*:host:$hosts") ;;
   disconnect) specs=($dry_run "*:host:$hosts") ;;
   call) specs=($json ':method: ' ':parameters as JSON: ') ;;
 esac

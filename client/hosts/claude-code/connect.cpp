@@ -3,6 +3,7 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/mcp_entry.hpp"
+#include "client/connect/status_line.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
 
@@ -35,10 +36,21 @@ json::object hook_groups() {
 }
 
 std::vector<Obstacle> find_obstacles() {
-  if (member(read_host_settings(disk(), settings_file()), "disableAllHooks") != true)
-    return unless_plain_json(settings_file(), ByteOrderMark::taken);
+  std::optional<fs::path> disabling;
+  for (const fs::path& file : settings_files(fs::current_path(), environment, disk())) {
+    const json::value settings = read_host_settings(disk(), file);
+    if (file.native().starts_with(managed_folder().native()) &&
+        member(settings, "allowManagedHooksOnly") == true) {
+      return {{"only managed hooks may run",
+               fmt::format("Ask your administrator about allowManagedHooksOnly in {}.",
+                           file.string())}};
+    }
+    if (const bool* is_off = member(settings, "disableAllHooks").if_bool())
+      disabling = *is_off ? std::optional(file) : std::nullopt;
+  }
+  if (!disabling) return unless_plain_json(settings_file(), ByteOrderMark::taken);
   return {{"all hooks are turned off",
-           fmt::format("Remove disableAllHooks from {}.", settings_file().string())}};
+           fmt::format("Remove disableAllHooks from {}.", disabling->string())}};
 }
 
 }  // namespace
@@ -54,6 +66,8 @@ constexpr Connector connector{
           return McpPlace{locate("$CLAUDE_CONFIG_DIR|~") / ".claude.json",
                           json_mcp_rewriter(profile.name)};
         },
+    .status_line = [] { return McpPlace{settings_file(), json_status_line_rewriter()}; },
+    .command_in = command_in_hooks,
 };
 
 }  // namespace reprise::hosts::claude_code

@@ -9,6 +9,13 @@ extern const Adapter adapter;
 extern const Archive archive;
 extern const Connector connector;
 
+fs::path managed_folder();
+
+/// The user's, those from the project's root down to `directory`, and the managed ones. A later
+/// file wins.
+std::vector<fs::path> settings_files(const fs::path& directory, const Environment& variables,
+                                     const Files& files);
+
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 
 std::vector<PluginFolder> find_plugins(const PluginSearch& search);

@@ -8,10 +8,11 @@
 #include "proto/text/lines.hpp"
 
 namespace reprise::hosts::claude_code {
-namespace {
 
-/// The user's, those from the project's root down to `directory`, and the managed ones. A later
-/// file wins.
+fs::path managed_folder() {
+  return is_macos ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+}
+
 std::vector<fs::path> settings_files(const fs::path& directory, const Environment& variables,
                                      const Files& files) {
   std::vector<fs::path> all{locate(profile.folder, variables) / "settings.json"};
@@ -22,15 +23,12 @@ std::vector<fs::path> settings_files(const fs::path& directory, const Environmen
     all.push_back(folder / ".claude/settings.json");
     all.push_back(folder / ".claude/settings.local.json");
   }
-  const fs::path managed =
-      is_macos ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+  const fs::path managed = managed_folder();
   all.push_back(managed / "managed-settings.json");
   for (const fs::path& file : files.list(managed / "managed-settings.d", ".json"))
     all.push_back(file);
   return all;
 }
-
-}  // namespace
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
   // It runs no hook in a folder that the user has refused to trust.

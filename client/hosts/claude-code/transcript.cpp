@@ -286,7 +286,8 @@ std::optional<std::int64_t> context_tokens_in(const Files& files, const fs::path
       read_rows(files, transcript, {offset},
                 [&](const json::value& row, std::int64_t) { read_usage(row, {}, findings); }));
   if (findings.usage.empty()) return std::nullopt;
-  return findings.usage.back().input_tokens + findings.usage.back().output_tokens;
+  const Request& last = findings.usage.back();
+  return last.context_tokens.value_or(last.input_tokens + last.output_tokens);
 }
 
 std::optional<bool> is_partial_summary(const Files& files, fs::path transcript, Timestamp since) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -77,11 +78,49 @@ bool is_approved(const json::value& states, const std::string& event, std::size_
       });
 }
 
+/// A later one wins. Those of a project count only once the user has trusted it.
+std::vector<fs::path> configuration_files(const json::value& users) {
+  const fs::path system = "/etc/codex";
+  std::vector<fs::path> files{system / "config.toml", locate(profile.folder) / "config.toml"};
+  const fs::path root = nearest_with(disk(), fs::current_path(), ".git");
+  const std::vector<fs::path> folders = upwards(fs::current_path());
+  bool is_trusted = false;
+  for (const fs::path& folder : std::views::reverse(folders)) {
+    if (!folder.native().starts_with(root.native())) continue;
+    const json::value& level = member(users, "projects", folder.native(), "trust_level");
+    if (level.is_string()) is_trusted = level == "trusted";
+    if (is_trusted) files.push_back(folder / ".codex/config.toml");
+  }
+  files.push_back(system / "managed_config.toml");
+  files.push_back(system / "requirements.toml");
+  return files;
+}
+
+std::optional<Obstacle> what_turns_hooks_off(const json::value& users) {
+  std::optional<Obstacle> found;
+  for (const fs::path& file : configuration_files(users)) {
+    const json::value settings = read_host_settings(disk(), file);
+    for (const char* key : {"codex_hooks", "hooks"}) {
+      const json::value& is_on = member(settings, "features", key);
+      if (is_on == true) found.reset();
+      if (is_on == false)
+        found = {"hooks are turned off",
+                 fmt::format("Remove features.{} from {}.", key, file.string())};
+    }
+    if (file.filename() == "requirements.toml" &&
+        member(settings, "allow_managed_hooks_only") == true) {
+      found = {"only managed hooks may run",
+               fmt::format("Ask your administrator about allow_managed_hooks_only in {}.",
+                           file.string())};
+    }
+  }
+  return found;
+}
+
 std::vector<Obstacle> find_obstacles() {
   const json::value settings = read_host_settings(disk(), locate(profile.folder) / "config.toml");
   const json::value hooks = member(read_host_settings(disk(), settings_file()), "hooks");
-  if (member(settings, "features", "hooks") == false)
-    return {{"hooks are turned off", "Remove features.hooks from Codex's config.toml."}};
+  if (std::optional<Obstacle> off = what_turns_hooks_off(settings)) return {std::move(*off)};
   std::vector<Obstacle> unreadable = unless_plain_json(settings_file(), ByteOrderMark::refused);
   if (!hooks.is_object() || !unreadable.empty()) return unreadable;
   int untrusted = 0;
@@ -102,14 +141,19 @@ std::vector<Obstacle> find_obstacles() {
 
 constexpr Connector connector{
     .profile = &profile,
-    .connect = [] { return adding(settings_file(), json_hooks_rewriter(hook_groups)); },
-    .disconnect = [] { return removing(settings_file(), json_hooks_rewriter(hook_groups)); },
+    .connect =
+        [] { return adding(settings_file(), json_hooks_rewriter(hook_groups, Approval::needed)); },
+    .disconnect =
+        [] {
+          return removing(settings_file(), json_hooks_rewriter(hook_groups, Approval::needed));
+        },
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
     .parting_note =
         "Codex knows a hook by its place. If any of yours came after Reprise's, approve it again "
         "in /hooks.",
     .mcp = mcp_place,
+    .command_in = command_in_hooks,
 };
 
 }  // namespace reprise::hosts::codex

@@ -50,18 +50,17 @@ std::string without_table(const std::string& text) {
 
 std::string with_table(const std::string& original) {
   const json::value servers = servers_in(original);
-  const json::object entry = mcp_entry(profile.name);
   const json::value& own = member(servers, mcp_server_name);
-  if (has_users_mcp_entry(servers) ||
-      (member(own, "command") == entry.at("command") && member(own, "args") == entry.at("args")))
-    return original;
+  const json::object entry = mcp_entry(profile.name, own);
+  if (has_users_mcp_entry(servers) || member(own, "args") == entry.at("args")) return original;
   const char* end = original.find("\r\n") != std::string::npos ? "\r\n" : "\n";
   std::string text = without_table(original);
-  text += fmt::format("{0}{2}{1}command = {3}{1}args = {4}{1}", text.empty() ? "" : end, end,
-                      table_heading, serialize_json(entry.at("command")),
-                      serialize_json(entry.at("args")));
-  servers_in(
-      text);  // It throws if the servers are in an inline table, to which nothing can be added.
+  // It hands a server only the variables that are named.
+  text += fmt::format("{0}{2}{1}command = {3}{1}args = {4}{1}env_vars = [\"REPRISE\"]{1}",
+                      text.empty() ? "" : end, end, table_heading,
+                      serialize_json(entry.at("command")), serialize_json(entry.at("args")));
+  // This throws if the servers are in an inline table, to which nothing can be added.
+  servers_in(text);
   return text;
 }
 

@@ -53,6 +53,21 @@ Rewriter rewriter() {
   return moving;
 }
 
+/// Of `enabled` the last file's counts, and of `disabled` all.
+std::optional<fs::path> file_that_turns_hooks_off() {
+  const fs::path system = system_settings(environment);
+  std::optional<fs::path> found;
+  for (const fs::path& file : {system.parent_path() / "system-defaults.json", settings_file(),
+                               fs::current_path() / ".gemini/settings.json", system}) {
+    const json::value config = member(read_host_settings(disk(), file), "hooksConfig");
+    if (std::ranges::count(elements_of(member(config, "disabled")), "reprise", text_of) > 0)
+      return file;
+    if (const bool* is_on = member(config, "enabled").if_bool())
+      found = *is_on ? std::nullopt : std::optional(file);
+  }
+  return found;
+}
+
 std::vector<Obstacle> find_obstacles() {
   std::vector<Obstacle> obstacles;
   const json::value settings = read_host_settings(disk(), settings_file());
@@ -67,13 +82,9 @@ std::vector<Obstacle> find_obstacles() {
          "answers without the messages",
          "Run `reprise connect gemini-cli`, which moves Reprise's to the end."});
   }
-  const json::value& config = member(settings, "hooksConfig");
-  const auto disabled = elements_of(member(config, "disabled"));
-  if (member(config, "enabled") == false ||
-      std::ranges::find(disabled, "reprise", text_of) != disabled.end()) {
+  if (const std::optional<fs::path> file = file_that_turns_hooks_off())
     obstacles.push_back({"Reprise's hooks are turned off",
-                         fmt::format("Look at hooksConfig in {}.", settings_file().string())});
-  }
+                         fmt::format("Look at hooksConfig in {}.", file->string())});
   if (!policy(fs::current_path(), environment, disk()).trusted) {
     obstacles.push_back({"this folder is not trusted, so no hook runs in it",
                          "Run /permissions in Gemini CLI if you trust it."});
@@ -90,6 +101,7 @@ constexpr Connector connector{
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
     .mcp = [] { return McpPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
+    .command_in = command_in_hooks,
 };
 
 }  // namespace reprise::hosts::gemini_cli

@@ -9,6 +9,8 @@ extern const Adapter adapter;
 extern const Archive archive;
 extern const Connector connector;
 
+fs::path system_settings(const Environment& variables);
+
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 
 /// When the user's own BeforeModel hooks, which may redact a request, run beside Reprise's.

@@ -14,11 +14,6 @@ fs::path system_folder() {
   return is_macos ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 }
 
-fs::path system_settings(const Environment& variables) {
-  const fs::path moved = locate("$GEMINI_CLI_SYSTEM_SETTINGS_PATH", variables);
-  return moved.empty() ? system_folder() / "settings.json" : moved;
-}
-
 /// Globs for the names that a rule's regular expression over `{"name":"NAME"}` matches. Of its
 /// syntax, alternatives and `.*` are understood.
 void add_denied(std::string_view pattern, std::vector<std::string>& denied) {
@@ -54,6 +49,11 @@ void read_rules(const fs::path& folder, const Files& files, std::vector<std::str
 }
 
 }  // namespace
+
+fs::path system_settings(const Environment& variables) {
+  const fs::path moved = locate("$GEMINI_CLI_SYSTEM_SETTINGS_PATH", variables);
+  return moved.empty() ? system_folder() / "settings.json" : moved;
+}
 
 Screening screening_in(const fs::path& directory, const Environment& variables,
                        const Files& files) {

@@ -6,9 +6,9 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/program.hpp"
 #include "client/connect/yaml_list.hpp"
+#include "client/hook/command.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/host.hpp"
-#include "proto/text/shell.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -19,16 +19,24 @@ fs::path settings_file() {
 
 /// Lectic aborts the run if it cannot start a hook. `env` can always be started, and
 /// `allow_failure` forgives its exit code, so removing Reprise blocks nothing.
-std::string hook_entry(std::string_view event) {
-  std::string program = hook_program();
+std::string hook_entry(std::string_view event, std::string program) {
   if (program.find_first_of("'$=\"\n") != std::string::npos) {
     throw std::runtime_error(
         fmt::format(" Lectic cannot run a program at {}; install Reprise elsewhere", program));
   }
-  if (program.find(' ') != std::string::npos) program = fmt::format("'{}'", program);
+  // Lectic expands variables in a word, whatever its quotes.
+  if (const Invocation call(program); !call.search_path.empty()) {
+    program = fmt::format("'PATH={}' {}", call.search_path, call.word);
+  } else if (program.find(' ') != std::string::npos) {
+    program = fmt::format("'{}'", program);
+  }
   return fmt::format(
       "{{by: reprise, name: reprise-{0}, on: {0}, inline: true, allow_failure: true, do: {1}}}",
       event, serialize_json(json::value(fmt::format("/usr/bin/env {} lectic {}", program, event))));
+}
+
+std::string program_in_entries(const std::string& text) {
+  return program_in_command(yaml_entry_field(text, "hooks", "do"), "reprise-hook");
 }
 
 std::string with_entries(const std::string& original) {
@@ -37,20 +45,16 @@ std::string with_entries(const std::string& original) {
       R"(expansion: "\n{}\nSummarize this conversation, to continue it from the summary alone.\n"}})",
       compact_marker);
   std::string text = without_yaml_entries(original);
+  const std::string program =
+      program_to_write("reprise-hook", text == original ? "" : program_in_entries(original));
   for (const char* event : {"assistant_message", "user_message"}) {
-    text = with_yaml_entry(text, "hooks", hook_entry(event));
+    text = with_yaml_entry(text, "hooks", hook_entry(event, program));
   }
   return with_yaml_entry(text, "macros", macro);
 }
 
 Rewriter rewriter() {
   return {with_entries, without_yaml_entries};
-}
-
-std::string program_in_entries(const std::string& text) {
-  const std::vector<std::string> words =
-      split_commands(yaml_entry_field(text, "hooks", "do")).front();
-  return words.size() > 1 ? words[1] : "";  // After `env`.
 }
 
 std::vector<Obstacle> find_obstacles() {
