@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/secret_signs.hpp"
 #include "proto/text/secrets_in_command.hpp"
 #include "proto/text/secrets_in_text.hpp"
 #include "proto/text/tokens.hpp"
@@ -73,6 +74,30 @@ std::vector<std::string_view> possible_commands(std::string_view text) {
   return found;
 }
 
+/// Whether `word` only goes on a phrase that `before` ends in, as in "add a --password flag".
+bool ends_a_phrase(std::string_view before, std::string_view word) {
+  if (!before.ends_with(' ') ||
+      word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos)
+    return false;
+  before = trim(before);
+  before = before.substr(0, std::min(before.size(), before.rfind(' ')));
+  return is_one_of(ascii_lower(before.substr(before.rfind(' ') + 1)), "a an the this that my your");
+}
+
+/// Which bytes to hide of something that may be a command, or may be a sentence.
+std::vector<bool> secrets_in_possible_command(std::string_view line) {
+  std::vector<bool> hidden = secrets_in_command(line).hidden;
+  for (auto start = hidden.begin();
+       (start = std::find(start, hidden.end(), true)) != hidden.end();) {
+    const auto end = std::find(start, hidden.end(), false);
+    const auto at = static_cast<std::size_t>(start - hidden.begin());
+    if (ends_a_phrase(line.substr(0, at), line.substr(at, static_cast<std::size_t>(end - start))))
+      std::fill(start, end, false);
+    start = end;
+  }
+  return hidden;
+}
+
 }  // namespace
 
 std::string mask_command(std::string_view command) {
@@ -97,7 +122,7 @@ std::string mask_part(std::string_view text, std::size_t from, std::size_t size)
   for (const std::string_view secret : secrets_in_text(text))
     std::fill_n(hidden.begin() + place_of(secret), secret.size(), true);
   for (const std::string_view command : possible_commands(text)) {
-    const std::vector<bool> secrets = secrets_in_command(command).hidden;
+    const std::vector<bool> secrets = secrets_in_possible_command(command);
     const auto start = hidden.begin() + place_of(command);
     std::transform(secrets.begin(), secrets.end(), start, start, std::logical_or());
   }
