@@ -26,9 +26,10 @@ constexpr std::string_view what_is_stored =
 struct Extra {
   McpPlace (*Connector::*place)();
   const char* name;
+  const char* purpose = "";
 };
 
-constexpr Extra mcp_server{&Connector::mcp, "MCP server"};
+constexpr Extra mcp_server{&Connector::mcp, "MCP server", ", for recall"};
 constexpr Extra status_line{&Connector::status_line, "status line"};
 
 struct Step {
@@ -117,7 +118,8 @@ void carry_out(Page& page, const Connector& connector, const Step& step) {
   apply(edit);
   const std::string_view title = connector.profile->title;
   if (step.extra != nullptr) {
-    page.line({step.adds ? fmt::format("  Added Reprise's {} to {}.", step.extra->name, file)
+    page.line({step.adds ? fmt::format("  Added Reprise's {} to {}{}.", step.extra->name, file,
+                                       step.extra->purpose)
                          : fmt::format("Removed Reprise's {} from {}.", step.extra->name, file)});
   } else if (!edit.changes()) {
     page.line({step.adds ? fmt::format("{} is already connected, in {}.", title, file)

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BIN, Sandbox, SOURCE } from "../support/sandbox.js";
@@ -45,15 +46,17 @@ test("the views show a session as it is", async (t) => {
   assert.match(status, /skills +alpha\n +not restored +large\n/);
   assert.match(
     status,
-    /1, the last .*: replayed catalog, alpha, notice; left out large \(budget\)/,
+    /1, the last .*: restored catalog, alpha, notice; left out large \(over budget\)/,
   );
   assert.match(
     status,
     /Problems\n {2}~\/project\/\.agents\/skills\/broken\/SKILL\.md: no front matter/,
   );
 
-  const [head, row] = (await box.reprise("sessions")).split("\n");
-  assert.equal(head.indexOf("DIRECTORY"), row.indexOf("~/project"));
+  assert.match(
+    await box.reprise("sessions"),
+    /^ses_abc\n {2}test in ~\/project, .*, 41% full, 1 compaction\n$/,
+  );
   assert.match(
     await box.reprise("show", "ses_a"),
     /model +m1\n[^]*131,000 tokens in \(0 cached, 0%\).*\n +over time +█\|▄\n/,
@@ -62,7 +65,7 @@ test("the views show a session as it is", async (t) => {
   assert.match(history, /90,500 -> 41,200 tokens/);
   assert.match(
     history,
-    /left out +large +budget: its \d+ tokens did not fit in the budget of 20000/,
+    /left out +large +over budget: its \d+ tokens did not fit in the budget of 20000/,
   );
   assert.match(await box.reprise("preview"), /<skill name="alpha">[^]*End of alpha/);
   assert.match(
@@ -147,7 +150,16 @@ test("the tour of ./dev run works, twice", async (t) => {
   for (let i = 0; i < 2; i++) {
     const tour = await box.run(join(SOURCE, "config/example/tour.sh"), [join(BIN, "reprise")]);
     assert.equal(tour.code, 0, tour.stderr);
-    assert.match(tour.stdout, /<skill name="commit-message">[^]*Epoch 1 [^]*is running/);
+    assert.match(
+      tour.stdout,
+      /<skill name="commit-message">[^]*Reprise restored 1 skill[^]*Compaction 1 /,
+    );
+    assert.doesNotMatch(tour.stdout, /\{"/);
   }
-  assert.ok(box.daemonPid);
+  assert.ok(!existsSync(box.state));
+  const { stdout } = await box.run("sh", [
+    "-c",
+    "grep -las 'HOME=/tmp/reprise-[t]our' /proc/*/environ",
+  ]);
+  assert.equal(stdout, "");
 });

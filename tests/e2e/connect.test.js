@@ -84,7 +84,7 @@ test("a file that cannot be parsed is refused by its line, and no host is change
   }
 });
 
-test("with no host named, it finds those installed, shows the changes and asks", async (t) => {
+test("with no host named, it finds those installed, names their files and asks", async (t) => {
   const box = new Sandbox(t);
   box.env.PATH = `${box.env.PATH.split(":")[0]}:${box.project}`;
   box.write("codex", "", 0o755);
@@ -95,7 +95,8 @@ test("with no host named, it finds those installed, shows the changes and asks",
     [[], ""],
   ]) {
     const { stdout } = await box.run("reprise", ["connect", ...args], { input });
-    assert.match(stdout, /Claude Code: change ~\/\.claude[^]*\+ "PreCompact"[^]*Codex: create/);
+    assert.match(stdout, /Claude Code: change ~\/\.claude[^]*Codex: create/);
+    assert.equal(stdout.includes('+ "PreCompact"'), args.includes("--dry-run"));
     assert.deepEqual([count(stdout, "Gemini"), read(file)], [0, "{}"]);
   }
   assert.equal(

@@ -40,7 +40,7 @@ test("every link leads somewhere", () => {
       assert.ok(existsSync(join(SOURCE, target)), `${page}: ${link}`);
       if (!section) continue;
       const headings = captures(
-        read(target).toLowerCase().replaceAll(" ", "-").replaceAll(".", ""),
+        read(target).toLowerCase().replaceAll(" ", "-").replace(/[.?]/g, ""),
         /^#+-(.*)/gm,
       );
       assert.ok(headings.includes(section), `${page}: ${link}`);

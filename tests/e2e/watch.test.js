@@ -60,7 +60,7 @@ test("watch is live, fits its terminal, outlasts the daemon, and restores the te
   await box.reprise("stop");
   await shows(/waiting for the daemon/);
   await call("session.compacted");
-  await shows(/live[^]*LATEST COMPACTIONS\n.*project +replayed/);
+  await shows(/live[^]*LATEST COMPACTIONS\n.*project +restored/);
   await tmux("send-keys", "q");
   await shows(/^Before\.\nRestored\./);
   assert.match((await box.run("reprise", ["watch"])).stderr, /needs a terminal/);

@@ -73,8 +73,10 @@ void check_json_output(std::string_view output) {
   if (output.empty()) return;
   require(output.ends_with('\n'), "a hook ends its line", output);
   const json::value answer = require_json_line(output.substr(0, output.size() - 1));
-  require(member(answer, "hookSpecificOutput", "hookEventName").is_string() &&
-              answer.as_object().size() == 1,
+  const std::array known{member(answer, "hookSpecificOutput", "hookEventName").is_string(),
+                         member(answer, "systemMessage").is_string()};
+  require(std::ranges::count(known, true) == std::ssize(answer.as_object()) &&
+              !answer.as_object().empty(),
           "a hook prints one answer, to its event", output);
 }
 

@@ -16,7 +16,7 @@ export function hookOf(box, host, transcript_path) {
     assert.equal(code, 0);
     if (hook_event_name === "PreCompact") return stdout; // Plain text, for the summarizer.
     const output = stdout && JSON.parse(stdout).hookSpecificOutput;
-    return output && (output.additionalContext ?? output.llm_request.messages[0].content);
+    return output ? (output.additionalContext ?? output.llm_request.messages[0].content) : "";
   };
 }
 

@@ -1,6 +1,5 @@
 // The real Claude Code on a terminal under tmux, for what only its interactive screen can do.
-import assert from "node:assert/strict";
-import { eventually } from "../../support/sandbox.js";
+import { Tmux } from "../../support/tmux.js";
 import { ClaudeCode } from "./driver.js";
 
 const TERMINAL = {
@@ -11,6 +10,7 @@ const TERMINAL = {
 
 export class ClaudeCodeTerminal extends ClaudeCode {
   #running = false;
+  #tmux = new Tmux(this.box);
 
   constructor(t, env) {
     super(t, { ...TERMINAL, ...env });
@@ -22,32 +22,23 @@ export class ClaudeCodeTerminal extends ClaudeCode {
     this.box.write("../.claude.json", JSON.stringify(answers));
   }
 
-  #tmux(...args) {
-    return this.box.run("tmux", ["-S", `${this.box.root}/tmux`, ...args]);
+  screen() {
+    return this.#tmux.screen();
   }
 
-  async screen() {
-    return (await this.#tmux("capture-pane", "-p")).stdout;
-  }
-
-  /** Waits until the screen matches `pattern`. */
-  async shows(pattern) {
-    const shown = await eventually(async () => pattern.test(await this.screen())).catch(
-      () => false,
-    );
-    assert.ok(shown, `the screen never showed ${pattern}:\n${await this.screen()}`);
+  shows(pattern) {
+    return this.#tmux.shows(pattern);
   }
 
   async #press(key, pattern) {
-    await this.#tmux("send-keys", key);
+    await this.#tmux.run("send-keys", key);
     await this.shows(pattern);
   }
 
   async start() {
     if (this.#running) return;
     const resume = this.model.requests.length > 0 ? ["--continue"] : [];
-    const command = ["env", this.program, ...resume, ...this.flags];
-    await this.#tmux("new-session", "-d", "-x", "120", "-y", "100", ...command);
+    await this.#tmux.start([this.program, ...resume, ...this.flags]);
     this.#running = true;
     await this.shows(/\n❯/);
   }
@@ -55,16 +46,14 @@ export class ClaudeCodeTerminal extends ClaudeCode {
   async restart() {
     if (!this.#running) return;
     this.#running = false;
-    const pid = Number((await this.#tmux("display-message", "-p", "#{pane_pid}")).stdout);
-    if (pid) process.kill(pid, "SIGTERM");
-    await eventually(async () => (await this.#tmux("has-session")).code !== 0);
+    await this.#tmux.stop();
   }
 
   async #enter(line) {
     // The space closes the list of completions, which would take the return key for itself.
-    await this.#tmux("send-keys", "-l", `${line} `);
+    await this.#tmux.run("send-keys", "-l", `${line} `);
     await this.shows(new RegExp(`─\\n❯\\s${line.replace(/\W/g, ".")}`));
-    await this.#tmux("send-keys", "Enter");
+    await this.#tmux.run("send-keys", "Enter");
   }
 
   /** The turn's last answer is its number, which tells its end from an earlier one on the screen. */

@@ -34,5 +34,5 @@ test("codex: with no transcript, one of its own skills that a prompt names is no
   const replay = await hook("SessionStart", { source: "compact" });
   assert.match(replay, /whose text was not captured: My_Own\./);
   assert.doesNotMatch(replay, /Rule 1 of My_Own/);
-  assert.match(await box.reprise("history"), /My_Own +not_captured/);
+  assert.match(await box.reprise("history"), /My_Own +not captured/);
 });

@@ -92,7 +92,7 @@ describe("OpenCode with Reprise", () => {
     const [first] = await oc.say(id, [], { model: { providerID: "mock", modelID: "small" } });
     assertHolds(first, audit);
     assertLacks(first, deploy);
-    assert.match(await oc.box.reprise("history", id), /left out +deploy +budget: .* of 6400/);
+    assert.match(await oc.box.reprise("history", id), /left out +deploy +over budget: .* of 6400/);
   });
 
   test("compaction after the provider refuses a request as too long", async () => {
@@ -210,10 +210,10 @@ describe("OpenCode with Reprise", () => {
     const status = (await oc.box.reprise("status")).split("\n\n").find((it) => it.includes(id));
     assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 100,000 tokens`));
     assert.match(status, /skills +audit, deploy\n/);
-    assert.match(status, /compactions +1, the last .*: replayed catalog, deploy, audit, task$/m);
+    assert.match(status, /compactions +1, the last .*: restored catalog, deploy, audit, task$/m);
     const history = await oc.box.reprise("history");
-    assert.match(history, new RegExp(`Epoch 1 .* 97,050 -> ${shown} tokens`));
-    assert.match(history, /replayed +deploy +10,\d\d\d tokens/);
+    assert.match(history, new RegExp(`Compaction 1 .* 97,050 -> ${shown} tokens`));
+    assert.match(history, /restored +deploy +10,\d\d\d tokens/);
     assert.equal((await oc.ask("session.history", id)).compactions[0].summary, SUMMARY);
   });
 });
