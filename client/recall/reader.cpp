@@ -37,8 +37,9 @@ bool Reader::read(Client& client, const SessionInfo& session) {
   session_ = full_name(session);
   row_ = turn_ = 0;
   for (const Archive* archive : all_archives()) {
-    if (archive->profile->name == session.host && archive->read(session, disk(), *this))
-      return true;
+    if (archive->profile->name != session.host) continue;
+    if (archive->skips_undone) known_.undone.clear();
+    if (archive->read(session, disk(), *this)) return true;
   }
   for (const UserWords& each : known_.words) {
     next_row(each.text);

@@ -46,6 +46,8 @@ struct Archive {
   const HostProfile* profile = nullptr;
   /// False if there is no record of the session.
   bool (*read)(const SessionInfo& session, const Files& files, Listener& listener) = nullptr;
+  /// `read` leaves undone turns out by itself, for a host whose user can take them up again.
+  bool skips_undone = false;
 };
 
 /// In the order of client/hosts/CMakeLists.txt.
