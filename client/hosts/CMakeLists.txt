@@ -5,6 +5,7 @@ reprise_host(claude-code)
 reprise_host(codex)
 reprise_host(gemini-cli)
 reprise_host(opencode)
+reprise_host(pi)
 reprise_host(lectic)
 
 reprise_link_hosts()

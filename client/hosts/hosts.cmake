@@ -15,7 +15,7 @@ target_link_libraries(reprise_adapters PUBLIC reprise_driver)
 
 # `reprise` carries a plugin inside itself, so `reprise connect` needs no data folder.
 function(reprise_bundle_plugin host namespace)
-  file(GLOB sources CONFIGURE_DEPENDS ${host}/plugin/*.js ../js/*.js)
+  file(GLOB sources CONFIGURE_DEPENDS ${host}/plugin/*.js ../js/*.js ../plugin/*.js)
   set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.js)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.cpp)
   add_custom_command(OUTPUT ${embedded} BYPRODUCTS ${bundle}

@@ -4,7 +4,7 @@ import { count } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 
-for (const { title, make, settings, work, tool: call } of HOSTS) {
+for (const { title, make, settings, work, tool: call, underWay = "in_progress" } of HOSTS) {
   test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
     const agent = make(t);
     await agent.configure(settings);
@@ -25,7 +25,7 @@ for (const { title, make, settings, work, tool: call } of HOSTS) {
       "Never push to main.",
       "Parser first.",
       "[completed] Write the parser",
-      "[in_progress] Test the parser",
+      `[${underWay}] Test the parser`,
       "Test the parser",
       "\n- parser.c\n",
       "[failed] TOKEN=*** sh -c 'exit 3'",

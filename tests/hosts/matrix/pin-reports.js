@@ -18,7 +18,7 @@ export function assertOnce(request, ...parts) {
 
 const compacting = (agent) => agent.say([agent.filler(), agent.full()]);
 
-export function testPinReports({ title, make, settings, work }) {
+export function testPinReports({ title, make, settings, work, underWay = "in_progress" }) {
   test(`field report 34: ${title} has the project's pins in a sibling worktree`, async (t) => {
     const agent = await make(t).configure();
     const { box } = agent;
@@ -44,7 +44,7 @@ export function testPinReports({ title, make, settings, work }) {
     assert.notEqual(agent.sessionId, source);
     assertOnce(requests[0], "Use tabs.", "Never push to main.");
     assertOnce(requests.at(-1), "Use tabs.", "Never push to main.");
-    assertOnce(requests.at(-1), "[in_progress] Test the parser", "\n- parser.c\n");
+    assertOnce(requests.at(-1), `[${underWay}] Test the parser`, "\n- parser.c\n");
   });
 
   test(`${title}: a global pin arrives in another project, and a project's does not`, async (t) => {

@@ -1,0 +1,97 @@
+// What the extension learns of pi's set-up, as the fields of a session.
+import { open } from "node:fs/promises";
+import { folderVariables } from "../../../plugin/environment.js";
+import { isLone } from "./findings.js";
+import { TOOL_PREFIX } from "./tools.js";
+
+/** @import { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent" */
+/** @import { SessionRef } from "../../../js/protocol.js" */
+
+/** pi's default for the room that it keeps free. */
+const RESERVE_TOKENS = 16_384;
+
+/** Where the daemon looks by itself. */
+const USUAL_PLACE = /\/(\.pi|\.pi\/agent|\.agents)\/skills\//;
+
+/** Tells a pi that this one starts whose subagent it is. */
+const PARENT_VARIABLE = "REPRISE_PI_SESSION";
+/** Holds the value that this process began with, as pi loads an extension anew for each session. */
+const INHERITED = Symbol.for("reprise.parent");
+
+/**
+ * pi has no subagents of its own: an extension or a command starts another pi, with no screen.
+ * @param {ExtensionContext} context
+ * @returns {SessionRef}
+ */
+export function identify({ sessionManager, cwd, mode }) {
+  const id = sessionManager.getSessionId();
+  if (!Reflect.has(globalThis, INHERITED))
+    Reflect.set(globalThis, INHERITED, process.env[PARENT_VARIABLE]);
+  process.env[PARENT_VARIABLE] = id;
+  const starter = mode === "tui" ? undefined : Reflect.get(globalThis, INHERITED);
+  return {
+    host: "pi",
+    id,
+    directory: cwd,
+    parent: starter && starter !== id ? starter : undefined,
+  };
+}
+
+/**
+ * 0 if pi does not compact by itself.
+ * @param {ExtensionAPI} pi
+ * @param {NonNullable<ExtensionContext["model"]>} model
+ */
+function compactsAt(pi, { provider, id, contextWindow }) {
+  const { enabled = true, reserveTokens, modelOverrides } = pi.getSettings().compaction ?? {};
+  const reserve = modelOverrides?.[`${provider}/${id}`]?.reserveTokens ?? reserveTokens;
+  return enabled ? Math.max(0, Math.floor(contextWindow - (reserve ?? RESERVE_TOKENS))) || 0 : 0;
+}
+
+/**
+ * The fields that can change from one request to the next.
+ * @param {ExtensionAPI} pi
+ * @param {ExtensionContext} context
+ * @returns {Partial<SessionRef>}
+ */
+export function describe(pi, context) {
+  const { model, sessionManager } = context;
+  const recall = `${TOOL_PREFIX}recall`;
+  return {
+    model: model && `${model.provider}/${model.id}`,
+    context_window: model && Math.floor(model.contextWindow || 0),
+    compacts_at: model && compactsAt(pi, model),
+    trusted: context.isProjectTrusted(),
+    recall_tool: pi.getActiveTools().includes(recall) ? recall : "",
+    bookmark: { transcript: sessionManager.getSessionFile() },
+  };
+}
+
+/**
+ * @param {Skill[]} skills Those that pi has found.
+ * @returns {Partial<SessionRef>}
+ */
+export function describeSkills(skills) {
+  const unusual = skills.filter(({ filePath }) => !USUAL_PLACE.test(filePath) && !isLone(filePath));
+  return {
+    listed_skills: skills.map(({ name }) => name),
+    setup: { variables: folderVariables(), folders: unusual.map(({ baseDir }) => baseDir) },
+  };
+}
+
+/**
+ * The id in the header of a session's file, if that can be read.
+ * @param {string} file
+ * @returns {Promise<string | undefined>}
+ */
+export async function sessionIdIn(file) {
+  const handle = await open(file).catch(() => undefined);
+  try {
+    const start = (await handle?.read())?.buffer.toString() ?? "";
+    return JSON.parse(start.slice(0, start.indexOf("\n"))).id;
+  } catch {
+    return undefined;
+  } finally {
+    await handle?.close();
+  }
+}
