@@ -45,10 +45,10 @@ void run() {
   const FileLock lock =
       lock_state_folder(paths, activated ? IfLocked::take_over : IfLocked::give_up);
   hold_stop_signals();
-  Listener listener(lock, paths, std::move(activated));
+  SocketListener listener(lock, paths, std::move(activated));
   std::vector<UniqueFd> sockets;
   sockets.push_back(listener.take_socket());
-  std::optional<Listener> second;
+  std::optional<SocketListener> second;
   try {
     const Paths beside_state{.socket = paths.second_socket(), .socket_is_explicit = true};
     sockets.push_back(second.emplace(lock, beside_state, UniqueFd()).take_socket());
@@ -84,7 +84,7 @@ void check() {
   const Paths paths = Paths::from_environment();
   const FileLock lock = lock_state_folder(paths, IfLocked::give_up);
   store::open(paths.database());
-  if (!is_listening(paths.socket)) Listener(lock, paths, {});  // Else it is systemd's.
+  if (!is_listening(paths.socket)) SocketListener(lock, paths, {});  // Else it is systemd's.
   write_output("Nothing keeps the daemon from starting.\n");
 }
 

@@ -52,7 +52,7 @@ fs::path path_of_socket(const UniqueFd& fd) {
   return &address.sun_path[0];
 }
 
-Listener::Listener(const FileLock& /*proof*/, const Paths& paths, UniqueFd activated)
+SocketListener::SocketListener(const FileLock& /*proof*/, const Paths& paths, UniqueFd activated)
     : path_(paths.socket), socket_(std::move(activated)) {
   if (socket_) return;
   sockaddr_un address = socket_address(path_);
@@ -68,7 +68,7 @@ Listener::Listener(const FileLock& /*proof*/, const Paths& paths, UniqueFd activ
   own_file_ = stamp_of(path_);
 }
 
-Listener::~Listener() {
+SocketListener::~SocketListener() {
   if (own_file_ == stamp_of(path_)) ::unlink(path_.c_str());
 }
 

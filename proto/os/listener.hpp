@@ -14,16 +14,16 @@ fs::path path_of_socket(const UniqueFd& fd);
 
 class FileLock;
 
-class Listener {
+class SocketListener {
  public:
   /// Adopts `activated` if there is one. Otherwise replaces a stale socket at `paths.socket`,
   /// which only the holder of the daemon's lock may do, and removes it at the end.
-  Listener(const FileLock& proof, const Paths& paths, UniqueFd activated);
-  Listener(const Listener&) = delete;
-  Listener& operator=(const Listener&) = delete;
-  Listener(Listener&&) = delete;
-  Listener& operator=(Listener&&) = delete;
-  ~Listener();
+  SocketListener(const FileLock& proof, const Paths& paths, UniqueFd activated);
+  SocketListener(const SocketListener&) = delete;
+  SocketListener& operator=(const SocketListener&) = delete;
+  SocketListener(SocketListener&&) = delete;
+  SocketListener& operator=(SocketListener&&) = delete;
+  ~SocketListener();
 
   [[nodiscard]] UniqueFd take_socket() { return std::move(socket_); }
 
