@@ -57,7 +57,14 @@ export default [
     ...shared.inSubagent,
     setUp: (cell) => (shared.inSubagent.setUp(cell), { examples: ["subagent"] }),
   },
-  { ...common.rewoundLoad, alone: false },
+  {
+    ...common.rewoundLoad,
+    alone: false,
+    async load(cell) {
+      await common.rewoundLoad.load(cell);
+      await cell.agent.say(); // Until the next entry, pi's file does not have the move.
+    },
+  },
   {
     title: "A load on a branch that the user leaves and comes back to",
     alone: true,
@@ -101,6 +108,11 @@ export default [
       );
     },
     load: ({ agent }) => agent.say([], { prompt: "/login" }),
+    // pi runs no handler for its summarizer, whose request therefore does not count.
+    async compact({ agent }) {
+      const turns = (await agent.say([agent.filler(), agent.full()])).filter(({ kind }) => kind === "turn");
+      return { before: turns.at(-2), after: turns.at(-1) };
+    },
     check: ({ after }) => assert.equal(count(after.text, SECRET), 0, "copies of the secret"),
   },
   {
