@@ -1,9 +1,25 @@
 // What a plugin learns from the process that it runs in.
 import { isAbsolute } from "node:path";
 
+/** @import { Client } from "../js/client.js" */
+
 /** The daemon's path, if `reprise connect` has written it above the bundled plugin. */
 export const daemonProgram = () =>
   typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined;
+
+/** This run of the host is someone's summarizer, or the user has turned Reprise off for it. */
+export const isTurnedOff = () =>
+  Boolean(process.env.COMPACTION_UNDERWAY) || process.env.REPRISE?.trim().toLowerCase() === "off";
+
+/**
+ * The settings that a plugin obeys by itself. If the daemon is late with them, it still refuses a
+ * session in a folder where Reprise is off.
+ * @param {Client} daemon
+ * @param {string} host
+ * @param {string} directory
+ */
+export const clientSettings = (daemon, host, directory) =>
+  daemon.call("settings.client", { host, directory }).catch(() => ({ off: false, announce: true }));
 
 /** The variables that may name a folder of skills, for a session's `setup`. */
 export const folderVariables = () =>

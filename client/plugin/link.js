@@ -4,6 +4,17 @@ import { Unavailable } from "../js/errors.js";
 /** @import { Client } from "../js/client.js" */
 /** @import { Activity, Facts, Methods, Replay, SessionRef } from "../js/protocol.js" */
 
+/**
+ * @typedef {object} Screen The host's ways to reach the user. None of them throws.
+ * @property {(line: string) => void} announce Shows what a replay has brought back.
+ * @property {() => void} apologize Shows `APOLOGY`, unless the user wants no such lines.
+ * @property {(trouble: unknown) => void} warn Logs a failure.
+ */
+
+export const APOLOGY =
+  "Reprise could not restore anything yet: its daemon did not answer. " +
+  "It will try again at the next step. `reprise doctor` tells why.";
+
 /** How long a model request waits for a daemon that does not answer. */
 export const Patience = Object.freeze({ routine: 250, payload: 2000 });
 const MOST_UNSENT = 100;
@@ -13,13 +24,17 @@ export class Link {
   ref;
 
   #daemon;
-  #warn;
+  #screen;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   /** A fact went unanswered. It should be in the spool, but that is checked when possible. */
   #inDoubt = false;
   /** @type {Replay | undefined} This epoch's context, for when the daemon does not answer. */
   #context;
+  /** @type {string | undefined} The compaction that the host's context starts from. */
+  #compaction;
+  /** @type {string | undefined} The latest one whose replay the user was told had failed. */
+  #apologizedFor;
   /** @type {{patience: number, deadline: number, failed: boolean} | undefined} The held request. */
   #waiting;
   /** @type {Activity[]} What went unanswered. The spool has it without its texts. */
@@ -28,12 +43,12 @@ export class Link {
   /**
    * @param {SessionRef} ref
    * @param {Client} daemon
-   * @param {(trouble: unknown) => void} warn
+   * @param {Screen} screen
    */
-  constructor(ref, daemon, warn) {
+  constructor(ref, daemon, screen) {
     this.ref = ref;
     this.#daemon = daemon;
-    this.#warn = warn;
+    this.#screen = screen;
   }
 
   /** Resolves once all that has been reported so far is answered or spooled. */
@@ -46,7 +61,7 @@ export class Link {
    * @param {() => Promise<unknown>} work
    */
   inOrder(work) {
-    this.#queue = this.#queue.then(work).catch((error) => this.#warn(error));
+    this.#queue = this.#queue.then(work).catch((error) => this.#screen.warn(error));
     return this.#queue;
   }
 
@@ -102,7 +117,9 @@ export class Link {
     if (!result) {
       this.#noteFailure();
       this.#inDoubt = true;
-      this.#warn(`${method}: ${this.#daemon.lastFailure}`);
+      this.#screen.warn(`${method}: ${this.#daemon.lastFailure}`);
+    } else if ("announcement" in result && result.announcement) {
+      this.#screen.announce(result.announcement);
     }
     return result;
   }
@@ -142,8 +159,12 @@ export class Link {
     }
   }
 
-  /** The host has another context now, so the injections of the last one no longer apply. */
-  forgetContext() {
+  /**
+   * The host has another context now, so the injections of the last one no longer apply.
+   * @param {string | undefined} compaction The key of the one that it starts from.
+   */
+  beginContext(compaction) {
+    this.#compaction = compaction;
     this.#context = undefined;
   }
 
@@ -164,14 +185,20 @@ export class Link {
       context = await this.#fetchContext();
     }
     this.#context = context ?? this.#context;
+    if (!this.#context && !this.ref.parent && this.#compaction !== this.#apologizedFor) {
+      this.#apologizedFor = this.#compaction;
+      if (this.#compaction) this.#screen.apologize();
+    }
     return this.#context?.injections ?? [];
   }
 
   async #fetchContext() {
     try {
-      return await this.ask("session.context", { session: this.ref });
+      const context = await this.ask("session.context", { session: this.ref });
+      if (context.announcement) this.#screen.announce(context.announcement);
+      return context;
     } catch (error) {
-      this.#warn(error);
+      this.#screen.warn(error);
       return undefined;
     }
   }

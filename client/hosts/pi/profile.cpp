@@ -28,6 +28,7 @@ constexpr HostProfile profile{
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
     .wording = wording_for_files,
+    .session_variable = "PI_SESSION_ID",
 };
 
 }  // namespace reprise::hosts::pi

@@ -43,6 +43,8 @@ test("each kind of compaction is followed by the replay, and a failed one is non
   const [after, next] = requests.slice(-2);
   assert.deepEqual(afterSummaries(requests), [after]);
   assertHolds(after, short, long, late);
+  assert.match(agent.notices().join("\n"), /^Reprise restored 2 skills.*$/);
+  assert.doesNotMatch(next.text, /Reprise restored/);
   assert.deepEqual(
     next.messages.slice(0, after.messages.length),
     after.messages,
@@ -160,10 +162,11 @@ test("a frozen or killed daemon holds no request for long, and misses nothing", 
   const [unanswered] = await agent.say([agent.loadSkill("frozen")], { prompt: "Mind the frost" });
   assert.ok(Date.now() - start < 15_000);
   assertHolds(unanswered);
-  assert.equal(agent.notices().filter((it) => /reprise doctor/.test(it)).length, 1);
+  await compacted(agent);
+  assert.match(agent.notices().join("\n"), /^Reprise could not restore anything yet.*$/);
   await agent.box.killDaemon();
 
-  await agent.say([agent.loadSkill("killed")]);
+  assertHolds((await agent.say([agent.loadSkill("killed")]))[0], frozen);
   const after = await compacted(agent);
   assertHolds(after, frozen, killed);
   assert.equal(count(after.text, "Mind the frost"), 1);
@@ -214,4 +217,27 @@ test("`pi -p` with a file, and then with `--fork`", WIDE, async (t) => {
   assert.equal(count(after.text, "Use tabs."), 1);
   assert.match(wordsIn(after)[0], /^answered: @\/.*SKILL.md Follow it$/);
   await eventually(async () => (await ask(agent, "show")).id !== id);
+});
+
+test("REPRISE=off and a folder that the settings name leave pi as it is", async (t) => {
+  const [agent] = withSkills(t, {});
+  await agent.configure();
+  const assertUntouched = async () => {
+    const [{ text, tools }] = await agent.say();
+    assert.doesNotMatch(text + JSON.stringify(tools), /available-skills|reprise_/);
+    await agent.restart();
+    assert.deepEqual((await agent.box.client.call("session.list")).sessions, []);
+  };
+  agent.box.env.REPRISE = "off";
+  await assertUntouched();
+  delete agent.box.env.REPRISE;
+  agent.box.settings(`off.folders = [${JSON.stringify(agent.box.project)}]`);
+  await assertUntouched();
+});
+
+test("in pi's shell, the latest session means pi's own", WIDE, async (t) => {
+  const agent = await new Pi(t).configure();
+  const other = { ...agent.shell("reprise show --json"), before: () => agent.box.session()("session.message") };
+  const shown = JSON.parse((await agent.say([other])).at(-1).messages.at(-1).content);
+  assert.equal(shown.id, agent.sessionId);
 });

@@ -88,10 +88,19 @@ export class Follower {
     return messages;
   }
 
+  /** The daemon is first asked what it knows, since any fact makes the session look up to date. */
+  compacting() {
+    const record = recordOf(this.#manager);
+    void this.link.inOrder(async () => {
+      if (!this.#isMet) await this.#meet(record);
+      await this.link.report("session.compacting", {});
+    });
+  }
+
   /** Records a compaction that no request follows, since the next may be a long way off. */
   followCompaction() {
     const record = recordOf(this.#manager);
-    if (this.#isMet && record.compaction?.id === this.#compactionId) return this.link.settled();
+    if (record.compaction?.id === this.#compactionId) return this.link.settled();
     return this.link.holding(Patience.payload, async () => {
       await this.link.resend();
       await this.#catchUp(record);
@@ -157,11 +166,11 @@ export class Follower {
   }
 
   /** @param {SessionRecord} record */
-  async #followJumps({ jumps }) {
+  async #followJumps({ jumps, compaction }) {
     for (const jump of jumps.filter(({ key }) => !this.#jumps.has(key))) {
       this.#jumps.add(jump.key);
       this.#synced = false;
-      this.link.forgetContext();
+      this.link.beginContext(compaction?.id);
       await this.link.report("session.rewound", { ...jump, work_only: true });
     }
   }
@@ -182,7 +191,7 @@ export class Follower {
 
     this.#synced = true;
     this.#compactionId = compaction?.id;
-    if (isNew) this.link.forgetContext();
+    if (isNew) this.link.beginContext(compaction?.id);
     await this.link.report("session.sync", {
       compaction_key: compaction?.id,
       loaded: [],

@@ -1,11 +1,13 @@
-// What the extension learns of pi's set-up, as the fields of a session.
+// What the extension learns of pi's set-up, and how it reaches pi's screen.
 import { open } from "node:fs/promises";
 import { folderVariables } from "../../../plugin/environment.js";
+import { APOLOGY } from "../../../plugin/link.js";
 import { isLone } from "./findings.js";
 import { TOOL_PREFIX } from "./tools.js";
 
 /** @import { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent" */
 /** @import { SessionRef } from "../../../js/protocol.js" */
+/** @import { Screen } from "../../../plugin/link.js" */
 
 /** pi's default for the room that it keeps free. */
 const RESERVE_TOKENS = 16_384;
@@ -34,6 +36,25 @@ export function identify({ sessionManager, cwd, mode }) {
     id,
     directory: cwd,
     parent: starter && starter !== id ? starter : undefined,
+  };
+}
+
+/**
+ * pi has no log, so the first failure is shown, unless it is only that the daemon was away.
+ * @param {ExtensionContext["ui"]} ui
+ * @param {boolean} announces Whether the user wants to be told of a replay that failed.
+ * @returns {Screen}
+ */
+export function screenOf(ui, announces) {
+  let hasWarned = false;
+  return {
+    announce: (line) => ui.notify(line, "info"),
+    apologize: () => void (announces && ui.notify(APOLOGY, "warning")),
+    warn(trouble) {
+      if (hasWarned || String(trouble).includes("Unavailable: ")) return;
+      hasWarned = true;
+      ui.notify(`Reprise: ${trouble}`, "warning");
+    },
   };
 }
 
