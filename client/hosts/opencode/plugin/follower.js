@@ -2,7 +2,7 @@
 //
 // The messages that are about to be sent are the truth. Events only let the daemon know sooner, so
 // one that is lost or late changes nothing that the model sees.
-import { Unavailable } from "../../../js/errors.js";
+import { Link, Patience } from "../../../plugin/link.js";
 import {
   contextAfter,
   lastPrompt,
@@ -20,13 +20,9 @@ import { heldIn, promptsIn, wordsOf } from "./words.js";
 
 /** @import { Part, StepFinishPart, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Client } from "../../../js/client.js" */
-/** @import { Activity, Facts, Replay, SessionRef } from "../../../js/protocol.js" */
+/** @import { SessionRef } from "../../../js/protocol.js" */
 /** @import { Host } from "./host.js" */
 /** @import { Entry } from "./messages.js" */
-
-const QUICK_MS = 250;
-const PAYLOAD_MS = 2000;
-const MOST_UNSENT = 100;
 
 export class Follower {
   /** The session began in this process, so it is not being resumed. */
@@ -38,12 +34,10 @@ export class Follower {
   /** @type {string | undefined} The message that the summarizer is writing or wrote last. */
   summarizerMessage;
 
+  link;
+
   #daemon;
   #host;
-  /** @type {SessionRef} */
-  #ref;
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
   /** @type {string | undefined} The turn at which its folder was last asked for: it can move. */
   #identified = "";
   /** The daemon has been given the history, and all changes to it since. */
@@ -52,27 +46,17 @@ export class Follower {
   #reverted = false;
   /** @type {Set<string>} The parts whose sightings have been reported. */
   #reported = new Set();
-  /** A fact went unanswered. It should be in the spool, but that is checked when possible. */
-  #inDoubt = false;
   /** @type {string | undefined} */
   #summaryId;
-  /** @type {string | undefined} The latest summary whose replay the user was told had failed. */
-  #apologizedFor;
   /** @type {string | undefined} */
   #promptId;
   /** The summary and prompt that a request has already waited for a payload at. */
   #waitedAt = "";
-  /** @type {Replay | undefined} This epoch's context, for when the daemon does not answer. */
-  #context;
-  /** @type {{deadline: number, failed: boolean} | undefined} The model request that is held up. */
-  #waiting;
   /** @type {Entry[]} The request on its way, which the user's other plugins may still change. */
   #outgoing = [];
   /** @type {Set<string>} The prompts whose words have been reported. */
   #heard = new Set();
   #isInTurn = false;
-  /** @type {Activity[]} What went unanswered. The spool has it without its texts. */
-  #unsent = [];
 
   /**
    * @param {string} id
@@ -84,7 +68,8 @@ export class Follower {
     this.#host = host;
     const mode = process.env.OPENCODE_AGENT_SKILLS_SUPERPOWERS_MODE?.toLowerCase();
     const superpowers = mode ? mode === "true" : undefined;
-    this.#ref = {
+    /** @type {SessionRef} */
+    const ref = {
       host: "opencode",
       id,
       directory: host.directory,
@@ -92,16 +77,12 @@ export class Follower {
       bookmark: host.archive,
       recall_tool: "recall",
     };
-  }
-
-  /** Resolves once all that has been reported so far is answered or spooled. */
-  settled() {
-    return this.#queue;
+    this.link = new Link(ref, daemon, host);
   }
 
   /** @param {"removed" | "pruned"} change */
   historyChanged(change) {
-    void this.#inOrder(async () => {
+    void this.link.inOrder(async () => {
       this.#synced = false;
       this.#reverted ||= change === "removed";
     });
@@ -113,21 +94,7 @@ export class Follower {
    */
   summarize(messages) {
     this.#outgoing = messages;
-    return this.#inOrder(() => this.#observe(messages));
-  }
-
-  /**
-   * @template {keyof Facts} M
-   * @param {M} method
-   * @param {Omit<Facts[M]["params"], "session">} params
-   */
-  tell(method, params) {
-    return this.#inOrder(() => this.#report(method, params));
-  }
-
-  /** @param {Activity} activity */
-  tellActivity(activity) {
-    return this.#inOrder(() => this.#reportActivity(activity));
+    return this.link.inOrder(() => this.#observe(messages));
   }
 
   /** The request is final now, so its prompts are as the model gets them. */
@@ -136,27 +103,28 @@ export class Follower {
     const joins_turn = this.#isInTurn && prompts.length === 1;
     this.#outgoing = [];
     this.#isInTurn = true;
-    if (prompts.length === 0 || this.#ref.parent) return this.#queue;
+    if (prompts.length === 0 || this.link.ref.parent) return this.link.settled();
     for (const { info } of prompts) this.#heard.add(info.id);
-    return this.#inOrder(async () => {
+    return this.link.inOrder(async () => {
       const stored = await Promise.all(
-        prompts.map(({ info }) => this.#host.message(this.#ref.id, info.id)),
+        prompts.map(({ info }) => this.#host.message(this.link.ref.id, info.id)),
       );
       const words = prompts.map((prompt, at) => ({ ...wordsOf(prompt, stored[at]), joins_turn }));
-      await this.#reportActivity({ words });
+      await this.link.reportActivity({ words });
     });
   }
 
   turnEnded() {
-    if (this.#isInTurn) void this.tellActivity({ turn_ended: Date.now() });
+    if (this.#isInTurn) void this.link.tellActivity({ turn_ended: Date.now() });
     this.#isInTurn = false;
   }
 
   /** What to tell the summarizer, if the daemon answers. */
   async guidance() {
-    await this.#queue;
-    const params = { session: this.#ref };
-    return (await this.#daemon.call("compaction.guidance", params, { timeout: PAYLOAD_MS })).text;
+    await this.link.settled();
+    const params = { session: this.link.ref };
+    return (await this.#daemon.call("compaction.guidance", params, { timeout: Patience.payload }))
+      .text;
   }
 
   /** @param {StepFinishPart} step */
@@ -164,7 +132,7 @@ export class Follower {
     const input = tokens.input + tokens.cache.read + tokens.cache.write;
     const output = tokens.output + tokens.reasoning;
     if (!this.isLive || input + output === 0) return;
-    void this.tell("session.usage", {
+    void this.link.tell("session.usage", {
       key: id,
       input_tokens: input,
       output_tokens: output,
@@ -174,54 +142,23 @@ export class Follower {
   }
 
   /**
-   * For `use_skill`. Rejects if the skill is refused or the daemon does not answer.
-   * @param {string} name
-   */
-  async load(name) {
-    await this.#queue;
-    try {
-      return await this.#daemon.call("skills.load", { session: this.#ref, name, invoker: "model" });
-    } catch (error) {
-      this.#inDoubt = true; // The daemon may yet record a load that the model never got.
-      throw error;
-    }
-  }
-
-  /**
    * Adds this epoch's injections to a model request.
    * @param {Entry[]} messages
    */
   inject(messages) {
     const place = `${lastSummary(messages)?.info.id} ${lastPrompt(messages)?.id}`;
-    const patience = this.#synced && place === this.#waitedAt ? QUICK_MS : PAYLOAD_MS;
+    const patience = this.#synced && place === this.#waitedAt ? Patience.routine : Patience.payload;
     this.#waitedAt = place;
     this.#outgoing = messages;
-    this.#waiting = { deadline: performance.now() + patience, failed: false };
 
-    return this.#inOrder(async () => {
+    const startOver = () => {
+      this.#synced = false;
+      this.#reported.clear();
+    };
+    return this.link.holding(patience, async () => {
       await this.#describe(lastTurn(messages));
-      await this.#resend();
-      await this.#catchUp(messages);
-      let context = await this.#fetchContext(patience);
-      if (context && (this.#inDoubt || this.#lostSome(context))) {
-        this.#synced = this.#inDoubt = false;
-        this.#reported.clear();
-        this.#waiting = { deadline: performance.now() + PAYLOAD_MS, failed: false };
-        await this.#catchUp(messages);
-        context = await this.#fetchContext(PAYLOAD_MS);
-      }
-      if (
-        !context &&
-        !this.#context &&
-        !this.#ref.parent &&
-        this.#summaryId !== this.#apologizedFor
-      ) {
-        this.#apologizedFor = this.#summaryId;
-        this.#host.apologize();
-      }
-      this.#context = context ?? this.#context;
-      splice(messages, this.#context?.injections ?? []);
-    }).finally(() => (this.#waiting = undefined));
+      splice(messages, await this.link.injections(() => this.#catchUp(messages), startOver));
+    });
   }
 
   /**
@@ -229,14 +166,14 @@ export class Follower {
    * @param {boolean} store Whether the replay must be stored as a message: see `addOwed`.
    */
   compacted(store) {
-    return this.#inOrder(async () => {
-      const history = await this.#host.history(this.#ref.id);
+    return this.link.inOrder(async () => {
+      const history = await this.#host.history(this.link.ref.id);
       const summary = history && lastSummary(history);
       if (!history || !summary) return;
       const context = contextAfter(history, summary);
       const turn = lastTurn(history);
       await this.#describe(turn);
-      await this.#resend();
+      await this.link.resend();
       // Of a prompt, only a request shows what the user's other plugins have left.
       await this.#observe(history.filter(({ info }) => store || info.role === "assistant"));
       // Unless it is stored now, the replay stays owed until a request really carries it.
@@ -247,7 +184,7 @@ export class Follower {
         await this.#host.store(turn, replay.injections);
 
       const text = summary.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-      if (text) await this.#report("session.summary", { key: summary.info.id, text });
+      if (text) await this.link.report("session.summary", { key: summary.info.id, text });
     });
   }
 
@@ -257,9 +194,9 @@ export class Follower {
    * @param {Part[]} parts
    */
   addOwed(message, parts) {
-    return this.#inOrder(async () => {
+    return this.link.inOrder(async () => {
       await this.#describe(message);
-      const replay = await this.#report("session.message", {
+      const replay = await this.link.report("session.message", {
         key: message.id,
         text: promptText(parts),
         words: wordsOf({ info: message, parts }, { info: message, parts }),
@@ -270,32 +207,29 @@ export class Follower {
     });
   }
 
-  /**
-   * Runs `work` after all earlier work. A failure is logged: a hook that throws kills the turn.
-   * @param {() => Promise<unknown>} work
-   */
-  #inOrder(work) {
-    this.#queue = this.#queue.then(work).catch((error) => this.#host.warn(error));
-    return this.#queue;
-  }
-
   /** @param {UserMessage | undefined} turn */
   async #describe(turn) {
     const [session, listed, setup, window, denied] = await Promise.all([
-      this.#identified === turn?.id ? undefined : this.#host.session(this.#ref.id),
+      this.#identified === turn?.id ? undefined : this.#host.session(this.link.ref.id),
       this.#host.listedSkills(),
       this.#host.setup(),
       turn && this.#host.contextWindow(turn.model),
       turn && this.#host.deniedSkills(turn.agent),
     ]);
-    this.#ref = { ...this.#ref, listed_skills: listed, setup };
+    this.link.ref = { ...this.link.ref, listed_skills: listed, setup };
     if (session) {
       this.#identified = turn?.id;
-      this.#ref = { ...this.#ref, directory: session.directory, parent: session.parentID };
+      this.link.ref = { ...this.link.ref, directory: session.directory, parent: session.parentID };
     }
     if (turn) {
       const { model, agent } = turn;
-      this.#ref = { ...this.#ref, model, agent, context_window: window, denied_skills: denied };
+      this.link.ref = {
+        ...this.link.ref,
+        model,
+        agent,
+        context_window: window,
+        denied_skills: denied,
+      };
     }
   }
 
@@ -306,7 +240,7 @@ export class Follower {
     if (prompt && this.#reverted) {
       const until = prompt.time.created - 1;
       const after = timeBefore(messages, prompt);
-      await this.#report("session.rewound", { after, until, work_only: true });
+      await this.link.report("session.rewound", { after, until, work_only: true });
     }
     this.#reverted = false;
     if (this.#synced) await this.#observe(messages, summary?.info.id === this.#summaryId);
@@ -315,10 +249,10 @@ export class Follower {
     if (!key || key === this.#promptId) return;
     // The host was restarted before this prompt, whose turn is running.
     if (!this.isNew && !this.#promptId && prompt)
-      await this.#report("session.resumed", { at: prompt.time.created - 1 });
+      await this.link.report("session.resumed", { at: prompt.time.created - 1 });
     this.#promptId = key;
     const text = promptText(messages.find(({ info }) => info.id === key)?.parts ?? []);
-    await this.#report("session.message", { key, text, deliver: false });
+    await this.link.report("session.message", { key, text, deliver: false });
   }
 
   /**
@@ -331,7 +265,7 @@ export class Follower {
   async #followCompaction(summary, context, history) {
     const key = summary?.info.id;
     if (key !== this.#summaryId) {
-      this.#context = undefined;
+      this.link.beginContext(key);
       // No summary, or one that the daemon already knows, means a revert.
       const replay =
         this.#synced && summary && (await this.#reportCompaction(summary, context, false));
@@ -340,14 +274,14 @@ export class Follower {
     }
     if (this.#synced) return;
 
-    history ??= summary ? await this.#host.history(this.#ref.id) : context;
+    history ??= summary ? await this.#host.history(this.link.ref.id) : context;
     if (history) {
       this.#synced = true;
       await this.#followFork(history);
       // A request's own messages come as the user's other plugins have left them.
       const sent = new Map(context.map((entry) => [entry.info.id, entry]));
       await this.#observe(history.map((entry) => sent.get(entry.info.id) ?? entry));
-      await this.#report("session.sync", {
+      await this.link.report("session.sync", {
         compaction_key: key,
         loaded: this.#sightings(history).map(({ item }) => item),
         present: [...this.#presentIn(context), ...heldIn(context)],
@@ -365,15 +299,15 @@ export class Follower {
    */
   #reportCompaction(summary, context, deliver) {
     const kept = [...this.#presentIn(context), ...heldIn(context)];
-    return this.#report("session.compacted", { key: summary.info.id, kept, deliver });
+    return this.link.report("session.compacted", { key: summary.info.id, kept, deliver });
   }
 
   /** @param {Entry[]} history */
   async #followFork(history) {
-    const source = sourceOfFork(history, this.#ref.id);
+    const source = sourceOfFork(history, this.link.ref.id);
     const prompt = lastPrompt(history);
     if (!source || !prompt) return;
-    await this.#report("session.forked", {
+    await this.link.report("session.forked", {
       source,
       key: source,
       until: timeBefore(history, prompt),
@@ -383,7 +317,7 @@ export class Follower {
   /** @param {Entry[]} messages */
   #sightings(messages) {
     const others = messages.filter(({ info }) => !info.id.startsWith(OWN_ID));
-    return sightingsIn(others, this.#ref.directory ?? this.#host.directory);
+    return sightingsIn(others, this.link.ref.directory ?? this.#host.directory);
   }
 
   /** @param {Entry[]} context */
@@ -400,78 +334,9 @@ export class Follower {
     const fresh = this.#sightings(messages).filter(({ part }) => !this.#reported.has(part));
     if (fresh.length === 0) return;
     for (const { part } of fresh) this.#reported.add(part);
-    await this.#report("skills.observed", {
+    await this.link.report("skills.observed", {
       given: fresh.map(({ item }) => item),
       present: areContext ? this.#presentIn(messages) : undefined,
     });
-  }
-
-  /**
-   * Whether the daemon has forgotten this session, or moved on without it.
-   * @param {Replay} context
-   */
-  #lostSome({ epoch, injections }) {
-    const before = this.#context;
-    return before && (epoch !== before.epoch || injections.length < before.injections.length);
-  }
-
-  /** @param {Activity} activity */
-  async #reportActivity(activity) {
-    if (await this.#report("session.activity", activity)) return;
-    this.#unsent = [...this.#unsent, activity].slice(-MOST_UNSENT);
-  }
-
-  async #resend() {
-    while (this.#unsent.length > 0) {
-      try {
-        const params = { ...this.#unsent[0], session: this.#ref };
-        await this.#daemon.call("session.activity", params, { timeout: this.#timeLeft() });
-      } catch (error) {
-        if (this.#waiting && error instanceof Unavailable) this.#waiting.failed = true;
-        if (error instanceof Unavailable) return;
-      }
-      this.#unsent.shift();
-    }
-  }
-
-  /** @param {number} patience */
-  async #fetchContext(patience) {
-    const timeout = this.#timeLeft() ?? patience;
-    try {
-      const context = await this.#daemon.call(
-        "session.context",
-        { session: this.#ref },
-        { timeout },
-      );
-      if (context.announcement) this.#host.announce(context.announcement);
-      return context;
-    } catch (error) {
-      this.#host.warn(error);
-      return undefined;
-    }
-  }
-
-  /**
-   * @template {keyof Facts} M
-   * @param {M} method
-   * @param {Omit<Facts[M]["params"], "session">} params
-   */
-  async #report(method, params) {
-    const fact = /** @type {Facts[M]["params"]} */ ({ ...params, session: this.#ref });
-    const result = await this.#daemon.report(method, fact, { timeout: this.#timeLeft() });
-    if (!result) {
-      if (this.#waiting) this.#waiting.failed = true;
-      this.#inDoubt = true;
-      this.#host.warn(`${method}: ${this.#daemon.lastFailure}`);
-    } else if ("announcement" in result && result.announcement) {
-      this.#host.announce(result.announcement);
-    }
-    return result;
-  }
-
-  /** Once a call has failed, the rest share one deadline, so that their waits do not add up. */
-  #timeLeft() {
-    if (!this.#waiting?.failed) return undefined;
-    return Math.max(1, this.#waiting.deadline - performance.now());
   }
 }

@@ -1,6 +1,8 @@
 // What the plugin asks of OpenCode. No question throws or waits long; the answer is then undefined.
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { folderVariables } from "../../../plugin/environment.js";
+import { APOLOGY } from "../../../plugin/link.js";
 
 /** @import { PluginInput } from "@opencode-ai/plugin" */
 /** @import { UserMessage } from "@opencode-ai/sdk" */
@@ -123,9 +125,7 @@ export class Host {
       !USUAL_PLACE.test(file) || file.startsWith(join(homedir(), ".opencode/"));
     const isOn = (/** @type {string} */ name) => /^(1|true)$/i.test(process.env[name] ?? "");
     return {
-      variables: Object.entries(process.env)
-        .filter(([name, value]) => /(^|_)(HOME|DIR|DATA)$/.test(name) && isAbsolute(value ?? ""))
-        .map(([name, value]) => `${name}=${value}`),
+      variables: folderVariables(),
       folders: files.filter((file) => isAbsolute(file) && isUnusual(file)).map(dirname),
       without_sources: Object.entries(SWITCHES).flatMap(([name, off]) => (isOn(name) ? off : [])),
     };
@@ -161,10 +161,7 @@ export class Host {
   }
 
   apologize() {
-    const message =
-      "Reprise could not restore anything yet: its daemon did not answer. " +
-      "It will try again at the next step. `reprise doctor` tells why.";
-    if (this.#announces) this.announce(message, "warning");
+    if (this.#announces) this.announce(APOLOGY, "warning");
   }
 
   /**

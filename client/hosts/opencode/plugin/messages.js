@@ -1,4 +1,5 @@
 // Reads and extends OpenCode's list of messages. No I/O.
+import { placesOf } from "../../../plugin/places.js";
 import { commandIn, tagOf } from "./sightings.js";
 
 /** @import { Message, Part, UserMessage } from "@opencode-ai/sdk" */
@@ -125,14 +126,8 @@ export function splice(messages, injections) {
   const summary = lastSummary(result);
   const start = summary ? result.indexOf(summary) + 1 : 0;
 
-  /** @type {Map<number, Injection[]>} */
-  const places = new Map();
-  for (const injection of injections) {
-    const anchor = result.findIndex(({ info }) => info.id === injection.anchor);
-    const place = Math.max(anchor, start);
-    places.set(place, [...(places.get(place) ?? []), injection]);
-  }
-  for (const [place, group] of [...places].sort(([a], [b]) => b - a)) {
+  const keys = result.map(({ info }) => info.id);
+  for (const [place, group] of placesOf(injections, keys, start)) {
     const id = OWN_ID + group[0].id;
     const { sessionID, agent, model, time } = turn;
     result.splice(place, 0, {

@@ -1,6 +1,7 @@
 // Reprise's adapter for OpenCode: each hook and event goes to its session's Follower.
 // OpenCode calls every export as a plugin, so there is only one.
 import { Client } from "../../../js/client.js";
+import { clientSettings, daemonProgram, isTurnedOff } from "../../../plugin/environment.js";
 import { changesBy, outcomeIn } from "./activity.js";
 import { Follower } from "./follower.js";
 import { Host } from "./host.js";
@@ -16,19 +17,14 @@ const MOST_FOLLOWED = 256;
 
 /** @type {Plugin} */
 export const ReprisePlugin = async (input) => {
-  if (process.env.COMPACTION_UNDERWAY) return {}; // This OpenCode is someone's summarizer.
-  if (process.env.REPRISE?.trim().toLowerCase() === "off") return {};
-  const daemon = new Client({
-    daemon: typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined,
-  });
-  const settings = await daemon
-    .call("settings.client", { host: "opencode", directory: input.directory })
-    .catch(() => undefined); // The daemon refuses a session in such a folder in any case.
-  if (settings?.off) return {};
-  const host = new Host(input, settings?.announce ?? true);
+  if (isTurnedOff()) return {};
+  const daemon = new Client({ daemon: daemonProgram() });
+  const { off, announce } = await clientSettings(daemon, "opencode", input.directory);
+  if (off) return {};
+  const host = new Host(input, announce);
   /** @type {Map<string, Follower>} Least recently used first. */
   const followers = new Map();
-  const tools = makeTools(daemon, host, followerOf);
+  const tools = makeTools(daemon, host, ({ sessionID }) => followerOf(sessionID).link);
   let transformSeen = false;
   let transformMissing = false;
 
@@ -49,7 +45,7 @@ export const ReprisePlugin = async (input) => {
     follower.summarizerMessage = message.id;
     if (!message.error || !follower.isLive) return;
     const reason = String(message.error.data?.message ?? message.error.name);
-    void follower.tell("session.compaction_failed", { key: message.id, reason });
+    void follower.link.tell("session.compaction_failed", { key: message.id, reason });
   }
 
   /** @param {Part} part */
@@ -57,7 +53,7 @@ export const ReprisePlugin = async (input) => {
     if (part.type === "step-finish") followerOf(part.sessionID).stepFinished(part);
     const outcome = outcomeIn(part);
     if (outcome && followerOf(part.sessionID).isLive)
-      void followerOf(part.sessionID).tellActivity(outcome);
+      void followerOf(part.sessionID).link.tellActivity(outcome);
     if (part.type !== "tool" || part.state.status !== "completed") return;
     if (part.state.time.compacted) followerOf(part.sessionID).historyChanged("pruned");
   }
@@ -73,7 +69,7 @@ export const ReprisePlugin = async (input) => {
       case "session.idle":
         return followers.get(event.properties.sessionID)?.turnEnded();
       case "session.deleted":
-        await followerOf(event.properties.info.id).tell("session.delete", {});
+        await followerOf(event.properties.info.id).link.tell("session.delete", {});
         followers.delete(event.properties.info.id);
         return;
       case "message.updated":
@@ -119,7 +115,7 @@ export const ReprisePlugin = async (input) => {
     async "experimental.session.compacting"({ sessionID }, { context }) {
       const follower = followerOf(sessionID);
       follower.summarizing = true;
-      void follower.tell("session.compacting", {});
+      void follower.link.tell("session.compacting", {});
       const guidance = await follower.guidance();
       if (guidance) context.push(guidance);
     },
@@ -136,12 +132,12 @@ export const ReprisePlugin = async (input) => {
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       const changes = changesBy(tool, args, host.directory);
-      if (changes) void followerOf(sessionID).tell("session.activity", changes);
+      if (changes) void followerOf(sessionID).link.tell("session.activity", changes);
       if (tool === "use_skill") restoreWholeSkill(result);
     },
 
     async dispose() {
-      await Promise.all([...followers.values()].map((follower) => follower.settled()));
+      await Promise.all([...followers.values()].map((follower) => follower.link.settled()));
     },
   };
 

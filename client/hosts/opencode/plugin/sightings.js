@@ -1,16 +1,16 @@
 // Finds in OpenCode's messages the texts that are, or may show, a skill. No I/O.
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { asOutput, LOADED_BODY } from "../../../plugin/outputs.js";
 
 /** @import { Part, ToolStateCompleted } from "@opencode-ai/sdk" */
-/** @import { ContextItem } from "../../../js/protocol.js" */
+/** @import { Item } from "../../../plugin/outputs.js" */
 /** @import { Entry } from "./messages.js" */
-/** @typedef {Exclude<ContextItem, string>} Item */
 /** @typedef {{session?: string, command?: string, typed?: string}} Tag */
 
 const BODY_IN_OUTPUT = {
   skill: /^<skill_content .*\n# Skill: .*\n\n([^]*)\n\nBase directory for this skill: /,
-  use_skill: /^<skill .*\n(?:.+\n)*\n([^]*)\n<\/skill>$/,
+  use_skill: LOADED_BODY,
 };
 
 /** What OpenCode appends to a skill that is invoked as a slash command, before the arguments. */
@@ -53,23 +53,6 @@ export function commandIn(part) {
   if (path && isAbsolute(path))
     return { name: name ?? basename(path), path, text, seen_as: "skill" };
   return name ? { name, text, seen_as: "command" } : undefined;
-}
-
-/**
- * The daemon decides by its text whether an output shows a skill. This spares it those that have
- * nothing to do with any, and a diff, whose unchanged lines would pass for a part of the file.
- * @param {string} text
- * @param {string[]} origin What the call or the prompt says.
- * @param {string} directory
- * @returns {Item[]}
- */
-function asOutput(text, origin, directory) {
-  const isNamed = [directory, ...origin].some((it) => /skill|\/tool-output/i.test(it));
-  const hasFrontMatter = text.includes("description:") && text.includes("---");
-  if (!(isNamed || hasFrontMatter) || /\n\+\+\+ .*\n@@ -/.test(text)) return [];
-  const words = origin.flatMap((it) => [it, ...it.split(/[\s"'`;|&()]+/)]);
-  const files = words.filter((it) => it.length < 300 && /(\.md}?|\.txt|\*)$/i.test(it));
-  return [{ text, files: files.map((it) => resolve(directory, it)), seen_as: "output" }];
 }
 
 /**

@@ -3,34 +3,23 @@
 // Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
 // checks none of them and takes all as required, so this file does the one and mends the other.
 import { dirname, join, normalize } from "node:path";
-import { RpcError, Unavailable } from "../../../js/errors.js";
-import { RECALL, recall } from "../../../js/recall.js";
+import { RpcError } from "../../../js/errors.js";
+import { explained, sessionTools, SKILL, string, text, USE_SKILL } from "../../../plugin/tools.js";
 import { runScript } from "./script.js";
 
 /** @import { ToolContext, ToolResult } from "@opencode-ai/plugin" */
 /** @import { Client } from "../../../js/client.js" */
-/** @import { Follower } from "./follower.js" */
+/** @import { Link } from "../../../plugin/link.js" */
+/** @import { Arguments, Tool } from "../../../plugin/tools.js" */
 /** @import { Host } from "./host.js" */
-/** @typedef {Record<string, unknown>} Arguments */
-/**
- * @typedef {object} Tool
- * @property {string} description
- * @property {Record<string, object>} args
- * @property {string[]} required
- * @property {(args: Arguments, context: ToolContext) => Promise<ToolResult>} execute
- */
-
-/** @param {string} description */
-const text = (description) => ({ type: "string", description });
-const SKILL = text("The skill's name. A prefix such as project: or user: picks one source.");
 
 /**
  * @param {Client} daemon
  * @param {Host} host
- * @param {(sessionId: string) => Follower} followerOf
- * @returns {Record<string, Tool>}
+ * @param {(context: ToolContext) => Link} linkOf
+ * @returns {Record<string, Tool<ToolContext, ToolResult>>}
  */
-export function makeTools(daemon, host, followerOf) {
+export function makeTools(daemon, host, linkOf) {
   /** @param {ToolContext} context */
   const where = async ({ directory }) =>
     /** @type {const} */ ({
@@ -39,10 +28,6 @@ export function makeTools(daemon, host, followerOf) {
       invoker: "model",
       setup: await host.setup(),
     });
-
-  /** @param {ToolContext} context */
-  const asModel = ({ sessionID: id, directory }) =>
-    /** @type {const} */ ({ session: { host: "opencode", id, directory }, author: "model" });
 
   /**
    * The skill, once Reprise's settings and OpenCode's permissions allow it.
@@ -98,9 +83,7 @@ export function makeTools(daemon, host, followerOf) {
     }),
 
     use_skill: explained({
-      description: "Load a skill's instructions. They are kept when the conversation is compacted.",
-      args: { skill: SKILL },
-      required: ["skill"],
+      ...USE_SKILL,
       async execute(args, context) {
         const name = string(args, "skill");
         let found;
@@ -110,7 +93,7 @@ export function makeTools(daemon, host, followerOf) {
           return loadOwn(name, refusal, context);
         }
         const { skill, folder } = found;
-        const replay = await followerOf(context.sessionID).load(name);
+        const replay = await linkOf(context).load(name);
         const whole = replay.injections.map((injection) => injection.text).join("\n");
         const metadata = { name: skill.name, dir: folder, whole };
         return { title: `Loaded skill: ${skill.name}`, output: whole, metadata };
@@ -134,41 +117,7 @@ export function makeTools(daemon, host, followerOf) {
       },
     }),
 
-    pin: explained({
-      description: "Keep a note of your own, such as a plan, word for word through compaction.",
-      args: { text: text("The note."), name: text("Replaces your note of that name.") },
-      required: ["text"],
-      async execute(args, context) {
-        const name = args.name ? string(args, "name") : undefined;
-        const { pin } = await daemon.call("pins.set", {
-          ...asModel(context),
-          name,
-          text: string(args, "text"),
-        });
-        return `Pinned as ${pin.name}.`;
-      },
-    }),
-
-    unpin: explained({
-      description: "Remove one of your notes.",
-      args: { name: text("The note's name.") },
-      required: ["name"],
-      async execute(args, context) {
-        await daemon.call("pins.remove", { ...asModel(context), name: string(args, "name") });
-        return "Removed.";
-      },
-    }),
-
-    recall: explained({
-      description: RECALL.description,
-      args: { query: text(RECALL.query), around: text(RECALL.around) },
-      required: [],
-      async execute(args, { sessionID: id }) {
-        await followerOf(id).settled();
-        const program = typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined;
-        return recall({ host: "opencode", id }, args, program);
-      },
-    }),
+    ...sessionTools(daemon, linkOf),
 
     run_skill_script: explained({
       description: "Run one of a skill's scripts, in the skill's folder.",
@@ -223,42 +172,6 @@ export function restoreWholeSkill(result) {
   if (typeof whole !== "string") return;
   result.output = whole;
   result.metadata = { ...metadata, truncated: false, outputPath: undefined };
-}
-
-/**
- * Adds to a tool's errors what the model can do about them.
- * @param {Tool} tool
- * @returns {Tool}
- */
-function explained(tool) {
-  return {
-    ...tool,
-    async execute(args, context) {
-      try {
-        return await tool.execute(args ?? {}, context);
-      } catch (cause) {
-        if (cause instanceof Unavailable) {
-          throw new Error(`Reprise: ${cause.message}. Use the built-in tools instead.`, { cause });
-        }
-        if (cause instanceof RpcError && cause.suggestions.length > 0) {
-          throw new Error(`${cause.message}. Did you mean ${cause.suggestions.join(", ")}?`, {
-            cause,
-          });
-        }
-        throw cause;
-      }
-    },
-  };
-}
-
-/**
- * @param {Arguments} args
- * @param {string} name
- */
-function string(args, name) {
-  const value = args[name];
-  if (typeof value !== "string") throw new Error(`${name}: expected a string`);
-  return value;
 }
 
 /**
