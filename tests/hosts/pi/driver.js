@@ -82,7 +82,10 @@ export class Pi extends Driver {
   /** One of pi's RPC commands, which must succeed. */
   async command(type, fields) {
     const id = String(++this.#requests);
-    const reply = await this.exchange({ id, type, ...fields }, (it) => it.type === "response" && it.id === id);
+    const reply = await this.exchange(
+      { id, type, ...fields },
+      (it) => it.type === "response" && it.id === id,
+    );
     assert.ok(reply.success, reply.error);
     return reply.data;
   }

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { count, eventually } from "../../support/sandbox.js";
 import { WIDE } from "../../support/wide.js";
+import { wordsIn } from "../../support/words.js";
 import { afterSummaries, assertHolds, assertLacks, offered } from "../requests.js";
-import { compacted, wordsIn } from "../thread.js";
+import { compacted } from "../thread.js";
 import { Pi } from "./driver.js";
 import { rewriting } from "./ways.js";
 
@@ -237,7 +238,10 @@ test("REPRISE=off and a folder that the settings name leave pi as it is", async 
 
 test("in pi's shell, the latest session means pi's own", WIDE, async (t) => {
   const agent = await new Pi(t).configure();
-  const other = { ...agent.shell("reprise show --json"), before: () => agent.box.session()("session.message") };
+  const other = {
+    ...agent.shell("reprise show --json"),
+    before: () => agent.box.session()("session.message"),
+  };
   const shown = JSON.parse((await agent.say([other])).at(-1).messages.at(-1).content);
   assert.equal(shown.id, agent.sessionId);
 });

@@ -110,7 +110,9 @@ export default [
     load: ({ agent }) => agent.say([], { prompt: "/login" }),
     // pi runs no handler for its summarizer, whose request therefore does not count.
     async compact({ agent }) {
-      const turns = (await agent.say([agent.filler(), agent.full()])).filter(({ kind }) => kind === "turn");
+      const turns = (await agent.say([agent.filler(), agent.full()])).filter(
+        ({ kind }) => kind === "turn",
+      );
       return { before: turns.at(-2), after: turns.at(-1) };
     },
     check: ({ after }) => assert.equal(count(after.text, SECRET), 0, "copies of the secret"),
