@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "client/connect/program.hpp"
 #include "proto/json.hpp"
 #include "proto/os/paths.hpp"
-#include "proto/os/process.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise {
@@ -29,9 +29,11 @@ Edit removing_plugin(const fs::path& file, std::string_view host) {
 
 Edit writing_plugin(const fs::path& file, std::string_view host, std::string_view source) {
   Edit edit = removing_plugin(file, host);
-  edit.after = fmt::format(
-      "{}; `reprise disconnect {}` removes it.\nconst REPRISE_DAEMON = {};\n{}", plugin_mark(host),
-      host, serialize_json(json::value(sibling_program("reprised").string())), source);
+  const json::string daemon(
+      program_to_write("reprised", daemon_in_plugin(edit.before.value_or(""))));
+  edit.after =
+      fmt::format("{}; `reprise disconnect {}` removes it.\nconst REPRISE_DAEMON = {};\n{}",
+                  plugin_mark(host), host, serialize_json(daemon), source);
   return edit;
 }
 

@@ -1,11 +1,20 @@
 // What a plugin learns from the process that it runs in.
-import { isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
 
 /** @import { Client } from "../js/client.js" */
 
 /** The daemon's path, if `reprise connect` has written it above the bundled plugin. */
 export const daemonProgram = () =>
-  typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON : undefined;
+  typeof REPRISE_DAEMON === "string" ? REPRISE_DAEMON.replace(/^~(?=\/)/, homedir) : undefined;
+
+/** The plugin may have come with a user's dotfiles to a machine that has no Reprise. */
+function isInstalled() {
+  const program = daemonProgram();
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((it) => join(it, "reprised"));
+  return !program || [program, ...onPath].some(existsSync);
+}
 
 /** This run of the host is someone's summarizer, or the user has turned Reprise off for it. */
 export const isTurnedOff = () =>
@@ -19,7 +28,9 @@ export const isTurnedOff = () =>
  * @param {string} directory
  */
 export const clientSettings = (daemon, host, directory) =>
-  daemon.call("settings.client", { host, directory }).catch(() => ({ off: false, announce: true }));
+  daemon
+    .call("settings.client", { host, directory })
+    .catch(() => ({ off: !isInstalled(), announce: true }));
 
 /** The variables that may name a folder of skills, for a session's `setup`. */
 export const folderVariables = () =>

@@ -12,6 +12,7 @@ const FILES = {
   "gemini-cli": [".gemini/settings.json"],
   lectic: [".config/lectic/lectic.yaml"],
   opencode: [".config/opencode/plugins/reprise.js"],
+  pi: [".pi/agent/extensions/reprise.js"],
 };
 const ALL = Object.values(FILES).flat();
 
@@ -58,6 +59,17 @@ async function runEntries(box) {
   return [runs[0].stdout, runs[1].stdout, result.tools];
 }
 
+/** The tools that OpenCode's plugin offers, once it has tried to reach the daemon. */
+async function pluginTools(box) {
+  const plugin = box.write("../plugin.mjs", box.read(FILES.opencode[0]));
+  const script = `const { ReprisePlugin } = await import(${JSON.stringify(plugin)});
+    const { tool } = await ReprisePlugin({ directory: process.cwd() });
+    console.log(JSON.stringify(Object.keys(tool ?? {})));`;
+  const { stdout, stderr } = await box.run(process.execPath, ["--input-type=module", "-e", script]);
+  assert.equal(stderr, "");
+  return JSON.parse(stdout);
+}
+
 for (const [folder, isOnPath] of [
   ["my tools/bin", false],
   [".nvm/v22/bin", true],
@@ -66,6 +78,8 @@ for (const [folder, isOnPath] of [
     const box = machine(t, folder);
     if (isOnPath) box.env.PATH += `:${box.bin}`;
     const source = await syncedTo(t, box);
+    assert.ok((await pluginTools(box)).includes("recall"));
+    assert.ok(box.daemonPid);
     const [hook, status, tools] = await runEntries(box);
     assert.match(hook, /lint/);
     assert.equal(status, "5% full\n");
@@ -80,6 +94,8 @@ test("they are silent where Reprise is not installed", async (t) => {
   const box = machine(t);
   await syncedTo(t, box);
   assert.deepEqual(await runEntries(box), ["", "", []]);
+  assert.deepEqual(await pluginTools(box), []);
+  assert.deepEqual(box.spooled(), []);
 });
 
 test("hooks with a whole path become portable, but for those that Codex has approved", async (t) => {
@@ -103,7 +119,7 @@ for (const [host, [name]] of Object.entries(FILES)) {
     await box.reprise("connect", host, "--no-mcp");
     const file = join(box.home, name);
     const connected = fs.readFileSync(file, "utf8");
-    const before = host === "opencode" ? `${connected.split("\n")[0]}\n` : "\n";
+    const before = name.endsWith(".js") ? `${connected.split("\n")[0]}\n` : "\n";
     fs.rmSync(file);
     fs.symlinkSync(box.write("../store/file", before, 0o444), file);
     const listing = () => fs.readdirSync(box.root, { recursive: true }).sort();
