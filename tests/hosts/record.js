@@ -16,7 +16,9 @@ function withoutProse(key, value) {
   if (["tools", "systemPrompt", "base_instructions", "inputSchema"].includes(key)) return undefined;
   const isOurs = /Rule \d+ of |^<(available-skills|skill|pin|task-state|user-words)\b/;
   const isProse = typeof value === "string" && value.length > 200 && !isOurs.test(value);
-  return isProse && /\s/.test(value) ? `${value.slice(0, 60)}[...]` : value;
+  if (!isProse || !/\s/.test(value)) return value;
+  // Gemini CLI joins the first prompt to its own opening.
+  return `${value.slice(0, 60)}[...]${/<\/session_context>[^]*/.exec(value) ?? ""}`;
 }
 
 function parsed(text) {
