@@ -60,13 +60,13 @@ bool Query::may_match(std::string_view bytes, std::size_t least) const {
   });
 }
 
-Match Query::match(std::string_view text) const {
+QueryMatch Query::match(std::string_view text) const {
   const std::string lower = ascii_lower(text);
   std::vector<std::string_view> found;
   for (const std::string& word : words_) {
     if (lower.find(word) != absent) found.emplace_back(word);
   }
-  Match match{.fit = {.words = found.size()}};
+  QueryMatch match{.fit = {.words = found.size()}};
   if (found.empty()) return match;
   if (found.size() == words_.size()) find_phrase(text, lower, match);
   if (!match.fit.has_phrase) find_cluster(lower, found.front(), match);
@@ -77,7 +77,7 @@ Match Query::match(std::string_view text) const {
   return match;
 }
 
-void Query::find_phrase(std::string_view text, std::string_view lower, Match& match) const {
+void Query::find_phrase(std::string_view text, std::string_view lower, QueryMatch& match) const {
   const std::string wanted = ascii_lower(phrase_);
   const auto is_gap = [&](std::size_t at) {
     return at >= lower.size() || word_letters.find(lower[at]) == absent;
@@ -94,7 +94,7 @@ void Query::find_phrase(std::string_view text, std::string_view lower, Match& ma
 }
 
 /// The place of the word `rarest` that has most of the others near it.
-void Query::find_cluster(std::string_view lower, std::string_view rarest, Match& match) const {
+void Query::find_cluster(std::string_view lower, std::string_view rarest, QueryMatch& match) const {
   std::size_t at = lower.find(rarest);
   match.places = {at};
   for (int tries = 0; at != absent && tries < most_places_tried;

@@ -20,7 +20,7 @@ struct Fit {
   auto operator<=>(const Fit&) const = default;
 };
 
-struct Match {
+struct QueryMatch {
   Fit fit;
   /// Where the best place is, and then where each word is that is far from there.
   std::vector<std::size_t> places;
@@ -39,11 +39,11 @@ class Query {
   /// False if `bytes`, which may be JSON with escapes, surely have fewer than `least` of the words.
   [[nodiscard]] bool may_match(std::string_view bytes, std::size_t least) const;
 
-  [[nodiscard]] Match match(std::string_view text) const;
+  [[nodiscard]] QueryMatch match(std::string_view text) const;
 
  private:
-  void find_phrase(std::string_view text, std::string_view lower, Match& match) const;
-  void find_cluster(std::string_view lower, std::string_view rarest, Match& match) const;
+  void find_phrase(std::string_view text, std::string_view lower, QueryMatch& match) const;
+  void find_cluster(std::string_view lower, std::string_view rarest, QueryMatch& match) const;
 
   std::string phrase_;
   std::vector<std::string> words_;  ///< In lower case, the longest first.

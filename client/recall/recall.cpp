@@ -16,7 +16,7 @@ constexpr std::int64_t heaviest_hit = 1000;
 
 struct Hit {
   PlacedEntry placed;
-  Match match;
+  QueryMatch match;
   std::uint64_t sameness = 0;  ///< A digest of the text around the match.
 
   /// Among equal fits the user's words come first, and then the latest.
@@ -40,7 +40,7 @@ class Finder final : public Reader {
   }
 
   void take(PlacedEntry placed) override {
-    Match match = query_.match(placed.entry.text);
+    QueryMatch match = query_.match(placed.entry.text);
     if (match.fit.words < least_words_) return;
     const std::size_t from =
         match.places.front() - std::min(match.places.front(), Query::reach / 2);
