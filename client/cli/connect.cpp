@@ -24,7 +24,7 @@ constexpr std::string_view what_is_stored =
 
 /// An entry that goes with the hooks.
 struct Extra {
-  McpPlace (*Connector::*place)();
+  EntryPlace (*Connector::*place)();
   const char* name;
   const char* purpose = "";
 };

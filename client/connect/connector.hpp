@@ -19,7 +19,7 @@ struct Obstacle {
 };
 
 /// The file for an entry that goes with the hooks, and how to put it there.
-struct McpPlace {
+struct EntryPlace {
   std::filesystem::path file;
   Rewriter rewriter;
 };
@@ -35,8 +35,8 @@ struct Connector {
   /// Said on disconnecting, if other hooks remain.
   std::string_view parting_note;
   /// Null for a host whose model gets Reprise's tools in another way, or cannot.
-  McpPlace (*mcp)() = nullptr;
-  McpPlace (*status_line)() = nullptr;  ///< Null for a host that runs no command for one.
+  EntryPlace (*mcp)() = nullptr;
+  EntryPlace (*status_line)() = nullptr;  ///< Null for a host that runs no command for one.
   /// One of the shell commands in a connected file's text. Null for a host that runs none.
   std::string (*command_in)(const std::string& text) = nullptr;
 };

@@ -8,7 +8,7 @@ namespace reprise {
 struct Adapter;
 struct Archive;
 struct Connector;
-struct McpPlace;
+struct EntryPlace;
 struct SkillPolicy;
 class Files;
 

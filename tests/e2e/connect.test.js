@@ -197,10 +197,10 @@ for (const [host, [name, original]] of Object.entries(MCP_FILES)) {
     const box = new Sandbox(t);
     const file = box.write(join(box.home, name), original);
     await box.reprise("connect", host, "--no-mcp");
-    assert.doesNotMatch(read(file), /"mcp",/);
+    assert.doesNotMatch(read(file), /mcp --host/);
     assert.match(await box.reprise("connect", host), /recall[^]*stores your messages/);
     const connected = read(file);
-    assert.match(connected, /"mcp",\s*"--host"/);
+    assert.ok(connected.includes(`reprise mcp --host ${host};`));
     await box.reprise("connect", host);
     assert.equal(read(file), connected);
     await box.reprise("disconnect", host);

@@ -63,10 +63,10 @@ constexpr Connector connector{
     .program_in = program_in_hooks,
     .mcp =
         [] {
-          return McpPlace{locate("$CLAUDE_CONFIG_DIR|~") / ".claude.json",
-                          json_mcp_rewriter(profile.name)};
+          return EntryPlace{locate("$CLAUDE_CONFIG_DIR|~") / ".claude.json",
+                            json_mcp_rewriter(profile.name)};
         },
-    .status_line = [] { return McpPlace{settings_file(), json_status_line_rewriter()}; },
+    .status_line = [] { return EntryPlace{settings_file(), json_status_line_rewriter()}; },
     .command_in = command_in_hooks,
 };
 

@@ -66,7 +66,7 @@ std::string with_table(const std::string& original) {
 
 }  // namespace
 
-McpPlace mcp_place() {
+EntryPlace mcp_place() {
   return {locate(profile.folder) / "config.toml", {with_table, without_table}};
 }
 

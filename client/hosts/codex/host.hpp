@@ -9,7 +9,7 @@ extern const Adapter adapter;
 extern const Archive archive;
 extern const Connector connector;
 
-McpPlace mcp_place();
+EntryPlace mcp_place();
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 

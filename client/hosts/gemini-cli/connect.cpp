@@ -100,7 +100,7 @@ constexpr Connector connector{
     .disconnect = [] { return removing(settings_file(), rewriter()); },
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
-    .mcp = [] { return McpPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
+    .mcp = [] { return EntryPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
     .command_in = command_in_hooks,
 };
 
