@@ -2,10 +2,10 @@
 # replays the inputs that are kept here. docs/fuzzing.md has more.
 option(REPRISE_FUZZ "Build the libFuzzer programs, which needs clang" OFF)
 
-set(targets wire front_matter hooks settings)
+set(targets wire front_matter hooks settings texts records)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE target_sources)
 set(support checks.cpp home.cpp hook_readers.cpp private_daemon.cpp)
-set(product reprise_cli reprise_daemon Threads::Threads ${REPRISE_YAML})
+set(product reprise_cli reprise_daemon Threads::Threads ${REPRISE_YAML} ${REPRISE_SQLITE})
 
 # The connectors write the path of the reprise-hook beside their program. Nothing runs this one.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

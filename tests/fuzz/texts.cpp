@@ -1,0 +1,101 @@
+// The input's first line is a query. The rest is what a user typed, a tool printed or a file holds.
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "client/hook/command.hpp"
+#include "client/recall/query.hpp"
+#include "client/recall/reader.hpp"
+#include "daemon/skills/printout.hpp"
+#include "proto/text/excerpts.hpp"
+#include "proto/text/lines.hpp"
+#include "proto/text/mask.hpp"
+#include "proto/text/tokens.hpp"
+#include "proto/text/utf8.hpp"
+#include "proto/user_words.hpp"
+#include "tests/fuzz/checks.hpp"
+#include "tests/fuzz/targets.hpp"
+
+namespace reprise::fuzz {
+namespace {
+
+void check_fit_for_a_terminal(std::string_view text) {
+  require(is_valid_utf8(text), "what is shown is UTF-8", text);
+  for (std::string_view rest = text; !rest.empty();) {
+    const CodePoint point = first_code_point(rest);
+    require(!is_control(point.value) || point.value == '\n' || point.value == '\t',
+            "what is shown has no controls", text);
+    rest.remove_prefix(point.size);
+  }
+}
+
+void check_shortening(std::string_view text) {
+  constexpr std::int64_t weight = 100;
+  const std::string shortened = without_middle(text, weight, " ... ");
+  require(is_valid_utf8(shortened), "a cut is between characters", shortened);
+  require(weight_of(shortened) <= weight, "a shortened text fits", shortened);
+  const std::string telling = telling_lines(text);
+  require(is_valid_utf8(telling) && std::ranges::count(telling, '\n') < 6,
+          "an error is told in a few lines", telling);
+}
+
+void check_quoting(std::string_view text) {
+  const std::string quote = as_quote(text, "| ");
+  require(quote.find("</") == std::string::npos, "a quote closes no tag", quote);
+  for (std::string_view rest = quote; !rest.empty();)
+    require(take_line(rest).starts_with("| "), "each line of a quote has the margin", quote);
+}
+
+void check_search(std::string_view words, std::string_view text) {
+  if (is_blank(words)) return;
+  const Query query(words);
+  const QueryMatch match = query.match(text);
+  require(query.may_match(serialize_json(json::string(text)), match.fit.words),
+          "a row that matches is not passed over", text);
+  require((match.fit.words == 0) == match.places.empty(), "a match has a place", text);
+  for (const std::size_t place : match.places) {
+    require(place < text.size(), "a place is in the text", text);
+    check_fit_for_a_terminal(masked_part(text, place, Query::reach));
+  }
+}
+
+/// The text's first half is a file, and the second what a tool printed.
+void check_printout(std::string_view text) {
+  const std::string_view file = text.substr(0, text.size() / 2);
+  const std::array printed{text.substr(file.size())};
+  const Printout printout(printed);
+  const std::vector<std::string_view> lines = lines_of(file);
+  const Printout::Match match = printout.find(lines);
+  require(match.shown.size() == lines.size(), "each line of a file is shown or not");
+  const std::string shown = excerpt(file, match.shown);
+  for (const std::string_view line : lines_of(shown))
+    require(printed[0].find(line) != std::string_view::npos, "an excerpt was printed", line);
+}
+
+void check_hook_command(std::string_view folder, std::string_view command) {
+  static_cast<void>(is_hook_command(command));
+  const std::string program = "/" + std::string(folder) + "/reprise-hook";
+  const std::string written = hook_command(program, "any");
+  require(program_in_command(written, "reprise-hook") == program && is_hook_command(written),
+          "a hook's command is known again", written);
+}
+
+}  // namespace
+
+void texts(std::string_view input) {
+  check_fit_for_a_terminal(without_controls(input));
+  const std::string repaired = repair_utf8(std::string(input));
+  std::string_view text = repaired;
+  const std::string_view query = take_line(text);
+  require(is_valid_utf8(mask_text(text)), "masking keeps characters whole", text);
+  if (const auto request = pin_request_in(text))
+    require(text.find(request->text) != std::string_view::npos, "a pin is as it was typed", text);
+  check_shortening(text);
+  check_quoting(text);
+  check_search(query, text);
+  check_printout(text);
+  check_hook_command(query, text);
+}
+
+}  // namespace reprise::fuzz
