@@ -13,7 +13,7 @@ const USAGE = `Usage: compare.js [OPTION...]
   --with WHAT   Only stock or reprise
   --jobs N      Cells to run at once; 2 by default
   --day         Print only the table of a working day, which otherwise comes last
-  --sizes       Print the README's table of a short skill and a long one instead
+  --sizes       Print the table of a short skill and a long one instead
 
 --host and --way may be repeated. Progress and the reason for each failure go to stderr.`;
 

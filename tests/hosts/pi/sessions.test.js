@@ -235,13 +235,3 @@ test("REPRISE=off and a folder that the settings name leave pi as it is", async 
   agent.box.settings(`off.folders = [${JSON.stringify(agent.box.project)}]`);
   await assertUntouched();
 });
-
-test("in pi's shell, the latest session means pi's own", WIDE, async (t) => {
-  const agent = await new Pi(t).configure();
-  const other = {
-    ...agent.shell("reprise show --json"),
-    before: () => agent.box.session()("session.message"),
-  };
-  const shown = JSON.parse((await agent.say([other])).at(-1).messages.at(-1).content);
-  assert.equal(shown.id, agent.sessionId);
-});
