@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 #include "proto/text/secret_signs.hpp"
 #include "proto/text/secrets_in_command.hpp"
 #include "proto/text/secrets_in_text.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
@@ -45,15 +46,6 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-template <class Test>
-bool any_in(std::string_view list, const Test& test) {
-  for (std::size_t end = 0; !list.empty(); list.remove_prefix(std::min(list.size(), end + 1))) {
-    end = std::min(list.size(), list.find(' '));
-    if (test(list.substr(0, end))) return true;
-  }
-  return false;
-}
-
 /// Its runs of letters in lower case, also cut where a capital follows a small letter.
 std::vector<std::string> parts_of(std::string_view name) {
   std::vector<std::string> parts;
@@ -75,10 +67,6 @@ bool is_telling(const std::string& part) {
 }
 
 }  // namespace
-
-bool is_one_of(std::string_view word, std::string_view list) {
-  return any_in(list, [&](std::string_view each) { return each == word; });
-}
 
 bool names_a_secret(std::string_view name) {
   const std::vector<std::string> parts = parts_of(name);

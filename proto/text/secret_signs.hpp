@@ -5,9 +5,6 @@
 
 namespace reprise {
 
-/// Whether `word` is among the blank-separated words of `list`.
-bool is_one_of(std::string_view word, std::string_view list);
-
 /// Whether a part of `name`, as in `API_KEY_PROD`, `--auth-token` or `smtpPass`, tells of a
 /// credential, and no other says that it is only about one, as in `PASSWORD_FILE` or `maxTokens`.
 bool names_a_secret(std::string_view name);

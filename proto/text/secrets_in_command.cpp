@@ -7,6 +7,7 @@
 #include <string>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 #include "proto/text/secret_signs.hpp"
 #include "proto/text/secrets_in_text.hpp"
 #include "proto/text/shell.hpp"

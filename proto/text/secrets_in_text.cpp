@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "proto/text/lines.hpp"
+#include "proto/text/lists.hpp"
 #include "proto/text/secret_signs.hpp"
 
 namespace reprise {
