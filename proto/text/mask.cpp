@@ -34,7 +34,8 @@ std::string masked_once(std::string_view command) {
   const std::string_view line = examined.substr(0, examined.find('\n'));
   // Later lines may go on with the command, unless they are a here-document.
   const bool has_document = line.find("<<") != std::string_view::npos;
-  const CommandSecrets secrets = secrets_in_command(has_document ? line : examined);
+  const CommandSecrets secrets =
+      secrets_in_command(has_document ? line : examined, TextKind::command);
   if (const std::size_t start = secrets.unlocated.value_or(line.size()); start < line.size())
     return marked_as_cut(one_line(line.substr(start, line.find(' ', start) - start)));
 
@@ -75,28 +76,13 @@ std::vector<std::string_view> possible_commands(std::string_view text) {
   return found;
 }
 
-/// Whether `word` only goes on a phrase that `before` ends in, as in "add a --password flag".
-bool ends_a_phrase(std::string_view before, std::string_view word) {
-  if (!before.ends_with(' ') ||
-      word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos)
-    return false;
-  before = trim(before);
-  before = before.substr(0, std::min(before.size(), before.rfind(' ')));
-  return is_one_of(ascii_lower(before.substr(before.rfind(' ') + 1)), "a an the this that my your");
-}
-
-/// Which bytes to hide of something that may be a command, or may be a sentence.
-std::vector<bool> secrets_in_possible_command(std::string_view line) {
-  std::vector<bool> hidden = secrets_in_command(line).hidden;
-  for (auto start = hidden.begin();
-       (start = std::find(start, hidden.end(), true)) != hidden.end();) {
-    const auto end = std::find(start, hidden.end(), false);
-    const auto at = static_cast<std::size_t>(start - hidden.begin());
-    if (ends_a_phrase(line.substr(0, at), line.substr(at, static_cast<std::size_t>(end - start))))
-      std::fill(start, end, false);
-    start = end;
+/// `text` without a leading "pin:" or "unpin:", which is a request to Reprise and names no PIN.
+std::string_view without_request(std::string_view text) {
+  text = trim(text);
+  for (const std::string_view lead : {"pin:", "unpin:"}) {
+    if (ascii_lower(text.substr(0, lead.size())) == lead) return trim(text.substr(lead.size()));
   }
-  return hidden;
+  return text;
 }
 
 }  // namespace
@@ -120,10 +106,11 @@ std::string mask_text(std::string_view text) {
 std::string mask_part(std::string_view text, std::size_t from, std::size_t size) {
   std::vector<bool> hidden(text.size());
   const auto place_of = [&](std::string_view part) { return part.data() - text.data(); };
-  for (const std::string_view secret : secrets_in_text(text))
+  const std::string_view prose = without_request(text);
+  for (const std::string_view secret : secrets_in_text(prose, TextKind::prose))
     std::fill_n(hidden.begin() + place_of(secret), secret.size(), true);
-  for (const std::string_view command : possible_commands(text)) {
-    const std::vector<bool> secrets = secrets_in_possible_command(command);
+  for (const std::string_view command : possible_commands(prose)) {
+    const std::vector<bool> secrets = secrets_in_command(command, TextKind::prose).hidden;
     const auto start = hidden.begin() + place_of(command);
     std::transform(secrets.begin(), secrets.end(), start, start, std::logical_or());
   }

@@ -8,7 +8,6 @@
 
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
-#include "proto/text/secret_signs.hpp"
 #include "proto/text/secrets_in_text.hpp"
 #include "proto/text/shell.hpp"
 
@@ -119,9 +118,22 @@ bool takes_secret_input(Words words) {
   });
 }
 
+/// Whether the last few of `words` are those of a sentence or a message, and not of a command.
+bool end_as_a_sentence(Words words) {
+  constexpr std::size_t most = 8;
+  const std::string_view first = words.front().text;
+  const bool is_capitalized = first.size() > 1 && first[0] >= 'A' && first[0] <= 'Z' &&
+                              first.substr(1) == ascii_lower(first.substr(1));
+  return is_capitalized || is_flag(first) ||
+         std::ranges::any_of(words.last(std::min(most, words.size())), [](const ShellWord& word) {
+           return word.text == "a" || word.text.ends_with(':') || has_sentence_word(word.text);
+         });
+}
+
 class CommandReader {
  public:
-  explicit CommandReader(std::string_view script) : found_{std::vector<bool>(script.size())} {
+  CommandReader(std::string_view script, TextKind kind)
+      : found_{std::vector<bool>(script.size()), std::nullopt}, is_prose_(kind == TextKind::prose) {
     ShellWord all{std::string(script), std::vector<std::size_t>(script.size())};
     std::iota(all.places.begin(), all.places.end(), 0);
     read_script(all, 0, true);
@@ -170,6 +182,10 @@ class CommandReader {
     const std::string_view text = word.text;
     const std::size_t sign = text.starts_with('/') ? text.find(':') : text.find('=');
     const std::string_view name = text.substr(0, sign);
+    if (is_prose_ && name != "/p" && !is_one_of(name, user_flags)) {
+      if (sign != nowhere && names_a_secret(name)) ++located_;
+      return;
+    }
     if (sign != nowhere && is_name(name) &&
         (is_flag(name) || name.rfind('/') == nowhere || name.rfind('/') == 0)) {
       if (is_secret_value(name == "/p" ? "password" : name, text.substr(sign + 1)) &&
@@ -179,7 +195,8 @@ class CommandReader {
       if (is_one_of(name, user_flags) && has_password(text.substr(sign + 1)))
         return hide(word, sign + 1);
     }
-    for (const std::string_view secret : secrets_in_text(text))
+    if (is_prose_) return;
+    for (const std::string_view secret : secrets_in_text(text, TextKind::command))
       hide(word, static_cast<std::size_t>(secret.data() - text.data()), secret.size());
   }
 
@@ -192,13 +209,20 @@ class CommandReader {
     if (!is_plain && is_one_of(name, "/p /pass /password")) return hide_literal(value);
     // An address, a user and a password.
     if (!is_plain && is_run && i > 0 && words[i - 1].text.find("://") != nowhere &&
-        !is_flag(name) && is_shaped_like_a_password(value.text))
+        !is_flag(name) && is_shaped_like_a_password(value.text) && is_command(words.first(i + 1)))
       return hide(value);
     if (!is_name(name) || is_flag(value.text) || is_redirection(value.text)) return;
     const bool ends_in_user = is_flag(name) && !name.starts_with("--") && name.ends_with('u');
     if (!is_plain && (is_one_of(name, user_flags) || ends_in_user) && has_password(value.text))
       return hide(value);
+    if (!is_prose_ || !has_sign) read_named_value(words, i, is_run, is_plain);
+  }
 
+  /// A flag or a setting at `i`, and its value.
+  void read_named_value(Words words, std::size_t i, bool is_run, bool is_plain) {
+    const std::string_view name = words[i].text;
+    const bool has_sign = words[i + 1].text == "=" && i + 2 < words.size();
+    const ShellWord& value = words[i + (has_sign ? 2 : 1)];
     const bool is_setting = std::ranges::any_of(
         words.first(std::min(i, most_before_verb)),
         [](const ShellWord& word) { return is_one_of(ascii_lower(word.text), setting_verbs); });
@@ -208,19 +232,41 @@ class CommandReader {
          (name.find('_') != nowhere && name.find('/') == nowhere && looks_made_up(value.text)));
     const bool is_named =
         is_flag(name) ? !is_plain : is_run && (is_setting || has_sign || stands_alone);
-    if (is_named && is_secret_value(name, value.text) && !is_one_of(value.text, storing_verbs))
+    if (is_named && is_secret_value(name, value.text) && !is_one_of(value.text, storing_verbs) &&
+        (!is_prose_ || has_value_in_prose(words.first(i + 1), value.text)))
       hide(value);
-    if (is_setting && is_run && value.text.find("//") == nowhere && has_password(value.text) &&
-        looks_made_up(value.text) && name.find('.') != nowhere && value.text.find('.') == nowhere) {
+    if (is_setting && is_run && is_command(words.first(i + 1)) &&
+        value.text.find("//") == nowhere && has_password(value.text) && looks_made_up(value.text) &&
+        name.find('.') != nowhere && value.text.find('.') == nowhere) {
       hide(value);
     }
   }
 
+  [[nodiscard]] bool is_command(Words words) const {
+    return !is_prose_ || !end_as_a_sentence(words);
+  }
+
+  /// Whether the name that ends `words` has `value`, unlike in "make --password optional".
+  [[nodiscard]] bool has_value_in_prose(Words words, std::string_view value) const {
+    const std::string_view name = words.back().text;
+    const bool is_setting = name.find_first_of("-_.") != nowhere || is_command(words);
+    if (!is_setting || name.find_last_of(".,:") == name.size() - 1 || name.find('$') != nowhere)
+      return false;
+    if (is_one_of(name, "password token key secret auth") && !stands_out_in_prose(value))
+      return false;
+    const bool is_in_usage = value.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_[],.") == nowhere;
+    return is_secret_in_prose(name, value,
+                              is_command(words) && !is_in_usage ? Binding::shell : Binding::loose);
+  }
+
   /// As in `me:secret`, but not in `1000:1000` or `https://host`.
-  static bool has_password(std::string_view value) {
+  [[nodiscard]] bool has_password(std::string_view value) const {
     const std::size_t sign = value.find_first_of(":%,");
     if (sign == nowhere) return false;
     const std::string_view password = value.substr(sign + 1);
+    if (is_prose_ && (password.empty() || value[sign] != ':'))
+      return value.front() != '+' &&
+             stands_out_in_prose(password.empty() ? value.substr(0, sign) : password);
     if (password.empty()) return value.size() > 12;  // A key in place of the user.
     return !password.starts_with("//") && !is_reference(password) &&
            password != value.substr(0, sign) &&
@@ -235,6 +281,8 @@ class CommandReader {
         if (is_one_of(program_of(words[i]), each.programs)) flags = each;
       }
       if (is_one_of(word, "ssh scp rsync sftp")) flags = {};  // After sshpass.
+      if (is_prose_ && has_sentence_word(word) && (i == 0 || !is_flag(words[i - 1].text)))
+        flags = {};
       // Whatever takes a user takes its password in the same way.
       if (is_one_of(word, "-u -U --user --username") && flags.programs.empty())
         flags.letters = "pP";
@@ -279,7 +327,7 @@ class CommandReader {
       return is_sign(word.text) || is_one_of(word.text, "kv put-parameter add_user") ||
              word.text.starts_with("http-basic.");
     });
-    if (sign == first.end() || has_verb(reading_verbs)) return;
+    if (sign == first.end() || has_verb(reading_verbs) || !is_command(first)) return;
     const bool is_login = std::ranges::any_of(first, [](const ShellWord& word) {
       return is_one_of(word.text, logins) || word.text.find("passw") != nowhere;
     });
@@ -307,10 +355,13 @@ class CommandReader {
     const std::size_t equals = word.find('=');
     const bool is_last_of_htpasswd =
         at + 1 == words.size() && words.front().text == "htpasswd" && at >= 4;
-    if (is_last_of_htpasswd || (is_login ? !is_flag(word_before) && is_shaped_like_a_password(word)
+    const bool is_password =
+        is_shaped_like_a_password(word) &&
+        (!is_prose_ || (stands_out_in_prose(word) && is_command(words.first(at))));
+    if (is_last_of_htpasswd || (is_login ? !is_flag(word_before) && is_password
                                          : is_one_of(word_before, value_flags) && !is_flag(word))) {
       hide_literal(words[at]);
-    } else if (equals != nowhere &&
+    } else if (equals != nowhere && !(is_prose_ && is_login) &&
                (!is_flag(word) || is_one_of(word.substr(0, equals), value_flags))) {
       hide_literal(words[at], equals + 1);
     } else if (word.starts_with("-b") && word.size() > 3) {
@@ -340,8 +391,9 @@ class CommandReader {
     const auto has = [](Words words, auto test) {
       return std::ranges::any_of(words, test, &ShellWord::text);
     };
-    const bool is_encoded = has(to, [](const std::string& word) { return word == "base64"; }) &&
-                            has(from, [](const std::string& word) { return has_password(word); });
+    const bool is_encoded =
+        has(to, [](const std::string& word) { return word == "base64"; }) &&
+        has(from, [this](const std::string& word) { return has_password(word); });
     if (is_encoded || takes_secret_input(to)) hide_printed(from_program(from));
   }
 
@@ -366,6 +418,7 @@ class CommandReader {
   }
 
   void hide(const ShellWord& word, std::size_t from = 0, std::size_t size = nowhere) {
+    if (is_prose_ && only_describes(std::string_view(word.text).substr(from, size))) return;
     const auto places = std::span(word.places).subspan(from);
     for (const std::size_t place : places.first(std::min(size, places.size())))
       found_.hidden[place] = true;
@@ -373,13 +426,14 @@ class CommandReader {
   }
 
   CommandSecrets found_;
+  bool is_prose_;
   std::size_t located_ = 0;  ///< Values whose place is known, though they may need no hiding.
 };
 
 }  // namespace
 
-CommandSecrets secrets_in_command(std::string_view script) {
-  return CommandReader(script).result();
+CommandSecrets secrets_in_command(std::string_view script, TextKind kind) {
+  return CommandReader(script, kind).result();
 }
 
 }  // namespace reprise

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/text/secret_signs.hpp"
+
 namespace reprise {
 
 struct CommandSecrets {
@@ -14,6 +16,7 @@ struct CommandSecrets {
   std::optional<std::size_t> unlocated;
 };
 
-CommandSecrets secrets_in_command(std::string_view script);
+/// As prose, `script` may be a sentence or code, and what `secrets_in_text` finds is left to that.
+CommandSecrets secrets_in_command(std::string_view script, TextKind kind);
 
 }  // namespace reprise

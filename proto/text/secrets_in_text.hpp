@@ -4,9 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/text/secret_signs.hpp"
+
 namespace reprise {
 
 /// Each points into `text`, in order. A sign whose value cannot be located is passed over.
-std::vector<std::string_view> secrets_in_text(std::string_view text);
+std::vector<std::string_view> secrets_in_text(std::string_view text, TextKind kind);
 
 }  // namespace reprise

@@ -1,5 +1,6 @@
 #include "proto/text/mask.hpp"
 
+#include <ctime>
 #include <ostream>
 
 #include <doctest/doctest.h>
@@ -77,6 +78,148 @@ TEST_CASE("in prose, only a located value is masked") {
     CHECK(mask_text(text) == text);
 }
 
+std::string filled_with(std::string_view piece, std::size_t size) {
+  std::string text;
+  while (text.size() < size) text += piece;
+  return text;
+}
+
+void check_kept(std::string_view text) {
+  CHECK(mask_text(text) == text);
+}
+
+/// `marked` has its credential between « and ».
+void check_hidden(std::string_view marked) {
+  const std::size_t open = marked.find("«");
+  const std::size_t start = open + std::string_view("«").size();
+  const std::size_t close = marked.find("»");
+  const auto with = [&](std::string_view value) {
+    return std::string(marked.substr(0, open))
+        .append(value)
+        .append(marked.substr(close + std::string_view("»").size()));
+  };
+  CHECK(mask_text(with(marked.substr(start, close - start))) == with("***"));
+  check_kept(with("***"));
+}
+
+TEST_CASE("a sentence with a telling word stays as it is") {
+  check_kept("All tests must pass: never push to main.");
+  check_kept("pass: never push to main");
+  check_kept("Cookie: the banner must not cover the footer");
+  check_kept("Cookie: SameSite=Lax must be set");
+  check_kept("Authorization: only admins may delete a project");
+  check_kept("Send Authorization: Bearer token");
+  check_kept("Fix login(user and don't touch the DB, it's live");
+  check_kept("Password: at least 12 characters");
+  check_kept("Reset password flow - fix it today");
+  check_kept("Fix login so that timeout=30 holds");
+  check_kept("The bug was identified by the reviewer, and a row is identified by 'id'");
+  check_kept("Make --password optional, and rename --token to --key");
+  check_kept("Run git push -u origin main and then mkdir -p build");
+  check_kept("Is it a bearer token?");
+  check_kept("The key is ed25519 and the token is base64");
+  check_kept("It starts with -----BEGIN PRIVATE KEY----- and must not be logged");
+  check_kept(R"(On the password page, send "hello" to the server)");
+  check_kept("Clone ssh://deployment-user@host/repo");
+  check_kept("Build with -Wunused-variable, and use date -u +%Y");
+}
+
+TEST_CASE("code and errors with a telling word stay as they are") {
+  check_kept("SyntaxError: Unexpected token '}'");
+  check_kept("KeyError: 'user_id'");
+  check_kept("KeyError('address1')");
+  check_kept("--- PASS: TestFoo (0.00s)");
+  check_kept("--- FAIL: TestParseHTTP2FrameV3Header (0.00s)");
+  check_kept("PASS=3 FAIL=0");
+  check_kept("token = next(tokens)");
+  check_kept(R"(const token = await getToken("github");)");
+  check_kept(R"(password = request.form["password"])");
+  check_kept("connect(user=user, password=password)");
+  check_kept("self.api_key = api_key");
+  check_kept("def login(user: str, password: str) -> Token:");
+  check_kept("password: Option<String>,");
+  check_kept(R"(name = input("Password: "); print("ok"))");
+  check_kept(R"({"password": "Password is required"})");
+  check_kept("const STORAGE_KEY = 'theme';");
+  check_kept(R"(<li key="item1">)");
+  check_kept(R"(setCookie("theme", "dark"))");
+  check_kept(R"(Error: secret "db-creds" not found)");
+  check_kept("error: --token requires a value");
+  check_kept("usage: tool --token TOKEN");
+  check_kept("login failed status=401 user=bob");
+  check_kept("invalid password: authentication failed for user");
+  check_kept(R"(url = f"postgres://{user}:{password}@{host}/db")");
+  check_kept("undefined reference to _ZN3foo3BarC1ERKNS_5Baz12E");
+  check_kept("self.passphrase = passphrase");
+  check_kept("passphrase: Optional[bytes] = None,");
+  check_kept("Token: '#d0d0d0',");
+  check_kept("EVP_PKEY *d2i_PrivateKey_ex(int type);");
+  check_kept("START = '-----BEGIN PRIVATE KEY-----'");
+  check_kept("region = ASIA_PACIFIC_REGION");
+}
+
+TEST_CASE("a request to pin is not a PIN") {
+  check_kept(R"(pin: "Never push to main!")");
+  check_kept("pin: Python3.12 only");
+  check_kept("  Pin: k8s4ever is the cluster");
+  check_kept("unpin: rule2024x");
+  check_kept("pin:");
+  check_hidden("pin: deploy with API_KEY=«abc» only");
+  check_hidden("pin: password: «hunter2»");
+  check_hidden("The card's pin: «4821»");
+}
+
+TEST_CASE("a credential in prose, code or an error is masked, and nothing else") {
+  check_hidden("user: me pass: «hunter2» and go on");
+  check_hidden("token: «a8f3k2m9x1»");
+  check_hidden("My API key is «9f8e7d6c5b4a3f2e», keep it safe.");
+  check_hidden("The password for the staging db is «Tr0ub4dor&3».");
+  check_hidden(R"(Log in with password "«swordfish»" first)");
+  check_hidden("**Password:** `«swordfish»`");
+  check_hidden("db:\n  password: «swordfish»\n  port: 5432");
+  check_hidden("password = «swordfish»");
+  check_hidden("passphrase: «correct horse battery staple»");
+  check_hidden(R"(password: "«hunter2»)");
+  check_hidden(R"({"client_secret": "«abcdef»", "id": 1})");
+  check_hidden(R"({\"password\": \"«swordfish»\"})");
+  check_hidden(R"(export DB_PASSWORD=«a\ b»; make)");
+  check_hidden("BORG_PASSPHRASE='«resist the hive»' borg list");
+  check_hidden("openssl rsa -passin pass:«swordfish» -in a.pem");
+  check_hidden("PRAGMA key = '«swordfish»';");
+  check_hidden("STRIPE_KEY=«abc»");
+  check_hidden("Server=db;Password=«swordfish»;Database=app");
+  check_hidden("GET /x?token=«abc»&a=1 failed");
+  check_hidden("Cookie: «theme=dark; sid=a8f3k2m9x1» is what it sends");
+  check_hidden("Send Authorization: «Basic dXNlcjpwYXNz» with it");
+  check_hidden("Invalid token '«a8f3k2m9x1»'");
+  check_hidden(R"(smtp.login("me", "«swordfish»"))");
+  check_hidden(R"(get(url, auth=("me", "«swordfish»")))");
+  check_hidden(R"(user.setPassword("«swordfish»"))");
+  check_hidden("CREATE USER a IDENTIFIED BY '«swordfish»';");
+  check_hidden("tool --password «swordfish» -v");
+  check_hidden("Try it with --token «hunter2» and tell me");
+  check_hidden("Run mysql -p«swordfish» and check the tables");
+  check_hidden("gh secret set K --body «swordfish»");
+  check_hidden("https://a.example:80,postgres://«me:swordfish»@db/x");
+  check_hidden("-----BEGIN PRIVATE KEY-----\n«abc\ndef»\nThat is all of it.");
+  check_hidden("token=«" + filled_with("a1B", 900) + "» fails");
+}
+
+TEST_CASE("masking a long line takes time in proportion to its length") {
+  const auto time_for = [](const std::string& text) {
+    const std::clock_t start = std::clock();
+    CHECK(!mask_text(text).empty());
+    return std::clock() - start;
+  };
+  for (const char* piece : {"https://a.example/b,", "key=", "login(", "send 'a' ",
+                            "cookie:", "password for ", "token '", " PRIVATE KEY-----"}) {
+    CAPTURE(piece);
+    // Quadratic work would take 256 times as long.
+    CHECK(time_for(filled_with(piece, 160'000)) <
+          64 * time_for(filled_with(piece, 10'000)) + CLOCKS_PER_SEC / 20);
+  }
+}
+
 struct Errors {
   int leaked = 0;
   int changed = 0;  ///< Of the ordinary commands.
@@ -100,7 +243,7 @@ Errors errors_on(const char* file) {
   return errors;
 }
 
-TEST_CASE("the error rates are those in docs/pins.md") {
+TEST_CASE("the error rates are those in docs/thread.md") {
   const Errors tuning = errors_on("tuning.jsonl");
   CHECK(tuning.leaked == 0);
   CHECK(tuning.changed == 1);
