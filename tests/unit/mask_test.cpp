@@ -222,22 +222,23 @@ TEST_CASE("masking a long line takes time in proportion to its length") {
 
 struct Errors {
   int leaked = 0;
-  int changed = 0;  ///< Of the ordinary commands.
+  int changed = 0;  ///< Of the ordinary rows.
 };
 
-/// Half of each file's commands have a credential. They are model-written and model-labelled.
+/// Half of each file's rows have a credential. They are model-written and model-labelled.
 Errors errors_on(const char* file) {
   const std::string rows =
       read_file(fs::path(REPRISE_SOURCE) / "tests/unit/commands" / file, max_message_size);
   Errors errors;
   for (std::string_view rest = rows; !rest.empty();) {
     const json::value row = parse_json(take_line(rest));
-    const std::string_view command = text_of(member(row, "command"));
-    const std::string masked = mask_command(command);
+    const auto prose = optional_text(member(row, "text"));
+    const std::string text(prose ? *prose : text_of(member(row, "command")));
+    const std::string masked = prose ? mask_text(text) : mask_command(text);
     if (const auto secret = optional_text(member(row, "secret"))) {
       errors.leaked += masked.find(*secret) != std::string::npos ? 1 : 0;
     } else {
-      errors.changed += masked != one_line(command) ? 1 : 0;
+      errors.changed += masked != (prose ? text : one_line(text)) ? 1 : 0;
     }
   }
   return errors;
@@ -250,6 +251,9 @@ TEST_CASE("the error rates are those in docs/thread.md") {
   const Errors held_out = errors_on("held-out.jsonl");
   CHECK(held_out.leaked == 6);
   CHECK(held_out.changed == 2);
+  const Errors prose = errors_on("held-out-prose.jsonl");
+  CHECK(prose.leaked == 12);
+  CHECK(prose.changed == 2);
 }
 
 TEST_CASE("an ordinary command is left as it is") {
