@@ -92,7 +92,8 @@ std::string_view bare_value_at(std::string_view text) {
   constexpr std::string_view ends = " \t\r\n\"'`";
   std::size_t size = 0;
   while (size < text.size() && ends.find(text[size]) == std::string_view::npos &&
-         !starts_with_separator(text.substr(size)) && !is_one_of(text.substr(size, 2), R"(\r \n)"))
+         !starts_with_separator(text.substr(size)) &&
+         !is_one_of(text.substr(size, 2), R"(\r \n </)"))
     size += text.substr(size).starts_with("\\ ") ? 2U : 1U;
   text = text.substr(0, size);
   return text.substr(0, text.find_last_not_of(".?)]}\\") + 1);

@@ -66,6 +66,7 @@ TEST_CASE("in prose, only a located value is masked") {
   CHECK(mask_text("Then: echo hunter2 | docker login --password-stdin") ==
         "Then: echo *** | docker login --password-stdin");
   CHECK(mask_text("My password is hunter2.") == "My password is ***.");
+  CHECK(mask_text("<env>TOKEN=hunter2</env>") == "<env>TOKEN=***</env>");
   for (const std::string prose :
        {"Set the token aside - we need it later.", "The password is wrong, so don't log in.",
         "Use git push -u origin main, and make sure that a < b | c = d.",
