@@ -70,7 +70,7 @@ void read_input_row(std::string_view line, Listener& listener) {
   const std::optional<Timestamp> at = time_of(row);
   if (role == "user" && member(member(message, "reprise"), "synthetic") != true) {
     listener.add({Speaker::user, text_of_blocks(member(message, "content")), at,
-                  std::to_string(count_of(member(message, "timestamp")))});
+                  serialize_json(member(message, "timestamp"))});
   } else if (role == "user" || role == "toolResult") {
     listener.add({Speaker::tool_result, text_of_blocks(member(message, "content")), at});
   } else if (role == "bashExecution" && member(message, "excludeFromContext") != true) {
