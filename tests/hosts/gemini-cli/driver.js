@@ -171,7 +171,8 @@ export class GeminiCli extends Driver {
 
   /** Enters a line that asks nothing of the model, and waits for `answer` on the screen. */
   command(line, answer) {
-    return this.during([], () => this.#enter(line, (printed) => answer.test(printed)));
+    const isAnswered = (printed) => answer.test(stripVTControlCharacters(printed));
+    return this.during([], () => this.#enter(line, isAnswered));
   }
 
   async send(prompt) {
