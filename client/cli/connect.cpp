@@ -44,8 +44,9 @@ struct Step {
 struct Plan {
   const Connector& connector;
   std::vector<Step> steps;
+  std::vector<std::string> warnings;
 
-  /// Leaves out a step that changes nothing.
+  /// Leaves out a step that changes nothing, and a removal from a file that cannot be read.
   void add(const Extra& extra, bool is_wanted) {
     if (connector.*extra.place == nullptr) return;
     const auto plan = [&host = connector, &extra, is_wanted] {
@@ -55,7 +56,13 @@ struct Plan {
       if (file == host.disconnect().file) edit.is_original = edit.has_altered_entries = false;
       return edit;
     };
-    if (Step step{plan, &extra, is_wanted}; step.edit.changes()) steps.push_back(std::move(step));
+    try {
+      if (Step step{plan, &extra, is_wanted}; step.edit.changes()) steps.push_back(std::move(step));
+    } catch (const std::runtime_error& error) {
+      if (is_wanted) throw;
+      warnings.push_back(
+          fmt::format("  Could not look for Reprise's {}: {}.", extra.name, error.what()));
+    }
   }
 
   [[nodiscard]] bool changes() const {
@@ -143,8 +150,10 @@ bool carry_out(Page& page, const Plan& plan, const char* command) {
       page.line(
           {fmt::format("  {} Reprise's {} where that file is made.", step.adds ? "Add" : "Remove",
                        step.extra != nullptr ? step.extra->name : "hooks")});
+      if (step.adds && step.extra == &mcp_server) page.line({"  Or do without it, with --no-mcp."});
     }
   }
+  for (const std::string& warning : plan.warnings) page.line({{warning, Tone::warning}});
   if (!plan.is_refused()) return true;
   page.line({fmt::format("  `reprise {} {} --dry-run` prints the lines.", command,
                          plan.connector.profile->name)});

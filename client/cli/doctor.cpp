@@ -160,10 +160,24 @@ class Doctor {
       for (const Obstacle& obstacle : connector.obstacles())
         problem(host, obstacle.what, obstacle.remedy);
       if (findings_.size() == before)
-        ok(host, "connected in " + short_path(removal.file) + ", and its hook runs");
+        ok(host, fmt::format("connected in {}, and its {} runs", short_path(removal.file),
+                             connector.command_in != nullptr ? "hook" : "program"));
+      check_mcp_entry(connector, connect);
       if (daemon_) check_heard_from(connector);
     } catch (const std::runtime_error& error) {
       problem(host, error.what(), "Mend that, and run `reprise doctor` again.");
+    }
+  }
+
+  void check_mcp_entry(const Connector& connector, const std::string& remedy) {
+    if (connector.mcp == nullptr) return;
+    const auto [file, rewriter] = connector.mcp();
+    if (adding(file, rewriter).changes()) {
+      note(std::string(connector.profile->name),
+           fmt::format(
+               "{} does not name this Reprise as an MCP server, so the model may lack recall",
+               short_path(file)),
+           remedy);
     }
   }
 

@@ -9,7 +9,8 @@
 namespace reprise {
 namespace {
 
-constexpr std::size_t largest_settings = std::size_t{16} << 20U;
+/// A host may keep its history among its settings.
+constexpr std::size_t largest_settings = std::size_t{512} << 20U;
 
 /// Runs `rewrite`, with the file's name before any complaint, which begins with a line or a space.
 std::string rewritten(const fs::path& file, const std::function<std::string()>& rewrite) {

@@ -229,3 +229,20 @@ test("the user's own entry for the MCP server stays, and so does what Codex adds
   assert.deepEqual([code, read(codex)], [1, "mcp_servers = {}\n"]);
   assert.match(stderr, /config\.toml.*--no-mcp/);
 });
+
+test("a broken file of MCP servers keeps no hook from being added or removed", async (t) => {
+  const box = new Sandbox(t);
+  box.write("../.claude.json", "{ broken");
+  const warning = /Could not look for Reprise's MCP server: .*\.claude\.json:1/;
+  assert.match(await box.reprise("connect", "claude-code", "--no-mcp"), warning);
+  assert.match(await box.reprise("disconnect", "claude-code"), /Disconnected Claude Code/);
+  assert.ok(!fs.existsSync(join(box.home, ".claude/settings.json")));
+});
+
+test("doctor tells of a missing MCP server", async (t) => {
+  const box = new Sandbox(t);
+  await box.reprise("connect", "claude-code", "--no-mcp");
+  assert.match(await box.reprise("doctor"), /may lack\s+recall/);
+  await box.reprise("connect", "claude-code");
+  assert.doesNotMatch(await box.reprise("doctor"), /recall/);
+});

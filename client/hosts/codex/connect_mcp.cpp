@@ -56,9 +56,10 @@ std::string with_table(const std::string& original) {
   const char* end = original.find("\r\n") != std::string::npos ? "\r\n" : "\n";
   std::string text = without_table(original);
   // It hands a server only the variables that are named.
-  text += fmt::format("{0}{2}{1}command = {3}{1}args = {4}{1}env_vars = [\"REPRISE\"]{1}",
+  text += fmt::format("{0}{2}{1}command = {3}{1}args = {4}{1}env_vars = {5}{1}",
                       text.empty() ? "" : end, end, table_heading,
-                      serialize_json(entry.at("command")), serialize_json(entry.at("args")));
+                      serialize_json(entry.at("command")), serialize_json(entry.at("args")),
+                      R"(["REPRISE", "REPRISE_SOCKET", "XDG_CONFIG_HOME"])");
   // This throws if the servers are in an inline table, to which nothing can be added.
   servers_in(text);
   return text;
