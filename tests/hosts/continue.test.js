@@ -33,7 +33,7 @@ for (const [place, from] of HOSTS.entries()) {
           await first.box.reprise("continue", id),
           new RegExp(`${from.title} session ${id}`),
         );
-        const [opening] = await second.say([], { prompt: "Where were we?" });
+        const [opening] = await second.say([], { prompt: "Where were we" });
         for (const request of [opening, await compacted(second)]) {
           assertEveryLine(request, body);
           for (const once of [

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { count, eventually } from "../support/sandbox.js";
+import { withoutWords, wordsIn } from "../support/words.js";
 import { ClaudeCode } from "./claude-code/driver.js";
 import { Codex } from "./codex/driver.js";
 import { GeminiCli } from "./gemini-cli/driver.js";
@@ -130,7 +131,8 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       assertEveryLine(request, bodies[1]);
       assertLacks(request, "1. Rule 1 of release");
       assert.match(request.text, /already invoked: release\./);
-      const replay = await box.reprise("preview");
+      for (const said of wordsIn(request)) assert.match(said, /^answered|^current: Please go on/);
+      const replay = withoutWords(await box.reprise("preview"));
       assert.doesNotMatch(replay, /--push/);
       // Only Claude Code makes the arguments a part of the skill's text.
       if (Host === ClaudeCode) assert.match(replay, /were an earlier request[^]*to-staging/);

@@ -3,6 +3,7 @@ import { after, before, describe, test } from "node:test";
 import { count, eventually, labels } from "../../support/sandbox.js";
 import { SUMMARY } from "../mock-model.js";
 import { bash, FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./driver.js";
+import { withoutWords, wordsIn } from "../../support/words.js";
 import { afterSummaries, assertHolds, assertLacks } from "../requests.js";
 
 const LOADS = [nativeSkill("audit"), useSkill("deploy")];
@@ -138,13 +139,21 @@ describe("OpenCode with Reprise", () => {
     assertHolds(first, audit, deploy);
     assertHolds(second, audit, deploy);
     const { compactions } = await oc.ask("session.history", id);
-    assert.deepEqual(labels(compactions[0].replayed), ["catalog", "skill:deploy", "task"]);
+    assert.deepEqual(labels(compactions[0].replayed), [
+      "catalog",
+      "skill:deploy",
+      "words",
+      "task",
+      "notice",
+    ]);
     assert.equal(compactions[0].omitted[0].reason, "host_keeps");
     assert.deepEqual(labels(compactions[1].replayed), [
       "catalog",
       "skill:audit",
       "skill:deploy",
+      "words",
       "task",
+      "notice",
     ]);
   });
 
@@ -175,7 +184,8 @@ describe("OpenCode with Reprise", () => {
     assertHolds(first, audit);
     assertLacks(first, release);
     assert.match(first.text, /were an earlier request[^]*PR-1234/);
-    assert.doesNotMatch(first.text, /v2 --push/);
+    assert.ok(wordsIn(first).includes("answered: /release v2 --push"));
+    assert.doesNotMatch(withoutWords(first.text), /v2 --push/);
     assert.match(first.text, /already invoked: release\./);
   });
 
@@ -207,10 +217,15 @@ describe("OpenCode with Reprise", () => {
     });
 
     const shown = context.toLocaleString("en");
-    const status = (await oc.box.reprise("status")).split("\n\n").find((it) => it.includes(id));
+    const status = (await oc.box.reprise("status"))
+      .split("\n\n")
+      .find((it) => it.includes(id.slice(0, 8)));
     assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 100,000 tokens`));
     assert.match(status, /skills +audit, deploy\n/);
-    assert.match(status, /compactions +1, the last .*: restored catalog, deploy, audit, task$/m);
+    assert.match(
+      status,
+      /compactions +1, the last .*: restored catalog, deploy, audit, 1 message of yours, task, notice$/m,
+    );
     const history = await oc.box.reprise("history");
     assert.match(history, new RegExp(`Compaction 1 .* 97,050 -> ${shown} tokens`));
     assert.match(history, /restored +deploy +10,\d\d\d tokens/);
