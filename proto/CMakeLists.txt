@@ -10,14 +10,14 @@ else()
 endif()
 
 reprise_library(reprise_proto
-  codec.cpp framing.cpp json.cpp keepable.cpp router.cpp user_words.cpp version.cpp
+  codec.cpp framing.cpp globs.cpp json.cpp keepable.cpp router.cpp user_words.cpp version.cpp
   os/clock.cpp os/file.cpp os/file_lock.cpp os/filter.cpp os/listener.cpp os/lock_record.cpp
   os/paths.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
   os/systemd.cpp os/terminal.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
   text/digest.cpp text/excerpts.cpp text/figures.cpp text/format.cpp text/lines.cpp text/mask.cpp
   text/names.cpp text/secret_signs.cpp text/secrets_in_command.cpp text/secrets_in_text.cpp
-  text/shell.cpp text/tokens.cpp text/utf8.cpp)
+  text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)
 # Their loops go over every byte of every skill.

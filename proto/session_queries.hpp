@@ -92,13 +92,21 @@ BOOST_DESCRIBE_STRUCT(ListSessions::Params, (),
                       (limit, cursor, host, directory, id, id_prefix, children))
 BOOST_DESCRIBE_STRUCT(ListSessions::Result, (), (sessions, next_cursor))
 
+/// Where an item's kind would mislead a person.
+enum class ItemForm : std::uint8_t {
+  file,  ///< Of the kind `skill`: a reference file, or a folder's instructions.
+  note,  ///< Of the kind `pins`: the model's own.
+};
+BOOST_DESCRIBE_ENUM(ItemForm, file, note)
+
 struct ReplayedItem {
   Kind kind = Kind::skill;
   std::optional<std::string> name;
   std::int64_t tokens = 0;
   bool delivered = false;  ///< A client has taken it.
+  std::optional<ItemForm> form;
 };
-BOOST_DESCRIBE_STRUCT(ReplayedItem, (), (kind, name, tokens, delivered))
+BOOST_DESCRIBE_STRUCT(ReplayedItem, (), (kind, name, tokens, delivered, form))
 
 struct Compaction {
   std::int64_t epoch = 0;  ///< The one that it began.

@@ -31,6 +31,14 @@ std::string short_path(const std::string& path) {
   return "~" + path.substr(home.size() - 1);
 }
 
+std::int64_t capacity_of(const SessionInfo& session) {
+  return session.context_window.value_or(session.compacts_at ? session.limit : 0);
+}
+
+std::string fill_in_words(std::int64_t used, std::int64_t capacity) {
+  return capacity > 0 ? fmt::format("{}% full", used * 100 / capacity) : rounded(used) + " tokens";
+}
+
 Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity) {
   constexpr std::int64_t cells = 10;
   if (!used || capacity <= 0) return {fmt::format("[{:-<{}}]    ?", "", cells), Tone::faint};

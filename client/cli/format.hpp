@@ -26,6 +26,12 @@ std::string short_path(const std::string& path);
 /// "[####------] 41%", in a tone that rises with the fill. "[----------]   ?" if it is unknown.
 Cell fill_bar(std::optional<std::int64_t> used, std::int64_t capacity);
 
+/// The tokens that a session's context can hold. 0 if that is not known.
+std::int64_t capacity_of(const SessionInfo& session);
+
+/// "41% full", or "450k tokens" without a `capacity`.
+std::string fill_in_words(std::int64_t used, std::int64_t capacity);
+
 /// "▁▃▆█|▁▂", with a `|` at each compaction. Where there are many, a bar is the largest of several.
 std::string sparkline(std::span<const ContextSize> sizes);
 

@@ -57,7 +57,8 @@ std::vector<Row> item_rows(std::span<const ReplayedItem> replayed,
   std::vector<Row> rows;
   for (const ReplayedItem& item : replayed) {
     rows.push_back(
-        {item.delivered ? Cell("restored", Tone::good) : Cell("not yet", Tone::bad), label_of(item),
+        {item.delivered ? Cell("restored", Tone::good) : Cell("not yet", Tone::bad),
+         item.kind == Kind::catalog ? "list of skills" : label_of(item),
          counted(item.tokens, "token") + (item.delivered ? "" : ", which no request has taken")});
   }
   for (const Omission& omission : omitted) add_omission(rows, omission, host);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/format.hpp"
+#include "client/recall/recall.hpp"
 #include "proto/text/names.hpp"
 
 namespace reprise {
@@ -107,7 +108,7 @@ SessionInfo choose_session(Client& client, const std::optional<std::string>& id,
   }
   std::vector<std::string> names;
   names.reserve(list.sessions.size());
-  for (const SessionInfo& session : list.sessions) names.push_back(session.host + ":" + session.id);
+  for (const SessionInfo& session : list.sessions) names.push_back(full_name(session));
   throw std::runtime_error(fmt::format("\"{}\" is ambiguous; it could be {}{}", *id,
                                        comma_separated(names),
                                        list.next_cursor ? " or others" : ""));

@@ -21,10 +21,6 @@ Cell label(const char* text) {
   return {text, Tone::faint};
 }
 
-std::int64_t capacity_of(const SessionInfo& session) {
-  return session.context_window.value_or(session.limit);
-}
-
 /// Hosts describe a model in their own ways.
 std::string model_name(const json::value& model) {
   if (model.is_string()) return std::string(model.get_string());
@@ -38,9 +34,10 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
   const SessionInfo& session = report.session;
   Cell context = context_bar(session);
   if (const auto& tokens = session.usage.context_tokens) {
-    context.text +=
-        fmt::format("  {} of {} tokens{}", grouped(*tokens), grouped(capacity_of(session)),
-                    session.usage.estimated ? " (estimate)" : "");
+    const std::int64_t capacity = capacity_of(session);
+    context.text += fmt::format("  {}{} tokens{}", grouped(*tokens),
+                                capacity > 0 ? " of " + grouped(capacity) : "",
+                                session.usage.estimated ? " (estimate)" : "");
   } else {
     context.text += "  known after the next model request";
   }
@@ -80,10 +77,7 @@ std::vector<Row> state_rows(const SessionReport& report, Timestamp now) {
 
 std::string figures_of(const SessionInfo& session) {
   const auto& tokens = session.usage.context_tokens;
-  std::string text =
-      tokens ? fmt::format(", {}% full",
-                           *tokens * 100 / std::max<std::int64_t>(1, capacity_of(session)))
-             : "";
+  std::string text = tokens ? ", " + fill_in_words(*tokens, capacity_of(session)) : "";
   if (session.compactions > 0) text += ", " + counted(session.compactions, "compaction");
   return text;
 }

@@ -44,7 +44,6 @@ Fill fill_in(const json::value& context) {
   } else if (fill.window && fill.percent) {
     fill.tokens = *fill.window / 100 * *fill.percent;
   }
-  if (!fill.percent && fill.tokens && fill.window) fill.percent = *fill.tokens * 100 / *fill.window;
   return fill;
 }
 
@@ -66,10 +65,7 @@ std::vector<std::string> figures_from_daemon(const json::value& input, Fill& fil
   const std::optional<SessionInfo> session = session_of(client, input, fill);
   if (!session) return {};
   if (!fill.tokens) fill.tokens = session->usage.context_tokens;
-  if (!fill.percent && fill.tokens)
-    fill.percent = *fill.tokens * 100 /
-                   std::max<std::int64_t>(1, session->context_window.value_or(session->limit));
-
+  if (!fill.window) fill.window = capacity_of(*session);
   fill.is_near_compaction =
       fill.tokens && session->compacts_at && is_near(*fill.tokens, *session->compacts_at);
 
@@ -95,9 +91,12 @@ void statusline(Page& page, const Arguments& /*arguments*/) {
   } catch (const std::runtime_error&) {
     figures.clear();  // Without a daemon or a session, what the host has said is all there is.
   }
-  if (fill.percent)
-    figures.insert(figures.begin(), fmt::format("{}% full{}", *fill.percent,
-                                                fill.is_near_compaction ? " (compacts soon)" : ""));
+  if (fill.percent || (fill.tokens && fill.window)) {
+    const std::string level = fill.percent
+                                  ? fill_in_words(*fill.percent, 100)
+                                  : fill_in_words(fill.tokens.value_or(0), fill.window.value_or(0));
+    figures.insert(figures.begin(), level + (fill.is_near_compaction ? " (compacts soon)" : ""));
+  }
   if (!figures.empty()) page.block(comma_separated(figures));
 }
 

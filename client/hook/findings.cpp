@@ -103,8 +103,9 @@ void Findings::add_rewind(Timestamp after, Timestamp until) {
   };
   std::erase_if(given, is_undone);
   std::erase_if(present, is_undone);
-  commands.clear();
-  subagents.clear();
+  // What an earlier turn began has ended all the same.
+  std::erase_if(commands, [](const Command& each) { return !each.job || !each.command.empty(); });
+  std::erase_if(subagents, [](const Subagent& each) { return each.title.has_value(); });
   if (boundary && boundary->time > after) boundary.reset();
 }
 

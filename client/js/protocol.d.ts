@@ -159,7 +159,13 @@ export interface Compaction {
   time: number;
   tokens_before: number | null;
   tokens_after: number | null;
-  replayed: { kind: Kind; name?: string; tokens: number; delivered: boolean }[];
+  replayed: {
+    kind: Kind;
+    name?: string;
+    tokens: number;
+    delivered: boolean;
+    form?: "file" | "note";
+  }[];
   omitted: Omission[];
   inferred: boolean;
   undone: boolean;

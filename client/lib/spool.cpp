@@ -12,6 +12,7 @@
 #include "proto/os/file.hpp"
 #include "proto/os/process.hpp"
 #include "proto/session_facts.hpp"
+#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -46,6 +47,7 @@ void make_keepable(json::object& params, std::string_view key) {
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
   if (method == ReportMessage::method) params.erase("text");
+  if (method == ReportSummary::method) params["text"] = mask_text(text_of(params["text"]));
   if (!member(params["words"], "unless_blocked").is_null()) params["words"] = nullptr;
   make_keepable<UserWords>(params, "words");
   make_keepable<Command>(params, "commands");

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
+import { Patience } from "./link.js";
 
 /** @import { Client } from "../js/client.js" */
 
@@ -29,7 +30,7 @@ export const isTurnedOff = () =>
  */
 export const clientSettings = (daemon, host, directory) =>
   daemon
-    .call("settings.client", { host, directory })
+    .call("settings.client", { host, directory }, { timeout: Patience.payload })
     .catch(() => ({ off: !isInstalled(), announce: true }));
 
 /** The variables that may name a folder of skills, for a session's `setup`. */

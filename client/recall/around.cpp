@@ -74,6 +74,7 @@ Recollection read_around(Client& client, std::span<const SessionInfo> sessions,
       std::ranges::find(sessions, place.substr(0, colon),
                         [](const SessionInfo& it) { return tag_of(full_name(it)); });
   Neighbourhood found(row.value_or(0));
+  found.heed_withdrawals(client, sessions);
   if (row && offset && session != sessions.end()) found.read(client, *session);
   if (!found.centre)
     throw std::runtime_error(

@@ -32,9 +32,19 @@ Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
                                offset > 0 ? fmt::format("+{}", offset) : "")};
 }
 
+void Reader::heed_withdrawals(Client& client, std::span<const SessionInfo> sessions) {
+  for (const SessionInfo& session : sessions) {
+    for (const UserWords& each : client.call<GetWords>({{session.host, session.id}}).words) {
+      if (each.fidelity == Fidelity::rewritten && each.text.empty())
+        withdrawn_.insert(each.fingerprint.value_or(""));
+    }
+  }
+}
+
 bool Reader::read(Client& client, const SessionInfo& session) {
   known_ = client.call<GetWords>({{session.host, session.id}});
   session_ = full_name(session);
+  is_subagent_ = session.parent.has_value();
   row_ = turn_ = 0;
   for (const Archive* archive : all_archives()) {
     if (archive->profile->name != session.host) continue;
@@ -59,6 +69,8 @@ void Reader::add(Entry entry) {
       if (each.fidelity != Fidelity::as_recorded && each.fingerprint == fingerprint)
         entry.text = each.text;
     }
+    if (withdrawn_.contains(fingerprint)) return;
+    if (is_subagent_) entry.speaker = Speaker::model;  // Its prompts are its parent's.
   }
   constexpr std::size_t hosts_framing = 400;
   const std::string_view start = std::string_view(entry.text).substr(0, hosts_framing);

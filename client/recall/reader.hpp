@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +28,9 @@ struct PlacedEntry {
 
 class Reader : public Listener {
  public:
+  /// A message that has been withdrawn from one of `sessions` is left out of them all.
+  void heed_withdrawals(Client& client, std::span<const SessionInfo> sessions);
+
   /// False if its host has no record, and only the messages that Reprise keeps could be read.
   bool read(Client& client, const SessionInfo& session);
 
@@ -37,6 +42,8 @@ class Reader : public Listener {
   virtual void take(PlacedEntry entry) = 0;
 
   GetWords::Result known_;
+  std::set<std::string> withdrawn_;  ///< Fingerprints.
+  bool is_subagent_ = false;
   std::string session_;
   std::int64_t row_ = 0;
   std::int64_t turn_ = 0;

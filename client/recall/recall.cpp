@@ -91,6 +91,7 @@ Excerpt excerpt_of(const Hit& hit) {
 Recollection search(Client& client, std::span<const SessionInfo> sessions, const Query& query,
                     std::size_t least_words) {
   Finder finder(query, least_words);
+  finder.heed_withdrawals(client, sessions);
   Recollection found{.has_all_words = least_words == query.words()};
   for (const SessionInfo& session : sessions) {
     if (!finder.read(client, session)) found.without_record.push_back(full_name(session));

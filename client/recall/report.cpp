@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "client/recall/reader.hpp"
-#include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
+#include "proto/text/quote.hpp"
 
 namespace reprise {
 namespace {

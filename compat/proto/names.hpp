@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/globs.hpp"
 #include "proto/text/names.hpp"
 
 namespace reprise {

@@ -16,6 +16,7 @@
 #include "daemon/store/facts.hpp"
 #include "proto/text/digest.hpp"
 #include "proto/text/lists.hpp"
+#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -140,7 +141,7 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
 }
 
 Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
-  if (!fact.repeat && !store::set_latest_summary(db_, fact.session, params.text))
+  if (!fact.repeat && !store::set_latest_summary(db_, fact.session, mask_text(params.text)))
     throw bad_field("session", "has had no compaction for a summary to belong to");
   return fact.receipt();
 }

@@ -27,13 +27,18 @@ std::string in_prose(std::vector<std::string> items) {
 
 /// "2 skills, 3 pins and 6 messages of yours (9.4k tokens)". Empty if there is nothing.
 std::string tally_of(std::span<const ReplayedItem> replayed) {
-  const auto count = [&](Kind kind) {
-    return std::ranges::count(replayed, kind, &ReplayedItem::kind);
+  const auto count = [&](Kind kind, std::optional<ItemForm> form = {}) {
+    return std::ranges::count_if(
+        replayed, [&](const ReplayedItem& item) { return item.kind == kind && item.form == form; });
   };
   std::vector<std::string> parts;
-  if (const auto skills = count(Kind::skill) + count(Kind::bootstrap))
-    parts.push_back(counted(skills, "skill"));
-  if (const auto pins = count(Kind::pins)) parts.push_back(counted(pins, "pin"));
+  const auto add = [&](std::int64_t number, std::string_view noun) {
+    if (number > 0) parts.push_back(counted(number, noun));
+  };
+  add(count(Kind::skill) + count(Kind::bootstrap), "skill");
+  add(count(Kind::skill, ItemForm::file), "file");
+  add(count(Kind::pins), "pin");
+  add(count(Kind::pins, ItemForm::note), "note");
   std::int64_t tokens = 0;
   for (const ReplayedItem& item : replayed) {
     tokens += item.tokens;
@@ -50,10 +55,11 @@ std::string losses_in(std::span<const Omission> omitted) {
   std::string text;
   std::size_t count = 0;
   for (const Omission& each : omitted) {
-    const bool is_missed =
-        each.kind == Kind::skill || each.kind == Kind::pins || each.kind == Kind::task;
+    const bool is_missed = each.kind == Kind::skill || each.kind == Kind::pins ||
+                           each.kind == Kind::task || each.kind == Kind::words;
     if (!is_missed || each.reason == Reason::host_keeps || ++count > most_losses) continue;
-    text += fmt::format("{}{}, {}", count == 1 ? " Left out: " : "; ",
+    text += fmt::format("{}{}{}, {}", count == 1 ? " Left out: " : "; ",
+                        each.kind == Kind::words ? "all or part of " : "",
                         clipped_line(each.name.value_or("the state of the task"), heaviest_loss),
                         in_words(each.reason));
   }

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "client/hosts/profile.hpp"
-#include "proto/text/names.hpp"
+#include "proto/globs.hpp"
 
 namespace reprise {
 namespace {
@@ -35,17 +35,22 @@ std::int64_t context_limit(const Session& session, const CompactionSettings& set
   return session.context_window ? std::min(limit, *session.context_window * 4 / 5) : limit;
 }
 
-std::int64_t compaction_point(const Session& session, const CompactionSettings& settings) {
+std::optional<std::int64_t> compaction_point(const Session& session,
+                                             const CompactionSettings& settings) {
   if (session.compacts_at)
     return std::min(*session.compacts_at, session.context_window.value_or(*session.compacts_at));
   const std::optional<std::int64_t> percent = profile_of(session.host).compacts_at_percent;
-  return percent && session.context_window ? *session.context_window * *percent / 100
-                                           : context_limit(session, settings);
+  if (percent && session.context_window) return *session.context_window * *percent / 100;
+  const std::int64_t limit = context_limit(session, settings);
+  // The host would have compacted by now, so its window is larger than was supposed.
+  if (percent && session.usage.context_tokens.value_or(0) > limit) return std::nullopt;
+  return limit;
 }
 
 bool is_nearly_full(const Session& session, const CompactionSettings& settings) {
   const auto& tokens = session.usage.context_tokens;
-  return tokens && is_near(*tokens, compaction_point(session, settings));
+  const std::optional<std::int64_t> point = compaction_point(session, settings);
+  return tokens && point && is_near(*tokens, *point);
 }
 
 bool is_compacting(const Session& session, const CompactionSettings& settings, Timestamp now) {

@@ -20,7 +20,8 @@ struct SinceCompaction {
 std::int64_t context_limit(const Session& session, const CompactionSettings& settings);
 
 /// The context size at which the next compaction is expected, whoever makes it.
-std::int64_t compaction_point(const Session& session, const CompactionSettings& settings);
+std::optional<std::int64_t> compaction_point(const Session& session,
+                                             const CompactionSettings& settings);
 
 bool is_nearly_full(const Session& session, const CompactionSettings& settings);
 

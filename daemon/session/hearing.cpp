@@ -11,41 +11,48 @@
 namespace reprise {
 namespace {
 
-/// Returns its name, or nothing if there is no room for it.
-std::optional<std::string> pin_by_message(Work& work, std::string_view text,
-                                          const PinSettings& settings,
-                                          std::span<const Pin> wider_pins) {
+/// False if there is no room for it.
+bool pin_by_message(Work& work, Message& message, std::string_view text,
+                    const PinSettings& settings, std::span<const Pin> wider_pins) {
   Pin pin{.info = {.scope = PinScope::session, .text = std::string(text)}};
   std::vector<Pin> all(wider_pins.begin(), wider_pins.end());
   all.insert(all.end(), work.pins.begin(), work.pins.end());
   pin.info.name = made_up_name(pin, all);
   const auto has_name = [&](const Pin& each) { return each.info.name == pin.info.name; };
-  if (std::ranges::any_of(work.pins, has_name)) return pin.info.name;
+  if (std::ranges::any_of(work.pins, has_name)) return true;
 
   std::int64_t tokens = estimate_tokens(text);
   for (const Pin& other : all) {
     if (other.info.author == Author::user) tokens += estimate_tokens(other.info.text.value_or(""));
   }
-  if (tokens > settings.total_tokens || all.size() >= most_pins) return std::nullopt;
-  work.pins.push_back(pin);
-  return pin.info.name;
+  if (tokens > settings.total_tokens || all.size() >= most_pins) return false;
+  message.pin = pin.info.name;
+  work.pins.push_back(std::move(pin));
+  return true;
 }
 
 /// By its name or its text, else by words that only one pin has. With no words, the latest.
-bool unpin_by_message(Work& work, std::string_view words) {
+std::vector<Pin>::const_iterator pin_meant(const std::vector<Pin>& pins, std::string_view words) {
   const std::string wanted = ascii_lower(one_line(words));
   const auto text_of_pin = [](const Pin& pin) { return one_line(pin.info.text.value_or("")); };
   const auto is_exactly = [&](const Pin& pin) {
     return ascii_lower(pin.info.name) == wanted || ascii_lower(text_of_pin(pin)) == wanted;
   };
-  if (std::erase_if(work.pins, is_exactly) > 0) return true;
+  if (const auto exact = std::ranges::find_if(pins, is_exactly); exact != pins.end()) return exact;
   const auto has_words = [&](const Pin& pin) {
     return pin.info.author == Author::user && holds(text_of_pin(pin), wanted);
   };
-  const auto latest = std::ranges::find_if(std::views::reverse(work.pins), has_words);
-  if (latest == work.pins.rend()) return false;
-  if (!wanted.empty() && std::ranges::count_if(work.pins, has_words) > 1) return false;
-  work.pins.erase(std::prev(latest.base()));
+  const auto latest = std::ranges::find_if(std::views::reverse(pins), has_words);
+  const bool is_ambiguous = !wanted.empty() && std::ranges::count_if(pins, has_words) > 1;
+  return latest == pins.rend() || is_ambiguous ? pins.end() : std::prev(latest.base());
+}
+
+bool unpin_by_message(Work& work, Message& message, std::string_view words) {
+  const auto pin = pin_meant(work.pins, words);
+  if (pin == work.pins.end()) return false;
+  message.unpinned = {pin->info.name, pin->info.author, pin->info.text, pin->info.file,
+                      pin->real_path};
+  work.pins.erase(pin);
   return true;
 }
 
@@ -54,11 +61,10 @@ bool obey(Work& work, Message& message, const PinSettings& settings,
           std::span<const Pin> wider_pins) {
   const std::optional<PinRequest> request = pin_request_in(message.text);
   if (!request) return false;
-  if (request->removes) return unpin_by_message(work, request->text);
+  if (request->removes) return unpin_by_message(work, message, request->text);
   // A pin is shown outside its session too, where the hook that screens this one does not run.
   if (message.fidelity == Fidelity::unscreened) return false;
-  message.pin = pin_by_message(work, request->text, settings, wider_pins);
-  return message.pin.has_value();
+  return pin_by_message(work, message, request->text, settings, wider_pins);
 }
 
 }  // namespace
@@ -69,7 +75,7 @@ Work hear(Work work, std::vector<Message> messages, const Settings& settings,
     if (!work.words.is_news(message)) continue;
     message.text = keepable(UserWords{std::move(message.text)}).text;
     for (LoadedSkill& skill : work.skills) {
-      if (skill.idle_epochs > 0 && holds(message.text, skill.copy.name)) skill.idle_epochs = 0;
+      if (skill.idle_epochs > 0 && holds_word(message.text, skill.copy.name)) skill.idle_epochs = 0;
     }
     const bool is_obeyed = obey(work, message, settings.pins, wider_pins);
     if (is_obeyed || !settings.replay.user_words) message.text.clear();

@@ -10,6 +10,7 @@
 #include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/names.hpp"
+#include "proto/text/quote.hpp"
 #include "proto/text/tokens.hpp"
 
 namespace reprise {

@@ -11,9 +11,9 @@
 #include "daemon/session/payload.hpp"
 #include "daemon/session/task_text.hpp"
 #include "daemon/session/words_text.hpp"
+#include "proto/globs.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

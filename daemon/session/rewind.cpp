@@ -30,6 +30,14 @@ void follow_runs(std::vector<T>& list, const std::vector<T>& now, Id id) {
   }
 }
 
+void undo_pin_request(const Message& message, std::vector<Pin>& pins) {
+  std::erase_if(pins, [&](const Pin& pin) { return pin.info.name == message.pin; });
+  if (!message.unpinned) return;
+  const auto& [name, author, text, file, real_path] = *message.unpinned;
+  if (std::ranges::count(pins, name, [](const Pin& pin) { return pin.info.name; }) == 0)
+    pins.push_back({.info = {name, PinScope::session, author, text, file}, .real_path = real_path});
+}
+
 }  // namespace
 
 SessionState rewind_skills(SessionState state, UndoneTurns undone) {
@@ -52,11 +60,13 @@ SessionState rewind_skills(SessionState state, UndoneTurns undone) {
 
 Work rewind_words(Work work, UndoneTurns undone) {
   constexpr std::size_t most_remembered = 200;
-  std::erase_if(work.words.messages, [&](const Message& message) {
-    if (message.carried_over || !undone.has(message.at)) return false;
-    std::erase_if(work.pins, [&](const Pin& pin) { return pin.info.name == message.pin; });
-    return true;
-  });
+  const auto is_undone = [&](const Message& message) {
+    return !message.carried_over && undone.has(message.at);
+  };
+  for (const Message& message : std::views::reverse(work.words.messages)) {
+    if (is_undone(message)) undo_pin_request(message, work.pins);
+  }
+  std::erase_if(work.words.messages, is_undone);
   work.words.undone.push_back(undone);
   keep_last(work.words.undone, most_remembered);
   return work;

@@ -6,7 +6,6 @@
 #include "proto/keepable.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
-#include "proto/text/secret_signs.hpp"
 #include "proto/text/tokens.hpp"
 
 namespace reprise {
@@ -15,6 +14,7 @@ namespace {
 constexpr std::size_t most_todos = 200;
 constexpr std::size_t most_files = 30;
 constexpr std::size_t most_failures = 8;
+constexpr std::size_t most_failed_looks = 2;
 constexpr std::size_t most_running = 16;
 constexpr std::size_t most_lost = 3;
 constexpr std::size_t most_conclusions = 5;
@@ -50,6 +50,14 @@ bool is_mere_answer(const Command& command) {
          line.find_first_of("&;|") == std::string_view::npos;
 }
 
+/// A look for a file that is not there must not push out the failure of a build or a test.
+bool is_mere_look(const Command& command) {
+  const std::string_view line = command.command;
+  return is_one_of(line.substr(0, line.find(' ')),
+                   "ls cat head tail find stat file wc sed grep rg cd") &&
+         line.find_first_of("&;") == std::string_view::npos;
+}
+
 void note_command(std::vector<Command>& commands, Command news) {
   if (news.job && !news.state) news.state = news.failed ? RunState::ended : RunState::running;
   const auto known = std::ranges::find_if(commands, [&](const Command& each) {
@@ -78,9 +86,12 @@ void note_command(std::vector<Command>& commands, Command news) {
 void drop_old_commands(Task& task) {
   std::vector<Command> kept;
   std::size_t failures = 0;
+  std::size_t looks = 0;
   for (std::size_t index = task.commands.size(); index-- > 0;) {
-    const bool is_open = task.is_open_failure(index) && ++failures <= most_failures;
     const Command& command = task.commands[index];
+    const bool is_open =
+        task.is_open_failure(index) &&
+        (is_mere_look(command) ? ++looks <= most_failed_looks : ++failures <= most_failures);
     if (is_open || is_unfinished(command) || kept.size() < Task::last_commands)
       kept.insert(kept.begin(), command);
   }

@@ -8,6 +8,7 @@
 #include "daemon/session/payload.hpp"
 #include "proto/tags.hpp"
 #include "proto/text/excerpts.hpp"
+#include "proto/text/quote.hpp"
 #include "proto/text/tokens.hpp"
 
 namespace reprise {
@@ -38,7 +39,7 @@ std::string command_line(const Command& command) {
   } else if (command.state) {
     label = run_label(*command.state, command.job.value_or(""));
   }
-  return fmt::format("\n- {}{}{}", label, command.command,
+  return fmt::format("\n- {}{}{}", label, as_quote(command.command, ""),
                      command.exit ? fmt::format(" (exit {})", *command.exit) : "");
 }
 
@@ -56,7 +57,7 @@ std::string describe_course(const Task& task, std::int64_t todo_weight, std::siz
   for (const std::string& file : task.files) text += fmt::format("\n- {}", file);
   if (!task.commands.empty()) text += "\nThe last commands:";
   for (const Command& each : task.commands) text += command_line(each);
-  return text;
+  return as_quote(text, "");
 }
 
 /// Open todos are worth most. Old files and commands go first, then the todos' words, completed

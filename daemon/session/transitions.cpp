@@ -76,8 +76,12 @@ Outcome compact(SessionState state, const NewContext& next, const PlanInputs& in
   const Usage replaced = state.session.usage;
   for (LoadedSkill& skill : state.work.skills) ++skill.idle_epochs;
   Outcome outcome = begin_epoch(std::move(state), next, inputs);
-  // By now the new session has done what was unfinished, or has been told otherwise.
-  for (Message& message : outcome.state.work.words.messages) message.unfinished = false;
+  // After a whole turn, a new session has done what was unfinished, or has been told otherwise.
+  Words& words = outcome.state.work.words;
+  if (std::ranges::count(words.messages, false, &Message::carried_over) >
+      std::ssize(words.running_turn())) {
+    for (Message& message : words.messages) message.unfinished = false;
+  }
   if (next.handoff) {
     Injection summary = handoff(*next.handoff, replaced);
     outcome.state.context.spent += summary.tokens;

@@ -9,6 +9,7 @@
 #include "proto/tags.hpp"
 #include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
+#include "proto/text/quote.hpp"
 
 namespace reprise {
 namespace {
@@ -48,6 +49,8 @@ Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally)
 Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally) {
   work.task = withdraw(std::move(work.task), matching, tally);
   for (Message& message : work.words.messages) {
+    if (message.unpinned && holds(message.unpinned->text.value_or(""), matching))
+      message.unpinned.reset();
     if (!holds(message.text, matching)) continue;
     message.text.clear();
     message.fidelity = Fidelity::rewritten;  // So that recall leaves the host's record of it out.

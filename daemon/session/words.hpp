@@ -7,10 +7,23 @@
 #include <string>
 #include <vector>
 
+#include "proto/pin_methods.hpp"
 #include "proto/session_queries.hpp"
 #include "proto/user_words.hpp"
 
 namespace reprise {
+
+/// All that it takes to put a session's pin back.
+struct RemovedPin {
+  std::string name;
+  Author author = Author::user;
+  std::optional<std::string> text;
+  std::optional<std::string> file;
+  std::string real_path;
+
+  bool operator==(const RemovedPin&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(RemovedPin, (), (name, author, text, file, real_path))
 
 struct Message {
   std::string id;
@@ -24,6 +37,7 @@ struct Message {
   bool carried_over = false;       ///< From the session that this one continues.
   bool unfinished = false;         ///< Its turn had not ended when it was carried over.
   std::optional<std::string> pin;  ///< The name of the one that it set.
+  std::optional<RemovedPin> unpinned;
 
   bool operator==(const Message&) const = default;
 };

@@ -12,6 +12,7 @@
 #include "proto/keepable.hpp"
 #include "proto/tags.hpp"
 #include "proto/text/excerpts.hpp"
+#include "proto/text/quote.hpp"
 #include "proto/text/tokens.hpp"
 
 namespace reprise {
@@ -54,7 +55,7 @@ std::vector<Said> lost_messages(const Words& words, std::span<const std::string>
       ++held_count;
       continue;
     }
-    Said said{.text = as_text(message->text),
+    Said said{.text = within_hosts_tag(as_text(message->text)),
               .state = message->unfinished ? "unfinished" : "answered",
               .always_comes = always_comes,
               .is_repeated = is_repeated};

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "proto/globs.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

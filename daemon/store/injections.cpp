@@ -113,12 +113,19 @@ void take_back(Database& db, const Session& session, const std::string& call) {
 
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch) {
   Rows rows = db.query(
-      "SELECT kind, name, sum(tokens), min(state = 'issued') FROM injections"
-      " WHERE session = ? AND epoch = ? AND opening AND state <> 'dropped'"
+      "SELECT kind, name, sum(tokens), min(state = 'issued'), CASE"
+      "  WHEN path IN (SELECT path FROM skills WHERE session = ?1 AND observed ->> 'form' = "
+      "'document')"
+      "  THEN 'file'"
+      "  WHEN kind = 'pins' AND name IN (SELECT name FROM pins WHERE session = ?1 AND author = "
+      "'model')"
+      "  THEN 'note' END"
+      " FROM injections WHERE session = ?1 AND epoch = ?2 AND opening AND state <> 'dropped'"
       " GROUP BY kind, name, path ORDER BY min(row)",
       session.row, epoch);
   std::vector<ReplayedItem> items;
-  for (ReplayedItem item; rows.next(item.kind, item.name, item.tokens, item.delivered);) {
+  for (ReplayedItem item;
+       rows.next(item.kind, item.name, item.tokens, item.delivered, item.form);) {
     items.push_back(item);
   }
   return items;

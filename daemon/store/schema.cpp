@@ -234,6 +234,7 @@ CREATE TABLE messages (
   carried_over INTEGER NOT NULL,
   unfinished   INTEGER NOT NULL,
   pin          TEXT,
+  unpinned     TEXT,                           -- JSON
   UNIQUE (session, id)
 ) STRICT;
 CREATE INDEX messages_by_time ON messages (session, at);

@@ -18,10 +18,10 @@ void save_messages(Database& db, const Session& session, const std::vector<Messa
     if (!known.empty() && *known.mapped() == each) continue;
     // An update keeps the row's number, which orders messages of the same time.
     db.run(
-        "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
-        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, unfinished = ?9",
+        "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
+        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, unfinished = ?9, unpinned = ?11",
         session.row, each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
-        each.carried_over, each.unfinished, each.pin);
+        each.carried_over, each.unfinished, each.pin, each.unpinned);
   }
   for (const auto& [id, message] : gone)
     db.run("DELETE FROM messages WHERE session = ? AND id = ?", session.row, id);
@@ -33,11 +33,12 @@ void load_thread(Database& db, const Session& session, Work& work) {
   db.query("SELECT turn_ended, undone, origin FROM threads WHERE session = ?", session.row)
       .next(work.words.turn_ended, work.words.undone, work.origin);
   Rows rows = db.query(
-      "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, unfinished, pin"
-      " FROM messages WHERE session = ? ORDER BY at, rowid",
+      "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, unfinished, pin,"
+      " unpinned FROM messages WHERE session = ? ORDER BY at, rowid",
       session.row);
-  for (Message each; rows.next(each.id, each.at, each.text, each.fingerprint, each.fidelity,
-                               each.joins_turn, each.carried_over, each.unfinished, each.pin);) {
+  for (Message each;
+       rows.next(each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
+                 each.carried_over, each.unfinished, each.pin, each.unpinned);) {
     work.words.messages.push_back(each);
   }
 }

@@ -32,14 +32,6 @@ bool tells_of_failure(std::string_view line) {
   return !has_passed && std::ranges::any_of(signs, has);
 }
 
-bool opens_speakers_tag(std::string_view rest) {
-  const std::string lower = ascii_lower(rest.substr(0, 16));
-  return std::ranges::any_of(
-      std::array{"/", "system-", "system>", "user-", "user_", "user>", "human>", "assistant>",
-                 "pin>", "pin ", "skill ", "skill>", "command-", "task-", "state_snapshot"},
-      [&](const char* start) { return lower.starts_with(start); });
-}
-
 }  // namespace
 
 std::string without_middle(std::string_view text, std::int64_t weight, std::string_view mark) {
@@ -102,17 +94,17 @@ bool holds(std::string_view text, std::string_view part) {
   return ascii_lower(text).find(ascii_lower(part)) != std::string::npos;
 }
 
-std::string as_quote(std::string_view text, std::string_view margin) {
-  std::string lines(margin);
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '<' && opens_speakers_tag(text.substr(at + 1))) {
-      lines += "&lt;";
-    } else {
-      lines += text[at];
-    }
-    if (text[at] == '\n') lines += margin;
+bool holds_word(std::string_view text, std::string_view word) {
+  const std::string lower = ascii_lower(text);
+  const std::string wanted = ascii_lower(word);
+  const auto is_letter = [&](std::size_t at) {
+    return at < lower.size() && lower[at] >= 'a' && lower[at] <= 'z';
+  };
+  for (std::size_t at = lower.find(wanted); at != std::string::npos;
+       at = lower.find(wanted, at + 1)) {
+    if (!is_letter(at - 1) && !is_letter(at + wanted.size())) return true;
   }
-  return lines;
+  return false;
 }
 
 }  // namespace reprise

@@ -20,8 +20,7 @@ std::string telling_lines(std::string_view output);
 /// Whether `text` has `part`, in either letter case.
 bool holds(std::string_view text, std::string_view part);
 
-/// Another's text for a model to read. Each line begins with `margin`, and nothing in it can close
-/// a tag around it or open one by which hosts mark a speaker.
-std::string as_quote(std::string_view text, std::string_view margin);
+/// The same, but not as a part of a longer word.
+bool holds_word(std::string_view text, std::string_view word);
 
 }  // namespace reprise

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "proto/os/paths.hpp"
 #include "proto/text/lines.hpp"
 
 namespace reprise {
@@ -27,20 +26,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
-
-bool matches_any(std::span<const std::string> globs, const std::string& name) {
-  return std::ranges::any_of(globs,
-                             [&](const std::string& glob) { return matches_glob(glob, name); });
-}
-
-bool matches_rules(std::span<const std::string> rules, const std::string& name) {
-  bool matched = false;
-  for (const std::string& rule : rules) {
-    const bool negated = rule.starts_with('!');
-    if (matches_glob(rule.substr(negated ? 1 : 0), name)) matched = !negated;
-  }
-  return matched;
-}
 
 std::vector<std::string> near_names(std::string_view typed, std::span<const std::string> known) {
   constexpr std::size_t most = 3;

@@ -8,12 +8,6 @@
 
 namespace reprise {
 
-/// Whether any of the shell-style `globs` matches `name`, in either letter case.
-bool matches_any(std::span<const std::string> globs, const std::string& name);
-
-/// The same for rules where the last match wins and a leading `!` takes a name back out.
-bool matches_rules(std::span<const std::string> rules, const std::string& name);
-
 /// Up to three of `known` that `typed` may have meant, the closest first.
 std::vector<std::string> near_names(std::string_view typed, std::span<const std::string> known);
 

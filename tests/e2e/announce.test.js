@@ -38,6 +38,20 @@ test("one answer says what was restored and what was left out", async (t) => {
     assert.equal((await call(method)).announcement, undefined);
 });
 
+test("files and the model's notes are counted apart, and messages that did not fit", async (t) => {
+  const box = new Sandbox(t);
+  const call = box.session("s1");
+  const path = box.write("web/CLAUDE.md", "Use tabs.");
+  await call("skills.observed", { given: [{ seen_as: "instructions", path, text: "Use tabs." }] });
+  await call("pins.set", { text: "Half done.", author: "model" });
+  const words = Array.from({ length: 100 }, (_, at) => `${at} ${"words ".repeat(100)}`);
+  await call("session.activity", { words });
+  assert.match(
+    (await call("session.compacted")).announcement,
+    /restored 1 file, 1 note and \d+ messages .* Left out: all or part of \d+ messages, over budget\.$/,
+  );
+});
+
 test("the line waits for the answer that reaches the model", async (t) => {
   const { call } = await setUp(t);
   const held = await call("session.compacted", { key: "c1", deliver: false });

@@ -106,3 +106,23 @@ test("a prompt whose turn ended in an error, with no hook after it, goes on too"
     "unfinished: Refused",
   ]);
 });
+
+test("a request stays unfinished until the new session has had a whole turn", async (t) => {
+  const { box } = await withWork(t);
+  await box.reprise("continue");
+  const next = box.session("next");
+  const restored = async (key) =>
+    wordsIn({ text: textOf(await next("session.compacted", { key })) });
+  await next("session.message", { words: "Go on" });
+  assert.ok((await restored("c1")).includes("unfinished: Now the docs"));
+  await next("session.message", { words: "Thanks" });
+  assert.ok((await restored("c2")).includes("answered: Now the docs"));
+});
+
+test("what is withdrawn from the new session is not recalled from the earlier one", async (t) => {
+  const { box } = await withWork(t);
+  await box.reprise("continue");
+  await box.session("next")("session.message");
+  await box.reprise("forget", "next", "--matching", "docs");
+  assert.match(await box.reprise("recall", "docs", "--session", "next"), /Nothing matches/);
+});

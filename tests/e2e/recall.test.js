@@ -117,3 +117,14 @@ test("--project searches every session, and one without a record has its message
   await box.reprise("forget", "s2", "--matching", "new");
   assert.deepEqual(await texts("heron", "--session", "s2"), []);
 });
+
+test("a subagent's prompt is not shown as the user's", async (t) => {
+  const { box, transcript, find } = await withRecord(t, [prompt("Delete the zebra")]);
+  const fields = { host: "claude-code", parent: "s1", bookmark: { transcript } };
+  await box.session("s1/helper", fields)("session.message");
+  const { excerpts } = await find("zebra", "--session", "s1/helper");
+  assert.deepEqual(
+    excerpts.map(({ speaker }) => speaker),
+    ["model"],
+  );
+});

@@ -34,6 +34,16 @@ test("it has the fill, the counts, and a warning before a compaction", async (t)
   assert.equal(await line(box, { ...filled(3), session_id: "new" }), "3% full\n");
 });
 
+test("a context that has outgrown the supposed window is told in tokens", async (t) => {
+  const box = new Sandbox(t);
+  const call = box.session("s1", { host: "claude-code" });
+  await call("session.usage", { input_tokens: 450_000, output_tokens: 0 });
+  assert.equal(await line(box, ""), "450k tokens\n");
+  assert.equal(await line(box, filled(45, 1_000_000)), "45% full\n");
+  for (const command of ["status", "sessions", "show"])
+    assert.doesNotMatch(await box.reprise(command), /\d%(?!\))/);
+});
+
 test("it starts no daemon, and waits neither for one nor for its input", async (t) => {
   const box = new Sandbox(t);
   assert.equal(await line(box, ""), "");

@@ -11,6 +11,7 @@
 #include "proto/text/excerpts.hpp"
 #include "proto/text/lines.hpp"
 #include "proto/text/mask.hpp"
+#include "proto/text/quote.hpp"
 #include "proto/text/tokens.hpp"
 #include "proto/text/utf8.hpp"
 #include "proto/user_words.hpp"
@@ -42,7 +43,8 @@ void check_shortening(std::string_view text) {
 
 void check_quoting(std::string_view text) {
   const std::string quote = as_quote(text, "| ");
-  require(quote.find("</") == std::string::npos, "a quote closes no tag", quote);
+  require(!holds(quote, "</system-") && !holds(quote, "<user-"), "a quote has no speaker's tag",
+          quote);
   for (std::string_view rest = quote; !rest.empty();)
     require(take_line(rest).starts_with("| "), "each line of a quote has the margin", quote);
 }

@@ -8,6 +8,8 @@
 #include <boost/mp11/list.hpp>
 
 #include "proto/activity.hpp"
+#include "proto/claim_methods.hpp"
+#include "proto/continuation_methods.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/error.hpp"
 #include "proto/pin_methods.hpp"
@@ -24,12 +26,12 @@ namespace reprise::fuzz {
 namespace {
 
 /// One for each type of parameters.
-using Methods =
-    boost::mp11::mp_list<ReportMessage, ReportUsage, ReportCompacting, ReportCompactionFailed,
-                         ReportCompacted, ConfirmReplay, ReportSummary, SyncSession, DeleteSession,
-                         ReportActivity, GetSession, ListSessions, GetSummarizer, SetPin, RemovePin,
-                         ListPins, ListSkills, MatchSkills, GetSkill, ReadSkillFile, LoadSkill,
-                         ReportSkillLoaded, UnloadSkill, GetDaemonInfo>;
+using Methods = boost::mp11::mp_list<
+    ReportMessage, ReportUsage, ReportCompacting, ReportCompactionFailed, ReportCompacted,
+    ConfirmReplay, ReportSummary, SyncSession, DeleteSession, ReportActivity, GetSession,
+    ListSessions, GetSummarizer, SetPin, RemovePin, ListPins, ListSkills, MatchSkills, GetSkill,
+    ReadSkillFile, LoadSkill, ReportSkillLoaded, UnloadSkill, GetDaemonInfo, ReportRequests,
+    ReportObserved, ReportForked, ReportRewound, ClaimCall, WithdrawText, OfferContinuation>;
 
 /// Low enough for inputs to pass it.
 constexpr std::size_t frame_limit = 1024;

@@ -11,6 +11,67 @@ const [main, child, hooked] = [ref("main"), ref("main/1"), ref("hooked", "claude
 const first = ({ session }, fields) => ({ session: { ...session, directory, ...fields } });
 const usage = (input_tokens, key) => ({ ...main, input_tokens, output_tokens: 10, key });
 
+const [worker, copy, heir] = [ref("worker"), ref("copy"), ref("heir", "other")];
+const deploy = `${directory}/.agents/skills/deploy/SKILL.md`;
+const counted = (key) => ({
+  key,
+  model: "m",
+  input_tokens: 900,
+  output_tokens: 10,
+  cached_tokens: 5,
+});
+
+/** Observed loads, the thread of the work, and its continuation. */
+const THREAD = [
+  ["settings.client", { host: "editor", directory }],
+  ["pins.set", { directory, global: true, name: "everywhere", text: "GLOBAL_RULE" }],
+  [
+    "session.message",
+    {
+      ...first(worker, { recall_tool: "recall", compacts_at: 80_000 }),
+      words: { text: "OPENING_REQUEST", id: "w1", at: 1000 },
+    },
+  ],
+  [
+    "skills.observed",
+    { ...worker, given: [{ seen_as: "skill", path: deploy, text: "OBSERVED_BODY", at: 1100 }] },
+  ],
+  [
+    "session.activity",
+    {
+      ...worker,
+      words: [
+        { text: "pin: SESSION_RULE", id: "w2", at: 1200 },
+        { text: "WITHDRAWN_WORDS", id: "w3", at: 1300 },
+        { text: "UNDONE_WORDS", id: "w4", at: 1400 },
+      ],
+      commands: [
+        { command: "make", failed: true, exit: 2, error: "error: BUILD_ERROR" },
+        { command: "serve RUNNING_JOB", job: "j1" },
+      ],
+      subagents: [{ id: "a1", state: "ended", title: "Look", conclusion: "ITS_CONCLUSION" }],
+      turn_ended: 1500,
+    },
+  ],
+  ["session.rewound", { ...worker, after: 1350, until: 1450 }],
+  ["session.withdraw", { ...worker, matching: "withdrawn" }],
+  ["session.words", worker],
+  ["session.requests", { ...worker, requests: [counted("r1"), counted("r2")] }],
+  ["session.claim", { ...worker, claim: "call", key: "t1" }],
+  ["session.claimant", { claim: "call", directory }],
+  ["compaction.guidance", worker],
+  ["session.compacted", { ...worker, key: "k1" }],
+  ["session.forked", { ...first(copy), source: "worker" }],
+  ["continuation.preview", worker],
+  ["continuation.offer", { ...worker, to: "nobody" }],
+  ["continuation.list"],
+  ["continuation.cancel", { directory }],
+  ["continuation.offer", worker],
+  ["session.message", first(heir)],
+  ["session.history", heir],
+  ["usage.totals", { since: 4e12 }],
+];
+
 const SESSION = [
   ["daemon.info"],
   ["events.subscribe"],
@@ -68,6 +129,7 @@ const SESSION = [
   ["session.list", { limit: 2 }],
   ["session.history", main],
   ["session.timeline", main],
+  ...THREAD,
   ["daemon.stop"],
 ];
 
@@ -87,6 +149,8 @@ const LATER = (project) => [
   ["session.compacted", { ...main, key: "k3" }],
   ["session.get", main],
   ["session.delete", main],
+  ["session.words", worker],
+  ...[worker, copy, heir].map((params) => ["session.compacted", { ...params, key: "k2" }]),
 ];
 
 function save(name, bytes) {
@@ -105,7 +169,8 @@ async function record(box, calls) {
 const [protocol, format] = process.argv.slice(2);
 if (!format) throw new Error("usage: record.js PROTOCOL FORMAT, such as 1 2");
 const earlier = await stage();
-save(`protocol-${protocol}.jsonl`, await record(earlier, SESSION));
+const { version } = await earlier.client.call("daemon.info");
+save(`protocol-${protocol}-at-${version}.jsonl`, await record(earlier, SESSION));
 await earlier.reprise("stop");
 await earlier.run("sqlite3", [join(earlier.state, "state.db"), "PRAGMA wal_checkpoint"]);
 save(`format-${format}.db`, readFileSync(join(earlier.state, "state.db")));

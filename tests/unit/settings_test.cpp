@@ -4,8 +4,8 @@
 
 #include "config/settings_reader.hpp"
 #include "config/text_file.hpp"
+#include "proto/globs.hpp"
 #include "proto/os/paths.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

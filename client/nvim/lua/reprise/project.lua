@@ -8,6 +8,7 @@ local M = {}
 ---@field host string
 ---@field id string
 ---@field context_window integer?
+---@field compacts_at integer?
 ---@field limit integer
 ---@field usage {context_tokens: integer?}
 ---@field loaded_skills string[]
