@@ -1,6 +1,6 @@
 // Every build opens what a release stored, and answers what a release answered.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileOf, play, stage } from "../releases/exchange.js";
@@ -16,11 +16,23 @@ for (const name of RECORDINGS) {
 
 test("this build's protocol and format are among the recordings", async (t) => {
   const box = await stage(t);
-  const { protocol } = await box.client.call("daemon.info");
+  const { protocol, version } = await box.client.call("daemon.info");
   const { stdout } = await box.run("sqlite3", [join(box.state, "state.db"), "PRAGMA user_version"]);
-  for (const name of [`protocol-${protocol}.jsonl`, `format-${stdout.trim()}.jsonl`]) {
+  for (const name of [
+    `protocol-${protocol}-at-${version}.jsonl`,
+    `format-${stdout.trim()}.jsonl`,
+  ]) {
     assert.ok(RECORDINGS.includes(name), `${name} is missing; see tests/releases/record.js`);
   }
+});
+
+test("each method is in a recording", async (t) => {
+  const { methods } = await (await stage(t)).client.call("daemon.info");
+  const all = RECORDINGS.map((name) => readFileSync(fileOf(name), "utf8")).join("");
+  assert.deepEqual(
+    methods.filter((method) => !all.includes(`"method":"${method}"`)),
+    [],
+  );
 });
 
 test("a released format, once opened, has the schema of a new database", async (t) => {

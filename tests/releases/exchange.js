@@ -10,7 +10,7 @@ export const fileOf = (name) => new URL(name, import.meta.url);
 /** These depend on the moment, the machine or the wording, so only their type must stay. */
 const MAY_VARY = new Set(
   `version pid uptime_s time created updated resumed next_cursor tokens score message detail prompt
-   text waiting`.split(/\s+/),
+   text waiting lapses announcement`.split(/\s+/),
 );
 
 /** The user's own words in a recording are in capitals, and must stay wherever they are. */
