@@ -9,6 +9,7 @@
 
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
+#include "client/hosts/claude-code/caller.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/hosts/claude-code/thread.hpp"
 #include "client/hosts/claude-code/transcript.hpp"
@@ -305,7 +306,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
 
 Output run(const Hook& hook) {
   const HookInput input(hook.event);
-  return ClaudeCode(hook, input).run();
+  return is_foreign_call(input) ? Output() : ClaudeCode(hook, input).run();
 }
 
 }  // namespace
