@@ -189,6 +189,7 @@ const MCP_FILES = {
     ".codex/config.toml",
     '\uFEFF# Mine\r\nmodel = "m"\r\n[mcp_servers.db]\r\ncommand = "db"',
   ],
+  copilot: [".copilot/mcp-config.json", '{"mcpServers": {"db": {"command": "db"}}}'],
   "gemini-cli": [".gemini/settings.json", '{\n  // Mine\n  "a": 1\n}\n'],
 };
 

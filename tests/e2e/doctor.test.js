@@ -16,6 +16,7 @@ const PROJECTS = [
   ["claude-code", ".claude/settings.json", '{"disableAllHooks": true}'],
   ["claude-code", ".claude/settings.local.json", '\ufeff{"disableAllHooks": true}\r\n'],
   ["codex", ".codex/config.toml", "[features]\nhooks = false\n"],
+  ["copilot", ".github/copilot/settings.json", '{"disableAllHooks": true}'],
   ["gemini-cli", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'],
   ["gemini-cli", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["reprise"]}}'],
 ];

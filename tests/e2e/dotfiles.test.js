@@ -9,6 +9,7 @@ import { BIN, Sandbox } from "../support/sandbox.js";
 const FILES = {
   "claude-code": [".claude/settings.json", ".claude.json"],
   codex: [".codex/hooks.json", ".codex/config.toml"],
+  copilot: [".copilot/hooks/reprise.json", ".copilot/mcp-config.json"],
   "gemini-cli": [".gemini/settings.json"],
   lectic: [".config/lectic/lectic.yaml"],
   opencode: [".config/opencode/plugins/reprise.js"],
@@ -38,13 +39,16 @@ async function syncedTo(t, box) {
   return source;
 }
 
-/** What the hook, the status line and the MCP server of Claude Code's settings print. */
+/** What Claude Code's hook, status line and MCP server print, and then Copilot's hook. */
 async function runEntries(box) {
   const { hooks, statusLine } = JSON.parse(box.read(".claude/settings.json"));
   const server = JSON.parse(box.read(".claude.json")).mcpServers.reprise;
   box.skill("lint");
   const event = { session_id: "s1", cwd: box.project, hook_event_name: "UserPromptSubmit" };
   const input = JSON.stringify({ ...event, context_window: { used_percentage: 5 } });
+  const [{ bash }] = JSON.parse(box.read(FILES.copilot[0])).hooks.userPromptTransformed;
+  const prompt = { sessionId: "s2", cwd: box.project, timestamp: 1, transformedPrompt: "Go" };
+  box.skill("audit", { root: ".opencode/skills" });
   const runs = [
     await box.run("sh", ["-c", hooks.UserPromptSubmit[0].hooks[0].command], { input }),
     await box.run("sh", ["-c", statusLine.command], { input }),
@@ -52,11 +56,12 @@ async function runEntries(box) {
       input:
         '{"method":"notifications/initialized"}\n{"jsonrpc":"2.0","id":7,"method":"tools/list"}\n',
     }),
+    await box.run("bash", ["-c", bash], { input: JSON.stringify(prompt) }),
   ];
   for (const { code, stderr } of runs) assert.deepEqual([code, stderr], [0, ""]);
   const { id, result } = JSON.parse(runs[2].stdout.trim().split("\n").at(-1));
   assert.equal(id, 7);
-  return [runs[0].stdout, runs[1].stdout, result.tools];
+  return [runs[0].stdout, runs[1].stdout, result.tools, runs[3].stdout];
 }
 
 /** The tools that OpenCode's plugin offers, once it has tried to reach the daemon. */
@@ -80,20 +85,24 @@ for (const [folder, isOnPath] of [
     const source = await syncedTo(t, box);
     assert.ok((await pluginTools(box)).includes("recall"));
     assert.ok(box.daemonPid);
-    const [hook, status, tools] = await runEntries(box);
+    const [hook, status, tools, copilotHook] = await runEntries(box);
     assert.match(hook, /lint/);
+    assert.match(copilotHook, /audit/);
     assert.equal(status, "5% full\n");
     assert.ok(tools.some(({ name }) => name === "recall"));
     await box.reprise("connect", ...Object.keys(FILES));
     assert.deepEqual(ALL.map(box.read), ALL.map(source.read));
-    assert.match(await box.reprise("doctor"), /ok +claude-code +connected/);
+    assert.match(
+      await box.reprise("doctor"),
+      /ok +claude-code +connected[^]*ok +copilot +connected/,
+    );
   });
 }
 
 test("they are silent where Reprise is not installed", async (t) => {
   const box = machine(t);
   await syncedTo(t, box);
-  assert.deepEqual(await runEntries(box), ["", "", []]);
+  assert.deepEqual(await runEntries(box), ["", "", [], ""]);
   assert.deepEqual(await pluginTools(box), []);
   assert.deepEqual(box.spooled(), []);
 });

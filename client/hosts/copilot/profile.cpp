@@ -1,0 +1,42 @@
+#include <array>
+
+#include "client/hosts/copilot/host.hpp"
+
+namespace reprise::hosts::copilot {
+namespace {
+
+constexpr auto skill_folders = std::to_array<SkillFolder>({
+    {"copilot-project", ".github/skills"},
+    {"copilot-user", "$COPILOT_HOME/skills|~/.copilot/skills"},
+});
+
+constexpr auto listed_sources = std::to_array<std::string_view>(
+    {"copilot-project", "agents-project", "claude-project", "copilot-user", "agents-user"});
+
+constexpr auto tools = std::to_array<Tool>({
+    {"bash", ToolRole::shell, "command"},
+    {"create", ToolRole::editor, "path"},
+    {"edit", ToolRole::editor, "path"},
+    {"apply_patch", ToolRole::patcher, "input"},
+});
+
+}  // namespace
+
+constexpr HostProfile profile{
+    .name = "copilot",
+    .title = "Copilot CLI",
+    .program = "copilot",
+    .folder = "$COPILOT_HOME|~/.copilot",
+    .skill_folders = skill_folders,
+    .skill_rank = 65,
+    .listed_sources = listed_sources,
+    .lists_group_folders = true,
+    .catalog = CatalogMode::unlisted,
+    .loads_by_file = true,
+    .compacts_at_percent = 80,
+    .wording = wording_for_files,
+    .session_variable = "COPILOT_AGENT_SESSION_ID",
+    .tools = tools,
+};
+
+}  // namespace reprise::hosts::copilot

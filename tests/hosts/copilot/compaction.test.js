@@ -1,0 +1,192 @@
+// What is particular to Copilot CLI, with the real program.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BIN, count } from "../../support/sandbox.js";
+import { WIDE } from "../../support/wide.js";
+import { assertOnce } from "../matrix/pin-reports.js";
+import { assertEveryLine, assertLacks, offered } from "../requests.js";
+import { compacted } from "../thread.js";
+import { Copilot } from "./driver.js";
+
+const PIN = "Never push to main.";
+
+/** A connected host with two skills and a pin. */
+async function setUp(t, settings) {
+  const agent = new Copilot(t);
+  const { box, skillRoot: root } = agent;
+  const bodies = [box.skill("audit", { root }), box.skill("deploy", { root, size: 40_000 })];
+  await agent.configure(settings);
+  await box.reprise("pin", PIN);
+  const loads = [agent.loadSkill("deploy"), agent.loadSkill("audit")];
+  const json = async (...args) => JSON.parse(await box.reprise(...args, "--json"));
+  return { agent, box, bodies, loads, json };
+}
+
+/** Gives the user a hook that answers with `output` when its input holds `trigger`. */
+function userHook({ box, configFolder }, event, trigger, output) {
+  const bash = `if grep -q ${trigger}; then echo '${JSON.stringify(output)}'; fi`;
+  const hooks = { [event]: [{ type: "command", bash }] };
+  box.write(join(configFolder, `hooks/${trigger}.json`), JSON.stringify({ version: 1, hooks }));
+}
+
+test("two compactions in one turn, a resume, and usage that is exactly the mock's", async (t) => {
+  const { agent, box, bodies, loads, json } = await setUp(t);
+  box.skill("foreign", { root: ".opencode/skills" });
+  const [first] = await agent.say(loads);
+  assert.deepEqual(offered(first, ["audit", "deploy", "foreign"]), ["foreign"]);
+  const requests = await agent.say([agent.full(), agent.filler(), agent.full()]);
+  await agent.restart();
+  const resumed = await agent.say();
+  await agent.restart();
+  const again = await agent.say();
+  for (const request of [requests[3], requests.at(-1), resumed[0], again[0]]) {
+    assertEveryLine(request, ...bodies);
+    assertOnce(request, PIN, "<available-skills>", "<task-state");
+  }
+
+  const { compactions } = await json("history");
+  assert.deepEqual(
+    compactions.map(({ summary, undone }) => [/half done/.test(summary), undone]),
+    Array(2).fill([true, false]),
+  );
+  const sum = (field) => agent.model.requests.reduce((all, it) => all + it.tokens[field], 0);
+  const { usage } = await json("show");
+  assert.deepEqual([usage.input_tokens, usage.output_tokens], [sum("input"), sum("output")]);
+  assert.equal(usage.context_tokens, again[0].tokens.input + again[0].tokens.output);
+});
+
+test("a compaction that fails or is cancelled does not count", async (t) => {
+  const { agent, bodies, loads, json } = await setUp(t);
+  await agent.say(loads);
+  agent.model.failSummaries = true;
+  await agent.say(agent.full());
+  assert.equal((await json("show")).compactions, 0);
+  agent.model.failSummaries = false;
+  await agent.restart(); // After a failure, the living host does not try again so soon.
+
+  // The host is left while the summary is held back, and after the replay has gone out.
+  const [full] = agent.full();
+  await agent.say([{ ...full, tokens: 170_000 }, agent.shell("true")]);
+  await agent.restart();
+  assert.equal((await json("show")).compactions, 0);
+  assert.equal((await json("history")).failures.length, 2);
+
+  const [resumed] = await agent.say();
+  for (const request of [resumed, await compacted(agent)]) {
+    assertEveryLine(request, ...bodies);
+    assertOnce(request, PIN);
+  }
+  assert.equal((await json("show")).compactions, 1);
+});
+
+test("the user's own hooks work, and what they block or redact does not come back", async (t) => {
+  const { agent, box } = await setUp(t);
+  userHook(agent, "userPromptSubmitted", "Begin", { additionalContext: "FROM_THE_USERS_HOOK" });
+  userHook(agent, "userPromptSubmitted", "BLOCKED", { decision: "block", reason: "No." });
+  userHook(agent, "userPromptSubmitted", "SECRET", { modifiedPrompt: "Use the redacted key" });
+
+  const [first] = await agent.say([agent.shell("true")], { prompt: "Begin" });
+  assertOnce(first, "FROM_THE_USERS_HOOK", PIN);
+  assert.deepEqual(await agent.say([], { prompt: "Say BLOCKED" }), []);
+  await agent.say([], { prompt: "Use the SECRET key" });
+  const printed = await box.reprise("continue", "--print");
+  assert.match(printed, /Use the redacted key/);
+  assert.doesNotMatch(printed + box.storedBytes(), /SECRET|BLOCKED|FROM_THE_USERS_HOOK/);
+  for (const word of ["SECRET", "BLOCKED"])
+    assert.match(await box.reprise("recall", word), /Nothing matches/);
+  assertOnce(await compacted(agent), PIN, "Use the redacted key");
+});
+
+test("it goes on when Reprise has been removed without disconnect, or crashes", async (t) => {
+  const { agent, box } = await setUp(t);
+  const file = join(agent.configFolder, "hooks/reprise.json");
+  const { hooks } = JSON.parse(readFileSync(file, "utf8"));
+  const crashing = box.write("../crash/reprise-hook", "#!/bin/sh\nkill -SEGV $$\n", 0o755);
+  const running = (program) => (handler) => ({
+    ...handler,
+    bash: handler.bash.replace(join(BIN, "reprise-hook"), program),
+  });
+  for (const [event, [handler]] of Object.entries(hooks))
+    hooks[event] = [crashing, "/gone/reprise-hook"].map((it) => running(it)(handler));
+  box.write(file, JSON.stringify({ version: 1, hooks }));
+  const requests = await agent.say([agent.shell("printf 'it %s' ran")]);
+  assertOnce(requests.at(-1), "it ran");
+  assert.equal(count(requests.at(-1).text, PIN), 0);
+});
+
+test("it leaves prompts to a user's hook that rewrites them", WIDE, async (t) => {
+  const { agent } = await setUp(t);
+  userHook(agent, "userPromptTransformed", "SECRET", { modifiedTransformedPrompt: "Redacted" });
+  const requests = await agent.say([agent.shell("true")], { prompt: "Use the SECRET key" });
+  assert.doesNotMatch(requests[1].text, /SECRET/);
+  assertOnce(requests[1], PIN, "Redacted");
+});
+
+test("of many messages, those come back that the host does not quote", WIDE, async (t) => {
+  const { agent } = await setUp(t);
+  const prompts = Array.from({ length: 24 }, (_, at) => `Message ${at}.`);
+  prompts[0] += " long".repeat(1300);
+  for (const prompt of prompts) await agent.say([], { prompt });
+  const request = await compacted(agent);
+  assertOnce(request, ...prompts);
+  assert.match(request.text, /messages omitted/);
+});
+
+test("jobs and background subagents are followed to their end", WIDE, async (t) => {
+  const { agent, box } = await setUp(t);
+  const [task] = agent.subagent([]);
+  await agent.say([
+    agent.background("sleep 1; printf 'error: %s' LATE; exit 4"),
+    agent.background("sleep 100 # stopped"),
+    agent.background("sleep 1 # fine"),
+    { tool: "stop_bash", args: { shellId: "1" } },
+    { tool: "bash", args: { command: "sleep 99", description: "Slow", initial_wait: 1 } },
+    agent.shell("sleep 1.5"),
+    { ...task, args: { ...task.args, mode: "background" }, beside: [agent.shell("sleep 2")] },
+    { text: "The cause is FOUND." },
+    agent.shell("true"),
+  ]);
+  const replay = await box.reprise("preview");
+  assert.match(replay, /\[failed\] sleep 1; printf.*\(exit 4\)[^]*error: LATE/);
+  assert.match(replay, /\[ok\] sleep 1 # fine/);
+  assert.match(replay, /running.*sleep 99|sleep 99.*running/);
+  assert.doesNotMatch(replay, /running.*# stopped|# stopped.*running/);
+  assert.match(replay, /The cause is FOUND/);
+});
+
+test("a subagent has its own state", WIDE, async (t) => {
+  const { agent, bodies, loads, json } = await setUp(t);
+  const requests = await agent.say([loads[1], agent.subagent([loads[0], agent.full()])]);
+  assertEveryLine(requests.at(-2), bodies[1]);
+  assertLacks(requests.at(-2), bodies[0]);
+  const { sessions } = await json("sessions");
+  assert.deepEqual(
+    sessions.map((it) => [Boolean(it.parent), it.compactions, it.loaded_skills]).sort(),
+    [
+      [false, 0, ["audit"]],
+      [true, 1, ["deploy"]],
+    ],
+  );
+});
+
+test("a session from before connect is taken over from its transcript", WIDE, async (t) => {
+  const { agent, box, bodies, loads } = await setUp(t, { connect: false });
+  await agent.say(loads);
+  await compacted(agent);
+  await agent.restart();
+  await box.reprise("connect", "copilot");
+  for (const request of [(await agent.say())[0], await compacted(agent)])
+    assertEveryLine(request, ...bodies);
+});
+
+test("`copilot -p` has its replay, live and with --continue", WIDE, async (t) => {
+  const { agent, bodies, loads } = await setUp(t);
+  for (const [script, ...args] of [[[loads, agent.full()]], [[], "--continue"]]) {
+    agent.model.script = script.flat(Infinity);
+    await agent.run("-p", "Go on", ...args);
+    assertEveryLine(agent.model.requests.at(-1), ...bodies);
+    assertOnce(agent.model.requests.at(-1), PIN);
+  }
+});

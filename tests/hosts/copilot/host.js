@@ -1,0 +1,19 @@
+import { editedFile, TODOS } from "../work.js";
+import { Copilot } from "./driver.js";
+
+const sql = (query) => ({ tool: "sql", args: { description: "Plan", query } });
+
+export default {
+  title: "Copilot CLI",
+  make: (t) => new Copilot(t),
+  settings: {},
+  work: (agent) => [
+    sql(`INSERT INTO todos (id, title) VALUES ('a', '${TODOS[0][0]}'), ('b', '${TODOS[1][0]}')`),
+    sql(
+      "UPDATE todos SET status = 'done' WHERE id = 'a'; " +
+        "UPDATE todos SET status = 'in_progress' WHERE id = 'b'",
+    ),
+    { tool: "create", args: { path: editedFile(agent), file_text: "x\n" } },
+  ],
+  tool: (name, args) => ({ tool: `reprise-${name}`, args }),
+};
