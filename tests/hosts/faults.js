@@ -33,11 +33,18 @@ export function hookSteps(host, box, injected) {
   const lines = recordingOf(host).replaceAll("/sandbox", box.root).trimEnd().split("\n");
   const steps = [];
   let files = [];
+  // A time in milliseconds ties a hook's input to its row, so both get the same new one.
+  const times = new Map();
+  const renewed = (key, value) => {
+    if (key !== "timestamp" || typeof value !== "number") return value;
+    if (!times.has(value)) times.set(value, Date.now());
+    return times.get(value);
+  };
   const write = ({ file, text, row }) => {
     if (!row) return box.write(file, text);
     mkdirSync(dirname(file), { recursive: true });
     const timestamp = row.timestamp && new Date().toISOString();
-    appendFileSync(file, `${JSON.stringify({ ...row, timestamp })}\n`);
+    appendFileSync(file, `${JSON.stringify({ ...row, timestamp }, renewed)}\n`);
   };
   for (const entry of lines.map((it) => JSON.parse(it))) {
     if (entry.file) files.push(entry);
@@ -49,7 +56,7 @@ export function hookSteps(host, box, injected) {
     steps.push(async () => {
       before.forEach(write);
       const args = [host, ...(part ? ["--part", `${part}`] : []), ...(name ? [name] : [])];
-      const text = typeof input === "string" ? input : JSON.stringify(input);
+      const text = typeof input === "string" ? input : JSON.stringify(input, renewed);
       injected.push((await box.run("reprise-hook", args, { env, input: text })).stdout);
     });
   }

@@ -11,14 +11,16 @@ import { BIN, SOURCE } from "../support/sandbox.js";
 const HOOK_VARIABLES =
   /^(HOME|LECTIC_(FILE|INTERLOCUTOR|MODEL)|TOKEN_USAGE_.*|(USER|ASSISTANT)_MESSAGE|MESSAGES_LENGTH|LOOP_COUNT|TOOL_USE_DONE)$/;
 
-/** The script's skills have "Rule" on each line, and Reprise's payloads begin with a tag. */
+/** The script's skills have "Rule" on each line. Payloads, and Copilot's prompts, begin with a tag. */
 function withoutProse(key, value) {
   if (["tools", "systemPrompt", "base_instructions", "inputSchema"].includes(key)) return undefined;
-  const isOurs = /Rule \d+ of |^<(available-skills|skill|pin|task-state|user-words)\b/;
+  const isOurs =
+    /Rule \d+ of |^<(available-skills|skill|pin|task-state|user-words|current_datetime)\b/;
   const isProse = typeof value === "string" && value.length > 200 && !isOurs.test(value);
   if (!isProse || !/\s/.test(value)) return value;
   // Gemini CLI joins the first prompt to its own opening.
-  return `${value.slice(0, 60)}[...]${/<\/session_context>[^]*/.exec(value) ?? ""}`;
+  const prompt = /^<session_context>[^]*?(<\/session_context>[^]*)/.exec(value)?.[1];
+  return `${value.slice(0, 60)}[...]${prompt ?? ""}`;
 }
 
 function parsed(text) {

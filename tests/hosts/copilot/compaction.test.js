@@ -142,7 +142,7 @@ test("jobs and background subagents are followed to their end", WIDE, async (t) 
     agent.background("sleep 100 # stopped"),
     agent.background("sleep 1 # fine"),
     { tool: "stop_bash", args: { shellId: "1" } },
-    { tool: "bash", args: { command: "sleep 99", description: "Slow", initial_wait: 1 } },
+    agent.background("sleep 99"),
     agent.shell("sleep 1.5"),
     { ...task, args: { ...task.args, mode: "background" }, beside: [agent.shell("sleep 2")] },
     { text: "The cause is FOUND." },
