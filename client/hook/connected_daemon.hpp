@@ -9,7 +9,7 @@ namespace reprise {
 
 /// All its calls share one deadline. After that, or while no daemon answers, facts are spooled and
 /// a session is known by its copy, so the adapter does what it would have done anyway.
-class ConnectedDaemon final : public Daemon {
+class ConnectedDaemon : public Daemon {
  public:
   /// `settings` are those of the hook's host.
   ConnectedDaemon(Client& client, const Settings& settings);

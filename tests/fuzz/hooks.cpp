@@ -1,7 +1,7 @@
 // The input is the script of a session. Its first line names the host, and has " piped" after it
 // for a Lectic conversation without a file. Each later line is one of:
 //
-//   >[PART]JSON    Run the hook of Claude Code, Codex or Gemini CLI on this standard input.
+//   >[PART]JSON    Run the hook of any other host than Lectic on this standard input.
 //   >EVENT         Run Lectic's hook, with the transcript as its standard input and its file.
 //   $NAME=VALUE    Set one of Lectic's variables. `\n` is a line feed.
 //   -              Empty the transcript.
@@ -80,6 +80,19 @@ void check_json_output(std::string_view output) {
           "a hook prints one answer, to its event", output);
 }
 
+void check_copilot_output(std::string_view output) {
+  require(output.empty() || output.ends_with('\n'), "a hook ends its line", output);
+  std::string_view rest = output;
+  while (!rest.empty()) {
+    const json::value line = require_json_line(take_line(rest));
+    if (member(line, "type") == "progress" && member(line, "message").is_string()) continue;
+    const bool adds = member(line, "additionalContext").is_string() ||
+                      member(line, "modifiedTransformedPrompt").is_string();
+    require(adds && line.as_object().size() == 1 && rest.empty(),
+            "a hook ends with one answer, which only adds text", output);
+  }
+}
+
 void check_lectic_output(std::string_view output) {
   if (output.empty()) return;
   require(is_valid_utf8(output), "an attachment is UTF-8", output);
@@ -89,6 +102,14 @@ void check_lectic_output(std::string_view output) {
     require(header.starts_with("LECTIC:"), "a blank line ends an attachment's headers", output);
   require(!is_blank(text), "an attachment has text, or a reset would leave nothing", output);
 }
+
+/// Nothing is written while a hook of the script runs, so there is nothing to wait for.
+class DaemonWithoutPauses final : public ConnectedDaemon {
+ public:
+  using ConnectedDaemon::ConnectedDaemon;
+
+  bool pause(std::chrono::milliseconds /*time*/) override { return false; }
+};
 
 class ScriptedHost {
  public:
@@ -133,6 +154,7 @@ class ScriptedHost {
     const std::string_view part = line.substr(0, line.find_first_not_of("0123456789"));
     const std::string input = placed(line.substr(part.size()));
     const std::string output = output_of({.part = parse_count(part)}, input);
+    if (adapter_.profile->name == "copilot") return check_copilot_output(output);
     // That one's output is plain text, for the summarizer.
     if (member(parse_row(input), "hook_event_name") != "PreCompact") check_json_output(output);
   }
@@ -160,7 +182,7 @@ class ScriptedHost {
     std::string output;
     try {
       Client client(options_);
-      ConnectedDaemon daemon(client, Settings());
+      DaemonWithoutPauses daemon(client, Settings());
       output = adapter_.run({event, disk(), daemon}).text;
     } catch (const std::exception& error) {
       // The libraries throw other types, which mean that an adapter took something for granted.
