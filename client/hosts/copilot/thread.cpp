@@ -8,6 +8,7 @@
 #include "client/hosts/copilot/host.hpp"
 #include "client/hosts/copilot/rows.hpp"
 #include "proto/keepable.hpp"
+#include "proto/text/lines.hpp"
 #include "proto/text/lists.hpp"
 #include "proto/text/mask.hpp"
 
@@ -33,10 +34,23 @@ std::optional<std::string> job_in(std::string_view result) {
   return std::string(result.substr(0, result.find_first_of(" >\n")));
 }
 
+/// Null while the command runs. A read that Copilot makes by itself has it only in its text.
+json::value exit_in(const json::value& data) {
+  if (const json::value& exit = member(data, "shellExecution", "exitCode"); exit.is_number())
+    return exit;
+  constexpr std::string_view lead = " completed with exit code ";
+  std::string_view result = result_in(data);
+  const std::size_t at = result.rfind(lead);
+  if (at == std::string_view::npos || !result.ends_with('>')) return {};
+  result.remove_suffix(1);
+  const std::optional<std::int64_t> exit = parse_count(result.substr(at + lead.size()));
+  return exit ? json::value(*exit) : json::value();
+}
+
 void read_command(const StartedCall& call, const json::value& data, Findings& findings) {
   const std::string_view result = result_in(data);
   Command command = call.command.value_or(Command{.job = call.job});
-  set_exit(command, member(data, "shellExecution", "exitCode"), result);
+  set_exit(command, exit_in(data), result);
   if (!command.failed && call.command) command.job = job_in(result);
   if (call.job && result.starts_with("<command with id: " + *call.job + " stopped>"))
     command.state = RunState::stopped;

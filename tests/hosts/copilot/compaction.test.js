@@ -134,26 +134,36 @@ test("of many messages, those come back that the host does not quote", WIDE, asy
   assert.match(request.text, /messages omitted/);
 });
 
-test("jobs and background subagents are followed to their end", WIDE, async (t) => {
+test("a job that is stopped or goes on, and a background subagent", WIDE, async (t) => {
   const { agent, box } = await setUp(t);
   const [task] = agent.subagent([]);
   await agent.say([
-    agent.background("sleep 1; printf 'error: %s' LATE; exit 4"),
-    agent.background("sleep 100 # stopped"),
-    agent.background("sleep 1 # fine"),
-    { tool: "stop_bash", args: { shellId: "1" } },
+    agent.background("sleep 100"),
+    { tool: "stop_bash", args: { shellId: "0" } },
     agent.background("sleep 99"),
-    agent.shell("sleep 1.5"),
     { ...task, args: { ...task.args, mode: "background" }, beside: [agent.shell("sleep 2")] },
     { text: "The cause is FOUND." },
     agent.shell("true"),
   ]);
   const replay = await box.reprise("preview");
+  assert.match(replay, /\[stopped\] sleep 100/);
+  assert.deepEqual(replay.match(/\[running.*/g), ["[running, id 1] sleep 99"]);
+  assert.match(replay, /The cause is FOUND/);
+});
+
+// As a server, Copilot tells nobody of a job's end.
+test("a job that ends by itself has its exit status", WIDE, async (t) => {
+  const { agent, box } = await setUp(t);
+  agent.model.script = [
+    agent.background("sleep 1; printf 'error: %s' LATE; exit 4"),
+    agent.background("sleep 1 # fine"),
+    agent.shell("sleep 2"),
+  ];
+  await agent.run("-p", "Go on");
+  const replay = await box.reprise("preview");
   assert.match(replay, /\[failed\] sleep 1; printf.*\(exit 4\)[^]*error: LATE/);
   assert.match(replay, /\[ok\] sleep 1 # fine/);
-  assert.match(replay, /running.*sleep 99|sleep 99.*running/);
-  assert.doesNotMatch(replay, /running.*# stopped|# stopped.*running/);
-  assert.match(replay, /The cause is FOUND/);
+  assert.doesNotMatch(replay, /\[running/);
 });
 
 test("a subagent has its own state", WIDE, async (t) => {
