@@ -2,14 +2,14 @@
 # replays the inputs that are kept here. docs/fuzzing.md has more.
 option(REPRISE_FUZZ "Build the libFuzzer programs, which needs clang" OFF)
 
-set(targets wire front_matter hooks settings texts records)
+set(targets wire front_matter hooks settings entries texts records)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE target_sources)
 set(support checks.cpp home.cpp hook_readers.cpp private_daemon.cpp)
 set(product reprise_cli reprise_daemon Threads::Threads ${REPRISE_YAML} ${REPRISE_SQLITE})
 
-# The connectors write the path of the reprise-hook beside their program. Nothing runs this one.
+# The connectors write the path of a program beside their own. Nothing runs these.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/reprise-hook)
+file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/reprise-hook ${CMAKE_CURRENT_BINARY_DIR}/reprise)
 
 add_executable(fuzz_replay replay_main.cpp json_mutator.cpp ${support} ${target_sources})
 target_link_libraries(fuzz_replay PRIVATE ${product})

@@ -17,9 +17,9 @@ namespace {
 
 void replay(std::span<char*> arguments) {
   const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"wire", wire},   {"front_matter", front_matter},
-      {"hooks", hooks}, {"settings", settings},
-      {"texts", texts}, {"records", records}};
+      {"wire", wire},         {"front_matter", front_matter}, {"hooks", hooks},
+      {"settings", settings}, {"entries", entries},           {"texts", texts},
+      {"records", records}};
   if (arguments.size() != 2 || !targets.contains(arguments[0]))
     throw std::runtime_error("usage: fuzz_replay TARGET FOLDER");
   const std::set<fs::path> files(fs::directory_iterator(arguments[1]), fs::directory_iterator{});

@@ -10,6 +10,7 @@ void wire(std::string_view stream);
 void front_matter(std::string_view bytes);
 void hooks(std::string_view script);
 void settings(std::string_view input);
+void entries(std::string_view input);
 void texts(std::string_view input);
 void records(std::string_view input);
 

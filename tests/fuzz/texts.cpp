@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/hook/command.hpp"
+#include "client/hosts/copilot/todos.hpp"
 #include "client/recall/query.hpp"
 #include "client/recall/reader.hpp"
 #include "daemon/skills/printout.hpp"
@@ -98,6 +99,8 @@ void texts(std::string_view input) {
   check_search(query, text);
   check_printout(text);
   check_hook_command(query, text);
+  for (const Todo& todo : hosts::copilot::todo_edit_in(text).changes)
+    require(is_valid_utf8(todo.content.value_or("")), "a todo from SQL has whole characters", text);
 }
 
 }  // namespace reprise::fuzz
