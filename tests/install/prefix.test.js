@@ -74,7 +74,7 @@ test("uninstall asks about connected agents, and does as it is told", async (t) 
   await user.connect("claude-code");
 
   const unanswered = await uninstall(user, "");
-  assert.match(unanswered.stdout, /^Claude Code.*\n.*Disconnect them\?/);
+  assert.match(unanswered.stdout, /^(Claude Code.*\n){2}.*Disconnect them\?/);
   assert.match(unanswered.stderr, /reprise disconnect/);
   assert.deepEqual([unanswered.code, isConnected(), isInstalled()], [1, true, true]);
 
