@@ -34,8 +34,7 @@ if(PROJECT_IS_TOP_LEVEL)
 forgets its skills, the user's rules and its task. Reprise remembers them,
 and puts them into the first model request after the compaction.
 
-Run \"reprise connect\" to set up Claude Code, Codex, Gemini CLI, OpenCode or
-Lectic.")
+Run \"reprise connect\" to set up your agents.")
   # With DESTDIR, the service is written for /usr and not for the staging folder.
   set(CPACK_SET_DESTDIR ON)
   set(CPACK_INSTALL_PREFIX /usr)
@@ -44,6 +43,8 @@ Lectic.")
   set(CPACK_REPRISE_BUILD ${PROJECT_BINARY_DIR})
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/postinst)
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
   # Only a program that links the C++ client needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
       "libboost-json${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libyaml-cpp-dev")

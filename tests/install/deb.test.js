@@ -76,7 +76,9 @@ test("the .deb", { skip }, async (t) => {
     if (obstacle) return t.skip(obstacle);
     assert.deepEqual(await user.tree(SOURCE), []);
     const dpkg = ["dpkg", "--log=/dev/null", "--no-triggers", "--install", deb];
-    await user.must("env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", ...dpkg);
+    const install = () => user.must("env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", ...dpkg);
+    assert.match(await install(), /stores your messages/);
+    assert.doesNotMatch(await install(), /stores your messages/);
     user.dropRoot();
     await takeSessionThroughCompaction(user);
   });
