@@ -24,8 +24,8 @@ constexpr std::string_view what_is_stored =
 
 /// An entry that goes with the hooks.
 struct Extra {
-  EntryPlace (*Connector::*place)();
-  const char* name;
+  EntryPlace (*Connector::*place)() = nullptr;
+  const char* name = "";
   const char* purpose = "";
 };
 

@@ -27,12 +27,12 @@ bool is_parent(const SessionInfo& parent, const SessionInfo& child) {
 }
 
 /// The furthest ancestor among `all`. Clients could report a circle.
-const SessionInfo& root_of(const SessionInfo& session, std::span<const SessionInfo> all) {
-  const SessionInfo* root = &session;
+const SessionInfo* root_of(const SessionInfo* session, std::span<const SessionInfo> all) {
+  const SessionInfo* root = session;
   for (std::size_t steps = 0; steps < all.size(); ++steps) {
     const auto parent =
         std::ranges::find_if(all, [&](const SessionInfo& it) { return is_parent(it, *root); });
-    if (parent == all.end()) return *root;
+    if (parent == all.end()) return root;
     root = &*parent;
   }
   return session;
@@ -57,7 +57,7 @@ std::vector<NamedSession> in_families(Client& client, std::span<const SessionInf
   const std::vector<SessionInfo> all = with_parents(client, sessions);
   std::vector<const SessionInfo*> roots;
   roots.reserve(all.size());
-  for (const SessionInfo& each : all) roots.push_back(&root_of(each, all));
+  for (const SessionInfo& each : all) roots.push_back(root_of(&each, all));
 
   std::vector<NamedSession> named;
   for (auto root = roots.begin(); root != roots.end(); ++root) {

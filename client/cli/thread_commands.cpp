@@ -48,7 +48,7 @@ void catch_up_with(const SessionInfo& session) {
 
 /// Unless one is named, the latest that has been worked in: a host makes one as soon as it starts.
 SessionInfo session_to_continue(Client& client, const Arguments& arguments) {
-  const SessionInfo usual = chosen_session(client, arguments);
+  SessionInfo usual = chosen_session(client, arguments);
   const auto has_work = [&](const SessionInfo& each) {
     catch_up_with(each);
     return each.usage.input_tokens > 0 || each.epoch > 0 ||

@@ -15,9 +15,9 @@ namespace {
 
 /// One way to divide the totals.
 struct Grouping {
-  const char* key;  ///< In the JSON, where the list has an "s" after it.
-  const char* heading;
-  std::string (*name_of)(const UsagePeriod&);
+  const char* key = "";  ///< In the JSON, where the list has an "s" after it.
+  const char* heading = "";
+  std::string (*name_of)(const UsagePeriod&) = nullptr;
   std::string (*on_screen)(const std::string&) = [](const std::string& name) { return name; };
 };
 

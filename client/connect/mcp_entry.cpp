@@ -41,7 +41,7 @@ std::string without_server(const std::string& text) {
 }
 
 std::string with_server(const std::string& original, std::string_view host) {
-  const std::string text = trim(original).empty() ? "{}\n" : original;
+  std::string text = trim(original).empty() ? "{}\n" : original;
   const JsonSpan root = locate_json(text);
   const JsonSpan* servers = root.find(servers_key);
   if (text[root.start] != '{' || (servers != nullptr && text[servers->start] != '{'))

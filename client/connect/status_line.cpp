@@ -15,7 +15,7 @@ std::string program_in_status_line(const std::string& text) {
   if (trim(text).empty()) return {};
   const json::value settings = value_at(text, locate_json(text));
   const std::string_view command = text_of(member(settings, status_key, "command"));
-  std::string program = program_in_command(command, "reprise");
+  const std::string program = program_in_command(command, "reprise");
   return command == hook_command(program, "statusline") ? program : "";
 }
 
@@ -29,7 +29,7 @@ std::string with_status_line(const std::string& original) {
   const std::string written = program_in_status_line(original);
   const std::string program = program_to_write("reprise", written);
   if (program == written) return original;
-  const std::string text = trim(original).empty() ? "{}\n" : without_status_line(original);
+  std::string text = trim(original).empty() ? "{}\n" : without_status_line(original);
   const JsonSpan root = locate_json(text);
   if (root.find(status_key) != nullptr) return text;
   return with_item(

@@ -58,6 +58,20 @@ bool is_mere_look(const Command& command) {
          line.find_first_of("&;") == std::string_view::npos;
 }
 
+void update(Command& known, Command news) {
+  if (!news.command.empty() && news.fingerprint) {
+    known.command = std::move(news.command);
+    known.fingerprint = std::move(news.fingerprint);
+  }
+  if (news.failed) known.failed = news.failed;
+  if (news.exit) known.exit = news.exit;
+  if (news.error) known.error = std::move(news.error);
+  if (news.job) known.job = std::move(news.job);
+  if (!known.job) return;
+  if (news.state) known.state = news.state;
+  if (known.failed) known.state = RunState::ended;
+}
+
 void note_command(std::vector<Command>& commands, Command news) {
   if (news.job && !news.state) news.state = news.failed ? RunState::ended : RunState::running;
   const auto known = std::ranges::find_if(commands, [&](const Command& each) {
@@ -69,16 +83,7 @@ void note_command(std::vector<Command>& commands, Command news) {
     return;
   }
   const bool was_running = is_unfinished(*known);
-  if (!news.command.empty() && news.fingerprint) {
-    known->command = std::move(news.command);
-    known->fingerprint = std::move(news.fingerprint);
-  }
-  if (news.failed) known->failed = news.failed;
-  if (news.exit) known->exit = news.exit;
-  if (news.error) known->error = std::move(news.error);
-  if (news.job) known->job = std::move(news.job);
-  if (known->job)
-    known->state = known->failed ? RunState::ended : news.state ? news.state : known->state;
+  update(*known, std::move(news));
   // Its outcome is newer than those of the commands that ran meanwhile.
   if (was_running && !is_unfinished(*known)) std::rotate(known, known + 1, commands.end());
 }

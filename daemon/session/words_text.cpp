@@ -1,6 +1,7 @@
 #include "daemon/session/words_text.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -44,19 +45,20 @@ std::vector<Said> lost_messages(const Words& words, std::span<const std::string>
   std::size_t running = words.running_turn().size();
   std::set<std::string_view> later;
   std::vector<Said> lost;
-  for (auto message = words.messages.rbegin(); message != words.messages.rend(); ++message) {
-    const bool is_running = running > 0 && running-- > 0;
-    if (!has_text(*message)) continue;
+  for (const Message& message : std::views::reverse(words.messages)) {
+    const bool is_running = running > 0;
+    if (is_running) --running;
+    if (!has_text(message)) continue;
     const bool always_comes =
-        later.empty() || is_running || message->unfinished || &*message == &*opening;
-    const bool is_repeated = !later.insert(message->text).second;
-    if (!message->carried_over &&
-        (held.contains(every_message) || !held.extract(message->fingerprint).empty())) {
+        later.empty() || is_running || message.unfinished || &message == &*opening;
+    const bool is_repeated = !later.insert(message.text).second;
+    if (!message.carried_over &&
+        (held.contains(every_message) || !held.extract(message.fingerprint).empty())) {
       ++held_count;
       continue;
     }
-    Said said{.text = within_hosts_tag(as_text(message->text)),
-              .state = message->unfinished ? "unfinished" : "answered",
+    Said said{.text = within_hosts_tag(as_text(message.text)),
+              .state = message.unfinished ? "unfinished" : "answered",
               .always_comes = always_comes,
               .is_repeated = is_repeated};
     if (is_running) said.state = "current";
@@ -69,7 +71,7 @@ std::vector<Said> lost_messages(const Words& words, std::span<const std::string>
 
 void share_out(std::vector<Said>& all, std::int64_t room) {
   std::vector<Said*> order;
-  for (auto said = all.rbegin(); said != all.rend(); ++said) order.push_back(&*said);
+  for (Said& said : std::views::reverse(all)) order.push_back(&said);
   std::ranges::stable_sort(order, {}, [](const Said* said) {
     return std::tuple(!said->always_comes, said->is_repeated, said->weight);
   });
@@ -77,7 +79,8 @@ void share_out(std::vector<Said>& all, std::int64_t room) {
     const std::int64_t framing = said.share == 0 ? message_framing + gap_framing : 0;
     const std::int64_t share = std::min(said.weight, most);
     const std::int64_t cost = share - said.share + framing;
-    if (share <= said.share || (cost > room && !(said.always_comes && said.share == 0))) return;
+    const bool must_come = said.always_comes && said.share == 0;
+    if (share <= said.share || (cost > room && !must_come)) return;
     room -= cost;
     said.share = share;
   };

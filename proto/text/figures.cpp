@@ -18,7 +18,10 @@ std::string rounded(std::int64_t number) {
   if (number < 1000) return std::to_string(number);
   std::string_view units = "kMGTPE";
   double value = static_cast<double>(number) / 1000;
-  for (; value >= 999.5; value /= 1000) units.remove_prefix(1);
+  while (value >= 999.5) {
+    value /= 1000;
+    units.remove_prefix(1);
+  }
   return fmt::format("{:.{}f}{}", value, value < 99.95 ? 1 : 0, units.front());
 }
 

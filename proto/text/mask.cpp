@@ -1,7 +1,6 @@
 #include "proto/text/mask.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <vector>
 
 #include "proto/text/lines.hpp"
@@ -111,8 +110,10 @@ std::string mask_part(std::string_view text, std::size_t from, std::size_t size)
     std::fill_n(hidden.begin() + place_of(secret), secret.size(), true);
   for (const std::string_view command : possible_commands(prose)) {
     const std::vector<bool> secrets = secrets_in_command(command, TextKind::prose).hidden;
-    const auto start = hidden.begin() + place_of(command);
-    std::transform(secrets.begin(), secrets.end(), start, start, std::logical_or());
+    for (auto place = hidden.begin() + place_of(command); const bool is_secret : secrets) {
+      if (is_secret) *place = true;
+      ++place;
+    }
   }
   std::string masked;
   for (std::size_t at = from; at < std::min(text.size(), from + size); ++at) {

@@ -238,7 +238,8 @@ bool is_secret_in_prose(std::string_view name, std::string_view value, Binding b
   if (only_describes(value)) return is_passphrase;
   if (telling == Telling::little) return looks_random(value) && !is_code(value);
   const bool is_number = std::ranges::all_of(value, is_digit);
-  if (binding == Binding::shell && !(is_number && value.size() < 4) && is_secret_value(name, value))
+  if (binding == Binding::shell && (!is_number || value.size() >= 4) &&
+      is_secret_value(name, value))
     return true;
   if (telling == Telling::some) {
     const std::string lower = ascii_lower(name);

@@ -107,14 +107,15 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, const fs
   if (type == "compacted") {
     findings.add_boundary(std::to_string(start), start);
     if (!findings.boundary) return;
-    findings.boundary->time = time_of(row);
-    findings.boundary->summary = optional_text(member(payload, "message"));
+    auto& boundary = *findings.boundary;
+    boundary.time = time_of(row);
+    boundary.summary = optional_text(member(payload, "message"));
     Findings kept;
     for (const json::value& item : elements_of(member(payload, "replacement_history"))) {
       read_item(item, {}, directory, reads, kept);
       if (member(item, "role") == "user") findings.hold_words(short_digest(typed_in(item)));
     }
-    findings.present = findings.boundary->restored = kept.given;
+    findings.present = boundary.restored = kept.given;
   }
   if (type == "response_item") read_item(payload, time_of(row), directory, reads, findings);
 }

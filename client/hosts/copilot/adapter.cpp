@@ -75,7 +75,8 @@ class Copilot final : public DriverWith<Bookmark> {
         !prompt.empty() && !other_prompt_hook(directory(), hook.event.variables, hook.files);
     ReportMessage::Params params;
     if (!input.field("prompt").starts_with("<system_notification>")) params.text = input.prompt();
-    std::optional<Replay> replay = report<ReportMessage>(std::move(params), {.deliver = may_add});
+    const std::optional<Replay> replay =
+        report<ReportMessage>(std::move(params), {.deliver = may_add});
     if (!may_add) return {};
     const std::string text = joined(with_dropped(replay));
     return answer(
@@ -278,50 +279,52 @@ class Copilot final : public DriverWith<Bookmark> {
 
   void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
     if (!mark.reader) mark.reader.emplace();
-    if (!reader_) reader_.emplace(TranscriptReader{history(), reads, *mark.reader});
+    TranscriptReader& reader =
+        reader_ ? *reader_ : reader_.emplace(TranscriptReader{history(), reads, *mark.reader});
     if (const auto source = position.transcript ? std::nullopt : source_in(row, ref.id))
-      take_over_copy(*source, findings);
-    reader_->read(row, ref.directory.value_or("/"), findings);
+      take_over_copy(*source, reader, findings);
+    reader.read(row, ref.directory.value_or("/"), findings);
     if (const std::optional<Timestamp> at = time_of(row)) mark.last_row = {start, *at};
   }
 
   /// The rows so far are a fork's copy of those of `source`.
-  void take_over_copy(const std::string& source, Findings& findings) {
+  void take_over_copy(const std::string& source, TranscriptReader& reader, Findings& findings) {
     findings.usage.clear();
     const std::optional<SessionInfo> other = look_up_other(source);
-    if (!other || !reader_ || !mark.last_row || !inherit_from(source, mark.last_row->time)) return;
+    if (!other || !mark.last_row || !inherit_from(source, mark.last_row->time)) return;
     is_fork_ = true;
     findings = {.from = findings.from};
-    reader_->thread.edits.clear();
+    reader.thread.edits.clear();
     // No hook of the source may have run since its last compaction.
     const auto unread = decode<Bookmark>(other->bookmark.value_or(json::object())).attempt;
-    std::erase_if(reader_->endings, [&](const Ending& each) {
+    std::erase_if(reader.endings, [&](const Ending& each) {
       return !unread || unread->is_reported || each.time < unread->began;
     });
   }
 
   void report_context(Findings& findings) override {
     if (!reader_) return;
-    if (reader_->context_window) ref.context_window = reader_->context_window;
-    if (reader_->model) ref.model = json::value(*reader_->model);
+    TranscriptReader& reader = *reader_;
+    if (reader.context_window) ref.context_window = reader.context_window;
+    if (reader.model) ref.model = json::value(*reader.model);
     report_given(findings);
-    for (ReportActivity::Params& edit : reader_->thread.edits) {
+    for (ReportActivity::Params& edit : reader.thread.edits) {
       edit.session = ref;
       hook.daemon.report<ReportActivity>(edit);
     }
-    if (reader_->resumed) {
+    if (reader.resumed) {
       if (may_lose_by_resume()) mark.is_rebuilt = true;
-      hook.daemon.report<ReportResumed>({.session = ref, .key = reader_->resumed});
+      hook.daemon.report<ReportResumed>({.session = ref, .key = reader.resumed});
     }
-    if (has_earlier_history() && !is_fork_ && !findings.usage.empty()) return take_over(findings);
-    for (const Ending& ending : reader_->endings) follow(ending);
-    if (reader_->resumed) mark.failures.reset();
+    if (has_earlier_history() && !is_fork_ && !findings.usage.empty())
+      return take_over(reader, findings);
+    for (const Ending& ending : reader.endings) follow(ending);
+    if (reader.resumed) mark.failures.reset();
   }
 
   /// For a session that is older than its connection to Reprise.
-  void take_over(Findings& findings) {
-    if (!reader_) return;
-    for (const Ending& ending : reader_->endings) {
+  void take_over(const TranscriptReader& reader, Findings& findings) {
+    for (const Ending& ending : reader.endings) {
       if (ending.failure) continue;
       findings.boundary = {.key = ending.key};
       std::erase_if(findings.present,

@@ -40,8 +40,8 @@ std::vector<Token> take_statement(std::string_view& sql) {
     } else if (sql.starts_with('\'') || sql.starts_with('"')) {
       tokens.push_back({take_string(sql), true});
     } else {
-      const auto letters = std::ranges::find_if_not(sql, in_word) - sql.begin();
-      const std::string_view word = sql.substr(0, std::max<std::size_t>(1, std::size_t(letters)));
+      const std::string_view letters(sql.begin(), std::ranges::find_if_not(sql, in_word));
+      const std::string_view word = letters.empty() ? sql.substr(0, 1) : letters;
       sql.remove_prefix(word.size());
       if (word == ";") break;
       tokens.push_back({ascii_lower(word)});
@@ -64,8 +64,11 @@ class Statement {
     if (rest_.empty() || rest_.front().text != "todos") return;
     rest_ = rest_.subspan(1);
     if (may_skip) return;  // Which rows it has changed is not known.
-    const bool is_followed = inserts ? insert() : updates ? update() : where({.status = "deleted"});
-    if (is_followed && rest_.empty()) {
+    const auto follow = [&] {
+      if (inserts) return insert();
+      return updates ? update() : where({.status = "deleted"});
+    };
+    if (follow() && rest_.empty()) {
       edit.changes.insert(edit.changes.end(), changes_.begin(), changes_.end());
     } else {
       edit = {.forgets_all = true};

@@ -192,7 +192,8 @@ void TranscriptReader::read_edit(const json::value& row, Findings& findings) {
   if (removed.size() > 1 && rewritten_at_ && !rewritten_by_compaction_ && findings.from > 0) {
     findings.add_rewind(0, *rewritten_at_ - 1);
   } else if (!removed.empty() && copies_from_) {
-    findings.words.resize(*std::exchange(copies_from_, std::nullopt));
+    findings.words.resize(*copies_from_);
+    copies_from_.reset();
   }
   if (!removed.empty()) rewritten_at_.reset();
   if (!first_undone.is_string()) return;
