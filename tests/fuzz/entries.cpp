@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/mcp_entry.hpp"
 #include "client/connect/status_line.hpp"
