@@ -139,7 +139,8 @@ class Planner {
     constexpr std::int64_t most_for_open_work = 2000;
     if (!settings_.replay.task_state) return;
     std::optional<Injection> record =
-        task_record(work_.task, std::min(most_for_open_work, budget_ / 8), context_.held);
+        task_record(without_lines_of(work_.task, work_.skills),
+                    std::min(most_for_open_work, budget_ / 8), context_.held);
     if (!record) return;
     if (!fits(*record)) return omit_for_budget(*record);
     issue(std::move(*record));

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
+#include "daemon/skills/printout.hpp"
 #include "proto/tags.hpp"
 #include "proto/text/excerpts.hpp"
 #include "proto/text/quote.hpp"
@@ -110,7 +111,29 @@ std::string describe_open(const Task& open, std::int64_t weight,
   return text;
 }
 
+/// One line alone stays, since a skill may quote the very error that has now come.
+std::optional<std::string> without_lines_of(std::string_view error,
+                                            std::span<const LoadedSkill> skills) {
+  const Printout printout({&error, 1});
+  std::vector<std::string_view> lines = lines_of(error);
+  for (const LoadedSkill& skill : skills) {
+    const Printout::Match match = printout.find(lines_of(skill.copy.body));
+    if (std::ranges::count(match.shown, true) < 2) continue;
+    for (const std::size_t place : match.places) lines.at(place) = {};
+  }
+  if (std::erase(lines, "") == 0) return std::string(error);
+  if (lines.empty()) return std::nullopt;
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 }  // namespace
+
+Task without_lines_of(Task task, std::span<const LoadedSkill> skills) {
+  for (Command& command : task.commands) {
+    if (command.error) command.error = without_lines_of(*command.error, skills);
+  }
+  return task;
+}
 
 std::optional<Injection> task_record(const Task& task, std::int64_t open_tokens,
                                      std::span<const std::string> held) {

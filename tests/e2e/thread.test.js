@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { count, labels, Sandbox, textOf } from "../support/sandbox.js";
+import { bodyOf, count, labels, Sandbox, textOf } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 
 function setUp(t, fields) {
@@ -145,6 +145,23 @@ test("failed looks for files do not push out a failed build", async (t) => {
   const looks = Array.from({ length: 20 }, (_, step) => failed(`ls nope-${step}`));
   await did({ commands: [failed("cd web && npm test"), ...looks] });
   assert.match(textOf(await compact()), /error in cd web && npm test/);
+});
+
+test("a skill that a failing command has printed is not repeated in its error", async (t) => {
+  const { box, call, did, compact } = setUp(t);
+  const known = "error: the registry refused the connection, so try again later";
+  const body = box.skill("deploy", { body: `${known}\n${bodyOf("deploy")}` });
+  await call("skills.loaded", { name: "deploy" });
+  await did({
+    commands: [
+      { command: "nl SKILL.md gone", failed: true, error: `${bodyOf("deploy")}\nnl: gone` },
+      { command: "make push", failed: true, error: known },
+    ],
+  });
+  const text = textOf(await compact());
+  for (const line of body.split("\n"))
+    assert.equal(count(text, line), line === known ? 2 : 1, line);
+  assert.match(text, /\[failed\] nl SKILL.md gone\n {2}\| nl: gone\n/);
 });
 
 test("a failure stays, with its telling lines, until the same command succeeds", async (t) => {
