@@ -1,5 +1,7 @@
 #include "client/connect/status_line.hpp"
 
+#include <stdexcept>
+
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
 #include "client/hook/command.hpp"
@@ -31,6 +33,7 @@ std::string with_status_line(const std::string& original) {
   if (program == written) return original;
   std::string text = trim(original).empty() ? "{}\n" : without_status_line(original);
   const JsonSpan root = locate_json(text);
+  if (text[root.start] != '{') throw std::runtime_error(" expected an object with the settings");
   if (root.find(status_key) != nullptr) return text;
   return with_item(
       text, root, status_key,

@@ -56,9 +56,10 @@ json::value users_settings(const EntryKind& kind, const std::string& text) {
   return settings;
 }
 
-std::optional<std::string> unless_refused(const Rewriter& rewriter, const std::string& text) {
+std::optional<std::string> unless_refused(const decltype(Rewriter::add)& rewrite,
+                                          const std::string& text) {
   try {
-    return rewriter.add(text);
+    return rewrite(text);
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
@@ -72,15 +73,20 @@ void entries(std::string_view input) {
   const Home home;
   const Rewriter rewriter = kind->rewriter();
   const std::string original(input);
-  const std::optional<std::string> added = unless_refused(rewriter, original);
+  const std::optional<std::string> added = unless_refused(rewriter.add, original);
   if (!added) return;
   const json::value users = users_settings(*kind, original);
   require(users_settings(*kind, *added) == users, "adding keeps the user's settings", *added);
   require(rewriter.add(*added) == *added, "adding twice is the same as once", *added);
-  const std::string removed = rewriter.remove(*added);
-  require(users_settings(*kind, removed) == users, "removing keeps the user's settings", removed);
+  const std::optional<std::string> removed = unless_refused(rewriter.remove, *added);
+  if (!removed) {
+    require(original.find("[mcp_servers.reprise") != std::string::npos,
+            "only a heading of the user's keeps the entry from being removed", *added);
+    return;
+  }
+  require(users_settings(*kind, *removed) == users, "removing keeps the user's settings", *removed);
   if (rewriter.remove(original) == original)
-    require(rewriter.remove(removed) == removed, "removing leaves no entry", removed);
+    require(rewriter.remove(*removed) == *removed, "removing leaves no entry", *removed);
 }
 
 }  // namespace reprise::fuzz

@@ -16,13 +16,27 @@ namespace {
 
 constexpr std::string_view table_heading = "[mcp_servers.reprise]";
 
-json::value servers_in(const std::string& text) {
+json::value settings_in(const std::string& text) {
   try {
-    return member(parse_json(toml_as_json(decode_text(text).text)), "mcp_servers");
+    return parse_json(toml_as_json(decode_text(text).text));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format(
         " cannot hold Reprise's MCP server, which --no-mcp leaves out: {}", error.what()));
   }
+}
+
+json::value servers_in(const std::string& text) {
+  return member(settings_in(text), "mcp_servers");
+}
+
+/// All that Codex reads from `text` but Reprise's server.
+json::value users_settings_in(const std::string& text) {
+  json::value settings = settings_in(text);
+  if (!member(settings, "mcp_servers").is_object()) return settings;
+  json::object& servers = settings.at("mcp_servers").get_object();
+  servers.erase(mcp_server_name);
+  if (servers.empty()) settings.get_object().erase("mcp_servers");
+  return settings;
 }
 
 /// With the line end before it, and with the tables that Codex has put below it, such as a tool's.
@@ -45,6 +59,9 @@ std::string without_table(const std::string& text) {
     if (!rest.empty() && !rest.ends_with('\n') && !line.empty()) rest += '\n';
     rest += whole.substr(0, whole.size() - lines.size());
   }
+  // A line in a long string or in a list can look like a table's heading.
+  if (users_settings_in(rest) != users_settings_in(text))
+    throw std::runtime_error(fmt::format(" the table {} must be removed by hand", table_heading));
   return rest;
 }
 
