@@ -75,7 +75,8 @@ std::vector<std::vector<std::string>> split_commands(std::string_view script) {
 std::string shell_word(std::string_view word) {
   constexpr std::string_view plain =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/._-+";
-  if (word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);
+  if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos)
+    return std::string(word);
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
   return quoted + "'";

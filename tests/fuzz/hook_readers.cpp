@@ -43,10 +43,7 @@ void check_conversation(std::string_view text) {
 void check_script(std::string_view script) {
   for (const std::vector<std::string>& words : split_commands(script)) {
     std::string quoted;
-    for (const std::string& word : words) {
-      for (const char letter : word) quoted += {'\\', letter};
-      quoted += ' ';
-    }
+    for (const std::string& word : words) quoted += shell_word(word) + ' ';
     require(split_commands(quoted).at(0) == words, "a quoted word stays one word", quoted);
   }
   std::optional<std::vector<OpenCall>> open;
