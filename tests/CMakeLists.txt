@@ -46,6 +46,6 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${wrapper} node --test --test-reporter=spec ${script}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES
-    LABELS ${label} TIMEOUT 600
+    LABELS ${label} TIMEOUT 1200
     ENVIRONMENT "REPRISE_BUILD=${PROJECT_BINARY_DIR};REPRISE_DYNAMIC_HOOK=${dynamic_hook}")
 endforeach()

@@ -157,6 +157,9 @@ export default [
   {
     title: "A skill's file that the user prints with `!`",
     setUp: (cell) => cell.skill("by-hand"),
-    load: ({ agent }) => agent.runByHand(`cat ${agent.skillRoot}/by-hand/SKILL.md`),
+    async load({ agent }) {
+      await agent.say(); // pi stores no session before the model's first answer.
+      await agent.runByHand(`cat ${agent.skillRoot}/by-hand/SKILL.md`);
+    },
   },
 ];
