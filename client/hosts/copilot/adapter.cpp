@@ -5,7 +5,6 @@
 // There is no `sessionStart` hook. Copilot does not wait for it, so it would race the first
 // prompt's for the bookmark. A resume is read from the transcript.
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include <fmt/core.h>
@@ -13,6 +12,7 @@
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
+#include "client/hosts/copilot/input.hpp"
 #include "client/hosts/copilot/rows.hpp"
 #include "client/hosts/copilot/transcript.hpp"
 
@@ -353,33 +353,10 @@ class Copilot final : public DriverWith<Bookmark> {
   bool has_compacted_ = false;  ///< This hook has reported a compaction.
 };
 
-/// Gives the event and its fields the names that the driver knows them by.
-void translate(HookInput& input, const Environment& variables) {
-  const bool is_child = !input.field("parentAgentId").empty();
-  const std::string session(input.field(is_child ? "parentAgentId" : "sessionId"));
-  // An MCP tool is called SERVER-TOOL.
-  std::string tool(input.field("toolName"));
-  if (const std::size_t dash = tool.rfind('-'); dash != std::string::npos)
-    tool = "mcp_" + tool.substr(dash + 1);
-  const json::object usual{
-      {"session_id", session},
-      {"agent_id", is_child ? input.field("agentId") : ""},
-      {"agent_type", member(input.value, "agentType")},
-      {"transcript_path",
-       (locate(profile.folder, variables) / "session-state" / session / "events.jsonl").string()},
-      {"tool_name", tool},
-      {"tool_input", member(input.value, "toolArgs")}};
-  input.value.as_object().insert(usual.begin(), usual.end());
-  if (!input.event.empty())
-    input.event.front() =
-        static_cast<char>(std::toupper(static_cast<unsigned char>(input.event[0])));
-}
-
 Output run(const Hook& hook) {
   HookInput input(hook.event);
   if (input.event != catch_up_event) {
-    // VS Code runs the hooks in Copilot's folder too, and gives the time as a text.
-    if (!member(input.value, "timestamp").is_number()) return {};
+    if (is_foreign_call(input)) return {};
     translate(input, hook.event.variables);
   }
   // A subagent's own subagent does not say whose transcript it is in. A session has its folder
