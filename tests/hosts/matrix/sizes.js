@@ -1,4 +1,4 @@
-// The README's table: how much of a short skill and a long one each host has after a compaction.
+// The table in docs/loads.md: how much of a short skill and a long one each host has after a compaction.
 import { linesHeld } from "../requests.js";
 
 async function trial({ make }, connect, resume) {
