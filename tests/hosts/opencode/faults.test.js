@@ -12,7 +12,7 @@ function stepsOf(box, injected) {
   const host = {
     directory: box.project,
     history: async () => history,
-    warn() {},
+    ...{ warn() {}, announce() {}, apologize() {} },
     ...{ setup: unknown, session: unknown, listedSkills: unknown },
     ...{ contextWindow: unknown, deniedSkills: unknown },
   };
