@@ -7,13 +7,11 @@ import { testVisible } from "../visible.js";
 import { GeminiCli } from "./driver.js";
 
 testVisible("gemini-cli", async (agent) => {
-  await agent.command("/stats model", /Output +[\d,]+/);
-  const screen = stripVTControlCharacters(agent.process.output);
-  const figure = (label) => {
-    const found = [...screen.matchAll(new RegExp(`${label} +([\\d,]+)`, "g"))].at(-1);
-    return Number(found?.[1].replaceAll(",", "") ?? 0);
-  };
-  return [figure("Input") + figure("Cache Reads"), figure("Cache Reads"), figure("Output")];
+  // The model's requests, input, cache reads and output.
+  const row = /gemini-2\.5-pro +\d+ +([\d,]+) +([\d,]+) +([\d,]+) +│/;
+  await agent.command("/stats", row);
+  const [, ...figures] = row.exec(stripVTControlCharacters(agent.process.output));
+  return figures.map((figure) => Number(figure.replaceAll(",", "")));
 });
 
 test("its screen tells of the replay, and the model is not told", async (t) => {
