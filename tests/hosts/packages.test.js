@@ -47,7 +47,7 @@ async function assertRestored(agent, bodies) {
   assert.equal(count(requests.at(-1).text, "Never push to"), 1);
 }
 
-const skip = noNamespace || (process.env.REPRISE_DYNAMIC_HOOK && "there are no static libraries");
+const skip = noNamespace || (!!process.env.REPRISE_DYNAMIC_HOOK && "there are no static libraries");
 
 test("the packages", { skip }, async (t) => {
   const builder = new User(t);

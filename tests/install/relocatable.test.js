@@ -36,7 +36,7 @@ async function enterBareSystem(user) {
   user.offline = [];
 }
 
-const skip = process.env.REPRISE_DYNAMIC_HOOK && "this system has no static libraries";
+const skip = !!process.env.REPRISE_DYNAMIC_HOOK && "this system has no static libraries";
 
 test("the archive and the npm package", { skip }, async (t) => {
   const builder = new User(t);
