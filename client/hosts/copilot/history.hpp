@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/hook/files.hpp"
+#include "proto/json.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise::hosts::copilot {

@@ -9,6 +9,7 @@
 #include "client/hook/files.hpp"
 #include "client/hook/findings.hpp"
 #include "client/hosts/copilot/todos.hpp"
+#include "proto/json.hpp"
 
 namespace reprise::hosts::copilot {
 
