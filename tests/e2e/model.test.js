@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createConnection } from "node:net";
 import { test } from "node:test";
+import { ErrorCode } from "../../client/js/errors.js";
 import { spoolFact } from "../../client/js/spool.js";
 import { SessionModel } from "../support/model.js";
 import { Random } from "../support/random.js";
@@ -444,8 +445,18 @@ class Game {
     return expected;
   }
 
+  /** Calls keep their order only within a session, and a project's pin reaches into all. */
+  async #waitForEverySession() {
+    for (const { session } of this.#chats) {
+      await this.#client.call("session.get", { session }).catch((error) => {
+        if (error.code !== ErrorCode.unknownSession) throw error;
+      });
+    }
+  }
+
   async #changePins(chat, change) {
     await this.#start();
+    await this.#waitForEverySession();
     const [pins, scope, how] = this.#random.chance(0.3)
       ? [this.#projectPins, { directory: this.#box.project }, "for the project"]
       : [chat.model.pins, { session: chat.session }, "for the session"];
