@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { count } from "../support/sandbox.js";
+import { count, eventually } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 import { HOSTS } from "./all.js";
 import { MARKERS, timesHeld, workingDay } from "./day.js";
@@ -59,8 +59,10 @@ export function testThread(name) {
     assert.doesNotMatch((await compacted(agent)).text, /UNDONE/);
     assert.match(await agent.box.reprise("recall", "UNDONE"), /Nothing matches/);
     assert.match(await agent.box.reprise("recall", "deploy today"), /API_KEY=\*\*\* today/);
-    const printed = await agent.box.reprise("continue", "--print");
-    assert.deepEqual(wordsIn({ text: printed }), [
+    const words = async () => wordsIn({ text: await agent.box.reprise("continue", "--print") });
+    // A host may give its answer before it tells that the turn has ended.
+    await eventually(async () => (await words()).at(-1).startsWith("answered"));
+    assert.deepEqual(await words(), [
       "answered: Deploy with API_KEY=*** today",
       "answered: Try the other way",
       "answered: Go on",
