@@ -6,17 +6,10 @@
 #include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/rows.hpp"
 #include "proto/text/digest.hpp"
+#include "proto/text/utf8.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {
-
-/// In UTF-16 units, as Copilot counts.
-std::int64_t length_of(std::string_view text) {
-  const auto begins_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; };
-  const auto needs_two_units = [](unsigned char byte) { return byte >= 0xF0U; };
-  return std::ranges::count_if(text, begins_character) +
-         std::ranges::count_if(text, needs_two_units);
-}
 
 /// Follows one agent's rows to find what it has `Kept`.
 class Keeping {
@@ -57,7 +50,7 @@ class Keeping {
     skill_before_turn_ = newest_skill_;
     for (Kept* kept : {&applied_, &attempt_})
       kept->later_prompts.emplace_back(text_of(member(row, "data", "transformedContent")));
-    prompts_.push_back({length_of(typed)});
+    prompts_.push_back({utf16_length(typed)});
     if (prompt_in(row) == typed) prompts_.back().fingerprint = short_digest(typed);
   }
 
@@ -128,7 +121,7 @@ std::optional<std::string> History::earlier_text(const json::value& reference) c
     const std::string_view content = text_of(member(data, "content"));
     if (member(data, "contentId") == id) named = text;
     if (member(data, "path") == member(reference, "path") &&
-        (length_of(content) == wanted || std::ssize(content) == wanted))
+        (utf16_length(content) == wanted || std::ssize(content) == wanted))
       text = content;
   }));
   return named ? named : text;
