@@ -25,12 +25,16 @@ const FAULTS = {
   },
 };
 
-export const recordingOf = (host) =>
-  readFileSync(join(SOURCE, "tests/hosts", host, "session.jsonl"), "utf8");
+/** The entries of a host's recorded session, as if it had run in `box`. */
+export const recordingOf = (host, box) =>
+  readFileSync(join(SOURCE, "tests/hosts", host, "session.jsonl"), "utf8")
+    .replaceAll("/sandbox", box.root)
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 /** The steps of a host that has hooks. Each writes the files that came before it, and runs one. */
 export function hookSteps(host, box, injected) {
-  const lines = recordingOf(host).replaceAll("/sandbox", box.root).trimEnd().split("\n");
   const steps = [];
   let files = [];
   // A time in milliseconds ties a hook's input to its row, so both get the same new one.
@@ -46,7 +50,7 @@ export function hookSteps(host, box, injected) {
     const timestamp = row.timestamp && new Date().toISOString();
     appendFileSync(file, `${JSON.stringify({ ...row, timestamp }, renewed)}\n`);
   };
-  for (const entry of lines.map((it) => JSON.parse(it))) {
+  for (const entry of recordingOf(host, box)) {
     if (entry.file) files.push(entry);
     // No recorded replay has more parts.
     if (entry.file || entry.part > 2) continue;

@@ -4,8 +4,7 @@ import { recordingOf, testFaults } from "../faults.js";
 
 /** A step is one model request of the recorded session, on its way through the plugin. */
 function stepsOf(box, injected) {
-  const lines = recordingOf("opencode").replaceAll("/sandbox", box.root).trimEnd().split("\n");
-  const messages = lines.map((line) => JSON.parse(line));
+  const messages = recordingOf("opencode", box);
   for (const name of ["audit", "deploy", "recent"]) box.skill(name);
   let history;
   const unknown = async () => undefined;

@@ -12,8 +12,7 @@ function contextOf(entries) {
 
 /** A step is one model request of the recorded session, on its way through the extension. */
 function stepsOf(box, injected) {
-  const lines = recordingOf("pi").replaceAll("/sandbox", box.root).trimEnd().split("\n");
-  const [header, ...all] = lines.map((line) => JSON.parse(line));
+  const [header, ...all] = recordingOf("pi", box);
   for (const name of ["audit", "deploy", "recent"]) box.skill(name, { root: ".pi/skills" });
   let entries = [];
   const manager = {
