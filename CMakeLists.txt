@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Reprise VERSION 0.2.0 LANGUAGES CXX
+project(Reprise VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "daemon that restores coding agents' skills after compaction")
 
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -73,15 +73,15 @@ elseif(REPRISE_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
-include(config/targets.cmake)
+include(packaging/targets.cmake)
 
+add_subdirectory(base)
 add_subdirectory(proto)
 add_subdirectory(config)
 add_subdirectory(client)
 add_subdirectory(daemon)
-add_subdirectory(compat)
 add_subdirectory(systemd)
-add_subdirectory(config/packaging)
+add_subdirectory(packaging)
 
 install(FILES docs/reprise.1 docs/reprise-hook.1 docs/reprised.1
         DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

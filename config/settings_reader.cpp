@@ -7,12 +7,12 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "base/os/environment.hpp"
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/names.hpp"
 #include "config/text_file.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

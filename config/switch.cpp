@@ -1,7 +1,7 @@
 #include "config/switch.hpp"
 
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
 
 namespace reprise {
 

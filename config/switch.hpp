@@ -1,8 +1,8 @@
 // The two ways to turn Reprise off.
 #pragma once
 
+#include "base/os/environment.hpp"
 #include "config/settings.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise {
 

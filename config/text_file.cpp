@@ -6,9 +6,9 @@
 #include <boost/endian/conversion.hpp>
 #include <boost/nowide/utf/convert.hpp>
 
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -5,21 +5,21 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/os/file_watcher.hpp"
+#include "base/os/listener.hpp"
+#include "base/os/process.hpp"
+#include "base/os/signals.hpp"
+#include "base/os/socket.hpp"
+#include "base/os/stdio.hpp"
+#include "base/os/systemd.hpp"
+#include "base/os/timer.hpp"
 #include "daemon/replay/log.hpp"
 #include "daemon/rpc/service.hpp"
 #include "daemon/server/lock.hpp"
 #include "daemon/server/server.hpp"
 #include "daemon/store/state_file.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/file_watcher.hpp"
-#include "proto/os/listener.hpp"
-#include "proto/os/lock_record.hpp"
-#include "proto/os/process.hpp"
-#include "proto/os/signals.hpp"
-#include "proto/os/socket.hpp"
-#include "proto/os/stdio.hpp"
-#include "proto/os/systemd.hpp"
-#include "proto/os/timer.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -36,6 +36,10 @@ With --check, it only says what would keep it from starting.
   Settings  $XDG_CONFIG_HOME/reprise/config.toml
 )";
 
+SocketFolder folder_of_socket(const Paths& paths) {
+  return paths.socket_is_explicit ? SocketFolder::leave_as_is : SocketFolder::make_private;
+}
+
 void run() {
   Paths paths = Paths::from_environment();
   UniqueFd activated = activated_socket();
@@ -45,13 +49,14 @@ void run() {
   const FileLock lock =
       lock_state_folder(paths, activated ? IfLocked::take_over : IfLocked::give_up);
   hold_stop_signals();
-  SocketListener listener(lock, paths, std::move(activated));
+  SocketListener listener(lock, paths.socket, folder_of_socket(paths), std::move(activated));
   std::vector<UniqueFd> sockets;
   sockets.push_back(listener.take_socket());
   std::optional<SocketListener> second;
   try {
-    const Paths beside_state{.socket = paths.second_socket(), .socket_is_explicit = true};
-    sockets.push_back(second.emplace(lock, beside_state, UniqueFd()).take_socket());
+    sockets.push_back(
+        second.emplace(lock, paths.second_socket(), SocketFolder::leave_as_is, UniqueFd())
+            .take_socket());
   } catch (const FileError& error) {
     log_line(fmt::format("sandboxes may not be served: {}", error.what()));
   }
@@ -84,7 +89,8 @@ void check() {
   const Paths paths = Paths::from_environment();
   const FileLock lock = lock_state_folder(paths, IfLocked::give_up);
   store::open(paths.database());
-  if (!is_listening(paths.socket)) SocketListener(lock, paths, {});  // Else it is systemd's.
+  if (!is_listening(paths.socket))
+    SocketListener(lock, paths.socket, folder_of_socket(paths), {});  // Else it is systemd's.
   write_output("Nothing keeps the daemon from starting.\n");
 }
 

@@ -1,28 +1,6 @@
-if(APPLE)
-  set(system macos)
-else()
-  set(system linux)
-endif()
-if(APPLE OR REPRISE_PORTABLE)
-  set(events portable)
-else()
-  set(events linux)
-endif()
-
 reprise_library(reprise_proto
-  codec.cpp framing.cpp globs.cpp json.cpp keepable.cpp router.cpp user_words.cpp version.cpp
-  os/clock.cpp os/file.cpp os/file_lock.cpp os/filter.cpp os/listener.cpp os/lock_record.cpp
-  os/paths.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
-  os/systemd.cpp os/terminal.cpp
-  os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
-  text/digest.cpp text/excerpts.cpp text/figures.cpp text/format.cpp text/lines.cpp text/mask.cpp
-  text/names.cpp text/secret_signs.cpp text/secrets_in_command.cpp text/secrets_in_text.cpp
-  text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp)
-set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            SKIP_PRECOMPILE_HEADERS ON)
-# Their loops go over every byte of every skill.
-set_source_files_properties(text/digest.cpp text/lines.cpp text/tokens.cpp text/utf8.cpp PROPERTIES
-                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(reprise_proto PUBLIC Boost::json)
+  codec.cpp framing.cpp globs.cpp json.cpp lock_record.cpp paths.cpp redaction.cpp router.cpp
+  user_words.cpp version.cpp)
+target_link_libraries(reprise_proto PUBLIC reprise_base Boost::json)
 target_compile_definitions(reprise_proto PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 reprise_export(reprise_proto proto HEADERS)

@@ -14,7 +14,7 @@
 #include <boost/describe/class.hpp>
 #include <boost/json/value.hpp>
 
-#include "proto/os/clock.hpp"
+#include "base/os/clock.hpp"
 
 namespace reprise {
 

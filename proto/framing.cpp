@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "proto/os/paths.hpp"
+#include "base/os/environment.hpp"
 
 namespace reprise {
 

@@ -8,9 +8,9 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "proto/error.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "proto/error.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

@@ -1,6 +1,6 @@
 #include "proto/user_words.hpp"
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 

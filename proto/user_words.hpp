@@ -8,7 +8,7 @@
 
 #include <boost/describe.hpp>
 
-#include "proto/os/clock.hpp"
+#include "base/os/clock.hpp"
 
 namespace reprise {
 

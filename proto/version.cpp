@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {
@@ -24,7 +24,7 @@ std::optional<std::array<std::int64_t, 3>> numbers_of(std::string_view text) {
 }  // namespace
 
 std::string_view version() {
-  // An array, as a linker may store a literal such as "2.0" in the end of "0.2.0", and the tests
+  // An array, as a linker may store a literal such as "3.0" in the end of "0.3.0", and the tests
   // make other versions by changing these bytes.
   static constexpr auto text = std::to_array(REPRISE_VERSION);
   return {text.data(), text.size() - 1};

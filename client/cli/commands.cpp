@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lists.hpp"
+#include "base/text/tokens.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
@@ -16,16 +18,14 @@
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
 #include "client/cli/watch.hpp"
-#include "client/hosts/profile.hpp"
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
 #include "client/mcp/server.hpp"
+#include "config/host_profile.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
 #include "config/text_file.hpp"
 #include "proto/continuation_methods.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise::command {
 namespace {

@@ -8,11 +8,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "client/cli/connect_view.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {

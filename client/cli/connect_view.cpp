@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/cli/format.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/os/filter.hpp"
+#include "base/os/process.hpp"
 #include "client/cli/format.hpp"
 #include "client/lib/spool.hpp"
-#include "proto/os/filter.hpp"
-#include "proto/os/process.hpp"
 
 namespace reprise {
 namespace {

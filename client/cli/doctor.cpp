@@ -5,6 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/os/filter.hpp"
+#include "base/os/process.hpp"
+#include "base/text/lines.hpp"
 #include "client/cli/diagnosis.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
@@ -12,11 +16,7 @@
 #include "client/hook/command.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/filter.hpp"
-#include "proto/os/lock_record.hpp"
-#include "proto/os/process.hpp"
-#include "proto/text/lines.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "client/hosts/profile.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/utf8.hpp"
+#include "base/os/environment.hpp"
+#include "base/text/utf8.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 

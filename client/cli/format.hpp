@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/text/figures.hpp"
 #include "client/cli/terminal.hpp"
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "proto/session_queries.hpp"
-#include "proto/text/figures.hpp"
 
 namespace reprise {
 

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "client/cli/format.hpp"
 #include "proto/codec.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/paths.hpp"
-#include "proto/os/process.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
+#include "base/os/environment.hpp"
+#include "base/os/process.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
 
 namespace reprise {
 

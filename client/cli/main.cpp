@@ -4,11 +4,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/text/names.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/diagnosis.hpp"
 #include "client/cli/host_choice.hpp"
 #include "proto/error.hpp"
-#include "proto/text/names.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

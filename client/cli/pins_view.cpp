@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/cli/format.hpp"
 #include "proto/codec.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "client/cli/format.hpp"
 #include "client/recall/recall.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

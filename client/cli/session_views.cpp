@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
 #include "client/cli/skills_view.hpp"
 #include "proto/json.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "base/os/stdio.hpp"
+#include "base/text/names.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/os/stdio.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise::command {
 namespace {

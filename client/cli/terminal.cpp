@@ -7,10 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/paths.hpp"
-#include "proto/os/terminal.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
+#include "base/os/environment.hpp"
+#include "base/os/terminal.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
+#include "base/text/shell.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/format.hpp"
@@ -15,8 +17,6 @@
 #include "client/recall/report.hpp"
 #include "config/settings_reader.hpp"
 #include "proto/continuation_methods.hpp"
-#include "proto/text/names.hpp"
-#include "proto/text/shell.hpp"
 
 namespace reprise::command {
 namespace {

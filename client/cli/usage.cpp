@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
-#include "proto/text/lines.hpp"
 #include "proto/usage_methods.hpp"
 
 namespace reprise::command {

@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
+#include "base/os/screen.hpp"
+#include "base/text/names.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/lib/client.hpp"
-#include "proto/os/screen.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

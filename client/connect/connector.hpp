@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/connect/edit.hpp"
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/file.hpp"
+#include "base/os/file.hpp"
 
 namespace reprise {
 namespace {

@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/shell.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
 #include "client/hook/command.hpp"
 #include "proto/error.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/shell.hpp"
 
 namespace reprise {
 namespace {

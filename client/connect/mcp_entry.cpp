@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
 #include "client/hook/command.hpp"
 #include "client/hook/host_settings.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

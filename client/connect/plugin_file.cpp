@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
 #include "client/connect/program.hpp"
 #include "proto/json.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

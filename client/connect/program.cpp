@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/paths.hpp"
-#include "proto/os/process.hpp"
+#include "base/os/environment.hpp"
+#include "base/os/process.hpp"
 
 namespace reprise {
 

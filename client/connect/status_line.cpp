@@ -2,10 +2,10 @@
 
 #include <stdexcept>
 
+#include "base/text/lines.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
 #include "client/hook/command.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

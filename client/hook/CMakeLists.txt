@@ -1,7 +1,7 @@
 reprise_library(reprise_driver
   bookmark_copies.cpp command.cpp connected_daemon.cpp driver.cpp driver_reading.cpp files.cpp
   findings.cpp hook_input.cpp host_settings.cpp skill_reads.cpp tool_call.cpp transcript.cpp
-  turn_taking.cpp)
+  part_order.cpp)
 target_link_libraries(reprise_driver PUBLIC reprise_client reprise_config reprise_profiles
                       PRIVATE reprise_toml)
 

@@ -11,7 +11,7 @@
 
 #include "client/hook/daemon.hpp"
 #include "client/hook/files.hpp"
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 
@@ -41,7 +41,7 @@ struct Hook {
 };
 
 /// One of several hooks whose outputs a host puts together in the order that they end.
-struct Turn {
+struct PartOfReplay {
   std::uint64_t replay = 0;  ///< The same for all of them, and for no others.
   std::int64_t part = 0;     ///< From 1.
 };
@@ -49,7 +49,7 @@ struct Turn {
 struct Output {
   std::string text;
   std::function<void()> if_lost;  ///< Called, if it is set, when the text could not be printed.
-  std::optional<Turn> turn;
+  std::optional<PartOfReplay> part;
 };
 
 struct Adapter {

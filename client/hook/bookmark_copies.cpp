@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
 #include "proto/codec.hpp"
-#include "proto/os/file.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "proto/json.hpp"
-#include "proto/os/paths.hpp"
+#include "proto/paths.hpp"
 
 namespace reprise {
 

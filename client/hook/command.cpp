@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/shell.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/shell.hpp"
 
 namespace reprise {
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <utility>
 
-#include "proto/os/file.hpp"
+#include "base/os/file.hpp"
 
 namespace reprise {
 namespace {

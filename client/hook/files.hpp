@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/os/clock.hpp"
+#include "base/os/clock.hpp"
 
 namespace reprise {
 

@@ -5,11 +5,11 @@
 #include <span>
 #include <utility>
 
-#include "proto/keepable.hpp"
+#include "base/text/digest.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "proto/redaction.hpp"
 #include "proto/tags.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 

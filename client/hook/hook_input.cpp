@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "proto/text/tokens.hpp"
+#include "base/text/tokens.hpp"
 
 namespace reprise {
 

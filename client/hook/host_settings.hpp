@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/os/environment.hpp"
 #include "client/hook/files.hpp"
 #include "proto/json.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise {
 

@@ -3,17 +3,17 @@
 #include <exception>
 #include <span>
 
+#include "base/os/process.hpp"
+#include "base/os/signals.hpp"
+#include "base/os/stdio.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/adapter.hpp"
 #include "client/hook/command.hpp"
 #include "client/hook/connected_daemon.hpp"
+#include "client/hook/part_order.hpp"
 #include "client/hook/transcript.hpp"
-#include "client/hook/turn_taking.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
-#include "proto/os/process.hpp"
-#include "proto/os/signals.hpp"
-#include "proto/os/stdio.hpp"
-#include "proto/text/lines.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -75,7 +75,8 @@ void run(std::span<char*> arguments) {
   ConnectedDaemon daemon(client, settings);
   const Output output = adapter.run({event, disk(), daemon, settings.replay.announce});
   daemon.save_copies();
-  if (output.turn) wait_for_turn(*output.turn, event, client.options().paths.state / "turns");
+  if (output.part)
+    wait_for_earlier_part(*output.part, event, client.options().paths.state / "turns");
   if (!write_output(output.text) && output.if_lost) output.if_lost();
 }
 

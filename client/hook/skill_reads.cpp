@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/shell.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/shell.hpp"
 
 namespace reprise {
 namespace {

@@ -1,8 +1,8 @@
 #include "client/hook/tool_call.hpp"
 
-#include "proto/os/paths.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
+#include "base/os/environment.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

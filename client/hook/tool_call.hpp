@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "proto/activity.hpp"
 #include "proto/json.hpp"
 

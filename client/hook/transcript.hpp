@@ -6,9 +6,9 @@
 #include <functional>
 #include <optional>
 
+#include "base/os/clock.hpp"
 #include "client/hook/files.hpp"
 #include "proto/json.hpp"
-#include "proto/os/clock.hpp"
 
 namespace reprise {
 

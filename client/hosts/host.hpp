@@ -1,7 +1,7 @@
 // What a host's own host.hpp needs to declare its parts. Each program links only those it uses.
 #pragma once
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 

@@ -7,7 +7,7 @@
 #   other *.cpp        reprise_adapters     reprise-hook
 find_program(ESBUILD esbuild REQUIRED)
 
-reprise_library(reprise_profiles profile.cpp)
+reprise_library(reprise_profiles ${PROJECT_SOURCE_DIR}/config/host_profile.cpp)
 target_link_libraries(reprise_profiles PUBLIC reprise_proto)
 
 reprise_library(reprise_adapters)
@@ -69,7 +69,7 @@ function(reprise_list_hosts library part type header property)
 endfunction()
 
 function(reprise_link_hosts)
-  reprise_list_hosts(reprise_profiles profile HostProfile client/hosts/profile.hpp REPRISE_HOSTS)
+  reprise_list_hosts(reprise_profiles profile HostProfile config/host_profile.hpp REPRISE_HOSTS)
   reprise_list_hosts(reprise_adapters adapter Adapter client/hook/adapter.hpp
                      REPRISE_HOSTS_WITH_ADAPTERS)
   reprise_list_hosts(reprise_recall archive Archive client/recall/record.hpp

@@ -1,4 +1,4 @@
-// Where Reprise keeps its things, by the rules of proto/os/paths.cpp.
+// Where Reprise keeps its things, by the rules of proto/paths.cpp.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";

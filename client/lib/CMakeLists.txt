@@ -3,3 +3,4 @@ reprise_library(reprise_client
 target_link_libraries(reprise_client PUBLIC reprise_proto
   PRIVATE reprise_text $<BUILD_INTERFACE:${REPRISE_YAML}> $<INSTALL_INTERFACE:${REPRISE_YAML_TARGET}>)
 reprise_export(reprise_client client HEADERS)
+add_library(Reprise::client ALIAS reprise_client)

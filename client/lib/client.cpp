@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/os/file_lock.hpp"
+#include "base/os/process.hpp"
 #include "client/lib/spool.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/file_lock.hpp"
-#include "proto/os/lock_record.hpp"
-#include "proto/os/process.hpp"
+#include "proto/lock_record.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

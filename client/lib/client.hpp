@@ -12,14 +12,14 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/os/process.hpp"
 #include "client/lib/connection.hpp"
 #include "proto/activity.hpp"
 #include "proto/claim_methods.hpp"
 #include "proto/codec.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/error.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/os/process.hpp"
+#include "proto/paths.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"

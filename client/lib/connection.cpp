@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/file.hpp"
-#include "proto/os/socket.hpp"
+#include "base/os/file.hpp"
+#include "base/os/socket.hpp"
 
 namespace reprise {
 namespace {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
+#include "base/os/clock.hpp"
+#include "base/os/unique_fd.hpp"
 #include "proto/framing.hpp"
-#include "proto/os/clock.hpp"
-#include "proto/os/unique_fd.hpp"
 
 namespace reprise {
 

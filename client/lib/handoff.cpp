@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/filter.hpp"
-#include "proto/text/lines.hpp"
+#include "base/os/filter.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

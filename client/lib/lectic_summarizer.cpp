@@ -10,10 +10,10 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
+#include "base/os/environment.hpp"
+#include "base/os/file.hpp"
 #include "config/text_file.hpp"
 #include "proto/json.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "proto/os/system.hpp"
+#include "base/os/system.hpp"
 
 namespace reprise {
 

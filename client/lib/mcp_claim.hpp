@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text/digest.hpp"
 #include "proto/json.hpp"
-#include "proto/text/digest.hpp"
 
 namespace reprise {
 

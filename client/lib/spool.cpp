@@ -5,14 +5,14 @@
 
 #include <fmt/core.h>
 
+#include "base/os/clock.hpp"
+#include "base/os/file.hpp"
+#include "base/os/process.hpp"
+#include "base/secrets/mask.hpp"
 #include "proto/activity.hpp"
 #include "proto/codec.hpp"
-#include "proto/keepable.hpp"
-#include "proto/os/clock.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/process.hpp"
+#include "proto/redaction.hpp"
 #include "proto/session_facts.hpp"
-#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -32,14 +32,15 @@ bool has_room(const fs::path& folder, std::uintmax_t bytes) {
 
 /// The member `key` is one such item or a list of them, if it is there.
 template <class Item>
-void make_keepable(json::object& params, std::string_view key) {
+void redact_member(json::object& params, std::string_view key) {
   json::value& items = params[key];
   if (items.is_null()) {
     params.erase(key);
   } else if (items.is_array()) {
-    for (json::value& each : items.get_array()) each = encode(keepable(decode<Item>(each)));
+    for (json::value& each : items.get_array())
+      each = encode(redact_for_storage(decode<Item>(each)));
   } else {
-    items = encode(keepable(decode<Item>(items)));
+    items = encode(redact_for_storage(decode<Item>(items)));
   }
 }
 
@@ -49,9 +50,9 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
   if (method == ReportMessage::method) params.erase("text");
   if (method == ReportSummary::method) params["text"] = mask_text(text_of(params["text"]));
   if (!member(params["words"], "unless_blocked").is_null()) params["words"] = nullptr;
-  make_keepable<UserWords>(params, "words");
-  make_keepable<Command>(params, "commands");
-  make_keepable<Subagent>(params, "subagents");
+  redact_member<UserWords>(params, "words");
+  redact_member<Command>(params, "commands");
+  redact_member<Subagent>(params, "subagents");
   if (params.erase("handoff") > 0) {
     // No answer came, so the host kept its conversation.
     method = ReportCompactionFailed::method;

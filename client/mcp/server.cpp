@@ -4,10 +4,10 @@
 #include <array>
 #include <iostream>
 
+#include "base/os/stdio.hpp"
+#include "base/text/names.hpp"
 #include "client/mcp/tools.hpp"
-#include "proto/os/stdio.hpp"
 #include "proto/router.hpp"
-#include "proto/text/names.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "client/hosts/profile.hpp"
+#include "base/os/process.hpp"
 #include "client/lib/mcp_claim.hpp"
 #include "client/recall/report.hpp"
-#include "proto/os/process.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 namespace {

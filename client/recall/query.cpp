@@ -4,8 +4,8 @@
 #include <functional>
 #include <stdexcept>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 
 namespace reprise {
 namespace {

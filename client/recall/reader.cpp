@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "proto/text/digest.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/mask.hpp"
+#include "base/secrets/mask.hpp"
+#include "base/text/digest.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

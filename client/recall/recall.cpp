@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/text/digest.hpp"
+#include "base/text/tokens.hpp"
 #include "client/recall/query.hpp"
 #include "client/recall/reader.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "client/hook/files.hpp"
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "proto/session_queries.hpp"
 
 namespace reprise {

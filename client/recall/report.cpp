@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/quote.hpp"
 #include "client/recall/reader.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/quote.hpp"
 
 namespace reprise {
 namespace {

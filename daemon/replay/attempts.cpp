@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text/tokens.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/compaction_policy.hpp"
@@ -11,7 +12,6 @@
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/usage.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 

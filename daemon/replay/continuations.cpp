@@ -1,5 +1,8 @@
 #include "daemon/replay/continuations.hpp"
 
+#include "base/secrets/mask.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/state_change.hpp"
@@ -8,9 +11,6 @@
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/continuations.hpp"
 #include "daemon/store/sessions.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {

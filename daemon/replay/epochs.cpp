@@ -5,6 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "base/secrets/mask.hpp"
+#include "base/text/digest.hpp"
+#include "base/text/lists.hpp"
 #include "daemon/replay/observed_reads.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/refusals.hpp"
@@ -14,9 +17,6 @@
 #include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/mask.hpp"
 
 namespace reprise {
 namespace {
@@ -42,7 +42,7 @@ std::vector<std::string> skill_paths(std::span<const ContextItem> items, Work& w
   std::vector<std::string> paths = skills_seen_in(items, work, workspace);
   for (const ContextItem& item : items) {
     if (item.seen_as || item.kind.value_or(Kind::skill) != Kind::skill) continue;
-    if (const LoadedSkill* known = workspace.recall(work, item)) {
+    if (const LoadedSkill* known = workspace.find_loaded(work, item)) {
       paths.push_back(known->copy.path);
     } else if (std::optional<SkillCopy> copy = workspace.read(item)) {
       paths.push_back(copy->path);
@@ -63,7 +63,7 @@ std::vector<LoadedSkill> skills_named(std::span<const ContextItem> items, const 
   }
   for (const ContextItem& item : items) {
     if (item.seen_as) continue;
-    const LoadedSkill* known = workspace.recall(work, item);
+    const LoadedSkill* known = workspace.find_loaded(work, item);
     if (std::optional<SkillCopy> copy = known != nullptr ? known->copy : workspace.read(item)) {
       skills.push_back(
           {std::move(*copy), item.host_restores == true ? HostCopy::restored : HostCopy::none});
@@ -104,7 +104,7 @@ std::map<std::string, std::size_t> brought_by_host(std::span<const ContextItem> 
   for (const ContextItem& item : present) {
     if (item.seen_as == Channel::output) {
       outputs.push_back(item);
-    } else if (const LoadedSkill* skill = workspace.recall(state.work, item)) {
+    } else if (const LoadedSkill* skill = workspace.find_loaded(state.work, item)) {
       std::size_t& bytes = from_host[skill->copy.path];
       bytes = std::max(bytes, found_in_host(skill->copy, state.context.skill(skill->copy.path),
                                             item, workspace.profile()));
@@ -124,7 +124,7 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
     return empty_replay(fact.session, true);
   if (fact.repeat) return hand_over(db_, fact);
 
-  const Workspace workspace = workspaces_.of(fact.session, Look::afresh);
+  const Workspace workspace = workspaces_.of(fact.session, Rescan::always);
   StateChange change(db_, fact);
   SessionState state = change.before();
   std::vector<ContextItem> kept = params.kept.value_or(std::vector<ContextItem>());
@@ -173,7 +173,8 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
   const Session& session = fact.session;
   const std::optional<std::string>& key = params.compaction_key;
   const bool same_context = key == session.compaction_key;
-  const Workspace workspace = workspaces_.of(session, same_context ? Look::watched : Look::afresh);
+  const Workspace workspace =
+      workspaces_.of(session, same_context ? Rescan::if_changed : Rescan::always);
   const PlanInputs inputs = workspace.plan_inputs(db_, session);
   StateChange change(db_, fact);
 
@@ -200,7 +201,7 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
 }
 
 Replay Epochs::preview(Session session) {
-  const Workspace workspace = workspaces_.of(session, Look::afresh);
+  const Workspace workspace = workspaces_.of(session, Rescan::always);
   PlanInputs inputs = workspace.plan_inputs(db_, session);
   inputs.in_parts = false;
   return as_preview(compact(store::load_state(db_, std::move(session)), {}, inputs));

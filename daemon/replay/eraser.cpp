@@ -11,7 +11,7 @@ namespace reprise {
 DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
                                      std::vector<Event>& events) {
   const SessionRef& ref = params.session;
-  const std::int64_t deleted = errands_.once("hide", [&] {
+  const std::int64_t deleted = jobs_.once("hide", [&] {
     const Timestamp now = current_time();
     const auto ids = store::forget_session(db_, ref, std::min(now, params.at.value_or(now)));
     if (ids.empty()) throw unknown_session(ref);
@@ -20,7 +20,7 @@ DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
     for (const std::string& id : ids) fs::remove(paths_.bookmark_copy(ref.host, id), ignored);
     return static_cast<std::int64_t>(ids.size());
   });
-  if (step()) errands_.come_back_after(flush_);
+  if (step()) jobs_.come_back_after(flush_);
   if (const auto cause = store::rewrite_if_small(db_); cause && params.thorough == true) {
     throw RpcError(
         ErrorCode::storage_failed,
@@ -42,7 +42,7 @@ bool Eraser::step() {
     store::flush_log(db_);
     store::erase_some(db_);
   }
-  flush_ = errands_.start([file = db_.file()] {
+  flush_ = jobs_.start([file = db_.file()] {
     Database db(file);
     db.run("PRAGMA user_version");  // Only a read opens the log.
     store::flush_log(db);
@@ -54,7 +54,7 @@ bool Eraser::step() {
 void Eraser::remove_old_copies() {
   std::error_code ignored;
   if (!fs::exists(paths_.bookmark_copies(), ignored)) return;
-  errands_.start([folder = paths_.bookmark_copies()] {
+  jobs_.start([folder = paths_.bookmark_copies()] {
     const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
     for (const fs::directory_entry& copy : fs::directory_iterator(folder)) {
       if (copy.last_write_time() < yesterday) fs::remove(copy);

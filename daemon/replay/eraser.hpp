@@ -6,15 +6,15 @@
 
 #include "daemon/replay/side_reads.hpp"
 #include "proto/daemon_methods.hpp"
-#include "proto/os/paths.hpp"
+#include "proto/paths.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise {
 
 class Eraser {
  public:
-  Eraser(Database& db, const Paths& paths, Errands& errands, const SideReads& side_reads)
-      : db_(db), paths_(paths), errands_(errands), side_reads_(side_reads) {}
+  Eraser(Database& db, const Paths& paths, BackgroundJobs& jobs, const SideReads& side_reads)
+      : db_(db), paths_(paths), jobs_(jobs), side_reads_(side_reads) {}
 
   /// It answers once all of the session is overwritten. The session is gone from the first try on.
   DeleteSession::Result remove(const DeleteSession::Params& params, std::vector<Event>& events);
@@ -28,9 +28,9 @@ class Eraser {
  private:
   Database& db_;
   const Paths& paths_;
-  Errands& errands_;
+  BackgroundJobs& jobs_;
   const SideReads& side_reads_;
-  std::shared_ptr<Errand> flush_;  ///< The latest, from the first step to the last.
+  std::shared_ptr<BackgroundJob> flush_;  ///< The latest, from the first step to the last.
 };
 
 }  // namespace reprise

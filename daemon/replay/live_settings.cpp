@@ -5,15 +5,15 @@
 
 #include <fmt/core.h>
 
-#include "client/hosts/profile.hpp"
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/names.hpp"
+#include "config/host_profile.hpp"
 #include "config/settings_reader.hpp"
 #include "config/summary_prompt.hpp"
 #include "config/text_file.hpp"
 #include "daemon/replay/log.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

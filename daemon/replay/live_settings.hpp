@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/os/watch.hpp"
 #include "config/settings.hpp"
-#include "proto/os/watch.hpp"
 #include "proto/problem.hpp"
 #include "proto/summarizer.hpp"
 

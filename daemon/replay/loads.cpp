@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "daemon/replay/observed_loads.hpp"
 #include "daemon/replay/observed_reads.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/session/transitions.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -32,23 +32,25 @@ LoadedSkill given_at(Timestamp time, SkillCopy copy, HostCopy host_copy = HostCo
 }
 
 /// Also says whether the context lacks any of them. `now` is for an item without a time.
-std::pair<SessionState, bool> with_sightings(SessionState state, std::span<const ContextItem> given,
-                                             Timestamp now, const Shelf& shelf, Disk disk) {
+std::pair<SessionState, bool> with_observed_skills(SessionState state,
+                                                   std::span<const ContextItem> given,
+                                                   Timestamp now, const SkillLocations& locations,
+                                                   Disk disk) {
   bool lacks_some = false;
   for (const ContextItem& item : given) {
     note_progress();
     const Timestamp time = item.at.value_or(now);
-    std::vector<Sighting> sightings;
+    std::vector<ObservedSkill> skills;
     if (item.seen_as == Channel::output) {
-      if (disk == Disk::answers) sightings = sight_reads(item, time, state, shelf);
-    } else if (std::optional<Sighting> sighting = sight_load(item, time, state, disk)) {
-      sightings.push_back(std::move(*sighting));
+      if (disk == Disk::answers) skills = skills_read_in(item, time, state, locations);
+    } else if (std::optional<ObservedSkill> found = skill_loaded_by(item, time, state, disk)) {
+      skills.push_back(std::move(*found));
     }
-    for (Sighting& sighting : sightings) {
+    for (ObservedSkill& found : skills) {
       // What a host may have restored by itself waits until its transcript shows that.
-      lacks_some = lacks_some || (time < state.session.compacted_at &&
-                                  sighting.skill.host_copy == HostCopy::none);
-      state = observe(std::move(state), std::move(sighting));
+      lacks_some = lacks_some ||
+                   (time < state.session.compacted_at && found.skill.host_copy == HostCopy::none);
+      state = observe(std::move(state), std::move(found));
     }
   }
   return {std::move(state), lacks_some};
@@ -103,11 +105,13 @@ Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
   if (fact.repeat) return fact.receipt();
   const Workspace workspace = workspaces_.of(fact.session);
   StateChange change(db_, fact);
-  const auto find = [before = change.before(), given = params.given, now = fact.time,
-                     shelf = Shelf{workspace.shared_catalog(), workspace.host_folder()}](
-                        Disk disk) { return with_sightings(before, given, now, shelf, disk); };
+  const auto find =
+      [before = change.before(), given = params.given, now = fact.time,
+       locations = SkillLocations{workspace.shared_catalog(), workspace.host_folder()}](Disk disk) {
+        return with_observed_skills(before, given, now, locations, disk);
+      };
   // A session's calls take turns, so its state is the same in each try.
-  auto [state, lacks_some] = workspace.errands().on_disk("sightings", "", find);
+  auto [state, lacks_some] = workspace.jobs().on_disk("skills", "", find);
   state.session.row = fact.session.row;  // But for this, if each try has created the session.
 
   const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
@@ -128,7 +132,7 @@ Receipt Loads::unload(Fact& fact, const UnloadSkill::Params& params) {
   if (fact.repeat) return fact.receipt();
   StateChange change(db_, fact);
   const Work& work = change.before().work;
-  const LoadedSkill* meant = workspaces_.of(fact.session).recall(work, {.name = params.name});
+  const LoadedSkill* meant = workspaces_.of(fact.session).find_loaded(work, {.name = params.name});
   std::vector<std::string> names;
   std::vector<std::string> paths;
   for (const LoadedSkill& skill : work.skills) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "config/text_file.hpp"
-#include "daemon/skills/printout.hpp"
+#include "daemon/skills/output_lines.hpp"
 #include "daemon/skills/skill_file.hpp"
 #include "daemon/skills/skill_folder.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -113,8 +113,8 @@ bool is_old_news(const LoadedSkill& skill, const LoadedSkill& known) {
 
 }  // namespace
 
-std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
-                                   const SessionState& state, Disk disk) {
+std::optional<ObservedSkill> skill_loaded_by(const ContextItem& item, Timestamp time,
+                                             const SessionState& state, Disk disk) {
   const std::string name = item.name.value_or(fs::path(item.path.value_or("")).filename());
   const bool has_text =
       item.text && !is_blank(*item.text) && item.text->size() <= max_text_file_size;
@@ -129,11 +129,11 @@ std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
     // The host's own copy after a compaction is no new load, and may be cut.
     if (const LoadedSkill* known = state.work.find_by_path(skill.copy.path)) skill = *known;
     skill.host_copy = HostCopy::restored;
-    return Sighting{std::move(skill), false};
+    return ObservedSkill{std::move(skill), false};
   }
   const auto knows_it = [&](const LoadedSkill& known) { return is_old_news(skill, known); };
   if (std::ranges::any_of(state.work.skills, knows_it)) return std::nullopt;
-  return Sighting{std::move(skill)};
+  return ObservedSkill{std::move(skill)};
 }
 
 SkillCopy uncaptured_skill(const std::string& name) {

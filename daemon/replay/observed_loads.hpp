@@ -5,15 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "daemon/errands/errands.hpp"
+#include "daemon/background/jobs.hpp"
 #include "daemon/session/transitions.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise {
 
 /// `item` was seen as anything but an output, at `time`. Nothing if the session knows as much.
-std::optional<Sighting> sight_load(const ContextItem& item, Timestamp time,
-                                   const SessionState& state, Disk disk);
+std::optional<ObservedSkill> skill_loaded_by(const ContextItem& item, Timestamp time,
+                                             const SessionState& state, Disk disk);
 
 /// A load of which only the name is known.
 SkillCopy uncaptured_skill(const std::string& name);

@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "daemon/skills/printout.hpp"
+#include "base/text/lines.hpp"
+#include "daemon/skills/output_lines.hpp"
 #include "daemon/skills/skill_folder.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {
@@ -24,9 +24,9 @@ struct ReadFile {
 
 /// Whether a SKILL.md that no catalog has is where some host looks, as a package's or a plugin's
 /// is. One that is anywhere else may be a draft that the model works on.
-bool is_installed(const fs::path& file, const Shelf& shelf) {
+bool is_installed(const fs::path& file, const SkillLocations& locations) {
   for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (folder == shelf.host_folder) return true;
+    if (folder == locations.host_folder) return true;
     if (folder.filename() == "skills" && folder.parent_path().filename().native().starts_with('.'))
       return true;
   }
@@ -35,27 +35,28 @@ bool is_installed(const fs::path& file, const Shelf& shelf) {
 
 class ReadFinder {
  public:
-  ReadFinder(const ContextItem& item, Timestamp time, const SessionState& state, const Shelf& shelf)
-      : item_(item), time_(time), state_(state), shelf_(shelf) {}
+  ReadFinder(const ContextItem& item, Timestamp time, const SessionState& state,
+             const SkillLocations& locations)
+      : item_(item), time_(time), state_(state), locations_(locations) {}
 
-  std::vector<Sighting> run() && {
+  std::vector<ObservedSkill> run() && {
     for (const std::string& pattern : item_.files.value_or(std::vector<std::string>())) {
       const fs::path path = state_.session.directory / fs::path(pattern);
       add_named(path);
       for (const fs::path& match : expand_pattern(path)) add_named(match);
     }
-    for (const Skill& skill : shelf_.catalog->all()) {
-      if (printout_.has_any(skill.fingerprint)) add_skill(skill.path, false);
+    for (const Skill& skill : locations_.catalog->all()) {
+      if (printed_.has_any(skill.fingerprint)) add_skill(skill.path, false);
     }
     // Namesakes and copies share lines, which go to the file that explains the output best.
     std::ranges::stable_sort(files_, std::greater(), [](const ReadFile& file) {
       return std::pair(file.lines_shown, file.named);
     });
-    std::vector<Sighting> sightings;
+    std::vector<ObservedSkill> skills;
     for (ReadFile& file : files_) {
-      if (std::optional<Sighting> sighting = sight(file)) sightings.push_back(std::move(*sighting));
+      if (std::optional<ObservedSkill> found = skill_in(file)) skills.push_back(std::move(*found));
     }
-    return sightings;
+    return skills;
   }
 
  private:
@@ -64,10 +65,10 @@ class ReadFinder {
     const std::string real = fs::canonical(path, error);
     if (error) return;
     if (ascii_lower(path.filename().native()) == "skill.md") {
-      const std::vector<Skill>& all = shelf_.catalog->all();
+      const std::vector<Skill>& all = locations_.catalog->all();
       if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
           state_.work.find_by_path(real) != nullptr ||
-          is_installed(path.lexically_normal(), shelf_))
+          is_installed(path.lexically_normal(), locations_))
         add_skill(path, true);
       return;
     }
@@ -97,22 +98,22 @@ class ReadFinder {
     // Reading a one-shot skill is not invoking it.
     if (!text || text->one_shot) return;
     if (!copy.folder.empty() && !text->name.empty()) copy.name = text->name;
-    const std::size_t shown = printout_.find(lines_of(text->text)).places.size();
+    const std::size_t shown = printed_.find(lines_of(text->text)).places.size();
     if (shown > 0) files_.push_back({std::move(copy), named, std::move(*text), shown});
   }
 
-  std::optional<Sighting> sight(ReadFile& file) {
+  std::optional<ObservedSkill> skill_in(ReadFile& file) {
     const std::vector<std::string_view> lines = lines_of(file.text.body);
-    const Printout::Match match = printout_.find(lines_of(file.text.text));
+    const OutputLines::Match match = printed_.find(lines_of(file.text.text));
     std::vector<bool> shown(match.shown.end() - std::ssize(lines), match.shown.end());
     const LoadedSkill* known = state_.work.find_by_path(file.copy.path);
     if (!is_a_read(file, lines, shown, known)) return std::nullopt;
-    printout_.claim(match);
+    printed_.claim(match);
 
     const std::vector<bool> shown_here = shown;
     if (known != nullptr && known->copy.is_partial()) {
       const std::array<std::string_view, 1> earlier{known->copy.body};
-      const std::vector<bool> before = Printout(earlier).find(lines).shown;
+      const std::vector<bool> before = OutputLines(earlier).find(lines).shown;
       for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = shown[i] || before[i];
     }
     const bool partial = std::ranges::count(shown, false) > 0;
@@ -131,8 +132,8 @@ class ReadFinder {
       return std::nullopt;
     if (!copy.folder.empty() && copy.files.empty() && copy.scripts.empty()) list_resources(copy);
     const Timestamp time = std::max(time_, known != nullptr ? known->last_given : 0);
-    return Sighting{{.copy = std::move(copy), .first_given = time, .last_given = time},
-                    shown == shown_here};
+    return ObservedSkill{{.copy = std::move(copy), .first_given = time, .last_given = time},
+                         shown == shown_here};
   }
 
   /// A file that the call does not name may merely be quoted, so more of it must be there.
@@ -146,24 +147,25 @@ class ReadFinder {
     }
     if (count == 0) return false;
     if (count == lines.size() || known != nullptr) return true;
-    return bytes >= shortest_part && (file.named || 2 * count >= printout_.size());
+    return bytes >= shortest_part && (file.named || 2 * count >= printed_.size());
   }
 
   const ContextItem& item_;
   Timestamp time_;
   const SessionState& state_;
-  const Shelf& shelf_;
+  const SkillLocations& locations_;
   std::string output_ = with_line_feeds(item_.text.value_or(""));
   std::array<std::string_view, 1> texts_{output_};
-  Printout printout_{texts_};
+  OutputLines printed_{texts_};
   std::vector<ReadFile> files_;
 };
 
 }  // namespace
 
-std::vector<Sighting> sight_reads(const ContextItem& item, Timestamp time,
-                                  const SessionState& state, const Shelf& shelf) {
-  return ReadFinder(item, time, state, shelf).run();
+std::vector<ObservedSkill> skills_read_in(const ContextItem& item, Timestamp time,
+                                          const SessionState& state,
+                                          const SkillLocations& locations) {
+  return ReadFinder(item, time, state, locations).run();
 }
 
 std::vector<std::string> skills_seen_in(std::span<const ContextItem> items, const Work& work,
@@ -173,13 +175,14 @@ std::vector<std::string> skills_seen_in(std::span<const ContextItem> items, cons
   for (const ContextItem& item : items) {
     if (item.seen_as == Channel::output) {
       if (item.text) outputs.emplace_back(*item.text);
-    } else if (const LoadedSkill* skill = item.seen_as ? workspace.recall(work, item) : nullptr) {
+    } else if (const LoadedSkill* skill =
+                   item.seen_as ? workspace.find_loaded(work, item) : nullptr) {
       paths.push_back(skill->copy.path);
     }
   }
-  const Printout printout(outputs);
+  const OutputLines printed(outputs);
   for (const LoadedSkill& skill : work.skills) {
-    if (printout.holds(skill.copy.body)) paths.push_back(skill.copy.path);
+    if (printed.holds(skill.copy.body)) paths.push_back(skill.copy.path);
   }
   return paths;
 }

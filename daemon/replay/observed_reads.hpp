@@ -12,15 +12,16 @@
 namespace reprise {
 
 /// Where the skills that an output may show are.
-struct Shelf {
+struct SkillLocations {
   std::shared_ptr<const Catalog> catalog;
   fs::path host_folder;
 };
 
 /// The skills and reference files of which `item`, an output seen at `time`, shows more than the
 /// header. Each has the lines of its earlier reads too.
-std::vector<Sighting> sight_reads(const ContextItem& item, Timestamp time,
-                                  const SessionState& state, const Shelf& shelf);
+std::vector<ObservedSkill> skills_read_in(const ContextItem& item, Timestamp time,
+                                          const SessionState& state,
+                                          const SkillLocations& locations);
 
 /// The paths of the skills in `work` that the observed ones of `items` hold: a load by its path or
 /// name, and outputs by having all the skill's lines between them.

@@ -17,10 +17,9 @@ std::shared_ptr<const Offer> Offers::of(const std::shared_ptr<const Catalog>& ca
     kept_.splice(kept_.begin(), kept_, known);
   } else {
     // A call needs at most two, of which one is for an addition.
-    kept_.push_front(
-        errands_.compute(fmt::format("offer {}", terms.listed.size()), [catalog, terms] {
-          return Kept{catalog, terms, std::make_shared<const Offer>(make_offer(*catalog, terms))};
-        }));
+    kept_.push_front(jobs_.compute(fmt::format("offer {}", terms.listed.size()), [catalog, terms] {
+      return Kept{catalog, terms, std::make_shared<const Offer>(make_offer(*catalog, terms))};
+    }));
     if (kept_.size() > most_kept) kept_.pop_back();
   }
   return kept_.front().offer;

@@ -4,14 +4,14 @@
 #include <list>
 #include <memory>
 
-#include "daemon/errands/errands.hpp"
+#include "daemon/background/jobs.hpp"
 #include "daemon/session/offer.hpp"
 
 namespace reprise {
 
 class Offers {
  public:
-  explicit Offers(Errands& errands) : errands_(errands) {}
+  explicit Offers(BackgroundJobs& jobs) : jobs_(jobs) {}
 
   std::shared_ptr<const Offer> of(const std::shared_ptr<const Catalog>& catalog,
                                   const OfferTerms& terms);
@@ -23,7 +23,7 @@ class Offers {
     std::shared_ptr<const Offer> offer;
   };
 
-  Errands& errands_;
+  BackgroundJobs& jobs_;
   std::list<Kept> kept_;  ///< Most recently used first.
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "daemon/session/announcement.hpp"
 #include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"

@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/text/tokens.hpp"
 #include "config/text_file.hpp"
 #include "daemon/replay/repository.hpp"
 #include "daemon/store/pins.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -45,7 +45,7 @@ void use_own_file(Pin& pin, const std::string& project, const std::vector<std::s
 
 }  // namespace
 
-std::vector<Pin> with_current_texts(Errands& errands, std::vector<Pin> pins,
+std::vector<Pin> with_current_texts(BackgroundJobs& jobs, std::vector<Pin> pins,
                                     std::int64_t total_tokens, const Worktrees& worktrees) {
   std::int64_t used = 0;
   for (Pin& pin : pins) {
@@ -61,7 +61,7 @@ std::vector<Pin> with_current_texts(Errands& errands, std::vector<Pin> pins,
         return own;
       };
       const std::string subject = fmt::format("{} {} {}", pin.row, worktrees.own, *pin.info.file);
-      pin = errands.on_disk_or_known("pinned file", subject, read);
+      pin = jobs.on_disk_or_known("pinned file", subject, read);
     }
     pin.info.tokens = estimate_tokens(pin.info.text.value_or(""));
     if (!pin.info.file && pin.info.author == Author::user) used += pin.info.tokens;
@@ -79,22 +79,22 @@ std::vector<Pin> with_current_texts(Errands& errands, std::vector<Pin> pins,
   return pins;
 }
 
-std::vector<std::string> worktrees_at(Errands& errands, const std::string& project) {
-  return errands.on_disk_or_known("worktrees", project, [project](Disk disk) {
+std::vector<std::string> worktrees_at(BackgroundJobs& jobs, const std::string& project) {
+  return jobs.on_disk_or_known("worktrees", project, [project](Disk disk) {
     return disk == Disk::answers ? worktrees_of(project) : std::vector{project};
   });
 }
 
-std::vector<Pin> pins_in_force(Database& db, Errands& errands, const std::string& project,
+std::vector<Pin> pins_in_force(Database& db, BackgroundJobs& jobs, const std::string& project,
                                const std::vector<Pin>& own, std::int64_t total_tokens) {
   std::vector<Pin> pins = store::project_pins(db, store::all_projects);
   Worktrees worktrees{.own = project};
-  if (store::has_project_pins(db)) worktrees.all = worktrees_at(errands, project);
+  if (store::has_project_pins(db)) worktrees.all = worktrees_at(jobs, project);
   // 0.1.0 stored a pin under the worktree that it was set in.
   for (const std::string& worktree : worktrees.all)
     std::ranges::move(store::project_pins(db, worktree), std::back_inserter(pins));
   pins.insert(pins.end(), own.begin(), own.end());
-  return with_current_texts(errands, std::move(pins), total_tokens, worktrees);
+  return with_current_texts(jobs, std::move(pins), total_tokens, worktrees);
 }
 
 }  // namespace reprise

@@ -7,14 +7,14 @@
 
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
+#include "base/text/tokens.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/pins.hpp"
 #include "daemon/store/sessions.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -22,19 +22,19 @@ namespace {
 constexpr std::size_t longest_pin_name = 100;
 
 /// With its text and tokens, but no name yet.
-Pin pin_from(Errands& errands, const SetPin::Params& params, PinScope scope,
+Pin pin_from(BackgroundJobs& jobs, const SetPin::Params& params, PinScope scope,
              const fs::path& directory) {
   Pin pin{.info = {
               .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
   if (params.file) {
     const fs::path file = (directory / *params.file).lexically_normal();
     pin.info.file = file;
-    pin.real_path = errands.on_disk("pinned file", file.native(), [file](Disk disk) {
+    pin.real_path = jobs.on_disk("pinned file", file.native(), [file](Disk disk) {
       std::error_code error;
       return disk == Disk::answers ? fs::canonical(file, error) : file;
     });
   }
-  pin = with_current_texts(errands, {pin}, std::numeric_limits<std::int64_t>::max()).front();
+  pin = with_current_texts(jobs, {pin}, std::numeric_limits<std::int64_t>::max()).front();
   if (pin.info.problem)
     throw bad_field("file", fmt::format("{}: {}", pin.info.file.value_or(""), *pin.info.problem));
   return pin;
@@ -45,7 +45,7 @@ Pin pin_from(Errands& errands, const SetPin::Params& params, PinScope scope,
 SetPin::Result Pins::set(const SetPin::Params& params) {
   Transaction transaction(db_);
   const Place place = place_of(params.session, params.directory, IfUnknown::create, params.global);
-  Pin pin = pin_from(errands_, params, place.scope, place.directory);
+  Pin pin = pin_from(jobs_, params, place.scope, place.directory);
   PinInfo& info = pin.info;
   info.name = one_line(params.name ? *params.name : made_up_name(pin, place.pins));
   if (info.name.empty() || (params.name && info.name.size() > longest_pin_name))
@@ -72,7 +72,7 @@ SetPin::Result Pins::set(const SetPin::Params& params) {
   if (replaced != nullptr) store::remove_pin(db_, *replaced);
   store::add_pin(db_,
                  place.scope == PinScope::global ? store::all_projects
-                                                 : worktrees_at(errands_, place.project).front(),
+                                                 : worktrees_at(jobs_, place.project).front(),
                  place.row(), pin);
   transaction.commit();
   publish(SetPin::method, place);
@@ -146,7 +146,7 @@ Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
   }
   place.total_tokens = settings_.for_host(ref ? ref->host : "").pins.total_tokens;
   place.pins = pins_in_force(
-      db_, errands_, place.project,
+      db_, jobs_, place.project,
       place.session ? store::session_pins(db_, place.session->row) : std::vector<Pin>(),
       place.total_tokens);
   return place;

@@ -12,9 +12,9 @@ namespace reprise {
 
 class Pins {
  public:
-  Pins(Database& db, Errands& errands, const Places& places, const LiveSettings& settings,
+  Pins(Database& db, BackgroundJobs& jobs, const Places& places, const LiveSettings& settings,
        std::vector<Event>& events)
-      : db_(db), errands_(errands), places_(places), settings_(settings), events_(events) {}
+      : db_(db), jobs_(jobs), places_(places), settings_(settings), events_(events) {}
 
   SetPin::Result set(const SetPin::Params& params);
   Nothing remove(const RemovePin::Params& params);
@@ -44,7 +44,7 @@ class Pins {
   void publish(std::string_view method, const Place& place);
 
   Database& db_;
-  Errands& errands_;
+  BackgroundJobs& jobs_;
   const Places& places_;
   const LiveSettings& settings_;
   std::vector<Event>& events_;

@@ -20,7 +20,7 @@ bool is_gone(const std::string& folder) {
 }  // namespace
 
 std::string Places::project_at(const std::string& directory) const {
-  std::string project = errands_.on_disk_or_known("project", directory, [directory](Disk disk) {
+  std::string project = jobs_.on_disk_or_known("project", directory, [directory](Disk disk) {
     return disk == Disk::answers ? project_of(directory).string() : "";
   });
   if (!project.empty()) return project;
@@ -34,7 +34,7 @@ std::optional<std::string> Places::branch_at(const Session& session) const {
   const auto look = [project = session.project, known = session.branch](Disk disk) {
     return disk == Disk::answers ? branch_of(project) : known;
   };
-  return errands_.on_disk("branch", session.project, look);
+  return jobs_.on_disk("branch", session.project, look);
 }
 
 Session Places::updated(Session session, const SessionRef& ref) const {
@@ -58,7 +58,7 @@ bool Places::has_moved(const Session& session, const std::string& directory) con
     const std::string project = project_of(directory);
     return project != earlier && repository_of(project) == repository_of(earlier);
   };
-  return errands_.on_disk("move", directory, check);
+  return jobs_.on_disk("move", directory, check);
 }
 
 void Places::follow_rename(const Session& session, const std::string& earlier_project) const {
@@ -66,7 +66,7 @@ void Places::follow_rename(const Session& session, const std::string& earlier_pr
   const auto check = [earlier_project](Disk disk) {
     return disk == Disk::answers && is_gone(earlier_project);
   };
-  if (!errands_.on_disk("rename", earlier_project, check)) return;
+  if (!jobs_.on_disk("rename", earlier_project, check)) return;
   for (const Pin& pin : store::project_pins(db_, earlier_project))
     store::add_pin(db_, session.project, session.row, pin);
   store::move_files(db_, session, earlier_project, session.project);

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "daemon/errands/errands.hpp"
+#include "daemon/background/jobs.hpp"
 #include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
 
@@ -12,7 +12,7 @@ namespace reprise {
 
 class Places {
  public:
-  Places(Database& db, Errands& errands) : db_(db), errands_(errands) {}
+  Places(Database& db, BackgroundJobs& jobs) : db_(db), jobs_(jobs) {}
 
   /// If the directory does not answer, it is the nearest project above it that is known.
   [[nodiscard]] std::string project_at(const std::string& directory) const;
@@ -33,7 +33,7 @@ class Places {
   [[nodiscard]] bool has_moved(const Session& session, const std::string& directory) const;
 
   Database& db_;
-  Errands& errands_;
+  BackgroundJobs& jobs_;
   /// By directory. A session that has one as its project looks again at each call.
   mutable std::map<std::string, std::string> guesses_;
 };

@@ -1,8 +1,8 @@
 #include "daemon/replay/repository.hpp"
 
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 
 namespace reprise {
 namespace {

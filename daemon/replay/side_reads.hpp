@@ -4,20 +4,20 @@
 #include <memory>
 #include <string>
 
-#include "daemon/errands/errands.hpp"
+#include "daemon/background/jobs.hpp"
 #include "daemon/store/database.hpp"
 
 namespace reprise {
 
 class SideReads {
  public:
-  SideReads(const Database& db, Errands& errands)
-      : file_(std::make_shared<const std::filesystem::path>(db.file())), errands_(errands) {}
+  SideReads(const Database& db, BackgroundJobs& jobs)
+      : file_(std::make_shared<const std::filesystem::path>(db.file())), jobs_(jobs) {}
 
-  /// The answer of `query(Database&)`, as JSON. It must be the last errand of its call.
+  /// The answer of `query(Database&)`, as JSON. It must be the last job of its call.
   template <class Query>
   json::value answer(const Query& query) {
-    return std::move(*errands_.compute("side read", [file = file_, query] {
+    return std::move(*jobs_.compute("side read", [file = file_, query] {
       Database db(*file);
       const Transaction reading(db, Transaction::Intent::read);
       return std::make_shared<json::value>(encode(query(db)));
@@ -28,8 +28,8 @@ class SideReads {
   [[nodiscard]] bool any_under_way() const { return file_.use_count() > 1; }
 
  private:
-  std::shared_ptr<const std::filesystem::path> file_;  ///< Each errand holds it.
-  Errands& errands_;
+  std::shared_ptr<const std::filesystem::path> file_;  ///< Each job holds it.
+  BackgroundJobs& jobs_;
 };
 
 }  // namespace reprise

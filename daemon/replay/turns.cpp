@@ -27,7 +27,7 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   StateChange change(db_, fact);
   Outcome outcome = settle(change.before(), fact.key, inputs);
   change.commit(std::move(outcome.state));
-  if (params.words) thread_.add_words(fact, {*params.words});
+  if (params.words) activity_.add_words(fact, {*params.words});
   return hand_over(db_, fact, std::move(outcome.omitted));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "daemon/replay/activity.hpp"
 #include "daemon/replay/continuations.hpp"
 #include "daemon/replay/fact.hpp"
-#include "daemon/replay/thread.hpp"
 #include "daemon/replay/workspace.hpp"
 #include "proto/activity.hpp"
 #include "proto/session_facts.hpp"
@@ -12,12 +12,12 @@ namespace reprise {
 /// The facts of a session's ordinary course: its start, its messages and its requests.
 class Turns {
  public:
-  Turns(Database& db, const Places& places, const Workspaces& workspaces, Thread& thread,
+  Turns(Database& db, const Places& places, const Workspaces& workspaces, Activity& activity,
         Continuations& continuations)
       : db_(db),
         places_(places),
         workspaces_(workspaces),
-        thread_(thread),
+        activity_(activity),
         continuations_(continuations) {}
 
   Replay message(Fact& fact, const ReportMessage::Params& params);
@@ -32,7 +32,7 @@ class Turns {
   Database& db_;
   const Places& places_;
   const Workspaces& workspaces_;
-  Thread& thread_;
+  Activity& activity_;
   Continuations& continuations_;
 };
 

@@ -4,20 +4,20 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
 #include "config/text_file.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/skills/skill_folder.hpp"
 #include "daemon/store/sessions.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
 
 /// Throws UnusableSkill.
-SkillCopy copy_by_errand(Errands& errands, const fs::path& path, const std::string& project) {
-  return errands.on_disk("skill", path.native(), [path, project](Disk disk) {
+SkillCopy copy_by_job(BackgroundJobs& jobs, const fs::path& path, const std::string& project) {
+  return jobs.on_disk("skill", path.native(), [path, project](Disk disk) {
     if (disk == Disk::hangs) throw UnusableSkill("its folder does not answer");
     return copy_skill(path, project);
   });
@@ -37,23 +37,24 @@ RpcError refused(const std::string& name, std::string_view cause) {
 
 }  // namespace
 
-Workspace::Workspace(const Services& services, Viewpoint viewpoint, std::string project, Look look)
+Workspace::Workspace(const Services& services, SearchScope scope, std::string project,
+                     Rescan rescan)
     : services_(services),
-      viewpoint_(std::move(viewpoint)),
+      scope_(std::move(scope)),
       project_(std::move(project)),
-      settings_(services.settings.for_host(viewpoint_.host)),
-      profile_(profile_of(viewpoint_.host)),
-      catalog_(services.library.catalog(viewpoint_, settings_.skills, look)) {}
+      settings_(services.settings.for_host(scope_.host)),
+      profile_(profile_of(scope_.host)),
+      catalog_(services.library.catalog(scope_, settings_.skills, rescan)) {}
 
 bool Workspace::prepare_suggestions() const {
   if (!settings_.skills.suggest.value_or(profile_.suggest)) return false;
   if (!catalog_->has_matcher())
-    errands().compute("matcher", [catalog = catalog_] { return &catalog->matcher(); });
+    jobs().compute("matcher", [catalog = catalog_] { return &catalog->matcher(); });
   return catalog_->has_matcher();  // It may be another catalog's that was built.
 }
 
 fs::path Workspace::host_folder() const {
-  return locate(profile_.folder, viewpoint_.variables());
+  return locate(profile_.folder, scope_.variables());
 }
 
 PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
@@ -65,7 +66,7 @@ PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
           [this](const Skill& skill) { return copy_if_usable(skill.path, skill.project); },
       .read_pins =
           [this, &db, project = session.project](const std::vector<Pin>& own) {
-            return pins_in_force(db, errands(), project, own, settings_.pins.total_tokens);
+            return pins_in_force(db, jobs(), project, own, settings_.pins.total_tokens);
           },
       .state_of_file = [this](const SkillCopy& skill) { return state_of_file(skill); },
       .offer = [this](const OfferTerms& terms) { return services_.offers.of(catalog_, terms); }};
@@ -88,13 +89,13 @@ FileState Workspace::state_of_file(const SkillCopy& skill) const {
     if (!body) return FileState::gone;
     return source_digest(*body) == then ? FileState::same : FileState::changed;
   };
-  return errands().on_disk("change", skill.path, compare);
+  return jobs().on_disk("change", skill.path, compare);
 }
 
 std::optional<SkillCopy> Workspace::copy_if_usable(const fs::path& path,
                                                    const std::string& project) const {
   try {
-    return copy_by_errand(errands(), path, project);
+    return copy_by_job(jobs(), path, project);
   } catch (const UnusableSkill&) {
     return std::nullopt;
   }
@@ -114,16 +115,16 @@ const Skill& Workspace::require(const std::string& name, Invoker invoker) const 
 
 SkillCopy Workspace::copy_of(const Skill& skill) const {
   try {
-    return copy_by_errand(errands(), skill.path, skill.project);
+    return copy_by_job(jobs(), skill.path, skill.project);
   } catch (const UnusableSkill& unusable) {
     throw refused(skill.name(), fmt::format("cannot be read: {}: {}", skill.path, unusable.what()));
   }
 }
 
 std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant) const {
-  const fs::path place = fs::path(viewpoint_.directory) / item.path.value_or("");
+  const fs::path place = fs::path(scope_.directory) / item.path.value_or("");
   const bool in_project = is_inside(project_, place.lexically_normal()) ||
-                          is_inside(viewpoint_.directory, place.lexically_normal());
+                          is_inside(scope_.directory, place.lexically_normal());
   std::optional<SkillCopy> copy =
       item.path ? copy_if_usable(place, in_project ? project_ : "") : std::nullopt;
   if (const Skill* skill = item.name ? catalog_->find(*item.name) : nullptr;
@@ -145,11 +146,11 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant
   return copy;
 }
 
-const LoadedSkill* Workspace::recall(const Work& work, const ContextItem& item) const {
+const LoadedSkill* Workspace::find_loaded(const Work& work, const ContextItem& item) const {
   if (item.path) {
-    const fs::path place = fs::path(viewpoint_.directory) / *item.path;
+    const fs::path place = fs::path(scope_.directory) / *item.path;
     if (const LoadedSkill* skill = skill_at(work, place)) return skill;
-    const auto [real, exists] = errands().on_disk("path", place.native(), [place](Disk disk) {
+    const auto [real, exists] = jobs().on_disk("path", place.native(), [place](Disk disk) {
       if (disk == Disk::hangs) return std::pair(place.lexically_normal(), false);
       std::error_code error;
       return std::pair(fs::weakly_canonical(place, error), fs::exists(place, error));
@@ -174,11 +175,10 @@ RpcError Workspace::unknown_skill(const std::string& name) const {
     if (fs::path(problem.path).parent_path().filename() != name) continue;
     return refused(name, fmt::format("is not usable: {}: {}", problem.path, problem.reason));
   }
-  std::string cause = viewpoint_.trusted
-                          ? ""
-                          : "; the host does not trust this project, so its skills are not served";
+  std::string cause =
+      scope_.trusted ? "" : "; the host does not trust this project, so its skills are not served";
   for (const Problem& problem : catalog_->problems()) {
-    if (problem.path == viewpoint_.directory)
+    if (problem.path == scope_.directory)
       cause = fmt::format("; {}: {}", problem.path, problem.reason);
   }
   std::vector<std::string> names;
@@ -187,20 +187,20 @@ RpcError Workspace::unknown_skill(const std::string& name) const {
           near_names(name, names)};
 }
 
-Workspace Workspaces::of(const Session& session, Look look) const {
+Workspace Workspaces::of(const Session& session, Rescan rescan) const {
   return {services_,
           {session.directory, session.host, session.setup, session.trusted},
           session.project,
-          look};
+          rescan};
 }
 
 Workspace Workspaces::at(const std::string& directory, const std::optional<std::string>& host,
                          const std::optional<HostSetup>& setup, std::optional<bool> trusted) const {
-  Viewpoint viewpoint{normal_directory("directory", directory), host.value_or(""),
-                      setup.value_or(HostSetup())};
-  std::string project = places_.project_at(viewpoint.directory);
-  viewpoint.trusted = trusted ? *trusted : store::is_trusted(db_, project, host);
-  return {services_, std::move(viewpoint), std::move(project), Look::watched};
+  SearchScope scope{normal_directory("directory", directory), host.value_or(""),
+                    setup.value_or(HostSetup())};
+  std::string project = places_.project_at(scope.directory);
+  scope.trusted = trusted ? *trusted : store::is_trusted(db_, project, host);
+  return {services_, std::move(scope), std::move(project), Rescan::if_changed};
 }
 
 }  // namespace reprise

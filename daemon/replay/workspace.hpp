@@ -21,23 +21,23 @@ namespace reprise {
 /// Which of several skills a bare name means.
 enum class Namesake : std::uint8_t { hosts_own, offered };
 
-/// Whatever touches a file in here is an errand.
+/// Whatever touches a file in here is a job.
 class Workspace {
  public:
   /// What outlives a call.
   struct Services {
-    Errands& errands;
+    BackgroundJobs& jobs;
     SkillLibrary& library;
     Offers& offers;
     const LiveSettings& settings;
   };
 
-  Workspace(const Services& services, Viewpoint viewpoint, std::string project, Look look);
+  Workspace(const Services& services, SearchScope scope, std::string project, Rescan rescan);
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const std::shared_ptr<const Catalog>& shared_catalog() const { return catalog_; }
-  [[nodiscard]] bool is_trusted() const { return viewpoint_.trusted; }
-  [[nodiscard]] Errands& errands() const { return services_.errands; }
+  [[nodiscard]] bool is_trusted() const { return scope_.trusted; }
+  [[nodiscard]] BackgroundJobs& jobs() const { return services_.jobs; }
 
   /// Whether the session is to get suggestions. If so, the catalog is ready to make them quickly.
   [[nodiscard]] bool prepare_suggestions() const;
@@ -59,7 +59,7 @@ class Workspace {
                                               Namesake meant = Namesake::hosts_own) const;
 
   /// The skill in `work` that `item` means. May be null.
-  [[nodiscard]] const LoadedSkill* recall(const Work& work, const ContextItem& item) const;
+  [[nodiscard]] const LoadedSkill* find_loaded(const Work& work, const ContextItem& item) const;
 
   [[nodiscard]] RpcError unknown_skill(const std::string& name) const;
 
@@ -69,7 +69,7 @@ class Workspace {
   [[nodiscard]] FileState state_of_file(const SkillCopy& skill) const;
 
   Services services_;
-  Viewpoint viewpoint_;
+  SearchScope scope_;
   std::string project_;
   const Settings& settings_;
   const HostProfile& profile_;
@@ -82,7 +82,7 @@ class Workspaces {
   Workspaces(Database& db, const Places& places, const Workspace::Services& services)
       : db_(db), places_(places), services_(services) {}
 
-  [[nodiscard]] Workspace of(const Session& session, Look look = Look::watched) const;
+  [[nodiscard]] Workspace of(const Session& session, Rescan rescan = Rescan::if_changed) const;
 
   /// For a call's parameters.
   [[nodiscard]] Workspace at(const std::string& directory, const std::optional<std::string>& host,

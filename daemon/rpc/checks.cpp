@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "proto/codec.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

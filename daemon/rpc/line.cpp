@@ -74,7 +74,7 @@ json::value Line::run(std::string_view method, const json::value& params,
   if (!call.due && place.origin_ == Place::Origin::client && method.starts_with("session."))
     call.due = call.arrived + std::chrono::milliseconds(1100);
 
-  errands_.begin(call);
+  jobs_.begin(call);
   place.hurry_others();
   if (turn_is_over() || place.is_behind_another()) throw NotYet();  // NOLINT(*-exception-baseclass)
   turn_has_calls_ = true;

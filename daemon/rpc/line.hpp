@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/errands/errands.hpp"
+#include "daemon/background/jobs.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
@@ -49,7 +49,7 @@ class Line {
   };
 
   /// `wake` is called when a place begins to wait, or leaves others waiting.
-  Line(Errands& errands, std::function<void()> wake) : errands_(errands), wake_(std::move(wake)) {}
+  Line(BackgroundJobs& jobs, std::function<void()> wake) : jobs_(jobs), wake_(std::move(wake)) {}
 
   /// Begins a turn on the thread. Once one has lasted a few milliseconds, its further calls wait.
   void begin_turn();
@@ -60,7 +60,7 @@ class Line {
                   const std::function<json::value()>& handler);
 
  private:
-  Errands& errands_;
+  BackgroundJobs& jobs_;
   std::function<void()> wake_;
   std::uint64_t arrivals_ = 0;
   std::map<std::uint64_t, Place*> waiting_;  ///< By number.

@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "base/os/process.hpp"
 #include "daemon/replay/log.hpp"
 #include "daemon/rpc/binder.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
-#include "proto/os/process.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -47,11 +47,11 @@ Service::Service(Paths paths, const WatchFactory& make_watch,
     : paths_(std::move(paths)),
       read_watch_events_(std::move(read_watch_events)),
       db_(store::open(paths_.database())),
-      errands_(wake),
-      line_(errands_, wake),
+      jobs_(wake),
+      line_(jobs_, wake),
       upgrade_(paths_.awaited_version()),
       settings_(paths_.settings, make_watch),
-      library_(make_watch, errands_),
+      library_(make_watch, jobs_),
       spool_(paths_.spool(), make_watch, line_) {
   bind_methods();
   catch_up();
@@ -89,9 +89,9 @@ void Service::bind_methods() {
   bind.fact<TakePending>(turns_, &Turns::pending);
   bind.fact<TakeContext>(turns_, &Turns::context);
   bind.call<DeleteSession>(*this, &Service::remove);
-  bind.fact<ReportActivity>(thread_, &Thread::activity);
-  bind.call<GetWords>(thread_, &Thread::words);
-  bind.call<WithdrawText>(thread_, &Thread::withdraw);
+  bind.fact<ReportActivity>(activity_, &Activity::report);
+  bind.call<GetWords>(activity_, &Activity::words);
+  bind.call<WithdrawText>(activity_, &Activity::withdraw);
   bind.call<OfferContinuation>(continuations_, &Continuations::offer);
   bind.call<CancelContinuation>(continuations_, &Continuations::cancel);
   bind.call<ListContinuations>(continuations_, &Continuations::list);

@@ -22,7 +22,7 @@
 #include "daemon/rpc/spool_reader.hpp"
 #include "daemon/rpc/upgrade.hpp"
 #include "proto/daemon_methods.hpp"
-#include "proto/os/paths.hpp"
+#include "proto/paths.hpp"
 #include "proto/router.hpp"
 
 namespace reprise {
@@ -70,29 +70,29 @@ class Service {
   std::function<void()> read_watch_events_;
 
   Database db_;
-  Errands errands_;
+  BackgroundJobs jobs_;
   Line line_;
   UpgradeGate upgrade_;
   LiveSettings settings_;
   SkillLibrary library_;
   SpoolReader spool_;
-  Offers offers_{errands_};
-  Places places_{db_, errands_};
-  Workspaces workspaces_{db_, places_, {errands_, library_, offers_, settings_}};
-  SideReads side_reads_{db_, errands_};
-  Eraser eraser_{db_, paths_, errands_, side_reads_};
+  Offers offers_{jobs_};
+  Places places_{db_, jobs_};
+  Workspaces workspaces_{db_, places_, {jobs_, library_, offers_, settings_}};
+  SideReads side_reads_{db_, jobs_};
+  Eraser eraser_{db_, paths_, jobs_, side_reads_};
   Retention retention_{db_, settings_, eraser_};
 
   Ledger ledger_{db_, places_, settings_, response_.events};
-  Thread thread_{db_, errands_, settings_};
+  Activity activity_{db_, jobs_, settings_};
   Continuations continuations_{db_, places_, workspaces_};
-  Turns turns_{db_, places_, workspaces_, thread_, continuations_};
+  Turns turns_{db_, places_, workspaces_, activity_, continuations_};
   Loads loads_{db_, workspaces_};
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
   Branches branches_{db_, places_, workspaces_};
   Claims claims_{db_, places_};
-  Pins pins_{db_, errands_, places_, settings_, response_.events};
+  Pins pins_{db_, jobs_, places_, settings_, response_.events};
   SessionQueries sessions_{db_, side_reads_, places_, epochs_, settings_};
   SkillQueries skills_{workspaces_};
   Router router_;

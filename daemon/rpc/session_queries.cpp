@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/lines.hpp"
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/guidance.hpp"
@@ -13,7 +14,6 @@
 #include "daemon/store/state.hpp"
 #include "daemon/store/threads.hpp"
 #include "daemon/store/usage.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

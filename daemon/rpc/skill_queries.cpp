@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/text/names.hpp"
 #include "daemon/skills/skill_folder.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {
@@ -50,7 +50,7 @@ ListSkills::Result listing_of(const Catalog& catalog, const ListSkills::Params& 
 json::value SkillQueries::list(const ListSkills::Params& params) const {
   const Workspace workspace =
       workspaces_.at(params.directory, params.host, params.setup, params.trusted);
-  return std::move(*workspace.errands().compute(
+  return std::move(*workspace.jobs().compute(
       "list", [catalog = workspace.shared_catalog(), params, trusted = workspace.is_trusted()] {
         ListSkills::Result result = listing_of(*catalog, params);
         if (!trusted) result.trusted = false;
@@ -61,13 +61,13 @@ json::value SkillQueries::list(const ListSkills::Params& params) const {
 MatchSkills::Result SkillQueries::match(const MatchSkills::Params& params) const {
   const Workspace workspace =
       workspaces_.at(params.directory, params.host, params.setup, params.trusted);
-  return workspace.errands().compute("match",
-                                     [catalog = workspace.shared_catalog(), text = params.text] {
-                                       MatchSkills::Result result;
-                                       for (const auto& [skill, score] : catalog->suggest(text))
-                                         result.matches.push_back({skill->name(), score});
-                                       return result;
-                                     });
+  return workspace.jobs().compute("match",
+                                  [catalog = workspace.shared_catalog(), text = params.text] {
+                                    MatchSkills::Result result;
+                                    for (const auto& [skill, score] : catalog->suggest(text))
+                                      result.matches.push_back({skill->name(), score});
+                                    return result;
+                                  });
 }
 
 GetSkill::Result SkillQueries::get(const GetSkill::Params& params) const {
@@ -88,7 +88,7 @@ ReadSkillFile::Result SkillQueries::read(const ReadSkillFile::Params& params) co
         throw FileError(file, std::errc::timed_out, "its folder does not answer");
       return read_inside(folder, file);
     };
-    return {.text = workspace.errands().on_disk("file", params.file, read_it)};
+    return {.text = workspace.jobs().on_disk("file", params.file, read_it)};
   } catch (const FileError& error) {
     std::vector<std::string> files = skill.files;
     files.insert(files.end(), skill.scripts.begin(), skill.scripts.end());

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
 #include "daemon/replay/log.hpp"
 #include "proto/error.hpp"
-#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {

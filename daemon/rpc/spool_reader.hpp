@@ -7,8 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/os/watch.hpp"
 #include "daemon/rpc/line.hpp"
-#include "proto/os/watch.hpp"
 #include "proto/problem.hpp"
 #include "proto/router.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "proto/os/file.hpp"
+#include "base/os/file.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/os/process.hpp"
 #include "proto/framing.hpp"
-#include "proto/os/process.hpp"
 
 namespace reprise {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/file.hpp"
-#include "proto/os/lock_record.hpp"
-#include "proto/os/socket.hpp"
+#include "base/os/file.hpp"
+#include "base/os/socket.hpp"
+#include "proto/lock_record.hpp"
 
 namespace reprise {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "proto/os/file_lock.hpp"
-#include "proto/os/paths.hpp"
+#include "base/os/file_lock.hpp"
+#include "proto/paths.hpp"
 
 namespace reprise {
 

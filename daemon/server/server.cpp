@@ -22,11 +22,11 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 
+#include "base/os/process.hpp"
+#include "base/os/signals.hpp"
+#include "base/os/socket.hpp"
+#include "base/os/systemd.hpp"
 #include "daemon/server/connection_limits.hpp"
-#include "proto/os/process.hpp"
-#include "proto/os/signals.hpp"
-#include "proto/os/socket.hpp"
-#include "proto/os/systemd.hpp"
 
 namespace reprise {
 namespace {
@@ -229,11 +229,11 @@ class Server {
     return asio::async_initiate<const asio::use_awaitable_t<>&, void()>(park, asio::use_awaitable);
   }
 
-  /// While anything waits, the bell also rings by the clock, since an errand may never end.
+  /// While anything waits, the bell also rings by the clock, since a job may never end.
   asio::awaitable<void> attend() {
     for (;;) {
       co_await bell_.next_ring();
-      // Before the look, or it would put off the ring of an errand that ends after that.
+      // Before the look, or it would put off the ring of a job that ends after that.
       bell_.timer().start(20ms);
       const bool spool_waits = callbacks_.catch_up();
       std::erase_if(waiting_, [](const Waiting& each) {

@@ -6,10 +6,10 @@
 #include <memory>
 #include <vector>
 
+#include "base/os/timer.hpp"
+#include "base/os/unique_fd.hpp"
 #include "daemon/rpc/response.hpp"
 #include "proto/framing.hpp"
-#include "proto/os/timer.hpp"
-#include "proto/os/unique_fd.hpp"
 
 namespace reprise {
 

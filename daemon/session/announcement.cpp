@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text/figures.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
 #include "daemon/session/task.hpp"
-#include "proto/text/figures.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "proto/globs.hpp"
 
 namespace reprise {

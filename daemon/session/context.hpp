@@ -9,7 +9,7 @@
 
 #include <boost/describe/enum.hpp>
 
-#include "proto/os/clock.hpp"
+#include "base/os/clock.hpp"
 #include "proto/replay.hpp"
 
 namespace reprise {

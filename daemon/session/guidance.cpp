@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/names.hpp"
 #include "daemon/session/task.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "daemon/session/state.hpp"
 #include "proto/session_facts.hpp"
 

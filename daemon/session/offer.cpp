@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
+#include "base/text/quote.hpp"
+#include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
-#include "proto/text/quote.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "daemon/session/work.hpp"
 #include "daemon/skills/catalog.hpp"
 #include "daemon/skills/skill_copy.hpp"

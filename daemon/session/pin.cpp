@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/tokens.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
 
 namespace reprise {
 namespace {

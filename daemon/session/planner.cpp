@@ -7,13 +7,13 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/session/task_text.hpp"
 #include "daemon/session/words_text.hpp"
 #include "proto/globs.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {

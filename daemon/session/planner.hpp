@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "client/hosts/profile.hpp"
+#include "config/host_profile.hpp"
 #include "config/settings.hpp"
 #include "daemon/session/offer.hpp"
 #include "daemon/session/state.hpp"

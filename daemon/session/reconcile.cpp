@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "base/text/lists.hpp"
 #include "daemon/session/payload.hpp"
 #include "proto/codec.hpp"
-#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {
@@ -30,9 +30,9 @@ bool is_among(const TrackedInjection& each, std::span<const std::string> texts) 
 
 void reconcile_injections(Outcome& outcome, const Observation& seen) {
   for (TrackedInjection& each : outcome.state.context.injections) {
-    const auto sighting = seen.injections.find(each.injection.id);
-    if (sighting == seen.injections.end()) continue;
-    if (sighting->second) {
+    const auto found = seen.injections.find(each.injection.id);
+    if (found == seen.injections.end()) continue;
+    if (found->second) {
       each.state = InjectionState::issued;
       continue;
     }
@@ -142,9 +142,9 @@ Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs&
   Outcome outcome{.state = std::move(state)};
   reconcile_injections(outcome, seen);
   for (LoadedSkill& skill : outcome.state.work.skills) {
-    const auto sighting = seen.skills.find(skill.copy.path);
-    if (sighting != seen.skills.end() && !skill.unloaded && skill.copy.form() != Form::uncaptured)
-      reconcile_skill(outcome, skill, sighting->second);
+    const auto found = seen.skills.find(skill.copy.path);
+    if (found != seen.skills.end() && !skill.unloaded && skill.copy.form() != Form::uncaptured)
+      reconcile_skill(outcome, skill, found->second);
   }
   for (const Kind kind : seen.kinds) assume_issued(kind, outcome.state, inputs);
   for (const std::string& name : seen.pins) assume_pinned(name, outcome.state, inputs);

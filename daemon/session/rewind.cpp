@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "proto/text/lists.hpp"
+#include "base/text/lists.hpp"
 
 namespace reprise {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <span>
 
-#include "proto/keepable.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/tokens.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/tokens.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise {
 namespace {
@@ -134,11 +134,11 @@ void Task::update(const ReportActivity::Params& activity, const std::string& pro
     keep_last(files, most_files);
   }
   for (const Command& each : activity.commands.value_or(std::vector<Command>())) {
-    note_command(commands, keepable(each));
+    note_command(commands, redact_for_storage(each));
     drop_old_commands(*this);
   }
   for (const Subagent& each : activity.subagents.value_or(std::vector<Subagent>()))
-    note_subagent(subagents, keepable(each));
+    note_subagent(subagents, redact_for_storage(each));
 }
 
 bool Task::is_open_failure(std::size_t index) const {

@@ -5,13 +5,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text/excerpts.hpp"
+#include "base/text/quote.hpp"
+#include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
-#include "daemon/skills/printout.hpp"
+#include "daemon/skills/output_lines.hpp"
 #include "proto/tags.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/quote.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -115,10 +115,10 @@ std::string describe_open(const Task& open, std::int64_t weight,
 /// One line alone stays, since a skill may quote the very error that has now come.
 std::optional<std::string> without_lines_of(std::string_view error,
                                             std::span<const LoadedSkill> skills) {
-  const Printout printout({&error, 1});
+  const OutputLines printed({&error, 1});
   std::vector<std::string_view> lines = lines_of(error);
   for (const LoadedSkill& skill : skills) {
-    const Printout::Match match = printout.find(lines_of(skill.copy.body));
+    const OutputLines::Match match = printed.find(lines_of(skill.copy.body));
     if (std::ranges::count(match.shown, true) < 2) continue;
     for (const std::size_t place : match.places) lines.at(place) = {};
   }

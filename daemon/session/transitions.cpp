@@ -12,18 +12,18 @@
 namespace reprise {
 namespace {
 
-enum class Occasion : std::uint8_t { opening, later };
+enum class PlanFor : std::uint8_t { new_context, same_context };
 
 void append(std::vector<Omission>& to, std::vector<Omission> more) {
   std::ranges::move(more, std::back_inserter(to));
 }
 
 void owe(SessionState& state, Injection injection, const std::optional<std::string>& anchor,
-         Occasion occasion) {
+         PlanFor purpose) {
   injection.anchor = anchor;
   state.context.injections.push_back({.injection = std::move(injection),
                                       .epoch = state.session.epoch,
-                                      .opening = occasion == Occasion::opening});
+                                      .opening = purpose == PlanFor::new_context});
 }
 
 std::int64_t next_part_number(const Context& context) {
@@ -35,7 +35,7 @@ std::int64_t next_part_number(const Context& context) {
   return last + 1;
 }
 
-void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Occasion occasion,
+void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, PlanFor purpose,
                   const PlanInputs& inputs) {
   SessionState& state = outcome.state;
   Plan plan = plan_replay(state, inputs);
@@ -43,7 +43,7 @@ void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Oc
     plan.injections =
         split_into_parts(plan.injections, cap->characters, next_part_number(state.context));
   }
-  for (Injection& injection : plan.injections) owe(state, std::move(injection), anchor, occasion);
+  for (Injection& injection : plan.injections) owe(state, std::move(injection), anchor, purpose);
   state.session.setup_complete = true;
   append(outcome.omitted, std::move(plan.omitted));
 }
@@ -68,7 +68,7 @@ void supersede(Context& context, const SkillCopy& skill) {
 Outcome settle(SessionState state, const std::optional<std::string>& anchor,
                const PlanInputs& inputs) {
   Outcome outcome{.state = std::move(state)};
-  plan_and_owe(outcome, anchor, Occasion::later, inputs);
+  plan_and_owe(outcome, anchor, PlanFor::same_context, inputs);
   return outcome;
 }
 
@@ -85,10 +85,10 @@ Outcome compact(SessionState state, const NewContext& next, const PlanInputs& in
   if (next.handoff) {
     Injection summary = handoff(*next.handoff, replaced);
     outcome.state.context.spent += summary.tokens;
-    owe(outcome.state, std::move(summary), next.key, Occasion::opening);
+    owe(outcome.state, std::move(summary), next.key, PlanFor::new_context);
   }
   append(outcome.omitted, foresee_host_restores(outcome.state, inputs.profile));
-  plan_and_owe(outcome, next.key, Occasion::opening, inputs);
+  plan_and_owe(outcome, next.key, PlanFor::new_context, inputs);
   return outcome;
 }
 
@@ -122,7 +122,7 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
   }
   const std::optional<std::string> key = state.session.compaction_key;
   Outcome outcome{.state = std::move(state)};
-  plan_and_owe(outcome, key, Occasion::opening, inputs);
+  plan_and_owe(outcome, key, PlanFor::new_context, inputs);
   return outcome;
 }
 
@@ -143,8 +143,8 @@ SessionState load(SessionState state, LoadedSkill skill) {
   return state;
 }
 
-SessionState observe(SessionState state, Sighting sighting) {
-  LoadedSkill& skill = sighting.skill;
+SessionState observe(SessionState state, ObservedSkill found) {
+  LoadedSkill& skill = found.skill;
   const std::string path = skill.copy.path;
   if (skill.host_copy == HostCopy::in_memory && skill.last_given < state.session.resumed)
     skill.host_copy = HostCopy::none;
@@ -155,7 +155,7 @@ SessionState observe(SessionState state, Sighting sighting) {
   });
 
   const bool is_late = skill.last_given < state.session.compacted_at;
-  if (sighting.is_whole && !is_late) {
+  if (found.is_whole && !is_late) {
     state = load(std::move(state), std::move(skill));
   } else {
     if (state.work.find_by_path(path) == nullptr) state.context.skills[path] = {SkillState::due};
@@ -231,7 +231,7 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
   state.work = std::move(work);
   state.context.thread_due = true;
   Outcome outcome{.state = std::move(state)};
-  plan_and_owe(outcome, std::nullopt, Occasion::opening, inputs);
+  plan_and_owe(outcome, std::nullopt, PlanFor::new_context, inputs);
   return outcome;
 }
 

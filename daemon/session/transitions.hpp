@@ -40,13 +40,13 @@ SessionState resume(SessionState state, Timestamp now);
 SessionState load(SessionState state, LoadedSkill skill);
 
 /// A skill that was found in a text from the host's record.
-struct Sighting {
+struct ObservedSkill {
   LoadedSkill skill;
   bool is_whole = true;  ///< False if some of its body is from earlier texts.
 };
 
 /// As `load`, but a text from before the last compaction joins the work and not the context.
-SessionState observe(SessionState state, Sighting sighting);
+SessionState observe(SessionState state, ObservedSkill found);
 
 /// The skills at `paths` are no longer restored.
 SessionState unload(SessionState state, const std::vector<std::string>& paths);

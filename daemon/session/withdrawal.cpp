@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/quote.hpp"
 #include "daemon/session/markup.hpp"
 #include "proto/tags.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/quote.hpp"
 
 namespace reprise {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "proto/keepable.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/excerpts.hpp"
+#include "base/text/digest.hpp"
+#include "base/text/excerpts.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise {
 

@@ -8,13 +8,13 @@
 
 #include <fmt/core.h>
 
+#include "base/text/excerpts.hpp"
+#include "base/text/quote.hpp"
+#include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/keepable.hpp"
+#include "proto/redaction.hpp"
 #include "proto/tags.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/quote.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise {
 namespace {

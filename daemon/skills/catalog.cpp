@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "proto/globs.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
 
 namespace reprise {
 namespace {

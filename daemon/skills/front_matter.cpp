@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "daemon/skills/yaml_fields.hpp"
 #include "proto/error.hpp"
 #include "proto/json.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -5,34 +5,33 @@
 namespace reprise {
 
 template <class T, class Read>
-bool SkillLibrary::refresh(Reading<T>& reading, Look look, const Read& read) {
+bool SkillLibrary::refresh(Reading<T>& reading, Rescan rescan, const Read& read) {
   for (;;) {
     if (reading.next) {
-      if (!errands_.await(reading.next)) return false;
+      if (!jobs_.await(reading.next)) return false;
       auto latest = std::exchange(reading.next, nullptr)->template get<std::shared_ptr<const T>>();
-      if (latest != reading.latest)
-        errands_.discard(std::exchange(reading.latest, std::move(latest)));
+      if (latest != reading.latest) jobs_.discard(std::exchange(reading.latest, std::move(latest)));
       reading.fresh_at.reset();
     }
     // One that began after the call is new enough for it, or a busy folder would hold it for good.
-    if (reading.latest && (reading.begun >= errands_.call().arrived || reading.is_fresh(look)))
+    if (reading.latest && (reading.begun >= jobs_.call().arrived || reading.is_fresh(rescan)))
       return true;
     reading.begun = std::chrono::steady_clock::now();
     const auto maybe_fresh =
-        reading.latest && reading.trusts_watch(look) ? reading.latest : nullptr;
-    reading.next = errands_.start([maybe_fresh, work = read()] {
+        reading.latest && reading.trusts_watch(rescan) ? reading.latest : nullptr;
+    reading.next = jobs_.start([maybe_fresh, work = read()] {
       return maybe_fresh && !maybe_fresh->stale() ? maybe_fresh : std::make_shared<const T>(work());
     });
   }
 }
 
-std::shared_ptr<const Catalog> SkillLibrary::catalog(const Viewpoint& viewpoint,
-                                                     const SkillSettings& settings, Look look) {
-  const auto view = errands_.once("view", [&] { return view_of(viewpoint, settings); });
-  const Sources sources = current_sources(*view, look);
+std::shared_ptr<const Catalog> SkillLibrary::catalog(const SearchScope& scope,
+                                                     const SkillSettings& settings, Rescan rescan) {
+  const auto view = jobs_.once("view", [&] { return view_of(scope, settings); });
+  const Sources sources = current_sources(*view, rescan);
   if (view->catalog && sources == view->sources) return view->catalog;
 
-  auto [used, built] = errands_.compute("catalog", [sources, exclude = settings.exclude] {
+  auto [used, built] = jobs_.compute("catalog", [sources, exclude = settings.exclude] {
     auto catalog = std::make_shared<Catalog>();
     for (std::size_t i = 0; i < sources.scans.size(); ++i) {
       if (sources.scans[i])
@@ -45,16 +44,15 @@ std::shared_ptr<const Catalog> SkillLibrary::catalog(const Viewpoint& viewpoint,
       catalog->add({folder, "it does not answer in time, so its skills are as last seen"});
     return std::pair(sources, std::shared_ptr<const Catalog>(catalog));
   });
-  errands_.discard(std::make_shared<std::pair<Sources, std::shared_ptr<const Catalog>>>(
+  jobs_.discard(std::make_shared<std::pair<Sources, std::shared_ptr<const Catalog>>>(
       std::exchange(view->sources, std::move(used)), std::exchange(view->catalog, built)));
   return built;
 }
 
-std::shared_ptr<SkillLibrary::View> SkillLibrary::view_of(const Viewpoint& viewpoint,
+std::shared_ptr<SkillLibrary::View> SkillLibrary::view_of(const SearchScope& scope,
                                                           const SkillSettings& settings) {
-  const auto known = std::ranges::find_if(views_, [&](const auto& each) {
-    return each->viewpoint == viewpoint && each->settings == settings;
-  });
+  const auto known = std::ranges::find_if(
+      views_, [&](const auto& each) { return each->scope == scope && each->settings == settings; });
   if (known != views_.end()) {
     views_.splice(views_.begin(), views_, known);
     return views_.front();
@@ -68,23 +66,22 @@ std::shared_ptr<SkillLibrary::View> SkillLibrary::view_of(const Viewpoint& viewp
     if (is_busy(last.roots) ||
         std::ranges::any_of(last.scans, [&](const auto& it) { return is_busy(*it); }))
       continue;
-    errands_.discard(std::move(*view));
+    jobs_.discard(std::move(*view));
     view = views_.erase(view);
   }
-  return views_.emplace_front(std::make_shared<View>(View{viewpoint, settings}));
+  return views_.emplace_front(std::make_shared<View>(View{scope, settings}));
 }
 
-SkillLibrary::Sources SkillLibrary::current_sources(View& view, Look look) {
+SkillLibrary::Sources SkillLibrary::current_sources(View& view, Rescan rescan) {
   Sources sources;
-  const bool has_roots = refresh(view.roots, look, [&] {
-    return [viewpoint = view.viewpoint, paths = view.settings.paths, make_watch = make_watch_] {
-      WatchedRoots roots{.watch = make_watch(),
-                         .is_on_network = is_on_network(viewpoint.directory)};
-      roots.found = find_roots(viewpoint, paths, *roots.watch);
+  const bool has_roots = refresh(view.roots, rescan, [&] {
+    return [scope = view.scope, paths = view.settings.paths, make_watch = make_watch_] {
+      WatchedRoots roots{.watch = make_watch(), .is_on_network = is_on_network(scope.directory)};
+      roots.found = find_roots(scope, paths, *roots.watch);
       return roots;
     };
   });
-  if (!has_roots) sources.silent_folders.push_back(view.viewpoint.directory);
+  if (!has_roots) sources.silent_folders.push_back(view.scope.directory);
   sources.roots = view.roots.latest;
   if (!sources.roots) return sources;
   if (sources.roots != view.scanned_roots) follow_roots(view);
@@ -92,7 +89,7 @@ SkillLibrary::Sources SkillLibrary::current_sources(View& view, Look look) {
   for (std::size_t i = 0; i < view.scans.size(); ++i) {
     const Root& root = sources.roots->found.roots[i];
     Reading<WatchedScan>& scan = *view.scans[i];
-    const bool has_scan = refresh(scan, look, [&] {
+    const bool has_scan = refresh(scan, rescan, [&] {
       return [root, before = scan.latest, make_watch = make_watch_] {
         return scan_root(root, make_watch, before.get());
       };

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <map>
 
+#include "base/text/digest.hpp"
 #include "daemon/skills/terms.hpp"
-#include "proto/text/digest.hpp"
 
 namespace reprise {
 namespace {

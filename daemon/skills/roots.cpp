@@ -5,11 +5,11 @@
 #include <map>
 #include <ranges>
 
-#include "client/hosts/profile.hpp"
+#include "base/os/file.hpp"
+#include "config/host_profile.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_folder.hpp"
 #include "proto/error.hpp"
-#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {
@@ -70,19 +70,18 @@ void add_plugins(std::span<const fs::path> project, const Environment& variables
 }
 
 /// Marks the roots that are the project's, or removes them if it is not trusted.
-void apply_trust(const Viewpoint& viewpoint, const fs::path& project, std::vector<Root>& roots) {
+void apply_trust(const SearchScope& scope, const fs::path& project, std::vector<Root>& roots) {
   for (Root& root : roots) {
     const bool hosts_find = root.source == "host" && (is_inside(project, root.folder) ||
-                                                      is_inside(viewpoint.directory, root.folder));
+                                                      is_inside(scope.directory, root.folder));
     if (root.in_project || hosts_find) root.project = project;
   }
-  if (!viewpoint.trusted)
-    std::erase_if(roots, [](const Root& root) { return !root.project.empty(); });
+  if (!scope.trusted) std::erase_if(roots, [](const Root& root) { return !root.project.empty(); });
 }
 
 }  // namespace
 
-Environment Viewpoint::variables() const {
+Environment SearchScope::variables() const {
   if (!setup.variables) return environment;
   return [all = *setup.variables](const char* name) -> std::optional<std::string> {
     const std::string lead = std::string(name) + '=';
@@ -97,12 +96,12 @@ fs::path project_of(const fs::path& directory) {
   return up_to_git_root(directory, nullptr).back();
 }
 
-Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configured, Watch& watch) {
-  const fs::path directory = viewpoint.directory;
-  const Environment variables = viewpoint.variables();
+Roots find_roots(const SearchScope& scope, std::span<const fs::path> configured, Watch& watch) {
+  const fs::path directory = scope.directory;
+  const Environment variables = scope.variables();
   const std::vector<SkillFolder> folders = folders_by_rank();
   Roots found;
-  for (const std::string& folder : viewpoint.setup.folders.value_or(std::vector<std::string>()))
+  for (const std::string& folder : scope.setup.folders.value_or(std::vector<std::string>()))
     found.roots.push_back({.folder = directory / folder, .source = "host", .named = true});
   watch.add_path(directory);
   const std::vector<fs::path> project = up_to_git_root(directory, &watch);
@@ -120,7 +119,7 @@ Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configure
     const fs::path folder = is_in_project(each) ? fs::path() : locate(each.place, variables);
     const Root& last = found.roots.back();
     // A host whose folder has been moved has another profile in the usual one.
-    const auto own = profile_of(viewpoint.host).skill_folders;
+    const auto own = profile_of(scope.host).skill_folders;
     const bool is_own = std::ranges::find(own, each.source, &SkillFolder::source) != own.end();
     if (folder.empty() || (last.source == each.source && (is_own || last.folder == folder)))
       continue;
@@ -129,11 +128,10 @@ Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configure
                            .built_in = std::string(each.built_in)});
   }
   add_plugins(project, variables, watch, found);
-  apply_trust(viewpoint, project.back(), found.roots);
+  apply_trust(scope, project.back(), found.roots);
   if (std::error_code error; has_lost_bytes(directory) && !fs::exists(directory, error))
     found.problems.push_back({directory, std::string(not_utf8_cause)});
-  for (const std::string& source :
-       viewpoint.setup.without_sources.value_or(std::vector<std::string>()))
+  for (const std::string& source : scope.setup.without_sources.value_or(std::vector<std::string>()))
     std::erase_if(found.roots, [&](const Root& root) { return root.source == source; });
   return found;
 }

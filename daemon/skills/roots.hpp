@@ -6,21 +6,21 @@
 #include <string>
 #include <vector>
 
+#include "base/os/environment.hpp"
+#include "base/os/watch.hpp"
 #include "daemon/skills/root.hpp"
 #include "proto/fact.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/os/watch.hpp"
 
 namespace reprise {
 
 /// Who looks for skills, and from where.
-struct Viewpoint {
+struct SearchScope {
   std::string directory;
   std::string host;
   HostSetup setup;
   bool trusted = true;  ///< Otherwise the project's folders are not searched.
 
-  bool operator==(const Viewpoint&) const = default;
+  bool operator==(const SearchScope&) const = default;
 
   [[nodiscard]] Environment variables() const;
 };
@@ -30,6 +30,6 @@ fs::path project_of(const fs::path& directory);
 
 /// The host's own finds, the project's folders, `configured`, which is `skills.paths`, the user's
 /// and the plugins'.
-Roots find_roots(const Viewpoint& viewpoint, std::span<const fs::path> configured, Watch& watch);
+Roots find_roots(const SearchScope& scope, std::span<const fs::path> configured, Watch& watch);
 
 }  // namespace reprise

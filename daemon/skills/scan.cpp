@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
-#include "daemon/errands/workers.hpp"
+#include "base/os/file.hpp"
+#include "daemon/background/workers.hpp"
 #include "daemon/skills/skill_folder.hpp"
-#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "daemon/skills/printout.hpp"
+#include "base/os/file.hpp"
+#include "base/os/watch.hpp"
+#include "daemon/skills/output_lines.hpp"
 #include "daemon/skills/root.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/watch.hpp"
 
 namespace reprise {
 

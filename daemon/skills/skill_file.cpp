@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/names.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/front_matter.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/names.hpp"
 
 namespace reprise {
 namespace {

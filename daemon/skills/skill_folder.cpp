@@ -4,11 +4,11 @@
 #include <deque>
 #include <utility>
 
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -10,7 +10,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "proto/text/utf8.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {

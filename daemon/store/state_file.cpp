@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/os/clock.hpp"
 #include "daemon/store/schema.hpp"
-#include "proto/os/clock.hpp"
 
 namespace reprise::store {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/clock.hpp"
-#include "proto/os/paths.hpp"
+#include "base/os/clock.hpp"
+#include "base/os/environment.hpp"
 #include "tests/bench/workload.hpp"
 
 namespace reprise::bench {

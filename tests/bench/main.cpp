@@ -12,7 +12,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/paths.hpp"
+#include "base/os/environment.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/workload.hpp"

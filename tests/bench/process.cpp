@@ -11,9 +11,9 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/file.hpp"
-#include "proto/os/process.hpp"
-#include "proto/os/socket.hpp"
+#include "base/os/file.hpp"
+#include "base/os/process.hpp"
+#include "base/os/socket.hpp"
 #include "tests/bench/measure.hpp"
 
 namespace reprise::bench {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/os/unique_fd.hpp"
+#include "base/os/unique_fd.hpp"
 
 namespace reprise::bench {
 

@@ -148,7 +148,7 @@ test("pin says how to give it a text", async (t) => {
 test("the tour of ./dev run works, twice", async (t) => {
   const box = new Sandbox(t);
   for (let i = 0; i < 2; i++) {
-    const tour = await box.run(join(SOURCE, "config/example/tour.sh"), [join(BIN, "reprise")]);
+    const tour = await box.run(join(SOURCE, "packaging/example/tour.sh"), [join(BIN, "reprise")]);
     assert.equal(tour.code, 0, tour.stderr);
     assert.match(
       tour.stdout,

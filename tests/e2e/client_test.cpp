@@ -11,8 +11,8 @@
 
 #include <doctest/doctest.h>
 
+#include "base/os/file.hpp"
 #include "client/lib/spool.hpp"
-#include "proto/os/file.hpp"
 
 namespace reprise {
 namespace {

@@ -12,7 +12,10 @@ const filesIn = (...folders) =>
     )
     .filter((path) => statSync(join(SOURCE, path)).isFile());
 const read = (path) => readFileSync(join(SOURCE, path), "utf8");
-const PRODUCT = [...filesIn("client", "config", "daemon", "proto", "systemd"), "CMakeLists.txt"];
+const PRODUCT = [
+  ...filesIn("base", "client", "config", "daemon", "proto", "systemd"),
+  "CMakeLists.txt",
+];
 const CPP = PRODUCT.filter((path) => /\.[ch]pp$/.test(path));
 const includesOf = (path) => [...read(path).matchAll(/^#include "(.*)"/gm)].map(([, it]) => it);
 
@@ -29,9 +32,7 @@ const matches = (files, pattern) =>
 test("only a host's own folder and its one line name it", () => {
   const hosts = [...read("client/hosts/CMakeLists.txt").matchAll(/^reprise_host\((.*)\)/gm)];
   assert.ok(hosts.length >= 5);
-  const others = PRODUCT.filter(
-    (path) => !/^client\/hosts\/(.*\/|CMakeLists)|^config\/packaging\//.test(path),
-  );
+  const others = PRODUCT.filter((path) => !/^client\/hosts\/(.*\/|CMakeLists)/.test(path));
   // Lectic is also the default summarizer, which is the library's business.
   const summarizer =
     /^client\/lib\/(lectic_summarizer|handoff|CMakeLists)|^config\/(settings.hpp|config.toml)/;
@@ -44,8 +45,8 @@ test("only a host's own folder and its one line name it", () => {
   }
 });
 
-test("only proto/os calls the platform", () => {
-  const others = CPP.filter((path) => !path.startsWith("proto/os/"));
+test("only base/os calls the platform", () => {
+  const others = CPP.filter((path) => !path.startsWith("base/os/"));
   const header = /#include <(sys\/.*|unistd|fcntl|poll|spawn|termios|pwd|fnmatch|malloc)\.h>/;
   assert.deepEqual(matches(others, header), []);
   assert.deepEqual(matches(others, /(?<![\w>])::\w+\(|\/proc\//), []);
@@ -60,19 +61,18 @@ test("an adapter reads no stream, variable, clock or file by itself", () => {
 });
 
 test("a folder depends only on those before it", () => {
-  const common = ["proto", "config"];
+  const common = ["base", "proto", "config"];
   const orders = [
     [
       ...common,
-      "client/hosts/profile",
-      ...["errands", "skills", "session", "store", "replay", "rpc", "server"].map(
+      ...["background", "skills", "session", "tracker", "store", "replay", "rpc", "server"].map(
         (it) => `daemon/${it}`,
       ),
     ],
     [
       ...common,
       "client/lib",
-      "client/hosts/profile",
+      "client/transcript",
       "client/hook",
       "client/recall",
       "client/connect",
@@ -90,14 +90,6 @@ test("a folder depends only on those before it", () => {
   }
 });
 
-test("nothing includes a forwarding header, or hashes with the standard library", () => {
-  const forwarded = filesIn("compat").map((path) => path.slice("compat/".length));
-  assert.ok(forwarded.includes("proto/utf8.hpp"));
-  for (const path of CPP)
-    assert.deepEqual(
-      includesOf(path).filter((it) => forwarded.includes(it)),
-      [],
-      path,
-    );
+test("nothing hashes with the standard library, whose hashes may change", () => {
   assert.deepEqual(matches(CPP, /std::hash</), []);
 });

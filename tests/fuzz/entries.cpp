@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/mcp_entry.hpp"
@@ -13,7 +14,6 @@
 #include "client/hosts/codex/host.hpp"
 #include "config/text_file.hpp"
 #include "config/toml_as_json.hpp"
-#include "proto/text/lines.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/targets.hpp"

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
 

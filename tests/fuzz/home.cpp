@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "proto/os/file.hpp"
+#include "base/os/file.hpp"
 
 namespace reprise::fuzz {
 namespace {

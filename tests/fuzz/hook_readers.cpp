@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "base/text/shell.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hosts/lectic/conversation.hpp"
-#include "proto/text/shell.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace reprise::fuzz {

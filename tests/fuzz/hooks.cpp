@@ -18,12 +18,12 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/hook_readers.hpp"

@@ -6,9 +6,9 @@
 #include <csignal>
 #include <memory>
 
+#include "base/os/file.hpp"
+#include "base/os/socket.hpp"
 #include "proto/error.hpp"
-#include "proto/os/file.hpp"
-#include "proto/os/socket.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace reprise::fuzz {

@@ -3,8 +3,8 @@
 
 #include <thread>
 
+#include "base/os/unique_fd.hpp"
 #include "daemon/rpc/service.hpp"
-#include "proto/os/unique_fd.hpp"
 
 namespace reprise::fuzz {
 

@@ -5,10 +5,10 @@
 
 #include <sqlite3.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "client/recall/reader.hpp"
 #include "client/recall/record.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/targets.hpp"

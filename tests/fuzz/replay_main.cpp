@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "base/os/file.hpp"
 #include "proto/framing.hpp"
-#include "proto/os/file.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
 

@@ -7,6 +7,7 @@
 #include <boost/json/parse.hpp>
 #include <yaml-cpp/yaml.h>
 
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/program.hpp"
@@ -15,7 +16,6 @@
 #include "client/hosts/codex/host.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 #include "client/hosts/lectic/host.hpp"
-#include "proto/text/lines.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/targets.hpp"

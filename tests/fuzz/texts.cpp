@@ -4,17 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "base/secrets/mask.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/quote.hpp"
+#include "base/text/tokens.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hook/command.hpp"
 #include "client/hosts/copilot/todos.hpp"
 #include "client/recall/query.hpp"
 #include "client/recall/reader.hpp"
-#include "daemon/skills/printout.hpp"
-#include "proto/text/excerpts.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/mask.hpp"
-#include "proto/text/quote.hpp"
-#include "proto/text/tokens.hpp"
-#include "proto/text/utf8.hpp"
+#include "daemon/skills/output_lines.hpp"
 #include "proto/user_words.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -67,9 +67,9 @@ void check_search(std::string_view words, std::string_view text) {
 void check_printout(std::string_view text) {
   const std::string_view file = text.substr(0, text.size() / 2);
   const std::array printed{text.substr(file.size())};
-  const Printout printout(printed);
+  const OutputLines printed(printed);
   const std::vector<std::string_view> lines = lines_of(file);
-  const Printout::Match match = printout.find(lines);
+  const OutputLines::Match match = printed.find(lines);
   require(match.shown.size() == lines.size(), "each line of a file is shown or not");
   const std::string shown = excerpt(file, match.shown);
   for (const std::string_view line : lines_of(shown))

@@ -7,6 +7,8 @@
 
 #include <boost/mp11/list.hpp>
 
+#include "base/secrets/mask.hpp"
+#include "base/text/utf8.hpp"
 #include "proto/activity.hpp"
 #include "proto/claim_methods.hpp"
 #include "proto/continuation_methods.hpp"
@@ -17,8 +19,6 @@
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
 #include "proto/skill_methods.hpp"
-#include "proto/text/mask.hpp"
-#include "proto/text/utf8.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
 

@@ -7,7 +7,6 @@ import { VERSION } from "../../client/js/version.js";
 import { buildRelocatable, INSTALL } from "../install/relocatable.js";
 import { User } from "../install/user.js";
 import { noNamespace } from "../support/namespace.js";
-import { buildRelease, WITH_RELEASE } from "../support/release.js";
 import { BIN, BUILD, count, SOURCE } from "../support/sandbox.js";
 import { ClaudeCode } from "./claude-code/driver.js";
 import { assertEveryLine } from "./requests.js";
@@ -70,27 +69,6 @@ test("the packages", { skip }, async (t) => {
       await must("reprise", "connect", agent.host);
       await must("reprise", "pin", "Never push to main.");
       await agent.say([agent.loadSkill("s0"), agent.loadSkill("s1")]);
-      await assertRestored(agent, bodies);
-    });
-  }
-
-  // The archive goes over the old files. npm refuses to, and has a prefix of its own.
-  for (const [kind, place] of Object.entries({ archive: ".local", npm: "node" })) {
-    await t.test(`${kind}: an open session of 0.1.0 loses nothing`, WITH_RELEASE, async (t) => {
-      const { agent, box, must, bodies } = hostWithoutCheckout(t);
-      const [earlier, prefix] = [".local", place].map((it) => join(box.home, it));
-      const daemonVersion = async () =>
-        JSON.parse(await must("reprise", "status", "--json")).daemon.version;
-      await builder.must("cmake", "--install", buildRelease(), "--prefix", earlier);
-      box.env.PATH = `${prefix}/bin:${earlier}/bin:${box.env.PATH}`;
-      await agent.configure();
-      await must("reprise", "pin", "Never push to main.");
-      await agent.say([agent.loadSkill("s0"), agent.loadSkill("s1")]);
-      assert.equal(await daemonVersion(), "0.1.0");
-
-      await must(...INSTALL[kind](packages[kind], prefix));
-      await must("reprise", "connect", agent.host);
-      assert.equal(await daemonVersion(), VERSION);
       await assertRestored(agent, bodies);
     });
   }

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 
 namespace reprise {
 namespace {

@@ -26,7 +26,7 @@ test("install, upgrade and uninstall need none of GNU's tools, nor systemd", asy
   }
   await user.must("busybox", "--install", "-s", tools);
   user.env.PATH = tools;
-  const script = join(SOURCE, "config/packaging/prefix.sh");
+  const script = join(SOURCE, "packaging/prefix.sh");
   for (const round of ["install", "upgrade"]) {
     const output = await user.must(script, "install", user.prefix, BUILD);
     assert.match(output, /^Installed .*\n.*the first client starts the daemon/, round);

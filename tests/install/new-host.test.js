@@ -11,7 +11,9 @@ import { User } from "./user.js";
 test("the made-up host of the manual is one folder and one line, and works", WIDE, async (t) => {
   const user = new User(t);
   const source = join(user.root, "source");
-  for (const part of "CMakeLists.txt client compat config daemon docs proto systemd".split(" "))
+  for (const part of "CMakeLists.txt base client config daemon docs packaging proto systemd".split(
+    " ",
+  ))
     cpSync(join(SOURCE, part), join(source, part), { recursive: true });
 
   const page = readFileSync(join(SOURCE, "docs/architecture.md"), "utf8");

@@ -9,7 +9,7 @@ import { User } from "./user.js";
 const DEV = join(SOURCE, "dev");
 
 const install = (user, prefix = user.prefix) =>
-  user.must(join(SOURCE, "config/packaging/prefix.sh"), "install", prefix, BUILD);
+  user.must(join(SOURCE, "packaging/prefix.sh"), "install", prefix, BUILD);
 
 const uninstall = (user, input) => user.run(DEV, ["uninstall", user.prefix], { input });
 

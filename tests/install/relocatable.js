@@ -5,7 +5,7 @@ import { BUILD, SOURCE } from "../support/sandbox.js";
 
 /** Returns the paths of both, in the project folder of `builder`, who is a User. */
 export async function buildRelocatable(builder) {
-  const script = join(SOURCE, "config/packaging/relocatable.sh");
+  const script = join(SOURCE, "packaging/relocatable.sh");
   // It links in the build folder, which another test may be doing too.
   await builder.must("flock", BUILD, script, BUILD, builder.project);
   const made = (pattern) =>

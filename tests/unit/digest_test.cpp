@@ -1,4 +1,4 @@
-#include "proto/text/digest.hpp"
+#include "base/text/digest.hpp"
 
 #include <string>
 

@@ -1,14 +1,14 @@
-#include "proto/text/mask.hpp"
+#include "base/secrets/mask.hpp"
 
 #include <ctime>
 #include <ostream>
 
 #include <doctest/doctest.h>
 
+#include "base/os/file.hpp"
+#include "base/text/lines.hpp"
 #include "proto/framing.hpp"
 #include "proto/json.hpp"
-#include "proto/os/file.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise {
 namespace {

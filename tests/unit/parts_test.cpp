@@ -6,11 +6,11 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "daemon/session/host_restores.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise {
 namespace {

@@ -5,8 +5,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
-#include "proto/text/tokens.hpp"
 #include "tests/unit/world.hpp"
 
 namespace reprise {

@@ -6,12 +6,12 @@
 
 #include <doctest/doctest.h>
 
+#include "base/os/file_watcher.hpp"
 #include "daemon/store/facts.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
 #include "daemon/store/texts.hpp"
-#include "proto/os/file_watcher.hpp"
 
 namespace reprise {
 namespace {
@@ -48,9 +48,9 @@ struct StateFolder {
   FileWatcher watcher;
   LiveSettings settings{folder / "config.toml", [this] { return watcher.make_watch(); }};
   Paths paths{.state = folder};
-  Errands errands{[] {}};
-  SideReads side_reads{db, errands};
-  Eraser eraser{db, paths, errands, side_reads};
+  BackgroundJobs jobs{[] {}};
+  SideReads side_reads{db, jobs};
+  Eraser eraser{db, paths, jobs, side_reads};
   Retention retention{db, settings, eraser};
 };
 

@@ -8,7 +8,7 @@
 namespace reprise {
 namespace {
 
-Sighting seen_at(Timestamp time, const std::string& path, const std::string& body) {
+ObservedSkill seen_at(Timestamp time, const std::string& path, const std::string& body) {
   return {{.copy = {.name = "a", .path = path, .body = body, .observed = Observed()},
            .first_given = time,
            .last_given = time}};

@@ -2,10 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include "base/os/environment.hpp"
 #include "config/settings_reader.hpp"
 #include "config/text_file.hpp"
 #include "proto/globs.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise {
 namespace {

@@ -7,15 +7,15 @@
 
 #include <fmt/core.h>
 
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/claude-code/caller.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/hosts/claude-code/thread.hpp"
 #include "client/hosts/claude-code/transcript.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {
@@ -95,7 +95,7 @@ class ClaudeCode final : public DriverWith<Bookmark> {
   [[nodiscard]] Output in_turn(const std::optional<Replay>& replay) const {
     Output output = input.adding(replay);
     if (replay && hook.event.part && !replay->injections.empty()) {
-      output.turn = {digest(fmt::format("{} {}", ref.id, replay->epoch)),
+      output.part = {digest(fmt::format("{} {}", ref.id, replay->epoch)),
                      replay->injections.front().part.value_or(1)};
     }
     return output;

@@ -2,10 +2,10 @@
 #include <map>
 #include <ranges>
 
+#include "base/os/system.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
-#include "proto/os/system.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::claude_code {
 

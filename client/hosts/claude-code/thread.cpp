@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {

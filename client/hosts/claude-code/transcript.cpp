@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/hosts/claude-code/thread.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {

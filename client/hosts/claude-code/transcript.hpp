@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/os/environment.hpp"
 #include "client/hook/findings.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hosts/claude-code/recent_files.hpp"
 #include "proto/json.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise::hosts::claude_code {
 

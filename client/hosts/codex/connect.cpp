@@ -8,11 +8,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/codex/host.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

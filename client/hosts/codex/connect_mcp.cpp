@@ -3,13 +3,13 @@
 
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/mcp_entry.hpp"
 #include "client/hosts/codex/host.hpp"
 #include "config/text_file.hpp"
 #include "config/toml_as_json.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/keepable.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
@@ -58,8 +58,8 @@ void follow_job(const json::value& item, ThreadBookmark& mark, Findings& finding
   const std::optional<std::string> call = optional_text(member(item, "call_id"));
   if (member(item, "name") == "exec_command") {
     const json::value arguments = parse_row(text_of(member(item, "arguments")));
-    mark.started.push_back(
-        keepable(Command{.command = std::string(text_of(member(arguments, "cmd"))), .id = call}));
+    mark.started.push_back(redact_for_storage(
+        Command{.command = std::string(text_of(member(arguments, "cmd"))), .id = call}));
     keep_last(mark.started, most_started);
   }
   if (member(item, "type") != "function_call_output") return;

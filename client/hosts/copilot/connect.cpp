@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/mcp_entry.hpp"
 #include "client/connect/program.hpp"
@@ -10,7 +11,6 @@
 #include "client/hook/host_settings.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/digest.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/rows.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {
 
 /// Follows one agent's rows to find what it has `Kept`.
-class Keeping {
+class KeptFinder {
  public:
   static bool needs(std::string_view type) {
     return type == "user.message" || type == "session.resume" ||
@@ -97,10 +97,10 @@ ContextItem skill_in(const json::value& data) {
 }
 
 Kept History::kept() const {
-  Keeping keeping;
+  KeptFinder keeping;
   static_cast<void>(files.read_lines(file, {}, [&](std::string_view line, std::int64_t) {
     const std::string_view type = type_of_line(line);
-    if (!Keeping::needs(type)) return;
+    if (!KeptFinder::needs(type)) return;
     if (const json::value row = parse_row(line); agent_of(row) == agent) keeping.read(type, row);
   }));
   return keeping.result();

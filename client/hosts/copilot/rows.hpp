@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/os/clock.hpp"
 #include "proto/json.hpp"
-#include "proto/os/clock.hpp"
 
 namespace reprise::hosts::copilot {
 

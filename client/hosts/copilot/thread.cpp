@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/secrets/mask.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "client/hook/tool_call.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
 #include "client/hosts/copilot/rows.hpp"
-#include "proto/keepable.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/lists.hpp"
-#include "proto/text/mask.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {
@@ -84,7 +84,7 @@ void ThreadReader::call_started(const json::value& data, const fs::path& directo
   const json::value arguments = given.is_string() ? json::object{{"input", given}} : given;
   StartedCall call{.id = std::string(text_of(member(data, "toolCallId")))};
   if (auto activity = activity_of({profile.find_tool(tool), arguments, directory, call.id})) {
-    if (activity->commands) call.command = keepable(activity->commands->front());
+    if (activity->commands) call.command = redact_for_storage(activity->commands->front());
     call.files = std::move(activity->files);
   } else if (tool == "read_bash" || tool == "stop_bash") {
     call.job = optional_text(member(arguments, "shellId"));

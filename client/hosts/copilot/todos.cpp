@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "proto/text/lines.hpp"
+#include "base/text/lines.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

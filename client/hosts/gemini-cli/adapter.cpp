@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/driver.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 #include "client/hosts/gemini-cli/thread.hpp"
 #include "client/hosts/gemini-cli/transcript.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

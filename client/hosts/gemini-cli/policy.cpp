@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/os/system.hpp"
 #include "client/hook/command.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
-#include "proto/os/system.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

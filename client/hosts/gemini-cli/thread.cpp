@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
 #include "client/hook/transcript.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

@@ -4,11 +4,11 @@
 #include <map>
 #include <utility>
 
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 #include "client/hosts/gemini-cli/thread.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

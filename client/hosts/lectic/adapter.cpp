@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
 #include "client/hook/hook_input.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/lectic/contract.hpp"
@@ -18,8 +20,6 @@
 #include "client/hosts/lectic/host.hpp"
 #include "client/hosts/lectic/thread.hpp"
 #include "client/lib/handoff.hpp"
-#include "proto/text/digest.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {

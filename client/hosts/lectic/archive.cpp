@@ -1,8 +1,8 @@
 // A Lectic file, for recall. It has no times.
+#include "base/text/lines.hpp"
 #include "client/hosts/lectic/host.hpp"
 #include "client/hosts/lectic/thread.hpp"
 #include "client/recall/record.hpp"
-#include "proto/text/lines.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
 #include "client/hosts/lectic/conversation.hpp"
-#include "proto/os/paths.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/tokens.hpp"
 
 namespace reprise::hosts::lectic {
 

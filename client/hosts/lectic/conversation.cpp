@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hook/findings.hpp"
 #include "client/hook/skill_reads.hpp"
-#include "proto/text/lines.hpp"
-#include "proto/text/utf8.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {

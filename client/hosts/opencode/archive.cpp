@@ -4,10 +4,10 @@
 
 #include <sqlite3.h>
 
+#include "base/os/environment.hpp"
 #include "client/hook/transcript.hpp"
 #include "client/hosts/opencode/host.hpp"
 #include "client/recall/record.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise::hosts::opencode {
 namespace {

@@ -1,10 +1,10 @@
 // OpenCode loads each file in its `plugins` folder, so connecting is one file and no setting.
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/plugin_file.hpp"
 #include "client/hosts/opencode/host.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise::hosts::opencode {
 namespace {

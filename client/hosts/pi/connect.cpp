@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "base/os/environment.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/plugin_file.hpp"
 #include "client/hook/host_settings.hpp"
 #include "client/hosts/pi/host.hpp"
-#include "proto/os/paths.hpp"
 
 namespace reprise::hosts::pi {
 namespace {

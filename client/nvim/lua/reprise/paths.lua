@@ -1,4 +1,4 @@
--- Where the daemon listens, by the rules of proto/os/paths.cpp.
+-- Where the daemon listens, by the rules of proto/paths.cpp.
 local uv = vim.uv or vim.loop
 
 local M = {}

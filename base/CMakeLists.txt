@@ -1,0 +1,25 @@
+if(APPLE)
+  set(system macos)
+else()
+  set(system linux)
+endif()
+if(APPLE OR REPRISE_PORTABLE)
+  set(events portable)
+else()
+  set(events linux)
+endif()
+
+reprise_library(reprise_base
+  os/clock.cpp os/file.cpp os/file_lock.cpp os/filter.cpp os/listener.cpp
+  os/environment.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
+  os/systemd.cpp os/terminal.cpp
+  os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
+  text/digest.cpp text/excerpts.cpp text/figures.cpp text/format.cpp text/lines.cpp secrets/mask.cpp
+  text/names.cpp secrets/secret_signs.cpp secrets/secrets_in_command.cpp secrets/secrets_in_text.cpp
+  text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp)
+set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON)
+# Their loops go over every byte of every skill.
+set_source_files_properties(text/digest.cpp text/lines.cpp text/tokens.cpp text/utf8.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+reprise_export(reprise_base base HEADERS)

@@ -1,0 +1,63 @@
+#include "base/text/utf8.hpp"
+
+#include <iterator>
+
+#include <boost/nowide/utf/utf.hpp>
+
+namespace reprise {
+namespace {
+
+namespace utf = boost::nowide::utf;
+using Utf8 = utf::utf_traits<char>;
+
+/// With no early exit, the compiler looks at many bytes at once.
+bool is_ascii(std::string_view text) {
+  unsigned char all = 0;
+  for (const char byte : text) all |= static_cast<unsigned char>(byte);
+  return all < 0x80;
+}
+
+}  // namespace
+
+CodePoint first_code_point(std::string_view text) {
+  std::string_view::iterator next = text.begin();
+  const utf::code_point value = Utf8::decode(next, text.end());
+  if (value == utf::illegal || value == utf::incomplete) return {};
+  return {.value = value, .size = static_cast<std::size_t>(next - text.begin()), .valid = true};
+}
+
+void append_utf8(std::string& out, char32_t value) {
+  Utf8::encode(value, std::back_inserter(out));
+}
+
+bool is_valid_utf8(std::string_view text) {
+  for (std::string_view::iterator next = text.begin(); next != text.end();) {
+    const std::string_view block = std::string_view(next, text.end()).substr(0, 32);
+    if (is_ascii(block)) {
+      next += std::ssize(block);
+      continue;
+    }
+    const utf::code_point value = Utf8::decode(next, text.end());
+    if (value == utf::illegal || value == utf::incomplete) return false;
+  }
+  return true;
+}
+
+std::string repair_utf8(std::string text) {
+  if (is_valid_utf8(text)) return text;
+  std::string repaired;
+  for_each_code_point(
+      text, [&](CodePoint point, std::string_view) { append_utf8(repaired, point.value); });
+  return repaired;
+}
+
+std::int64_t utf16_length(std::string_view text) {
+  if (is_ascii(text)) return std::ssize(text);
+  std::int64_t length = 0;
+  for_each_code_point(text, [&](CodePoint point, std::string_view) {
+    length += utf::utf_traits<char16_t>::width(point.value);
+  });
+  return length;
+}
+
+}  // namespace reprise

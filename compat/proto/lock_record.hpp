@@ -1,3 +1,0 @@
-#pragma once
-
-#include "proto/os/lock_record.hpp"

@@ -1,0 +1,1 @@
+reprise_sources(reprise_daemon jobs.cpp workers.cpp)

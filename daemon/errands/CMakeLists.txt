@@ -1,1 +1,0 @@
-reprise_sources(reprise_daemon errands.cpp workers.cpp)

@@ -1,0 +1,115 @@
+#include "daemon/replay/activity.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/replay/pin_files.hpp"
+#include "daemon/replay/refusals.hpp"
+#include "daemon/replay/state_change.hpp"
+#include "daemon/session/user_messages.hpp"
+#include "daemon/session/withdrawal.hpp"
+#include "daemon/store/removal.hpp"
+#include "daemon/store/threads.hpp"
+#include "proto/redaction.hpp"
+
+namespace reprise {
+
+Receipt Activity::report(Fact& fact, const ReportActivity::Params& params) {
+  if (fact.repeat) return fact.receipt();
+  if (const auto prompt = in_doubt_.find(fact.session.row);
+      prompt != in_doubt_.end() && prompt->second.unless_blocked == params.turn_began) {
+    UserWords taken = prompt->second;
+    taken.unless_blocked.reset();
+    add_words(fact, {taken});
+    in_doubt_.erase(prompt);
+  }
+  if (params.words)
+    add_words(fact, *params.words, params.all_words == true ? Extent::all : Extent::some);
+  if (params.turn_ended)
+    store::end_turn(db_, fact.session, std::min(*params.turn_ended, fact.time));
+  if (params.todos || params.todo_changes || params.files || params.commands || params.subagents)
+    update_task(fact, params);
+  return fact.receipt();
+}
+
+void Activity::update_task(Fact& fact, const ReportActivity::Params& params) {
+  for (const Command& each : params.commands.value_or(std::vector<Command>())) {
+    if (fact.session.epoch > 0) store::note_skills_used(db_, fact.session, each.command);
+  }
+  if (!settings_.for_host(fact.session.host).replay.task_state) return;
+  Task task = store::load_task(db_, fact.session);
+  if (!std::exchange(fact.session.turn_has_activity, true))
+    store::save_earlier_task(db_, fact.session, fact.time, task);
+  task.update(params, fact.session.project);
+  store::save_task(db_, fact.session, task);
+}
+
+void Activity::add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent) {
+  constexpr std::size_t most_in_doubt = 64;
+  if (fact.session.parent) return;  // A subagent's prompts are a model's.
+  std::vector<Message> messages;
+  for (const UserWords& each : words) {
+    if (!each.unless_blocked) {
+      messages.push_back(message_from(each, fact.time));
+      continue;
+    }
+    if (in_doubt_.size() == most_in_doubt) in_doubt_.erase(in_doubt_.begin());
+    (in_doubt_[fact.session.row] = redact_for_storage(each)).at = each.at.value_or(fact.time);
+  }
+  if (messages.empty() && extent == Extent::some) return;
+
+  const Settings& settings = settings_.for_host(fact.session.host);
+  std::vector<Pin> wider_pins;
+  if (std::ranges::any_of(messages,
+                          [](const Message& it) { return pin_request_in(it.text).has_value(); }))
+    wider_pins = pins_in_force(db_, jobs_, fact.session.project, {}, settings.pins.total_tokens);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  if (extent == Extent::all) state.work = keep_only(std::move(state.work), messages);
+  state.work = add_user_messages(std::move(state.work), std::move(messages), settings, wider_pins);
+  change.commit(std::move(state));
+}
+
+GetWords::Result Activity::words(const SessionParams& params) {
+  Work work;
+  store::load_thread(db_, require_session(db_, params.session), work);
+  GetWords::Result result{.undone = std::move(work.words.undone)};
+  for (Message& each : work.words.messages) {
+    if (each.fidelity == Fidelity::unscreened) each.text.clear();
+    result.words.push_back({.text = std::move(each.text),
+                            .id = std::move(each.id),
+                            .at = each.at,
+                            .fingerprint = std::move(each.fingerprint),
+                            .joins_turn = each.joins_turn,
+                            .fidelity = each.fidelity});
+  }
+  return result;
+}
+
+WithdrawText::Result Activity::withdraw(const WithdrawText::Params& params) {
+  const std::string& matching = params.matching;
+  require_session(db_, params.session);
+  WithdrawText::Result tally;
+  Transaction transaction(db_);
+  for (const std::string& id : store::family_of(db_, params.session)) {
+    const Session session = require_session(db_, {params.session.host, id});
+    const SessionState before = store::load_state(db_, session);
+    SessionState after = before;
+    after.work = reprise::withdraw(before.work, matching, tally);
+    store::save_state(db_, before, after);
+    WithdrawText::Result uncounted;
+    store::rewrite_earlier_tasks(db_, session, [&](Task task) {
+      return reprise::withdraw(std::move(task), matching, uncounted);
+    });
+    store::rewrite_thread_texts(
+        db_, session, [&](const std::string& text) { return without_entries(text, matching); });
+    in_doubt_.erase(session.row);
+  }
+  store::note_removal(db_);
+  transaction.commit();
+  store::empty_log(db_);
+  store::rewrite_if_small(db_);
+  return tally;
+}
+
+}  // namespace reprise

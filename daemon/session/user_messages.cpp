@@ -1,0 +1,96 @@
+#include "daemon/session/user_messages.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
+#include "proto/redaction.hpp"
+
+namespace reprise {
+namespace {
+
+/// False if there is no room for it.
+bool pin_by_message(Work& work, Message& message, std::string_view text,
+                    const PinSettings& settings, std::span<const Pin> wider_pins) {
+  Pin pin{.info = {.scope = PinScope::session, .text = std::string(text)}};
+  std::vector<Pin> all(wider_pins.begin(), wider_pins.end());
+  all.insert(all.end(), work.pins.begin(), work.pins.end());
+  pin.info.name = made_up_name(pin, all);
+  const auto has_name = [&](const Pin& each) { return each.info.name == pin.info.name; };
+  if (std::ranges::any_of(work.pins, has_name)) return true;
+
+  std::int64_t tokens = estimate_tokens(text);
+  for (const Pin& other : all) {
+    if (other.info.author == Author::user) tokens += estimate_tokens(other.info.text.value_or(""));
+  }
+  if (tokens > settings.total_tokens || all.size() >= most_pins) return false;
+  message.pin = pin.info.name;
+  work.pins.push_back(std::move(pin));
+  return true;
+}
+
+/// By its name or its text, else by words that only one pin has. With no words, the latest.
+std::vector<Pin>::const_iterator pin_meant(const std::vector<Pin>& pins, std::string_view words) {
+  const std::string wanted = ascii_lower(one_line(words));
+  const auto text_of_pin = [](const Pin& pin) { return one_line(pin.info.text.value_or("")); };
+  const auto is_exactly = [&](const Pin& pin) {
+    return ascii_lower(pin.info.name) == wanted || ascii_lower(text_of_pin(pin)) == wanted;
+  };
+  if (const auto exact = std::ranges::find_if(pins, is_exactly); exact != pins.end()) return exact;
+  const auto has_words = [&](const Pin& pin) {
+    return pin.info.author == Author::user && holds(text_of_pin(pin), wanted);
+  };
+  const auto latest = std::ranges::find_if(std::views::reverse(pins), has_words);
+  const bool is_ambiguous = !wanted.empty() && std::ranges::count_if(pins, has_words) > 1;
+  return latest == pins.rend() || is_ambiguous ? pins.end() : std::prev(latest.base());
+}
+
+bool unpin_by_message(Work& work, Message& message, std::string_view words) {
+  const auto pin = pin_meant(work.pins, words);
+  if (pin == work.pins.end()) return false;
+  message.unpinned = {pin->info.name, pin->info.author, pin->info.text, pin->info.file,
+                      pin->real_path};
+  work.pins.erase(pin);
+  return true;
+}
+
+/// Whether the message has done what it asks for.
+bool obey(Work& work, Message& message, const PinSettings& settings,
+          std::span<const Pin> wider_pins) {
+  const std::optional<PinRequest> request = pin_request_in(message.text);
+  if (!request) return false;
+  if (request->removes) return unpin_by_message(work, message, request->text);
+  // A pin is shown outside its session too, where the hook that screens this one does not run.
+  if (message.fidelity == Fidelity::unscreened) return false;
+  return pin_by_message(work, message, request->text, settings, wider_pins);
+}
+
+}  // namespace
+
+Work add_user_messages(Work work, std::vector<Message> messages, const Settings& settings,
+                       std::span<const Pin> wider_pins) {
+  for (Message& message : messages) {
+    if (!work.words.is_news(message)) continue;
+    message.text = redact_for_storage(UserWords{std::move(message.text)}).text;
+    for (LoadedSkill& skill : work.skills) {
+      if (skill.idle_epochs > 0 && holds_word(message.text, skill.copy.name)) skill.idle_epochs = 0;
+    }
+    const bool is_obeyed = obey(work, message, settings.pins, wider_pins);
+    if (is_obeyed || !settings.replay.user_words) message.text.clear();
+    if (is_obeyed || !message.text.empty() || message.fidelity != Fidelity::as_recorded)
+      work.words.add(std::move(message));
+  }
+  return work;
+}
+
+Work keep_only(Work work, std::span<const Message> messages) {
+  std::erase_if(work.words.messages, [&](const Message& known) {
+    return !known.carried_over &&
+           std::ranges::find(messages, known.id, &Message::id) == messages.end();
+  });
+  return work;
+}
+
+}  // namespace reprise
