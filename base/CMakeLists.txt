@@ -22,4 +22,4 @@ set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 # Their loops go over every byte of every skill.
 set_source_files_properties(text/digest.cpp text/lines.cpp text/tokens.cpp text/utf8.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
-reprise_export(reprise_base base HEADERS)
+reprise_export(reprise_base base)

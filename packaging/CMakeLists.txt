@@ -7,6 +7,8 @@ install(EXPORT RepriseTargets NAMESPACE Reprise:: DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/RepriseConfigVersion.cmake
         DESTINATION ${package_folder})
+configure_file(install_headers.cmake.in install_headers.cmake @ONLY)
+install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_headers.cmake)
 
 # For the archive and the npm package: the same objects linked again, into bin-static.
 if(REPRISE_STATIC_HOOK)

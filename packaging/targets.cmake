@@ -70,15 +70,9 @@ function(reprise_optimize_less target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endfunction()
 
-# Installs a library for find_package(Reprise), as Reprise::NAME. With HEADERS, those of its folder
-# go with it, and keep their paths below include/reprise.
+# Installs a library for find_package(Reprise), as Reprise::NAME. install_headers.cmake has the rest.
 function(reprise_export target name)
-  set(includes ${CMAKE_INSTALL_INCLUDEDIR}/reprise)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS ${target} EXPORT RepriseTargets INCLUDES DESTINATION ${includes})
-  if("HEADERS" IN_LIST ARGN)
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-    install(DIRECTORY ./ DESTINATION ${includes}/${folder} FILES_MATCHING PATTERN *.hpp
-            REGEX "/os/(linux|macos|portable)$" EXCLUDE)
-  endif()
+  install(TARGETS ${target} EXPORT RepriseTargets
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/reprise)
 endfunction()

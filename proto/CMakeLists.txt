@@ -3,4 +3,4 @@ reprise_library(reprise_proto
   user_words.cpp version.cpp)
 target_link_libraries(reprise_proto PUBLIC reprise_base Boost::json)
 target_compile_definitions(reprise_proto PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
-reprise_export(reprise_proto proto HEADERS)
+reprise_export(reprise_proto proto)

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <ostream>
 
@@ -19,12 +20,22 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Once this process has ended, nothing of the sandbox in `folder` is left, running or on disk.
+void reap_at_exit(const std::string& folder) {
+  // NOLINTNEXTLINE(cert-env33-c,*-command-processor,*-non-const-global-variables): a fixed command.
+  static std::FILE* const reaper = ::popen("setsid --fork '" REAPER "' >/dev/null 2>&1", "we");
+  REQUIRE(reaper != nullptr);
+  REQUIRE(std::fputs((folder + '\n').c_str(), reaper) >= 0);
+  REQUIRE(std::fflush(reaper) == 0);
+}
+
 /// A throw-away home, which is also the project.
 class Sandbox {
  public:
   Sandbox() {
     std::string pattern = fs::temp_directory_path() / "reprise-XXXXXX";
     REQUIRE(::mkdtemp(pattern.data()) != nullptr);
+    reap_at_exit(pattern);
     home = pattern;
     // NOLINTBEGIN(concurrency-mt-unsafe): a started daemon gets this process's environment.
     ::clearenv();

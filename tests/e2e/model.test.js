@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { ErrorCode } from "../../client/js/errors.js";
 import { spoolFact } from "../../client/js/spool.js";
 import { SessionModel } from "../support/model.js";
-import { Random } from "../support/random.js";
+import { Random, seedsOr } from "../support/random.js";
 import { bodyOf, eventually, PATIENCE, Sandbox } from "../support/sandbox.js";
 
 const USUAL_SEEDS = "1-12";
@@ -505,11 +505,8 @@ class Game {
 
 /** Returns the cases that came up. */
 async function playSeeds() {
-  const seeds = process.env.REPRISE_SEEDS ?? USUAL_SEEDS;
-  const [first, last = first] = seeds.split("-").map(Number);
-  assert.ok(first <= last, `REPRISE_SEEDS is "${seeds}", and should be like 17 or 100-499`);
   const seen = new Set();
-  for (let seed = first; seed <= last; seed++) {
+  for (const seed of seedsOr(USUAL_SEEDS)) {
     const box = new Sandbox();
     const game = new Game(box, seed, seen);
     try {

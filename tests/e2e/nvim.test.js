@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync } from "node:fs";
+import { chownSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -274,8 +274,13 @@ test("quitting while a connection is being made is clean", async (t) => {
   const nvim = editor(box, { UV_THREADPOOL_SIZE: "1" });
   await nvim.lua(`vim.loop.fs_open("fifo", "r", 0, function() end)`);
   await nvim.run("Reprise");
+  await nvim.run(`autocmd VimLeave * call writefile([], "left", "S")`);
+  const pid = await nvim.lua("return vim.fn.getpid()");
   const ended = nvim.quit();
-  await box.run("sh", ["-c", "sleep 0.3; : > fifo"]);
+  // After its last event, Neovim has nothing to wait for but that worker.
+  const isWaiting = () => /\) S /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  await eventually(() => existsSync(join(box.project, "left")) && isWaiting());
+  await box.run("sh", ["-c", ": > fifo"]);
   assert.deepEqual(await ended, [0, null]);
 });
 

@@ -4,8 +4,13 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Sandbox } from "../support/sandbox.js";
+import { eventually, Sandbox } from "../support/sandbox.js";
+
+/** Whether all in `folder` is older than the 20 ms for which the watch distrusts a file. */
+const isSettled = (folder) =>
+  [".", ...fs.readdirSync(folder, { recursive: true })].every(
+    (path) => Date.now() - fs.lstatSync(join(folder, path)).ctimeMs > 25,
+  );
 
 test("each kind of change to settled skills is in the next answer", async (t) => {
   const box = new Sandbox(t);
@@ -13,7 +18,7 @@ test("each kind of change to settled skills is in the next answer", async (t) =>
   const list = async () =>
     (await box.listSkills()).skills.map((it) => `${it.name}: ${it.description}`).sort();
   const after = async (change) => {
-    await sleep(100);
+    await eventually(() => isSettled(box.home));
     await list();
     change();
     return list();

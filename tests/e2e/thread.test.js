@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { bodyOf, count, labels, Sandbox, textOf } from "../support/sandbox.js";
+import { bodyOf, count, eventually, labels, Sandbox, textOf } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 
 function setUp(t, fields) {
@@ -77,7 +77,7 @@ test("a subagent's prompt is not the user's, and a fork has its source's words",
   assert.deepEqual(said(await child("session.compacted")), []);
 
   const until = Date.now();
-  await new Promise((resolve) => setTimeout(resolve, 3));
+  await eventually(() => Date.now() > until + 1);
   await say("After the fork");
   const fork = box.session("fork");
   await fork("session.forked", { source: "s1", until });

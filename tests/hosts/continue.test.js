@@ -1,9 +1,8 @@
-// `reprise continue` from each real host into the next, and with `./dev test-all` into every one.
+// `reprise continue` from each real host into every other.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { count, Sandbox } from "../support/sandbox.js";
-import { IS_WIDE } from "../support/wide.js";
 import { HOSTS } from "./all.js";
 import { SUMMARY } from "./mock-model.js";
 import { assertEveryLine } from "./requests.js";
@@ -12,9 +11,8 @@ import { compacted } from "./thread.js";
 /** A driver of `host` whose home and project are those of `first`. */
 const beside = (first, host) => Sandbox.within(first.box, () => host.make());
 
-for (const [place, from] of HOSTS.entries()) {
-  const next = HOSTS[(place + 1) % HOSTS.length];
-  test(`the work of ${from.title} goes on in ${IS_WIDE ? "each host" : next.title}`, async (t) => {
+for (const from of HOSTS) {
+  test(`the work of ${from.title} goes on in each host`, async (t) => {
     const first = from.make(t);
     const body = first.box.skill("audit", { root: first.skillRoot, size: 25_000 });
     await first.configure(from.settings);
@@ -25,7 +23,7 @@ for (const [place, from] of HOSTS.entries()) {
     await compacted(first, "Then do MARK_LATEST");
     const { id } = JSON.parse(await first.box.reprise("show", "--json"));
 
-    for (const to of IS_WIDE ? HOSTS.filter((it) => it !== from) : [next]) {
+    for (const to of HOSTS.filter((it) => it !== from)) {
       const second = beside(first, to);
       try {
         await second.configure(to.settings);

@@ -1,11 +1,11 @@
 // Plays a recorded session to the real daemon, with a fault during one step after the other.
 import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { Random } from "../support/random.js";
+import { Random, seedsOr } from "../support/random.js";
 import { Sandbox, SOURCE, textOf } from "../support/sandbox.js";
-import { IS_WIDE } from "../support/wide.js";
 
 /** Each surrounds a step. The daemon is back for the next one. */
 const FAULTS = {
@@ -119,19 +119,24 @@ async function play({ stepsOf, countsCopies, repeatsLast }, { fault, at, seed } 
 
 /**
  * `stepsOf(box, injected)` returns the steps, which add what they inject. `./dev test-all` tries
- * each fault at each step, unless `isExempt` by what it injects. Otherwise REPRISE_SEEDS chooses a few.
+ * each fault at each step, unless `isExempt` by what it injects. Otherwise a seed chooses a few:
+ * a fresh one, or those of REPRISE_SEEDS.
  */
 export function testFaults(title, host) {
-  const seed = process.env.REPRISE_SEEDS ?? "1";
+  const seeds = seedsOr(`${randomInt(1e9)}`);
+  let faultless;
   for (const fault of Object.keys(FAULTS)) {
-    test(`field report 42: ${title}: the replay is the same if the daemon is ${fault} for a step`, async () => {
-      const { steps, injected, outcome } = await play(host);
-      const random = new Random(`${seed} ${fault}`);
-      const few = () => Array.from({ length: fault === "dead" ? 4 : 2 }, () => random.below(steps));
-      for (const at of IS_WIDE ? Array(steps).keys() : few()) {
-        if (host.isExempt?.(injected[at])) continue;
-        const faulty = await play(host, { fault, at, seed: `${seed} ${at}` });
-        assert.deepEqual({ at, ...faulty.outcome }, { at, ...outcome });
+    test(`field report 42: ${title}: the replay is the same if the daemon is ${fault} for a step`, async (t) => {
+      const { steps, injected, outcome } = await (faultless ??= play(host));
+      for (const seed of seeds) {
+        t.diagnostic(`To play it again: REPRISE_SEEDS=${seed}`);
+        const random = new Random(`${seed} ${fault}`);
+        const few = Array.from({ length: fault === "dead" ? 4 : 2 }, () => random.below(steps));
+        for (const at of process.env.REPRISE_WIDE ? Array(steps).keys() : few) {
+          if (host.isExempt?.(injected[at])) continue;
+          const faulty = await play(host, { fault, at, seed: `${seed} ${at}` });
+          assert.deepEqual({ at, ...faulty.outcome }, { at, ...outcome });
+        }
       }
     });
   }

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { VERSION } from "../../client/js/version.js";
 import { buildRelocatable, INSTALL } from "../install/relocatable.js";
 import { User } from "../install/user.js";
 import { noNamespace } from "../support/namespace.js";

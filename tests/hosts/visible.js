@@ -31,7 +31,7 @@ export function testVisible(name, totalsOf) {
     await agent.configure(host.settings);
     await agent.say([agent.loadSkill("lint"), agent.filler()], { prompt: "pin: Use tabs." });
     const request = await compacted(agent);
-    assert.doesNotMatch(JSON.stringify(request), /<user-words|<pins|get_available_skills/);
+    assert.doesNotMatch(JSON.stringify(request), /<user-words|<pin[ >]|get_available_skills/);
     assert.ok(!existsSync(agent.box.paths.lock));
     assert.deepEqual(agent.box.spooled(), []);
   });

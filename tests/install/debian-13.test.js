@@ -5,13 +5,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SOURCE } from "../support/sandbox.js";
-import { WIDE } from "../support/wide.js";
 import { IS_ROOT } from "./user.js";
 
 const skip =
-  WIDE.skip ||
-  (!IS_ROOT && "it needs root") ||
-  (!existsSync("/etc/debian_version") && "it needs apt");
+  (!IS_ROOT && "it needs root") || (!existsSync("/etc/debian_version") && "it needs apt");
 
 test("./dev run and ./dev install work on Debian 13", { skip }, () => {
   const inside = (script) =>

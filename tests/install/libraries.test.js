@@ -26,6 +26,19 @@ test("an outside CMake project finds Reprise, even in a prefix that was moved", 
   assert.equal(count(await user.must("build/outside"), body), 1);
 });
 
+test("the documented headers are installed, with what they include and no more", async (t) => {
+  const user = new User(t);
+  await user.installBuild();
+  const folder = join(user.prefix, "include/reprise");
+  const headers = await user.tree(folder, "-type", "f");
+  for (const name of ["client/lib/client", "client/lib/handoff", "proto/usage_methods"])
+    assert.ok(headers.includes(`${name}.hpp`), name);
+  for (const name of ["client/lib/spool", "proto/router", "base/os/listener"])
+    assert.ok(!headers.includes(`${name}.hpp`), name);
+  user.write("all.cpp", headers.map((it) => `#include "${it}"\n`).join(""));
+  await user.must("c++", "-std=c++20", "-fsyntax-only", "-I", folder, "all.cpp");
+});
+
 test("an outside TypeScript project uses the npm package", async (t) => {
   const { user, body } = await setUp(t, "npm-project");
   const npm = (...args) => user.must("npm", "--offline", "--no-update-notifier", ...args);

@@ -5,10 +5,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { count, SOURCE } from "../support/sandbox.js";
-import { WIDE } from "../support/wide.js";
 import { User } from "./user.js";
 
-test("the made-up host of the manual is one folder and one line, and works", WIDE, async (t) => {
+test("the made-up host of the manual is one folder and one line, and works", async (t) => {
   const user = new User(t);
   const source = join(user.root, "source");
   for (const part of "CMakeLists.txt base client config daemon docs packaging proto systemd".split(

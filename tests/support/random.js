@@ -1,5 +1,14 @@
 // A source of random choices that gives the same ones for the same seed.
+import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+
+/** The seeds that REPRISE_SEEDS names, or else `usual`, in the same form: "17" or "100-499". */
+export function seedsOr(usual) {
+  const seeds = process.env.REPRISE_SEEDS ?? usual;
+  const [first, last = first] = seeds.split("-").map(Number);
+  assert.ok(first <= last, `REPRISE_SEEDS is "${seeds}", and should be like 17 or 100-499`);
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+}
 
 export class Random {
   #seed;

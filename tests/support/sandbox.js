@@ -7,6 +7,7 @@ import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client, pathsFrom } from "../../client/js/index.js";
+import { reapAtExit } from "./reaper.js";
 
 export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILD = resolve(process.env.REPRISE_BUILD ?? join(SOURCE, "build"));
@@ -85,6 +86,7 @@ export class Sandbox {
     this.#isLent = Boolean(Sandbox.#lender);
     this.root =
       Sandbox.#lender?.root ?? fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "reprise-")));
+    reapAtExit(this.root);
     this.home = join(this.root, "home");
     this.project = join(this.home, "project");
     this.state = join(this.home, ".local/state/reprise");
@@ -221,8 +223,19 @@ export class Sandbox {
 
   /** Fails if a sanitizer reported anything, in any program, leaks at a clean stop included. */
   async close() {
-    for (const cleanup of this.#cleanups) await cleanup();
-    if (this.#isLent) return;
+    const failures = [];
+    for (const cleanup of [...this.#cleanups, () => this.#isLent || this.#remove()]) {
+      try {
+        await cleanup();
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 1) throw new AggregateError(failures, failures.join("\n"));
+    if (failures.length === 1) throw failures[0];
+  }
+
+  async #remove() {
     if (this.daemonPid) {
       process.kill(this.daemonPid, "SIGCONT");
       await this.killDaemon("SIGTERM");

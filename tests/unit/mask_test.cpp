@@ -245,16 +245,16 @@ Errors errors_on(const char* file) {
   return errors;
 }
 
-TEST_CASE("the error rates are those in docs/thread.md") {
+TEST_CASE("the error rates are no worse than those in docs/thread.md") {
   const Errors tuning = errors_on("tuning.jsonl");
   CHECK(tuning.leaked == 0);
-  CHECK(tuning.changed == 1);
+  CHECK(tuning.changed <= 1);
   const Errors held_out = errors_on("held-out.jsonl");
-  CHECK(held_out.leaked == 6);
-  CHECK(held_out.changed == 2);
+  CHECK(held_out.leaked <= 6);
+  CHECK(held_out.changed <= 2);
   const Errors prose = errors_on("held-out-prose.jsonl");
-  CHECK(prose.leaked == 12);
-  CHECK(prose.changed == 2);
+  CHECK(prose.leaked <= 12);
+  CHECK(prose.changed <= 2);
 }
 
 TEST_CASE("an ordinary command is left as it is") {

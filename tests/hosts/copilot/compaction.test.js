@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BIN, count } from "../../support/sandbox.js";
-import { WIDE } from "../../support/wide.js";
 import { assertOnce } from "../matrix/pin-reports.js";
 import { assertEveryLine, assertLacks, offered } from "../requests.js";
 import { compacted } from "../thread.js";
@@ -116,7 +115,7 @@ test("it goes on when Reprise has been removed without disconnect, or crashes", 
   assert.equal(count(requests.at(-1).text, PIN), 0);
 });
 
-test("it leaves prompts to a user's hook that rewrites them", WIDE, async (t) => {
+test("it leaves prompts to a user's hook that rewrites them", async (t) => {
   const { agent } = await setUp(t);
   userHook(agent, "userPromptTransformed", "SECRET", { modifiedTransformedPrompt: "Redacted" });
   const requests = await agent.say([agent.shell("true")], { prompt: "Use the SECRET key" });
@@ -124,7 +123,7 @@ test("it leaves prompts to a user's hook that rewrites them", WIDE, async (t) =>
   assertOnce(requests[1], PIN, "Redacted");
 });
 
-test("of many messages, those come back that the host does not quote", WIDE, async (t) => {
+test("of many messages, those come back that the host does not quote", async (t) => {
   const { agent } = await setUp(t);
   const prompts = Array.from({ length: 24 }, (_, at) => `Message ${at}.`);
   prompts[0] += " long".repeat(1300);
@@ -134,7 +133,7 @@ test("of many messages, those come back that the host does not quote", WIDE, asy
   assert.match(request.text, /messages omitted/);
 });
 
-test("a job that is stopped or goes on, and a background subagent", WIDE, async (t) => {
+test("a job that is stopped or goes on, and a background subagent", async (t) => {
   const { agent, box } = await setUp(t);
   const [task] = agent.subagent([]);
   await agent.say([
@@ -152,7 +151,7 @@ test("a job that is stopped or goes on, and a background subagent", WIDE, async 
 });
 
 // As a server, Copilot tells nobody of a job's end.
-test("a job that ends by itself has its exit status", WIDE, async (t) => {
+test("a job that ends by itself has its exit status", async (t) => {
   const { agent, box } = await setUp(t);
   agent.model.script = [
     agent.background("sleep 1; printf 'error: %s' LATE; exit 4"),
@@ -166,7 +165,7 @@ test("a job that ends by itself has its exit status", WIDE, async (t) => {
   assert.doesNotMatch(replay, /\[running/);
 });
 
-test("a subagent has its own state", WIDE, async (t) => {
+test("a subagent has its own state", async (t) => {
   const { agent, bodies, loads, json } = await setUp(t);
   const requests = await agent.say([loads[1], agent.subagent([loads[0], agent.full()])]);
   assertEveryLine(requests.at(-2), bodies[1]);
@@ -181,7 +180,7 @@ test("a subagent has its own state", WIDE, async (t) => {
   );
 });
 
-test("a session from before connect is taken over from its transcript", WIDE, async (t) => {
+test("a session from before connect is taken over from its transcript", async (t) => {
   const { agent, box, bodies, loads } = await setUp(t, { connect: false });
   await agent.say(loads);
   await compacted(agent);
@@ -191,7 +190,7 @@ test("a session from before connect is taken over from its transcript", WIDE, as
     assertEveryLine(request, ...bodies);
 });
 
-test("`copilot -p` has its replay, live and with --continue", WIDE, async (t) => {
+test("`copilot -p` has its replay, live and with --continue", async (t) => {
   const { agent, bodies, loads } = await setUp(t);
   for (const [script, ...args] of [[[loads, agent.full()]], [[], "--continue"]]) {
     agent.model.script = script.flat(Infinity);

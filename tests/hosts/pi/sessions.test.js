@@ -4,7 +4,6 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { count, eventually } from "../../support/sandbox.js";
-import { WIDE } from "../../support/wide.js";
 import { wordsIn } from "../../support/words.js";
 import { afterSummaries, assertHolds, assertLacks, offered } from "../requests.js";
 import { compacted } from "../thread.js";
@@ -173,38 +172,30 @@ test("a frozen or killed daemon holds no request for long, and misses nothing", 
   assert.equal(count(after.text, "Mind the frost"), 1);
 });
 
-test(
-  "a session that is older than Reprise has its skills read from its record",
-  WIDE,
-  async (t) => {
-    const [agent, body] = withSkills(t, { audit: 2000 });
-    await agent.configure({ connect: false });
-    await agent.say([agent.loadSkill("audit")]);
-    assertLacks(await compacted(agent), body);
-    await agent.restart();
-    await agent.box.reprise("connect", "pi");
-    assertHolds((await agent.say())[0], body);
-  },
-);
+test("a session that is older than Reprise has its skills read from its record", async (t) => {
+  const [agent, body] = withSkills(t, { audit: 2000 });
+  await agent.configure({ connect: false });
+  await agent.say([agent.loadSkill("audit")]);
+  assertLacks(await compacted(agent), body);
+  await agent.restart();
+  await agent.box.reprise("connect", "pi");
+  assertHolds((await agent.say())[0], body);
+});
 
-test(
-  "a subagent is its parent's child, and an untrusted project offers nothing",
-  WIDE,
-  async (t) => {
-    const [agent] = withSkills(t, { own: 300 });
-    agent.box.skill("users", { root: join(agent.box.home, ".claude/skills") });
-    await agent.configure({ defaultProjectTrust: "never", examples: ["subagent"] });
-    const [first] = await agent.say([agent.subagent([])]);
-    assert.deepEqual(offered(first, ["foreign", "own", "users"]), ["users"]);
-    const { sessions } = await agent.box.client.call("session.list", { children: true });
-    assert.deepEqual(
-      new Set(sessions.map(({ parent }) => parent)),
-      new Set([undefined, agent.sessionId]),
-    );
-  },
-);
+test("a subagent is its parent's child, and an untrusted project offers nothing", async (t) => {
+  const [agent] = withSkills(t, { own: 300 });
+  agent.box.skill("users", { root: join(agent.box.home, ".claude/skills") });
+  await agent.configure({ defaultProjectTrust: "never", examples: ["subagent"] });
+  const [first] = await agent.say([agent.subagent([])]);
+  assert.deepEqual(offered(first, ["foreign", "own", "users"]), ["users"]);
+  const { sessions } = await agent.box.client.call("session.list", { children: true });
+  assert.deepEqual(
+    new Set(sessions.map(({ parent }) => parent)),
+    new Set([undefined, agent.sessionId]),
+  );
+});
 
-test("`pi -p` with a file, and then with `--fork`", WIDE, async (t) => {
+test("`pi -p` with a file, and then with `--fork`", async (t) => {
   const [agent, body] = withSkills(t, { audit: 300 });
   await agent.configure();
   const print = (...args) => agent.run(agent.cli, "-p", ...args);

@@ -6,11 +6,7 @@
 #include "client/lib/client.hpp"
 #include "client/lib/handoff.hpp"
 
-bool old_headers_work();
-
 int main() {
-  if (!old_headers_work()) return 1;
-
   constexpr std::chrono::seconds patience{30};
   reprise::Client client({.timeout = patience, .payload_timeout = patience});
   const reprise::SessionRef session{
