@@ -64,12 +64,12 @@ void check_search(std::string_view words, std::string_view text) {
 }
 
 /// The text's first half is a file, and the second what a tool printed.
-void check_printout(std::string_view text) {
+void check_output_lines(std::string_view text) {
   const std::string_view file = text.substr(0, text.size() / 2);
   const std::array printed{text.substr(file.size())};
-  const OutputLines printed(printed);
+  const OutputLines output(printed);
   const std::vector<std::string_view> lines = lines_of(file);
-  const OutputLines::Match match = printed.find(lines);
+  const OutputLines::Match match = output.find(lines);
   require(match.shown.size() == lines.size(), "each line of a file is shown or not");
   const std::string shown = excerpt(file, match.shown);
   for (const std::string_view line : lines_of(shown))
@@ -97,7 +97,7 @@ void texts(std::string_view input) {
   check_shortening(text);
   check_quoting(text);
   check_search(query, text);
-  check_printout(text);
+  check_output_lines(text);
   check_hook_command(query, text);
   for (const Todo& todo : hosts::copilot::todo_edit_in(text).changes)
     require(is_valid_utf8(todo.content.value_or("")), "a todo from SQL has whole characters", text);

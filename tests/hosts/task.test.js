@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { count } from "../support/sandbox.js";
+import { count, eventually } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 
@@ -37,7 +37,9 @@ for (const { title, make, settings, work, tool: call, underWay = "in_progress" }
     const agent = make(t);
     const body = agent.box.skill("foreign", { root: "../.local/share/lectic/skills" });
     await agent.configure(settings);
-    await agent.say([agent.shell("sleep 1")]); // A host does not wait for its MCP servers.
+    // A host does not wait for its MCP servers.
+    const offersTools = ({ tools, text }) => /use_skill/.test(JSON.stringify(tools) + text);
+    await eventually(async () => (await agent.say([agent.shell("true")])).some(offersTools));
     await agent.say([
       call("use_skill", { skill: "foreign" }),
       call("pin", { text: "My own plan." }),

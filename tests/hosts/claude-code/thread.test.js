@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { wordsIn } from "../../support/words.js";
+import { hasRecorded } from "../jobs.js";
 import { compacted, testThread } from "../thread.js";
 import { writeBlockingHooks } from "../user-hooks.js";
 import { ClaudeCode } from "./driver.js";
@@ -30,7 +31,11 @@ for (const flags of [[], ["--no-session-persistence"]]) {
 test("a job ends when the host says so, and a message sent into a turn is part of it", async (t) => {
   const agent = await new ClaudeCode(t).configure();
   const message = { type: "user", message: { role: "user", content: "And the docs" } };
-  const before = () => agent.process.stdin.write(`${JSON.stringify(message)}\n`);
+  const before = async () => {
+    agent.process.stdin.write(`${JSON.stringify(message)}\n`);
+    await hasRecorded(agent, "And the docs");
+    await hasRecorded(agent, "<status>failed</status>");
+  };
   const stop = {
     tool: "TaskStop",
     args: ({ text }) => ({ task_id: [...text.matchAll(/with ID: (\w+)/g)][1][1] }),
@@ -39,7 +44,7 @@ test("a job ends when the host says so, and a message sent into a turn is part o
     await agent.say(
       [
         ["exit 4", "sleep 61", "sleep 62"].map((it) => agent.background(it)),
-        { ...agent.shell("sleep 1"), before },
+        { ...agent.shell("true"), before },
         stop,
         agent.filler(),
         agent.full(),

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { wordsIn } from "../../support/words.js";
+import { hasRecorded, HELD, release } from "../jobs.js";
 import { compacted, testThread } from "../thread.js";
 import { writeBlockingHooks } from "../user-hooks.js";
 import { Codex } from "./driver.js";
@@ -14,12 +15,16 @@ test("only what the user typed is kept, and what Codex keeps is not replayed", a
   agent.box.write("../.codex/hooks.json", JSON.stringify({ hooks }));
   await agent.configure();
   await agent.say([], { prompt: "BLOCKED at first" });
-  await agent.say([agent.background("sleep 1; exit 4"), agent.shell("sleep 2")], {
+  const before = () => {
+    release(agent);
+    return hasRecorded(agent, '"exit_code":4');
+  };
+  await agent.say([agent.background(`${HELD}; exit 4`), { ...agent.shell("true"), before }], {
     prompt: "Build",
   });
   const request = await compacted(agent);
   assert.deepEqual(wordsIn(request), []);
-  assert.match(request.text, /\[failed\] sleep 1; exit 4 \(exit 4\)/);
+  assert.ok(request.text.includes(`[failed] ${HELD}; exit 4 (exit 4)`));
   const text = await agent.box.reprise("continue", "--print");
   assert.deepEqual(wordsIn({ text }), ["answered: Build", "answered: Go on"]);
   assert.doesNotMatch(agent.box.storedBytes(), /BLOCKED/);

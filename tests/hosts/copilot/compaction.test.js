@@ -1,9 +1,10 @@
 // What is particular to Copilot CLI, with the real program.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BIN, count } from "../../support/sandbox.js";
+import { BIN, count, eventually } from "../../support/sandbox.js";
+import { HELD, release } from "../jobs.js";
 import { assertOnce } from "../matrix/pin-reports.js";
 import { assertEveryLine, assertLacks, offered } from "../requests.js";
 import { compacted } from "../thread.js";
@@ -136,11 +137,15 @@ test("of many messages, those come back that the host does not quote", async (t)
 test("a job that is stopped or goes on, and a background subagent", async (t) => {
   const { agent, box } = await setUp(t);
   const [task] = agent.subagent([]);
+  const events = `${agent.configFolder}/session-state/*/events.jsonl`;
+  const wait = agent.shell(
+    `until grep -qs '"subagent[.]completed"' ${events}; do sleep 0.05; done`,
+  );
   await agent.say([
     agent.background("sleep 100"),
     { tool: "stop_bash", args: { shellId: "0" } },
     agent.background("sleep 99"),
-    { ...task, args: { ...task.args, mode: "background" }, beside: [agent.shell("sleep 2")] },
+    { ...task, args: { ...task.args, mode: "background" }, beside: [wait] },
     { text: "The cause is FOUND." },
     agent.shell("true"),
   ]);
@@ -153,15 +158,25 @@ test("a job that is stopped or goes on, and a background subagent", async (t) =>
 // As a server, Copilot tells nobody of a job's end.
 test("a job that ends by itself has its exit status", async (t) => {
   const { agent, box } = await setUp(t);
+  const file = box.write("pids", "");
+  box.write("hold", `echo $$ >> pids; ${HELD}\n`);
+  const before = async () => {
+    const pids = await eventually(() =>
+      /^(\d+)\n(\d+)\n$/.exec(readFileSync(file, "utf8"))?.slice(1),
+    );
+    release(agent);
+    // A process is listed until its parent has taken its exit status.
+    await eventually(() => pids.every((pid) => !existsSync(`/proc/${pid}`)));
+  };
   agent.model.script = [
-    agent.background("sleep 1; printf 'error: %s' LATE; exit 4"),
-    agent.background("sleep 1 # fine"),
-    agent.shell("sleep 2"),
+    agent.background(". ./hold; printf 'error: %s' LATE; exit 4"),
+    agent.background(". ./hold # fine"),
+    { ...agent.shell("true"), before },
   ];
   await agent.run("-p", "Go on");
   const replay = await box.reprise("preview");
-  assert.match(replay, /\[failed\] sleep 1; printf.*\(exit 4\)[^]*error: LATE/);
-  assert.match(replay, /\[ok\] sleep 1 # fine/);
+  assert.match(replay, /\[failed\] \. \.\/hold; printf.*\(exit 4\)[^]*error: LATE/);
+  assert.match(replay, /\[ok\] \. \.\/hold # fine/);
   assert.doesNotMatch(replay, /\[running/);
 });
 
