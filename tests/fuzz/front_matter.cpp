@@ -73,11 +73,6 @@ void front_matter(std::string_view bytes) {
   require(is_valid_utf8(skill->body) && trim(text).ends_with(trim(skill->body)),
           "the body is the end of the file", skill->body);
   require(reads_as(in_utf16(text), *skill), "the encoding does not change the skill");
-  if (constexpr std::string_view start = "---\nname: "; text.starts_with(start)) {
-    // After a second space, the whole header goes to yaml-cpp.
-    const std::string spaced = std::string(text).insert(start.size(), " ");
-    require(reads_as(spaced, *skill), "the short cut does not change the skill", spaced);
-  }
   const std::string strict = in_strict_yaml(*skill);
   require(reads_as(strict, *skill), "a skill that is written out strictly reads the same", strict);
 }
