@@ -7,6 +7,12 @@ target_include_directories(reprise_toml SYSTEM PUBLIC
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(reprise_toml PUBLIC TOML_HEADER_ONLY=0)
 reprise_optimize_less(reprise_toml)
+# In toml++ 3.3, the test for white space marks a letter such as "é" as unreachable. g++ and clang
+# both answer "no" there, which is right, and tests/unit/settings_test.cpp checks that they do.
+if(REPRISE_SANITIZE)
+  target_compile_options(reprise_toml PRIVATE -fno-sanitize=unreachable)
+  set_target_properties(reprise_toml PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 
 file(READ summary-prompt.txt prompt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS summary-prompt.txt)

@@ -37,6 +37,16 @@ TEST_CASE("paths start at the home folder or at the file") {
         std::vector<fs::path>{home_folder() / "a", "/etc/b", "/c"});
 }
 
+TEST_CASE("a letter beyond ASCII is text in a string, and an error outside one") {
+  for (const std::string letter : {"é", "ж", "あ", "\uFB50"}) {
+    CAPTURE(letter);
+    CHECK(parse("replay.never = [\"\"\"a\\\n  " + letter + "\"\"\"]").general.replay.never ==
+          std::vector<std::string>{"a" + letter});
+    CHECK_THROWS_AS(parse(letter + " = 1"), SettingsError);
+    CHECK_THROWS_AS(parse("replay.budget_tokens = 1" + letter), SettingsError);
+  }
+}
+
 TEST_CASE("letter case does not matter") {
   CHECK(parse("[Skills]\nCatalog = 'BRIEF'").general.skills.catalog == CatalogMode::brief);
 }
