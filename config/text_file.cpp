@@ -14,23 +14,19 @@ namespace reprise {
 namespace {
 
 using boost::endian::order;
-using namespace std::string_view_literals;
 
-template <class Unit>
-std::string to_utf8(std::string_view bytes, order byte_order) {
-  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
-  const std::string_view whole_units = bytes.substr(0, units.size() * sizeof(Unit));
+std::string utf16_to_utf8(std::string_view bytes, order byte_order) {
+  std::u16string units(bytes.size() / sizeof(char16_t), 0);
+  const std::string_view whole_units = bytes.substr(0, units.size() * sizeof(char16_t));
   std::memcpy(units.data(), whole_units.data(), whole_units.size());
-  for (Unit& unit : units)
+  for (char16_t& unit : units)
     unit = boost::endian::conditional_reverse(unit, byte_order, order::native);
   return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
 }
 
 std::string as_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return to_utf8<char32_t>(bytes, order::little);
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return to_utf8<char32_t>(bytes, order::big);
-  if (bytes.starts_with("\xFF\xFE")) return to_utf8<char16_t>(bytes, order::little);
-  if (bytes.starts_with("\xFE\xFF")) return to_utf8<char16_t>(bytes, order::big);
+  if (bytes.starts_with("\xFF\xFE")) return utf16_to_utf8(bytes, order::little);
+  if (bytes.starts_with("\xFE\xFF")) return utf16_to_utf8(bytes, order::big);
   return std::string(bytes);
 }
 

@@ -15,7 +15,7 @@ struct DecodedText {
   bool ill_formed = false;  ///< Some bytes were not UTF-8, and have become U+FFFD.
 };
 
-/// A byte-order mark says that the bytes are UTF-16 or UTF-32. Otherwise they are UTF-8.
+/// A byte-order mark says that the bytes are UTF-16. Otherwise they are UTF-8.
 DecodedText decode_text(std::string_view bytes);
 
 /// Throws FileError.

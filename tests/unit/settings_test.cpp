@@ -74,9 +74,6 @@ TEST_CASE("text is decoded as its editor wrote it") {
                     "a\0\x3D\xD8\x00\xDE"sv)
             .text == "a😀");
   CHECK(decode_text("\xFE\xFF\0a\0b\0\xE9"sv).text == "abé");
-  CHECK(decode_text("\xFF\xFE\0\0"
-                    "a\0\0\0"sv)
-            .text == "a");
 }
 
 TEST_CASE("no encoding is guessed: without a byte-order mark, a file is UTF-8") {
