@@ -17,6 +17,11 @@ constexpr std::int64_t weight_of_byte(char letter) {
 }  // namespace
 
 std::int64_t weight_of(std::string_view text) {
+  // Most text is ASCII, which the compiler tests for many bytes at once.
+  unsigned char all = 0;
+  for (const char letter : text) all |= static_cast<unsigned char>(letter);
+  if (all < 0x80) return std::ssize(text);
+
   std::int64_t weight = 0;
   for (const char letter : text) weight += weight_of_byte(letter);
   return weight;

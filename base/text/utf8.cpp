@@ -1,5 +1,6 @@
 #include "base/text/utf8.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include <boost/nowide/utf/utf.hpp>
@@ -20,6 +21,8 @@ bool is_ascii(std::string_view text) {
 }  // namespace
 
 CodePoint first_code_point(std::string_view text) {
+  if (const auto byte = static_cast<unsigned char>(text.front()); byte < 0x80)
+    return {.value = byte, .valid = true};
   std::string_view::iterator next = text.begin();
   const utf::code_point value = Utf8::decode(next, text.end());
   if (value == utf::illegal || value == utf::incomplete) return {};
@@ -27,18 +30,22 @@ CodePoint first_code_point(std::string_view text) {
 }
 
 void append_utf8(std::string& out, char32_t value) {
+  if (value < 0x80) return out.push_back(static_cast<char>(value));
   Utf8::encode(value, std::back_inserter(out));
 }
 
 bool is_valid_utf8(std::string_view text) {
-  for (std::string_view::iterator next = text.begin(); next != text.end();) {
-    const std::string_view block = std::string_view(next, text.end()).substr(0, 32);
-    if (is_ascii(block)) {
-      next += std::ssize(block);
-      continue;
+  constexpr std::size_t block_size = 64;
+  while (!text.empty()) {
+    std::size_t checked =
+        text.size() >= block_size && is_ascii({text.data(), block_size}) ? block_size : 0;
+    // The last code point may end beyond the block.
+    while (checked < std::min(block_size, text.size())) {
+      const CodePoint point = first_code_point(text.substr(checked));
+      if (!point.valid) return false;
+      checked += point.size;
     }
-    const utf::code_point value = Utf8::decode(next, text.end());
-    if (value == utf::illegal || value == utf::incomplete) return false;
+    text.remove_prefix(checked);
   }
   return true;
 }

@@ -84,6 +84,17 @@ TEST_CASE("no encoding is guessed: without a byte-order mark, a file is UTF-8") 
   CHECK(decoded.ill_formed);
 }
 
+TEST_CASE("an ill-formed byte is found, and a long letter is whole, at any offset") {
+  for (std::size_t offset = 0; offset < 200; ++offset) {
+    CAPTURE(offset);
+    const std::string before(offset, 'a');
+    const std::string after(100, 'b');
+    CHECK_FALSE(decode_text(before + "😀" + after).ill_formed);
+    CHECK(decode_text(before + "\xE9" + after).ill_formed);
+    CHECK(decode_text(before + "\xF0\x9F").ill_formed);
+  }
+}
+
 TEST_CASE("in a list of rules the last match wins") {
   const std::vector<std::string> rules{"*", "!git-*", "git-push"};
   CHECK(matches_rules(rules, "pdf"));
