@@ -16,6 +16,11 @@ endfunction()
 # Named first, it takes the place of base/text/format.cpp. As a file, it changes no compiler flag.
 set(REPRISE_SHARED_FMT $<TARGET_FILE:fmt::fmt>)
 
+# For a static program. Its start-up code registers the unwind tables, which libgcc then sorts at the
+# first exception, for 2 ms. --wrap leaves those weak calls out, so it uses the linker's sorted table.
+set(REPRISE_LINK_STATIC -static
+  LINKER:--gc-sections,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
+
 add_library(reprise_basics INTERFACE)
 target_include_directories(reprise_basics INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(reprise_basics INTERFACE Boost::json)

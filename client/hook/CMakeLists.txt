@@ -9,5 +9,5 @@ reprise_program(reprise-hook main.cpp)
 target_link_libraries(reprise-hook PRIVATE reprise_adapters)
 # It runs before every prompt, and a dynamic program takes twice as long to start.
 if(REPRISE_STATIC_HOOK)
-  target_link_options(reprise-hook PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
+  target_link_options(reprise-hook PRIVATE ${REPRISE_LINK_STATIC} $<$<CONFIG:Release>:-s>)
 endif()
