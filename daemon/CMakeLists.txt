@@ -6,5 +6,11 @@ foreach(folder background skills session store replay rpc server)
 endforeach()
 
 reprise_program(reprised main.cpp)
-target_link_libraries(reprised PRIVATE ${REPRISE_SHARED_FMT} reprise_daemon)
+# A hook waits for it to start, and loading the shared C++ libraries takes 3 ms.
+if(REPRISE_STATIC_HOOK)
+  target_link_options(reprised PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+else()
+  target_link_libraries(reprised PRIVATE ${REPRISE_SHARED_FMT})
+endif()
+target_link_libraries(reprised PRIVATE reprise_daemon)
 reprise_optimize_less(reprised)
