@@ -31,7 +31,7 @@ std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
-bool is_rule(std::string_view line) {
+bool is_delimiter(std::string_view line) {
   line = trim_blanks(line.substr(0, line.find(" #")));
   return line.size() >= 3 && line.find_first_not_of('-') == npos;
 }
@@ -140,16 +140,16 @@ std::optional<std::size_t> first_section(std::string_view header) {
   return std::nullopt;
 }
 
-/// A rule that is indented may be part of a block of text, and one after a section is the body's.
+/// A `---` that is indented may be part of a block of text, and one after a section is the body's.
 Sections split_header(std::string_view text, std::vector<std::string>& warnings) {
   const auto closes = [](std::string_view line) {
-    return (line.starts_with('-') && is_rule(line)) ||
+    return (line.starts_with('-') && is_delimiter(line)) ||
            (line.starts_with('.') && trim(line) == "...");
   };
   std::optional<Sections> sections = split_at_line(text, closes);
   if (sections && !first_section(sections->header)) return *sections;
   warnings.emplace_back("the front matter has no closing --- at the start of a line");
-  if (!sections) sections = split_at_line(text, is_rule);
+  if (!sections) sections = split_at_line(text, is_delimiter);
   if (sections && !first_section(sections->header)) return *sections;
 
   const auto begins_body = [](std::string_view line) {
@@ -192,7 +192,7 @@ Fields read_yaml(const std::string& header, const Entries& entries) {
   return fields;
 }
 
-Field read_alone(const std::string& key, const std::string& value) {
+Field read_one_field(const std::string& key, const std::string& value) {
   try {
     Fields fields = read_yaml(fmt::format("{}: {}", key, value), {{key, value}});
     if (fields.size() == 1) return std::move(fields.begin()->second);
@@ -202,8 +202,8 @@ Field read_alone(const std::string& key, const std::string& value) {
 }
 
 /// What yaml-cpp accepted, though it cannot be what the author meant.
-std::optional<std::string> misreading(const Fields& fields, const Entries& entries,
-                                      std::string_view header) {
+std::optional<std::string> likely_mistake(const Fields& fields, const Entries& entries,
+                                          std::string_view header) {
   for (const char* key : {"name", "description", "disable-model-invocation"}) {
     if (!fields.contains(key) && !written_value(entries, key).empty()) {
       return fmt::format("{} needs a colon and a space", key);
@@ -223,7 +223,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
   FrontMatter result;
   std::string_view rest = skip_preamble(text);
   const std::string_view preamble = text.substr(0, text.size() - rest.size());
-  if (!is_rule(take_line(rest))) return std::nullopt;
+  if (!is_delimiter(take_line(rest))) return std::nullopt;
   if (!preamble.empty()) result.warnings.emplace_back("the front matter is not at the very start");
 
   const Sections sections = split_header(rest, result.warnings);
@@ -238,7 +238,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
     const auto first_line = 2 + std::ranges::count(preamble, '\n');
     not_yaml = fmt::format("line {}: {}", first_line + error.line, error.what());
   }
-  if (!not_yaml) not_yaml = misreading(result.fields, entries, header);
+  if (!not_yaml) not_yaml = likely_mistake(result.fields, entries, header);
   if (const std::string_view written = written_value(entries, "description");
       written.find_first_of("\"'|>") != 0 && written.find(" #") != npos && !not_yaml) {
     result.warnings.emplace_back(
@@ -248,7 +248,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
     result.warnings.push_back(
         fmt::format("the front matter is not valid YAML ({}); read line by line", *not_yaml));
     result.fields.clear();
-    for (const auto& [key, value] : entries) result.fields.emplace(key, read_alone(key, value));
+    for (const auto& [key, value] : entries) result.fields.emplace(key, read_one_field(key, value));
   }
   return result;
 }
