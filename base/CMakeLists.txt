@@ -10,7 +10,7 @@ else()
 endif()
 
 reprise_library(reprise_base
-  os/clock.cpp os/file.cpp os/file_lock.cpp os/filter.cpp os/listener.cpp
+  os/clock.cpp os/file.cpp os/file_lock.cpp os/filter.cpp os/line_file.cpp os/listener.cpp
   os/environment.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
   os/systemd.cpp os/terminal.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp

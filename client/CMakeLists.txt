@@ -5,8 +5,10 @@ target_link_libraries(reprise_cli PUBLIC reprise_recall reprise_config
 reprise_optimize_less(reprise_cli)
 
 add_subdirectory(lib)
+add_subdirectory(transcript)
 add_subdirectory(hook)
 add_subdirectory(recall)
+add_subdirectory(audit)
 add_subdirectory(connect)
 add_subdirectory(hosts)
 add_subdirectory(mcp)

@@ -41,11 +41,13 @@ struct PluginSearch {
 };
 
 enum class ToolRole : std::uint8_t {
-  shell,      ///< Its argument is a command line.
-  editor,     ///< Its argument is the path of a file to change.
-  patcher,    ///< Its argument is a patch, with a `*** Update File:` line for each file.
-  todo_list,  ///< Its argument is the whole todo list.
-  special,    ///< The host's adapter reads the call by itself.
+  shell,        ///< Its argument is a command line.
+  editor,       ///< Its argument is the path of a file to change.
+  patcher,      ///< Its argument is a patch, with a `*** Update File:` line for each file.
+  todo_list,    ///< Its argument is the whole todo list.
+  todo_change,  ///< It adds or changes one todo, by `subject` and `status`. Its argument is the id.
+  todo_sql,     ///< Its argument is SQL, which may change a table of todos.
+  special,      ///< A hook is to run for it, though it means nothing for the task.
 };
 
 /// One of a host's tools whose calls Reprise follows.

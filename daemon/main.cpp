@@ -15,6 +15,7 @@
 #include "base/os/systemd.hpp"
 #include "base/os/timer.hpp"
 #include "daemon/replay/log.hpp"
+#include "daemon/rpc/scratch.hpp"
 #include "daemon/rpc/service.hpp"
 #include "daemon/server/lock.hpp"
 #include "daemon/server/server.hpp"
@@ -25,11 +26,12 @@
 namespace reprise {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: reprised [--check | --help | --version]
+constexpr std::string_view usage = R"(Usage: reprised [--check | --scratch | --help | --version]
 
 Runs the Reprise daemon in the foreground, until SIGTERM, Ctrl-C or `reprise stop`.
 You seldom need to: systemd or the first client starts it.
 With --check, it only says what would keep it from starting.
+With --scratch, it answers the calls on standard input, and stores nothing.
 
   Socket    $REPRISE_SOCKET, else $XDG_RUNTIME_DIR/reprise/reprise.sock
   State     $XDG_STATE_HOME/reprise/state.db
@@ -69,8 +71,8 @@ void run() {
   // Other threads use the watcher and the bell, and one that hangs outlives this function.
   const auto bell = std::make_shared<Timer>();
   Service service(
-      paths, [watcher] { return watcher.make_watch(); }, [watcher] { watcher.read_events(); },
-      [bell] { bell->start({}); });
+      paths, store::open(paths.database()), [watcher] { return watcher.make_watch(); },
+      [watcher] { watcher.read_events(); }, [bell] { bell->start({}); });
 
   const auto receive = [&](Frame frame) -> std::unique_ptr<Exchange> {
     std::unique_ptr<Exchange> exchange = service.receive(std::move(frame));
@@ -101,6 +103,9 @@ int run_with(std::span<char*> arguments) {
   if (arguments.empty()) {
     share_one_heap();
     run();
+    if (Workers::any_left()) std::quick_exit(0);
+  } else if (flag == "--scratch") {
+    serve_scratch();
     if (Workers::any_left()) std::quick_exit(0);
   } else if (flag == "--check") {
     check();

@@ -1,7 +1,8 @@
 // Converts described structs to and from JSON.
 //
 // Decoding ignores unknown members, lets only optionals be missing or null, and fails in one place
-// with the path of the bad field. Two conventions extend it:
+// with the path of the bad field. Three conventions extend it:
+//   - A type with `to_json` and `from_json` converts itself.
 //   - A struct with `static constexpr auto shorthand = &T::member` also decodes from a bare string.
 //   - An enum with an enumerator `other` decodes unknown names to it, so that a later daemon can
 //     add values without breaking this client.
@@ -58,8 +59,18 @@ concept Struct = boost::describe::has_describe_members<T>::value;
 
 template <Struct T, class Visitor>
 void for_each_member(const Visitor& visit) {
-  using Members = boost::describe::describe_members<T, boost::describe::mod_public>;
+  using Members = boost::describe::describe_members<T, boost::describe::mod_public |
+                                                           boost::describe::mod_inherited>;
   boost::mp11::mp_for_each<Members>(visit);
+}
+
+template <class T>
+concept SelfCoding = requires(const T& in) { in.to_json(); };
+
+template <SelfCoding T>
+void read(const json::value& in, T& out, const Path& path) {
+  if (!in.is_object()) mismatch(path, "an object", in);
+  out.from_json(in, path);
 }
 
 template <Enum T>
@@ -125,6 +136,8 @@ json::value encode(const T& in) {
     json::array out;
     for (const auto& element : in) out.push_back(encode(element));
     return out;
+  } else if constexpr (codec::SelfCoding<T>) {
+    return in.to_json();
   } else if constexpr (codec::Enum<T>) {
     return json::value(name_of(in));
   } else if constexpr (codec::Struct<T>) {

@@ -44,14 +44,14 @@ BOOST_DESCRIBE_STRUCT(GetClientSettings::Params, (), (host, directory))
 BOOST_DESCRIBE_STRUCT(GetClientSettings::Result, (), (off, announce))
 
 /// The parameters of an `event` notification. A project's pin has no session.
-struct Event {
+struct Notification {
   std::string method;
   std::optional<std::string> host;
   std::optional<std::string> id;
   std::optional<std::string> directory;
   std::optional<std::int64_t> epoch;
 };
-BOOST_DESCRIBE_STRUCT(Event, (), (method, host, id, directory, epoch))
+BOOST_DESCRIBE_STRUCT(Notification, (), (method, host, id, directory, epoch))
 
 struct Subscribe {
   static constexpr std::string_view method = "events.subscribe";

@@ -78,6 +78,18 @@ std::span<const json::value> elements_of(const json::value& value) {
   return {value.get_array().data(), value.get_array().size()};
 }
 
+std::vector<std::string_view> strings_in(const json::value& value) {
+  std::vector<std::string_view> strings;
+  const auto add = [&strings](const json::value& inner) {
+    std::ranges::copy(strings_in(inner), std::back_inserter(strings));
+  };
+  if (value.is_string()) strings.push_back(text_of(value));
+  std::ranges::for_each(elements_of(value), add);
+  if (const json::object* members = value.if_object())
+    std::ranges::for_each(*members, add, [](const auto& each) -> auto& { return each.value(); });
+  return strings;
+}
+
 std::string serialize_json(const json::value& value) {
   return repair_utf8(json::serialize(value));
 }

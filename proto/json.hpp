@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/json/value.hpp>
 
@@ -25,6 +26,9 @@ std::string_view text_of(const json::value& value);
 
 /// The elements, or none if `value` is no array.
 std::span<const json::value> elements_of(const json::value& value);
+
+/// The strings in `value`, at any depth. Keys are not among them.
+std::vector<std::string_view> strings_in(const json::value& value);
 
 /// One line of JSON.
 std::string serialize_json(const json::value& value);

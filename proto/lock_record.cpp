@@ -1,12 +1,12 @@
 #include "proto/lock_record.hpp"
 
 #include <charconv>
-#include <csignal>
 
 #include <fmt/core.h>
 
 #include "base/os/file.hpp"
 #include "base/os/platform.hpp"
+#include "base/os/process.hpp"
 
 namespace reprise {
 
@@ -31,7 +31,7 @@ std::string LockRecord::text() const {
 }
 
 void LockRecord::ask_to_stop() const {
-  if (holds_lock(pid, lock)) ::kill(pid, SIGTERM);
+  if (holds_lock(pid, lock)) ask_to_end(pid);
 }
 
 }  // namespace reprise

@@ -139,26 +139,19 @@ BOOST_DESCRIBE_STRUCT(Continued, (), (host, id, time, replayed, omitted))
 
 struct GetHistory {
   static constexpr std::string_view method = "session.history";
-  using Params = SessionParams;
+  struct Params {
+    SessionRef session;
+    /// At most so many failures, and so many compactions that are not undone, without summaries.
+    std::optional<std::int64_t> limit;
+  };
   struct Result {
     std::vector<Compaction> compactions;  ///< Oldest first.
     std::vector<FailedCompaction> failures;
     std::optional<Continued> continued;
   };
 };
+BOOST_DESCRIBE_STRUCT(GetHistory::Params, (), (session, limit))
 BOOST_DESCRIBE_STRUCT(GetHistory::Result, (), (compactions, failures, continued))
-
-/// The same method, for a history's end.
-struct GetLatestHistory {
-  static constexpr std::string_view method = GetHistory::method;
-  struct Params {
-    SessionRef session;
-    /// At most so many failures, and so many compactions that are not undone, without summaries.
-    std::optional<std::int64_t> limit;
-  };
-  using Result = GetHistory::Result;
-};
-BOOST_DESCRIBE_STRUCT(GetLatestHistory::Params, (), (session, limit))
 
 struct ContextSize {
   Timestamp time = 0;

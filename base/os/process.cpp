@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -63,6 +64,10 @@ fs::path find_program(const std::string& program) {
   return {};
 }
 
+void ask_to_end(ProcessId process) {
+  ::kill(process, SIGTERM);
+}
+
 bool is_running(ProcessId process) {
   return ::kill(process, 0) == 0;
 }
@@ -82,6 +87,15 @@ fs::path sibling_program(const char* name) {
   std::error_code error;
   const fs::path beside = own_program().replace_filename(name);
   return beside.is_absolute() && fs::exists(beside, error) ? beside : name;
+}
+
+bool fork_into_background() {
+  if (::fork() != 0) return false;
+  ::setsid();
+  ::setpriority(PRIO_PROCESS, 0, 10);
+  const UniqueFd null(::open("/dev/null", O_RDWR | O_CLOEXEC));
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.get(), stream);
+  return true;
 }
 
 ProcessId spawn(std::vector<std::string> command, std::vector<std::string> environment,

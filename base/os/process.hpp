@@ -40,6 +40,9 @@ inline bool is_runnable(const std::string& program) {
 /// Whether there is such a process. One that has ended counts until its parent has seen that.
 bool is_running(ProcessId process);
 
+/// Sends it SIGTERM.
+void ask_to_end(ProcessId process);
+
 /// Whether the child has ended. It is then reaped.
 bool has_ended(ProcessId child);
 
@@ -53,6 +56,10 @@ Pipe make_pipe();
 
 /// The program `name` beside this one if it is there, else the bare name for PATH.
 std::filesystem::path sibling_program(const char* name);
+
+/// True in a child that goes on at a low priority, in a process session of its own and without
+/// this one's standard streams. False here.
+bool fork_into_background();
 
 inline constexpr int null_device = -1;
 

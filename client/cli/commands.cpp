@@ -46,7 +46,7 @@ typename Method::Params pin_place(Client& client, const Arguments& arguments) {
 /// With its last compaction only, unless `limit` says otherwise.
 SessionReport report_on(Client& client, const SessionInfo& session,
                         std::optional<std::int64_t> limit = 1) {
-  return {session, client.call<GetLatestHistory>({ref_of(session), limit})};
+  return {session, client.call<GetHistory>({ref_of(session), limit})};
 }
 
 /// The daemon's own, and those with the skills and pins of this directory and of the sessions
@@ -162,6 +162,12 @@ void preview(Page& page, const Arguments& arguments) {
   const Replay replay = client.call<PreviewReplay>({ref_of(session)});
   if (arguments.json) return write_json(page, encode(replay));
   show_replay(page, replay, session.host);
+}
+
+void audit(Page& page, const Arguments& arguments) {
+  const Audit found = audit_record(arguments.file.value_or(""));
+  if (arguments.json) return write_json(page, encode(found));
+  show_audit(page, found);
 }
 
 void compact(Page& page, const Arguments& arguments) {

@@ -50,6 +50,7 @@ void usage(Page& page, const Arguments& arguments);
 /// It prints nothing rather than fail.
 void statusline(Page& page, const Arguments& arguments);
 void preview(Page& page, const Arguments& arguments);
+void audit(Page& page, const Arguments& arguments);
 void compact(Page& page, const Arguments& arguments);
 void skills(Page& page, const Arguments& arguments);
 void unload(Page& page, const Arguments& arguments);

@@ -100,6 +100,27 @@ void show_compaction(Page& page, const Compaction& compaction, std::int64_t numb
   page.table(rows, 2);
 }
 
+/// Returns their tokens.
+std::int64_t show_injections(Page& page, std::span<const Injection> injections) {
+  std::int64_t tokens = 0;
+  for (const Injection& injection : injections) {
+    page.line({{fmt::format("--- {} ({})", label_of(injection), counted(injection.tokens, "token")),
+                Tone::faint}});
+    page.block(injection.text);
+    page.line();
+    tokens += injection.tokens;
+  }
+  return tokens;
+}
+
+std::string cause_of(const SkippedRows& rows) {
+  if (rows.cause == event::SkipCause::unknown)
+    return fmt::format("of the unknown kind \"{}\"", rows.kind);
+  return rows.cause == event::SkipCause::too_large
+             ? fmt::format("of over {} MiB", event::largest_row >> 20U)
+             : "that could not be parsed";
+}
+
 }  // namespace
 
 std::string outcome_of(const Compaction& compaction, const std::string& host) {
@@ -163,15 +184,30 @@ void show_history(Page& page, const std::string& host, const GetHistory::Result&
   }
 }
 
-void show_replay(Page& page, const Replay& replay, const std::string& host) {
-  std::int64_t tokens = 0;
-  for (const Injection& injection : replay.injections) {
-    page.line({{fmt::format("--- {} ({})", label_of(injection), counted(injection.tokens, "token")),
-                Tone::faint}});
-    page.block(injection.text);
+void show_audit(Page& page, const Audit& audit) {
+  page.line({fmt::format("{} session of {}", host_title(audit.host), counted(audit.rows, "row")),
+             audit.directory.empty() ? "" : ", in " + audit.directory});
+  for (const AuditedReplay& replay : audit.replays) {
     page.line();
-    tokens += injection.tokens;
+    page.line({{replay.compaction
+                    ? fmt::format("Compaction {}, at row {}", *replay.compaction, replay.row)
+                    : "It had no compaction. One at its end:",
+                Tone::strong}});
+    const std::int64_t tokens = show_injections(page, replay.injections);
+    page.line({tokens == 0 ? "Reprise would have replayed nothing."
+                           : fmt::format("Reprise would have replayed about {}.",
+                                         counted(tokens, "token"))});
+    std::vector<Row> rows;
+    for (const Omission& omission : replay.omitted) add_omission(rows, omission, audit.host);
+    page.table(rows, 2);
   }
+  if (!audit.skipped.empty()) page.line();
+  for (const SkippedRows& rows : audit.skipped)
+    page.line({fmt::format("Passed over: {} {}.", counted(rows.count, "row"), cause_of(rows))});
+}
+
+void show_replay(Page& page, const Replay& replay, const std::string& host) {
+  const std::int64_t tokens = show_injections(page, replay.injections);
   if (replay.injections.empty()) {
     page.line(
         {"A compaction now would replay nothing. `reprise skills` shows what can be loaded."});

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "client/audit/audit.hpp"
 #include "client/cli/terminal.hpp"
 #include "proto/session_queries.hpp"
 
@@ -16,6 +17,8 @@ void show_history(Page& page, const std::string& host, const GetHistory::Result&
                   std::int64_t first_number, Timestamp now);
 
 /// The payloads word for word, then what is left out.
+void show_audit(Page& page, const Audit& audit);
+
 void show_replay(Page& page, const Replay& replay, const std::string& host);
 
 }  // namespace reprise

@@ -8,7 +8,7 @@
 #include "base/text/names.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::command {
 namespace {

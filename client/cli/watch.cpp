@@ -40,8 +40,7 @@ Overview fetch_overview(Client& client) {
         session.updated < std::next(overview.compactions.begin(), latest_shown - 1)->first)
       break;
     if (session.compactions == 0 && !session.failure) continue;
-    const GetHistory::Result history =
-        client.call<GetLatestHistory>({ref_of(session), latest_shown});
+    const GetHistory::Result history = client.call<GetHistory>({ref_of(session), latest_shown});
     const auto add = [&](Timestamp time, const Cell& outcome) {
       overview.compactions.emplace(
           time, Row{clipped(host_title(session.host), 11), project_name(session), outcome});

@@ -1,8 +1,8 @@
 reprise_library(reprise_driver
-  bookmark_copies.cpp command.cpp connected_daemon.cpp driver.cpp driver_reading.cpp files.cpp
-  findings.cpp hook_input.cpp host_settings.cpp skill_reads.cpp tool_call.cpp transcript.cpp
+  bookmark_copies.cpp command.cpp connected_daemon.cpp driver.cpp driver_reading.cpp
+  findings.cpp hook_input.cpp host_settings.cpp skill_reads.cpp tool_call.cpp session.cpp
   part_order.cpp)
-target_link_libraries(reprise_driver PUBLIC reprise_client reprise_config reprise_profiles
+target_link_libraries(reprise_driver PUBLIC reprise_client reprise_config reprise_profiles reprise_transcript
                       PRIVATE reprise_toml)
 
 reprise_program(reprise-hook main.cpp)

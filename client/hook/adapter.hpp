@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "client/hook/daemon.hpp"
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 #include "config/host_profile.hpp"
 
 namespace reprise {
@@ -37,7 +37,8 @@ struct Hook {
   const HookEvent& event;
   const Files& files;
   Daemon& daemon;
-  bool announces = true;  ///< The user wants to be told what came back.
+  bool announces = true;      ///< The user wants to be told what came back.
+  bool may_read_much = true;  ///< Of the record, for as long as the deadline allows.
 };
 
 /// One of several hooks whose outputs a host puts together in the order that they end.
@@ -50,6 +51,7 @@ struct Output {
   std::string text;
   std::function<void()> if_lost;  ///< Called, if it is set, when the text could not be printed.
   std::optional<PartOfReplay> part;
+  bool is_behind = false;  ///< Time ran out before the record's end, so it is read on afterwards.
 };
 
 struct Adapter {

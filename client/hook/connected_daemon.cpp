@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include "proto/events.hpp"
+
 namespace reprise {
 
 using std::chrono::steady_clock;
@@ -12,6 +14,18 @@ namespace {
 
 /// The daemon would not store it, and the spool must not either.
 void remove_unwanted(json::object& params, const ReplaySettings& settings) {
+  if (json::value* events = params.if_contains("events")) {
+    json::array wanted;
+    for (json::value& each : events->as_array()) {
+      const std::string_view type = text_of(member(each, "type"));
+      if (!settings.user_words && type == event::UserMessage::type &&
+          !pin_request_in(text_of(member(each, "text"))))
+        each.as_object()["text"] = "";
+      if (settings.task_state || !(type.starts_with("tool_") || type.ends_with("_changed")))
+        wanted.push_back(std::move(each));
+    }
+    *events = std::move(wanted);
+  }
   if (!settings.task_state) {
     for (const char* key : {"todos", "todo_changes", "files", "commands", "subagents"})
       params.erase(key);
@@ -32,6 +46,8 @@ ConnectedDaemon::ConnectedDaemon(Client& client, const Settings& settings)
       copies_(client.options().paths),
       time_limit_(client.options().timeout) {
   client_.set_deadline(deadline());
+  client_.before_spooling(
+      [replay = settings_](json::object& params) { remove_unwanted(params, replay); });
 }
 
 /// A tenth of the time is left for spooling.
@@ -52,7 +68,12 @@ void ConnectedDaemon::expect_payload() {
 }
 
 bool ConnectedDaemon::has_time_to_spare() const {
-  return is_answering() && steady_clock::now() < began_ + (time_limit_ * 2 / 5);
+  return is_answering() && steady_clock::now() < began_ + (time_limit_ * 3 / 5);
+}
+
+bool ConnectedDaemon::has_refused_input() const {
+  return client_.last_refusal() == ErrorCode::invalid_params ||
+         client_.last_refusal() == ErrorCode::over_limit;
 }
 
 Replay ConnectedDaemon::hand_off(const SessionRef& session, const std::string& key,
@@ -77,7 +98,6 @@ bool ConnectedDaemon::pause(std::chrono::milliseconds time) {
 std::optional<json::value> ConnectedDaemon::send_fact(std::string_view method, json::value params,
                                                       const Delivery& delivery) {
   allow_late_call();
-  remove_unwanted(params.as_object(), settings_);
   copies_.note_fact(method, member(params, "session"));
   return client_.report(method, std::move(params.as_object()), delivery, Patience::payload);
 }

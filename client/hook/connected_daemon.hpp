@@ -22,6 +22,7 @@ class ConnectedDaemon : public Daemon {
   void expect_payload() override;
   [[nodiscard]] bool has_time_to_spare() const override;
   [[nodiscard]] bool is_answering() const override { return client_.is_answering(); }
+  [[nodiscard]] bool has_refused_input() const override;
   [[nodiscard]] std::string last_failure() const override { return client_.last_failure(); }
 
   /// Call it once the adapter is done.

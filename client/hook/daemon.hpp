@@ -58,6 +58,8 @@ class Daemon {
   [[nodiscard]] virtual bool has_time_to_spare() const = 0;
 
   [[nodiscard]] virtual bool is_answering() const = 0;
+  /// Whether the last fact was refused as bad or too large.
+  [[nodiscard]] virtual bool has_refused_input() const { return false; }
   [[nodiscard]] virtual std::string last_failure() const = 0;
 
  private:

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "client/hook/transcript.hpp"
 #include "client/lib/mcp_claim.hpp"
+#include "client/transcript/rows.hpp"
 #include "proto/summarizer.hpp"
 
 namespace reprise {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "client/hook/driver.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise {
 namespace {

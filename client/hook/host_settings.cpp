@@ -64,12 +64,6 @@ std::optional<std::string> own_mcp_server(const json::value& servers) {
   return std::nullopt;
 }
 
-std::vector<fs::path> upwards(const fs::path& directory) {
-  std::vector<fs::path> folders{directory};
-  while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());
-  return folders;
-}
-
 fs::path nearest_with(const Files& files, const fs::path& directory, const char* name) {
   for (const fs::path& folder : upwards(directory)) {
     if (files.exists(folder / name)) return folder;

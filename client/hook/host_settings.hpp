@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/os/environment.hpp"
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
@@ -30,10 +30,7 @@ struct SkillPolicy {
 /// The name of the entry that runs `reprise mcp` among a host's MCP `servers`, unless it is off.
 std::optional<std::string> own_mcp_server(const json::value& servers);
 
-/// `directory` and each folder above it, nearest first.
-std::vector<fs::path> upwards(const fs::path& directory);
-
-/// The nearest of those that has `name`, else `directory`.
+/// The nearest folder from `directory` upwards that has `name`, else `directory`.
 fs::path nearest_with(const Files& files, const fs::path& directory, const char* name);
 
 }  // namespace reprise

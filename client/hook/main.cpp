@@ -11,7 +11,7 @@
 #include "client/hook/command.hpp"
 #include "client/hook/connected_daemon.hpp"
 #include "client/hook/part_order.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
 #include "proto/version.hpp"
@@ -56,6 +56,13 @@ fs::path session_folder(const HostProfile& host, const HookEvent& event) {
   return event.directory / text_of(member(parse_row(event.input), "cwd"));
 }
 
+void read_to_the_end(const Adapter& adapter, HookEvent event, const Settings& settings) {
+  event.name = catch_up_event;
+  Client client({.autostart = false, .payload_timeout = std::chrono::minutes(10)});
+  ConnectedDaemon daemon(client, settings);
+  adapter.run({event, disk(), daemon});
+}
+
 void run(std::span<char*> arguments) {
   const std::string_view host = arguments.empty() ? "" : arguments[0];
   if (host == "--version" || host == "--help" || environment(probe_variable)) {
@@ -78,6 +85,7 @@ void run(std::span<char*> arguments) {
   if (output.part)
     wait_for_earlier_part(*output.part, event, client.options().paths.state / "turns");
   if (!write_output(output.text) && output.if_lost) output.if_lost();
+  if (output.is_behind && fork_into_background()) read_to_the_end(adapter, event, settings);
 }
 
 }  // namespace

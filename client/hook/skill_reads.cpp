@@ -122,23 +122,4 @@ std::optional<ContextItem> SkillReads::attached(std::string text, const json::va
   return answered(id, std::move(text));
 }
 
-std::string text_of_blocks(const json::value& content) {
-  std::string text(text_of(content));
-  for (const json::value& block : elements_of(content)) {
-    if (!text.empty() && !text.ends_with('\n')) text += '\n';
-    text += text_of(member(block, "text"));
-  }
-  return text;
-}
-
-std::optional<std::string_view> enclosed(std::string_view text, std::string_view start,
-                                         std::string_view end) {
-  const std::size_t first = text.find(start);
-  if (first == std::string_view::npos) return std::nullopt;
-  text.remove_prefix(first + start.size());
-  const std::size_t last = text.rfind(end);
-  if (last == std::string_view::npos) return std::nullopt;
-  return text.substr(0, last);
-}
-
 }  // namespace reprise

@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
+#include "client/transcript/rows.hpp"
 #include "proto/json.hpp"
 #include "proto/session_facts.hpp"
 
@@ -46,12 +47,5 @@ class SkillReads {
   fs::path home_;
   std::optional<std::vector<OpenCall>>& open_;
 };
-
-/// A string, or all the `text` of a list of blocks.
-std::string text_of_blocks(const json::value& content);
-
-/// What stands between the first `start` and the last `end`. Nothing if either is missing.
-std::optional<std::string_view> enclosed(std::string_view text, std::string_view start,
-                                         std::string_view end);
 
 }  // namespace reprise

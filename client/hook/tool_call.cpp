@@ -38,13 +38,6 @@ std::vector<std::string> patched_files(std::string_view patch, const fs::path& d
 
 }  // namespace
 
-std::optional<std::int64_t> count_after(std::string_view text, std::string_view lead) {
-  const std::size_t at = text.find(lead);
-  if (at == std::string_view::npos) return std::nullopt;
-  text.remove_prefix(at + lead.size());
-  return parse_count(text.substr(0, text.find_first_not_of("0123456789")));
-}
-
 std::string output_to_report(std::string_view output) {
   constexpr std::int64_t heaviest = 64'000;
   return without_middle(output, heaviest, "\n");

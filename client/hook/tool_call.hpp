@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "client/transcript/rows.hpp"
 #include "config/host_profile.hpp"
 #include "proto/activity.hpp"
 #include "proto/json.hpp"
@@ -28,9 +29,6 @@ struct ToolCall {
     return member(arguments, tool != nullptr ? tool->argument : "");
   }
 };
-
-/// The count that follows the first `lead` in `text`, as in "Exit code 3".
-std::optional<std::int64_t> count_after(std::string_view text, std::string_view lead);
 
 /// As much of a failed command's output as the daemon looks at.
 std::string output_to_report(std::string_view output);

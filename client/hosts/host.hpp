@@ -9,6 +9,7 @@ struct Adapter;
 struct Archive;
 struct Connector;
 struct EntryPlace;
+struct RecordFormat;
 struct SkillPolicy;
 class Files;
 

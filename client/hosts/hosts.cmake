@@ -2,6 +2,7 @@
 #
 #   profile*.cpp       reprise_profiles     all three programs
 #   connect*.cpp       reprise_cli          reprise
+#   record.cpp         reprise_recall       reprise
 #   archive.cpp        reprise_recall       reprise
 #   plugin/plugin.js   reprise_cli          bundled with what it imports, as plugin_source()
 #   other *.cpp        reprise_adapters     reprise-hook
@@ -36,7 +37,8 @@ function(reprise_host host)
   file(GLOB profile ${host}/profile*.cpp)
   file(GLOB connector ${host}/connect*.cpp)
   file(GLOB archive ${host}/archive.cpp)
-  list(REMOVE_ITEM adapter ${profile} ${connector} ${archive})
+  file(GLOB record ${host}/record.cpp)
+  list(REMOVE_ITEM adapter ${profile} ${connector} ${archive} ${record})
 
   reprise_sources(reprise_profiles ${profile})
   reprise_sources(reprise_cli ${connector})
@@ -45,10 +47,16 @@ function(reprise_host host)
     reprise_sources(reprise_recall ${archive})
     set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_ARCHIVES ${host})
   endif()
+  if(record)
+    reprise_sources(reprise_recall ${record})
+    set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_RECORDS ${host})
+  endif()
   if(adapter)
     target_sources(reprise_adapters PRIVATE ${adapter})
     # Each is compiled by itself, so that an edit to one adapter rebuilds only that one.
     set_source_files_properties(${adapter} PROPERTIES UNITY_GROUP ${namespace})
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${host}/adapter.cpp)
     set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_ADAPTERS ${host})
   endif()
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${host}/plugin)
@@ -74,5 +82,7 @@ function(reprise_link_hosts)
                      REPRISE_HOSTS_WITH_ADAPTERS)
   reprise_list_hosts(reprise_recall archive Archive client/recall/record.hpp
                      REPRISE_HOSTS_WITH_ARCHIVES)
+  reprise_list_hosts(reprise_recall format RecordFormat client/transcript/reader.hpp
+                     REPRISE_HOSTS_WITH_RECORDS)
   reprise_list_hosts(reprise_cli connector Connector client/connect/connector.hpp REPRISE_HOSTS)
 endfunction()

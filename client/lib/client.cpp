@@ -132,17 +132,20 @@ json::value Client::exchange(std::string_view method, json::value params, Patien
 std::optional<json::value> Client::report(std::string_view method, json::object params,
                                           const Delivery& delivery, Patience patience) {
   stamp(params);
+  last_refusal_.reset();
   const json::value fields = encode(delivery);
   for (const auto& field : fields.as_object()) params[field.key()] = field.value();
   try {
     return exchange(method, params, patience);
   } catch (const RpcError& error) {
     last_failure_ = error.what();
+    last_refusal_ = error.code();
     if (error.code() != ErrorCode::storage_failed) return std::nullopt;
   } catch (const Unavailable& error) {
     last_failure_ = error.what();
   }
   try {
+    if (before_spooling_) before_spooling_(params);
     spool_fact(options_.paths.spool(), method, std::move(params));
   } catch (const std::runtime_error& error) {
     last_failure_ += fmt::format("; not spooled: {}", error.what());

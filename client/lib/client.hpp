@@ -6,6 +6,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -114,9 +115,16 @@ class Client {
   /// While it is set, all calls share it in place of their own, and none is made after it.
   void set_deadline(std::optional<Deadline> deadline) { deadline_ = deadline; }
 
+  /// `edit` may take out of a fact's parameters what must not reach the disk.
+  void before_spooling(std::function<void(json::object&)> edit) {
+    before_spooling_ = std::move(edit);
+  }
+
   /// False from a call that went unanswered until the next answer, which may be a refusal.
   [[nodiscard]] bool is_answering() const { return !unanswered_since_; }
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
+  /// Set if the daemon refused the last `report`.
+  [[nodiscard]] std::optional<ErrorCode> last_refusal() const { return last_refusal_; }
   [[nodiscard]] const ClientOptions& options() const { return options_; }
 
  private:
@@ -139,6 +147,8 @@ class Client {
   std::optional<Deadline> out_of_reach_since_;
   bool is_replacing_ = false;  ///< An older daemon is stopping for this client.
   std::string last_failure_;
+  std::optional<ErrorCode> last_refusal_;
+  std::function<void(json::object&)> before_spooling_;
 };
 
 }  // namespace reprise

@@ -9,8 +9,10 @@
 #include "base/os/file.hpp"
 #include "base/os/process.hpp"
 #include "base/secrets/mask.hpp"
+#include "client/lib/spooled_events.hpp"
 #include "proto/activity.hpp"
 #include "proto/codec.hpp"
+#include "proto/event_methods.hpp"
 #include "proto/redaction.hpp"
 #include "proto/session_facts.hpp"
 
@@ -47,6 +49,7 @@ void redact_member(json::object& params, std::string_view key) {
 }  // namespace
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
+  if (method == ReportEvents::method && !reduce_events_for_spool(params)) return;
   if (method == ReportMessage::method) params.erase("text");
   if (method == ReportSummary::method) params["text"] = mask_text(text_of(params["text"]));
   if (!member(params["words"], "unless_blocked").is_null()) params["words"] = nullptr;

@@ -39,12 +39,12 @@ json::object tool_definition(const char* name, const char* description, bool rea
 }
 
 /// A host may send the id of the call or of its session, under a name of its own.
-std::vector<std::string> strings_in(const json::value& value) {
+std::vector<std::string> string_members(const json::value& value) {
   std::vector<std::string> strings;
   if (value.is_string()) strings.emplace_back(text_of(value));
   if (!value.is_object()) return strings;
   for (const auto& each : value.get_object())
-    std::ranges::move(strings_in(each.value()), std::back_inserter(strings));
+    std::ranges::move(string_members(each.value()), std::back_inserter(strings));
   return strings;
 }
 
@@ -145,7 +145,7 @@ std::optional<SessionRef> McpTools::claimant(const json::value& request) {
       .claim =
           mcp_claim(text_of(member(request, "name")), member(request, "arguments")).value_or(""),
       .directory = directory_,
-      .hints = strings_in(member(request, "_meta"))};
+      .hints = string_members(member(request, "_meta"))};
   return client_->call<FindClaimant>(call).session;
 }
 
@@ -162,7 +162,7 @@ SessionRef McpTools::caller(const json::value& request) {
 /// it is taken to come from the host's latest one here.
 SessionInfo McpTools::recalling_session(const json::value& request) {
   if (const auto session = claimant(request)) return client_->call<GetSession>({*session});
-  for (const std::string& hint : strings_in(member(request, "_meta"))) {
+  for (const std::string& hint : string_members(member(request, "_meta"))) {
     const auto named =
         client_->call<ListSessions>({.limit = 1, .host = host_, .id = hint}).sessions;
     if (!named.empty()) return named.front();

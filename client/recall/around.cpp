@@ -16,7 +16,7 @@ constexpr std::size_t neighbours = 2;  ///< On each side.
 constexpr std::size_t neighbours_size = 400;
 constexpr std::size_t centre_size = 3200;
 
-class Neighbourhood final : public Reader {
+class Neighbourhood final : public EntryReader {
  public:
   explicit Neighbourhood(std::int64_t row) : centre_row_(row) {}
 
@@ -25,6 +25,14 @@ class Neighbourhood final : public Reader {
   std::vector<PlacedEntry> after;
 
  private:
+  void begin_session() override {
+    before.clear();
+    centre.reset();
+    after.clear();
+    last_text_.clear();
+  }
+  void repeat_session() override { begin_session(); }
+
   bool wants(std::string_view /*bytes*/, std::int64_t row) override {
     constexpr std::int64_t rows_of_bookkeeping = 200;
     return std::abs(row - centre_row_) < rows_of_bookkeeping;

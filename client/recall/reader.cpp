@@ -8,6 +8,7 @@
 #include "base/text/digest.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 namespace {
@@ -18,6 +19,30 @@ std::size_t character_at(std::string_view text, std::size_t at) {
   while (at > 0 && at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U)
     --at;
   return at;
+}
+
+std::optional<Entry> entry_of(Event& event) {
+  return std::visit(
+      []<class What>(What& what) -> std::optional<Entry> {
+        if constexpr (std::is_same_v<What, event::UserMessage>) {
+          return Entry{.text = std::move(what.text), .fingerprint = std::move(what.fingerprint)};
+        } else if constexpr (std::is_same_v<What, event::UserDecision>) {
+          return Entry{.text = std::move(what.text), .begins_turn = false};
+        } else if constexpr (std::is_same_v<What, event::ModelMessage> ||
+                             std::is_same_v<What, event::PlanApproved>) {
+          return Entry{Speaker::model, std::move(what.text)};
+        } else if constexpr (std::is_same_v<What, event::ToolCall>) {
+          return Entry{Speaker::tool_call, text_of_call(what.tool, what.arguments)};
+        } else if constexpr (std::is_same_v<What, event::ToolResult>) {
+          if (what.unseen != true) return Entry{Speaker::tool_result, std::move(what.text)};
+        } else if constexpr (std::is_same_v<What, event::Attachment>) {
+          return Entry{Speaker::tool_result, std::move(what.text)};
+        } else if constexpr (std::is_same_v<What, event::Instructions>) {
+          if (what.restored != true) return Entry{Speaker::tool_result, what.text.value_or("")};
+        }
+        return std::nullopt;
+      },
+      event.what);
 }
 
 }  // namespace
@@ -32,7 +57,7 @@ Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
                                offset > 0 ? fmt::format("+{}", offset) : "")};
 }
 
-void Reader::heed_withdrawals(Client& client, std::span<const SessionInfo> sessions) {
+void EntryReader::heed_withdrawals(Client& client, std::span<const SessionInfo> sessions) {
   for (const SessionInfo& session : sessions) {
     for (const UserWords& each : client.call<GetWords>({{session.host, session.id}}).words) {
       if (each.fidelity == Fidelity::rewritten && each.text.empty())
@@ -41,11 +66,14 @@ void Reader::heed_withdrawals(Client& client, std::span<const SessionInfo> sessi
   }
 }
 
-bool Reader::read(Client& client, const SessionInfo& session) {
+bool EntryReader::read(Client& client, const SessionInfo& session) {
   known_ = client.call<GetWords>({{session.host, session.id}});
   session_ = full_name(session);
   is_subagent_ = session.parent.has_value();
   row_ = turn_ = 0;
+  for (const RecordFormat* format : all_formats()) {
+    if (format->host == session.host && read_record(*format, session)) return true;
+  }
   for (const Archive* archive : all_archives()) {
     if (archive->profile->name != session.host) continue;
     if (archive->skips_undone) known_.undone.clear();
@@ -53,16 +81,73 @@ bool Reader::read(Client& client, const SessionInfo& session) {
   }
   for (const UserWords& each : known_.words) {
     next_row(each.text);
-    add({.text = each.text, .at = each.at, .fingerprint = each.fingerprint});
+    add(Entry{.text = each.text, .at = each.at, .fingerprint = each.fingerprint});
   }
   return false;
 }
 
-void Reader::add(Entry entry) {
+bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& session) {
+  const std::string agent = session.parent ? session.id.substr(session.id.rfind('/') + 1) : "";
+  const RecordFile record{disk(), transcript_of(session), locate(profile_of(session.host).folder),
+                          session.id, agent};
+  known_.undone.clear();
+  undone_.clear();
+  marks_.clear();
+  knows_undone_ = false;
+  begin_session();
+  if (!format.read(record, *this)) return false;
+  end_row();
+  if (undone_.empty()) return true;
+  knows_undone_ = true;
+  row_ = turn_ = 0;
+  repeat_session();
+  format.read(record, *this);
+  end_row();
+  undone_.clear();
+  return true;
+}
+
+bool EntryReader::next_row(std::string_view bytes) {
+  end_row();
+  return wants(bytes, ++row_);
+}
+
+void EntryReader::end_row() {
+  std::optional<Entry> entry = std::exchange(gathered_, std::nullopt);
+  const auto has_row = [this](const auto& rows) { return row_ > rows.first && row_ < rows.second; };
+  if (entry && std::ranges::none_of(undone_, has_row)) add(std::move(*entry));
+}
+
+void EntryReader::add(Event event) {
+  if (event.as<event::Mark>() != nullptr && event.id && !knows_undone_)
+    marks_.try_emplace(*event.id, gathered_ ? row_ : row_ - 1);
+  if (const auto* rewound = event.as<event::Rewound>(); rewound != nullptr && !knows_undone_)
+    follow_rewind(*rewound);
+  std::optional<Entry> entry = entry_of(event);
+  if (!entry || entry->text.empty()) return;
+  entry->at = event.at;
+  // A row has one place. The user's words stay apart from the rest, as they may be withdrawn.
+  if (gathered_ && (gathered_->speaker == Speaker::user || entry->speaker == Speaker::user))
+    end_row();
+  if (gathered_) entry->text.insert(0, gathered_->text + '\n');
+  gathered_ = std::move(entry);
+}
+
+void EntryReader::follow_rewind(const event::Rewound& rewound) {
+  const auto row_of = [this](const std::string& mark) {
+    const auto found = marks_.find(mark);
+    return found != marks_.end() ? std::optional(found->second) : std::nullopt;
+  };
+  const std::optional<std::int64_t> after = rewound.to ? row_of(*rewound.to) : 0;
+  if (after && (!rewound.if_before || after < row_of(*rewound.if_before)))
+    undone_.emplace_back(*after, row_);
+}
+
+void EntryReader::add(Entry entry) {
   const auto was_undone = [&](UndoneTurns turns) { return entry.at && turns.has(*entry.at); };
   if (std::ranges::any_of(known_.undone, was_undone)) return;
   if (entry.speaker == Speaker::user) {
-    ++turn_;
+    if (entry.begins_turn) ++turn_;
     const std::string fingerprint =
         entry.fingerprint ? *entry.fingerprint : short_digest(entry.text);
     for (const UserWords& each : known_.words) {

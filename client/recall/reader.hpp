@@ -7,8 +7,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "client/recall/recall.hpp"
+#include "client/transcript/reader.hpp"
 
 namespace reprise {
 
@@ -26,7 +28,7 @@ struct PlacedEntry {
   [[nodiscard]] Excerpt excerpt(std::string text, std::size_t offset) const;
 };
 
-class Reader : public Listener {
+class EntryReader : public Listener, public EventSink {
  public:
   /// A message that has been withdrawn from one of `sessions` is left out of them all.
   void heed_withdrawals(Client& client, std::span<const SessionInfo> sessions);
@@ -34,13 +36,25 @@ class Reader : public Listener {
   /// False if its host has no record, and only the messages that Reprise keeps could be read.
   bool read(Client& client, const SessionInfo& session);
 
-  bool next_row(std::string_view bytes) final { return wants(bytes, ++row_); }
+  bool next_row(std::string_view bytes) final;
+  void add(Event event) final;
   void add(Entry entry) final;
 
  private:
+  virtual void begin_session() = 0;
+  /// The session is read a second time, now that its undone rows are known.
+  virtual void repeat_session() = 0;
   virtual bool wants(std::string_view bytes, std::int64_t row) = 0;
   virtual void take(PlacedEntry entry) = 0;
 
+  bool read_record(const RecordFormat& format, const SessionInfo& session);
+  void end_row();
+  void follow_rewind(const event::Rewound& rewound);
+
+  std::optional<Entry> gathered_;                              ///< Of the current row's events.
+  std::unordered_map<std::string, std::int64_t> marks_;        ///< Their rows.
+  std::vector<std::pair<std::int64_t, std::int64_t>> undone_;  ///< The rows between each two.
+  bool knows_undone_ = false;
   GetWords::Result known_;
   std::set<std::string> withdrawn_;  ///< Fingerprints.
   bool is_subagent_ = false;

@@ -27,7 +27,7 @@ struct Hit {
 };
 
 /// Keeps the best few entries that have at least so many of the query's words.
-class Finder final : public Reader {
+class Finder final : public EntryReader {
  public:
   Finder(const Query& query, std::size_t least_words) : query_(query), least_words_(least_words) {}
 
@@ -35,6 +35,9 @@ class Finder final : public Reader {
   std::int64_t matches = 0;
 
  private:
+  void begin_session() override { before_session_ = {best, matches}; }
+  void repeat_session() override { std::tie(best, matches) = before_session_; }
+
   bool wants(std::string_view bytes, std::int64_t /*row*/) override {
     return query_.may_match(bytes, least_words_);
   }
@@ -61,6 +64,7 @@ class Finder final : public Reader {
 
   const Query& query_;
   std::size_t least_words_;
+  std::pair<std::vector<Hit>, std::int64_t> before_session_;
 };
 
 /// The part of `text` around `place`, from the start of a line if one is near.
@@ -107,8 +111,7 @@ std::vector<SessionInfo> with_origins(Client& client, SessionInfo session) {
   constexpr std::size_t longest_chain = 10;
   std::vector<SessionInfo> all{std::move(session)};
   while (all.size() < longest_chain) {
-    const auto origin =
-        client.call<GetLatestHistory>({{all.back().host, all.back().id}, 0}).continued;
+    const auto origin = client.call<GetHistory>({{all.back().host, all.back().id}, 0}).continued;
     if (!origin) break;
     auto list = client.call<ListSessions>({.host = origin->host, .id = origin->id}).sessions;
     if (list.empty()) break;  // It has been forgotten.

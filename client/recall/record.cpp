@@ -1,7 +1,7 @@
 #include "client/recall/record.hpp"
 
 #include "client/hook/driver.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise {
 namespace {

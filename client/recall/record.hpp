@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 #include "config/host_profile.hpp"
 #include "proto/session_queries.hpp"
 
@@ -23,6 +23,7 @@ struct Entry {
   std::string text;
   std::optional<Timestamp> at;
   std::optional<std::string> fingerprint;  ///< Of a prompt, as in UserWords.
+  bool begins_turn = true;                 ///< If it is the user's.
 };
 
 /// Takes a record's rows in their order. Most need not be parsed, as it can tell by their bytes.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/excerpts.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/state_change.hpp"
@@ -10,38 +11,41 @@
 #include "daemon/session/withdrawal.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/threads.hpp"
+#include "daemon/store/tracking.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
 
 Receipt Activity::report(Fact& fact, const ReportActivity::Params& params) {
   if (fact.repeat) return fact.receipt();
-  if (const auto prompt = in_doubt_.find(fact.session.row);
-      prompt != in_doubt_.end() && prompt->second.unless_blocked == params.turn_began) {
-    UserWords taken = prompt->second;
-    taken.unless_blocked.reset();
-    add_words(fact, {taken});
-    in_doubt_.erase(prompt);
-  }
+  if (params.turn_began) accept_prompt(fact, *params.turn_began);
   if (params.words)
     add_words(fact, *params.words, params.all_words == true ? Extent::all : Extent::some);
   if (params.turn_ended)
     store::end_turn(db_, fact.session, std::min(*params.turn_ended, fact.time));
-  if (params.todos || params.todo_changes || params.files || params.commands || params.subagents)
-    update_task(fact, params);
+  if (!changes_task(params)) return fact.receipt();
+  Task task = store::load_task(db_, fact.session);
+  update_task(fact, params, task);
+  store::save_task(db_, fact.session, task);
   return fact.receipt();
 }
 
-void Activity::update_task(Fact& fact, const ReportActivity::Params& params) {
+void Activity::accept_prompt(Fact& fact, const std::string& turn) {
+  const auto prompt = in_doubt_.find(fact.session.row);
+  if (prompt == in_doubt_.end() || prompt->second.unless_blocked != turn) return;
+  UserWords taken = prompt->second;  // Left in place, since the call may be tried again.
+  taken.unless_blocked.reset();
+  add_words(fact, {taken});
+}
+
+void Activity::update_task(Fact& fact, const ReportActivity::Params& params, Task& task) {
   for (const Command& each : params.commands.value_or(std::vector<Command>())) {
     if (fact.session.epoch > 0) store::note_skills_used(db_, fact.session, each.command);
   }
   if (!settings_.for_host(fact.session.host).replay.task_state) return;
-  Task task = store::load_task(db_, fact.session);
   if (!std::exchange(fact.session.turn_has_activity, true))
     store::save_earlier_task(db_, fact.session, fact.time, task);
   task.update(params, fact.session.project);
-  store::save_task(db_, fact.session, task);
 }
 
 void Activity::add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent) {
@@ -104,6 +108,12 @@ WithdrawText::Result Activity::withdraw(const WithdrawText::Params& params) {
     store::rewrite_thread_texts(
         db_, session, [&](const std::string& text) { return without_entries(text, matching); });
     in_doubt_.erase(session.row);
+    TrackerState tracked = store::load_tracker(db_, session);
+    std::erase_if(tracked.calls, [&](const OpenCall& call) {
+      const json::value fields = encode(call);
+      return std::ranges::any_of(strings_in(fields), [&](auto it) { return holds(it, matching); });
+    });
+    store::save_tracker(db_, session, tracked);
   }
   store::note_removal(db_);
   transaction.commit();

@@ -7,6 +7,7 @@
 #include "daemon/background/jobs.hpp"
 #include "daemon/replay/fact.hpp"
 #include "daemon/replay/live_settings.hpp"
+#include "daemon/session/task.hpp"
 #include "daemon/store/database.hpp"
 #include "proto/activity.hpp"
 #include "proto/session_facts.hpp"
@@ -27,9 +28,13 @@ class Activity {
   enum class Extent : std::uint8_t { some, all };
   void add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent = Extent::some);
 
- private:
-  void update_task(Fact& fact, const ReportActivity::Params& params);
+  /// Adds the prompt that was held back for this turn, if there is one.
+  void accept_prompt(Fact& fact, const std::string& turn);
 
+  /// `task` is the session's, and the caller stores it.
+  void update_task(Fact& fact, const ReportActivity::Params& params, Task& task);
+
+ private:
   Database& db_;
   BackgroundJobs& jobs_;
   const LiveSettings& settings_;

@@ -17,8 +17,9 @@ class Attempts {
   Receipt compacting(Fact& fact, const EventParams& params);
   Receipt failed(Fact& fact, const ReportCompactionFailed::Params& params);
 
- private:
   void warn_if_nearly_full(const Session& session);
+
+ private:
   void retract(Fact& fact, const std::string& key);
 
   Database& db_;

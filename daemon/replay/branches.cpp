@@ -1,5 +1,6 @@
 #include "daemon/replay/branches.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "daemon/replay/state_change.hpp"
@@ -32,7 +33,7 @@ Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
   if (fact.repeat || !source) return fact.receipt();
   SessionState copy = store::load_state(db_, *source, store::Texts::with);
   if (params.until) {
-    const UndoneTurns lacking{*params.until, current_time()};
+    const UndoneTurns lacking{*params.until, std::numeric_limits<Timestamp>::max()};
     copy = with_context_rewound(with_work_rewound(std::move(copy), lacking), lacking);
     copy.work.words.undone.pop_back();  // The fork's own first messages are from that time too.
   }

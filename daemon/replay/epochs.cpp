@@ -8,15 +8,18 @@
 #include "base/secrets/mask.hpp"
 #include "base/text/digest.hpp"
 #include "base/text/lists.hpp"
+#include "config/text_file.hpp"
 #include "daemon/replay/observed_reads.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/checkpoint.hpp"
 #include "daemon/session/host_restores.hpp"
+#include "daemon/session/payload.hpp"
 #include "daemon/session/words_text.hpp"
 #include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/facts.hpp"
+#include "daemon/store/injections.hpp"
 
 namespace reprise {
 namespace {
@@ -95,24 +98,23 @@ Observation observe_present(std::vector<ContextItem> items, SessionState& state,
   return seen;
 }
 
-/// The bytes of each skill that the host has brought into the first request, by path.
-std::map<std::string, std::size_t> brought_by_host(std::span<const ContextItem> present,
-                                                   const SessionState& state,
-                                                   const Workspace& workspace) {
-  std::map<std::string, std::size_t> from_host;
+/// Adds how much of each skill the host has brought into the first request.
+void add_brought_by_host(std::span<const ContextItem> present, const SessionState& state,
+                         const Workspace& workspace, FirstRequest& request) {
   std::vector<ContextItem> outputs;
   for (const ContextItem& item : present) {
     if (item.seen_as == Channel::output) {
       outputs.push_back(item);
-    } else if (const LoadedSkill* skill = workspace.find_loaded(state.work, item)) {
-      std::size_t& bytes = from_host[skill->copy.path];
-      bytes = std::max(bytes, found_in_host(skill->copy, state.context.skill(skill->copy.path),
-                                            item, workspace.profile()));
+    } else if (const LoadedSkill* skill = item.kind.value_or(Kind::skill) == Kind::skill
+                                              ? workspace.find_loaded(state.work, item)
+                                              : nullptr) {
+      const std::size_t bytes = found_in_host(skill->copy, state.context.skill(skill->copy.path),
+                                              item, workspace.profile());
+      request.from_host.push_back({skill->copy.path, static_cast<std::int64_t>(bytes)});
     }
   }
   for (const std::string& path : skills_seen_in(outputs, state.work, workspace))
-    from_host[path] = std::string::npos;
-  return from_host;
+    request.from_host.push_back({path, static_cast<std::int64_t>(max_text_file_size)});
 }
 
 }  // namespace
@@ -124,20 +126,26 @@ Replay Epochs::compacted(Fact& fact, const ReportCompacted::Params& params) {
     return empty_replay(fact.session, true);
   if (fact.repeat) return hand_over(db_, fact);
 
-  const Workspace workspace = workspaces_.of(fact.session, Rescan::always);
-  StateChange change(db_, fact);
-  SessionState state = change.before();
   std::vector<ContextItem> kept = params.kept.value_or(std::vector<ContextItem>());
   // Here a bare word is always a skill, and only the host's record can show a payload to be kept.
   std::erase_if(kept, [](const ContextItem& item) {
     return !item.seen_as && item.kind.value_or(Kind::skill) != Kind::skill && !is_of_thread(item);
   });
   for (ContextItem& item : kept) item.kind = item.kind.value_or(Kind::skill);
-  const NewContext next{fact.key, observe_present(std::move(kept), state, workspace),
-                        params.handoff};
+  return hand_over(db_, fact, begin(fact, std::move(kept), {.handoff = params.handoff}));
+}
+
+std::vector<Omission> Epochs::begin(Fact& fact, std::vector<ContextItem> kept,
+                                    const Beginning& how) {
+  const Workspace workspace =
+      workspaces_.of(fact.session, how.is_past ? Rescan::if_changed : Rescan::always);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  const NewContext next{fact.key, observe_present(std::move(kept), state, workspace), how.handoff,
+                        how.is_past};
   return commit_compaction(
       fact, change, compact(std::move(state), next, workspace.plan_inputs(db_, fact.session)),
-      {.summary = params.handoff});
+      {.inferred = how.inferred && !fact.session.compacting_since, .summary = how.handoff});
 }
 
 Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
@@ -148,24 +156,61 @@ Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
 
 Receipt Epochs::confirm(Fact& fact, const ConfirmReplay::Params& params) {
   if (fact.repeat) return fact.receipt();
+  FirstRequest request;
+  const SessionState state = store::load_state(db_, fact.session, store::Texts::with);
+  for (const std::string& text : params.injected)
+    std::ranges::copy(injections_within(state, text), std::back_inserter(request.injections));
+  add_brought_by_host(params.present, state, workspaces_.of(fact.session), request);
+  check_first_request(fact, request, params.until);
+  return fact.receipt();
+}
+
+void Epochs::note_restored(const Fact& fact, std::span<const ContextItem> items,
+                           FirstRequest& request) const {
+  add_brought_by_host(items, store::load_state(db_, fact.session), workspaces_.of(fact.session),
+                      request);
+}
+
+std::vector<std::int64_t> Epochs::note_injected(Fact& fact, std::string_view text,
+                                                std::vector<ContextItem> payloads) {
+  StateChange change(db_, fact, store::Texts::with);
+  const std::vector<TrackedInjection>& known = change.before().context.injections;
+  std::vector<std::int64_t> found = injections_within(change.before(), text);
+  std::erase_if(payloads, [&](const ContextItem& payload) {
+    return std::ranges::any_of(known, [&](const TrackedInjection& each) {
+      return is_payload(each.injection, payload) &&
+             std::ranges::count(found, each.injection.id) > 0;
+    });
+  });
+  if (!payloads.empty()) {
+    const Workspace workspace = workspaces_.of(fact.session);
+    const SessionState after = change.commit(
+        adopt_payloads(change.before(), payloads, workspace.plan_inputs(db_, fact.session)));
+    for (std::size_t i = 0; i < known.size(); ++i) {
+      if (known[i].state == after.context.injections[i].state) continue;
+      found.push_back(known[i].injection.id);
+      store::cancel_announcement(db_, fact.session);
+    }
+  }
+  for (const std::int64_t id : found) store::set_position(db_, id, fact.time);
+  return found;
+}
+
+void Epochs::check_first_request(Fact& fact, const FirstRequest& request,
+                                 std::optional<Timestamp> answered) {
   const Workspace workspace = workspaces_.of(fact.session);
   const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
-  StateChange change(db_, fact, store::Texts::with);
+  StateChange change(db_, fact);
   const SessionState& before = change.before();
-
-  const auto from_host = brought_by_host(params.present, before, workspace);
-  Observation seen = observe_first_request(before, params.injected, from_host);
-  seen.time = params.until;
-
+  Observation seen = observe_first_request(before, request);
+  seen.time = answered;
   Outcome outcome = reconcile(before, seen, inputs);
-  for (const std::string& name : lost_skills(before, params.injected, from_host))
-    add_once(outcome.missing, name);
+  for (const std::string& name : lost_skills(before, request)) add_once(outcome.missing, name);
   if (!outcome.missing.empty())
     outcome.state = settle(std::move(outcome.state), fact.key, inputs).state;
   change.commit(std::move(outcome.state));
   store::set_confirmed(db_, fact.session, outcome.missing);
   if (!outcome.missing.empty()) store::make_announcement_due(db_, fact.session);
-  return fact.receipt();
 }
 
 Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
@@ -186,8 +231,10 @@ Replay Epochs::sync(Fact& fact, const SyncSession::Params& params) {
   if (same_context) {
     state = reconcile(std::move(state), next.kept, inputs).state;
   } else if (key && store::claim_key(db_, session, ReportCompacted::method, *key)) {
-    return commit_compaction(fact, change, compact(std::move(state), next, inputs),
-                             {.omitted = omitted, .inferred = !session.compacting_since});
+    return hand_over(
+        db_, fact,
+        commit_compaction(fact, change, compact(std::move(state), next, inputs),
+                          {.omitted = omitted, .inferred = !session.compacting_since}));
   } else {
     const auto epoch = key ? store::find_compaction(db_, session, *key) : std::nullopt;
     store::undo_compactions_after(db_, session, epoch.value_or(0));
@@ -207,8 +254,8 @@ Replay Epochs::preview(Session session) {
   return as_preview(compact(store::load_state(db_, std::move(session)), {}, inputs));
 }
 
-Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcome,
-                                 Compaction record) {
+std::vector<Omission> Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcome,
+                                                Compaction record) {
   record.time = fact.time;
   record.tokens_before = fact.session.usage.context_tokens;
   record.omitted.insert(record.omitted.end(), outcome.omitted.begin(), outcome.omitted.end());
@@ -218,7 +265,7 @@ Replay Epochs::commit_compaction(Fact& fact, StateChange& change, Outcome outcom
   store::add_compaction(db_, fact.session, record);
   store::make_announcement_due(db_, fact.session);
   if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
-  return hand_over(db_, fact, std::move(record.omitted));
+  return std::move(record.omitted);
 }
 
 }  // namespace reprise

@@ -9,7 +9,7 @@
 namespace reprise {
 
 DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
-                                     std::vector<Event>& events) {
+                                     std::vector<Notification>& events) {
   const SessionRef& ref = params.session;
   const std::int64_t deleted = jobs_.once("hide", [&] {
     const Timestamp now = current_time();

@@ -17,7 +17,8 @@ class Eraser {
       : db_(db), paths_(paths), jobs_(jobs), side_reads_(side_reads) {}
 
   /// It answers once all of the session is overwritten. The session is gone from the first try on.
-  DeleteSession::Result remove(const DeleteSession::Params& params, std::vector<Event>& events);
+  DeleteSession::Result remove(const DeleteSession::Params& params,
+                               std::vector<Notification>& events);
 
   /// False once no hidden session is left, in the file or in its log.
   bool step();

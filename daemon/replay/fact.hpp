@@ -19,6 +19,8 @@ struct Fact {
   bool next_part = false;
   bool announces = false;  ///< Its answer may have the line for the user.
   bool repeat = false;
+  std::string_view notifies_as;  ///< The method that subscribers are told of.
+  std::int64_t searches = 0;     ///< For skills. The count tells their background jobs apart.
 
   [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }
 };

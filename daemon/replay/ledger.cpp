@@ -33,7 +33,7 @@ json::value with_injection_ids(json::value answer) {
 
 }  // namespace
 
-Event event_about(std::string_view method, const Session& session) {
+Notification event_about(std::string_view method, const Session& session) {
   return {std::string(method), session.host, session.id, session.directory, session.epoch};
 }
 
@@ -49,7 +49,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .call = entry.delivery.call,
             .deliver = deliver,
             .part = entry.delivery.part,
-            .next_part = entry.delivery.next_part.value_or(false)};
+            .next_part = entry.delivery.next_part.value_or(false),
+            .notifies_as = entry.method};
   const Settings& settings = settings_.for_host(fact.session.host);
   fact.announces = deliver && settings.replay.announce && fact.part.value_or(1) == 1 &&
                    !fact.session.parent && !entry.ref.parent;
@@ -79,15 +80,17 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
     injections->clear();
     answer->as_object().erase("announcement");
   }
-  if (entry.delivery.call) {
+  const json::array* taken = injections_of(*answer);
+  const bool has_payload = taken != nullptr && !taken->empty();
+  const bool needs_answer = !entry.is_idempotent || !deliver || has_payload ||
+                            answer->as_object().contains("announcement");
+  if (entry.delivery.call && needs_answer) {
     store::save_call(db_, fact.session, *entry.delivery.call,
                      {std::string(entry.method), with_injection_ids(*answer)});
   }
   transaction.commit();
   // Asking for what is owed changes something only if there was something.
-  const json::array* taken = injections_of(*answer);
-  if (entry.is_event || (taken != nullptr && !taken->empty()))
-    events_.push_back(event_about(entry.method, fact.session));
+  if (entry.is_event || has_payload) events_.push_back(event_about(fact.notifies_as, fact.session));
   return std::move(*answer);
 }
 

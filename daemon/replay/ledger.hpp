@@ -17,7 +17,7 @@
 
 namespace reprise {
 
-Event event_about(std::string_view method, const Session& session);
+Notification event_about(std::string_view method, const Session& session);
 
 class Ledger {
  public:
@@ -29,11 +29,12 @@ class Ledger {
     std::optional<std::string> key;
     bool is_event = true;            ///< False for a call that only collects what is owed.
     bool handler_keeps_key = false;  ///< And so it is the handler that tells a repeat.
+    bool is_idempotent = false;      ///< Its answer is stored only if that carries something off.
   };
 
   /// Each change that is committed adds to `events`.
   Ledger(Database& db, const Places& places, const LiveSettings& settings,
-         std::vector<Event>& events)
+         std::vector<Notification>& events)
       : db_(db), places_(places), settings_(settings), events_(events) {}
 
   /// Calls `apply` in a transaction, unless this call has been answered before.
@@ -46,7 +47,7 @@ class Ledger {
   Database& db_;
   const Places& places_;
   const LiveSettings& settings_;
-  std::vector<Event>& events_;
+  std::vector<Notification>& events_;
 };
 
 }  // namespace reprise

@@ -31,12 +31,10 @@ LoadedSkill given_at(Timestamp time, SkillCopy copy, HostCopy host_copy = HostCo
   return {.copy = std::move(copy), .host_copy = host_copy, .first_given = time, .last_given = time};
 }
 
-/// Also says whether the context lacks any of them. `now` is for an item without a time.
-std::pair<SessionState, bool> with_observed_skills(SessionState state,
-                                                   std::span<const ContextItem> given,
-                                                   Timestamp now, const SkillLocations& locations,
-                                                   Disk disk) {
-  bool lacks_some = false;
+/// In their order, since a text may add to an earlier one. `now` is for an item without a time.
+std::vector<ObservedSkill> skills_among(std::span<const ContextItem> given, SessionState state,
+                                        Timestamp now, const SkillLocations& locations, Disk disk) {
+  std::vector<ObservedSkill> all;
   for (const ContextItem& item : given) {
     note_progress();
     const Timestamp time = item.at.value_or(now);
@@ -47,13 +45,11 @@ std::pair<SessionState, bool> with_observed_skills(SessionState state,
       skills.push_back(std::move(*found));
     }
     for (ObservedSkill& found : skills) {
-      // What a host may have restored by itself waits until its transcript shows that.
-      lacks_some = lacks_some ||
-                   (time < state.session.compacted_at && found.skill.host_copy == HostCopy::none);
-      state = observe(std::move(state), std::move(found));
+      state = reprise::observe(std::move(state), found);
+      all.push_back(std::move(found));
     }
   }
-  return {std::move(state), lacks_some};
+  return all;
 }
 
 }  // namespace
@@ -102,21 +98,37 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
 }
 
 Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
-  if (fact.repeat) return fact.receipt();
+  if (!fact.repeat) observe(fact, params.given, params.present);
+  return fact.receipt();
+}
+
+bool Loads::host_lists(const Session& session, const std::string& name) const {
+  return host_lists_it(workspaces_.of(session), name);
+}
+
+void Loads::observe(Fact& fact, std::vector<ContextItem> given,
+                    const std::optional<std::vector<ContextItem>>& present) {
   const Workspace workspace = workspaces_.of(fact.session);
   StateChange change(db_, fact);
+  SessionState state = change.before();
   const auto find =
-      [before = change.before(), given = params.given, now = fact.time,
+      [state, texts = std::move(given), now = fact.time,
        locations = SkillLocations{workspace.shared_catalog(), workspace.host_folder()}](Disk disk) {
-        return with_observed_skills(before, given, now, locations, disk);
+        return skills_among(texts, state, now, locations, disk);
       };
+  bool lacks_some = false;
   // A session's calls take turns, so its state is the same in each try.
-  auto [state, lacks_some] = workspace.jobs().on_disk("skills", "", find);
-  state.session.row = fact.session.row;  // But for this, if each try has created the session.
+  for (ObservedSkill& found :
+       workspace.jobs().on_disk("observed skills", std::to_string(fact.searches++), find)) {
+    // What a host may have restored by itself waits until its transcript shows that.
+    lacks_some = lacks_some || (found.skill.last_given < state.session.compacted_at &&
+                                found.skill.host_copy == HostCopy::none);
+    state = reprise::observe(std::move(state), std::move(found));
+  }
 
   const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
-  if (params.present) {
-    const std::vector<std::string> paths = skills_seen_in(*params.present, state.work, workspace);
+  if (present) {
+    const std::vector<std::string> paths = skills_seen_in(*present, state.work, workspace);
     const Observation seen{.skills = observe_items(state, {}, paths).skills};
     Outcome outcome = reconcile(std::move(state), seen, inputs);
     lacks_some = lacks_some || !outcome.missing.empty();
@@ -125,7 +137,6 @@ Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
   if (lacks_some && state.session.setup_complete)
     state = settle(std::move(state), fact.key, inputs).state;
   change.commit(std::move(state));
-  return fact.receipt();
 }
 
 Receipt Loads::unload(Fact& fact, const UnloadSkill::Params& params) {

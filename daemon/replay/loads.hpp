@@ -16,6 +16,13 @@ class Loads {
   Receipt observed(Fact& fact, const ReportObserved::Params& params);
   Receipt unload(Fact& fact, const UnloadSkill::Params& params);
 
+  /// As `observed`.
+  void observe(Fact& fact, std::vector<ContextItem> given,
+               const std::optional<std::vector<ContextItem>>& present);
+
+  /// Whether the host describes a skill of this name to the model by itself.
+  [[nodiscard]] bool host_lists(const Session& session, const std::string& name) const;
+
  private:
   Database& db_;
   const Workspaces& workspaces_;

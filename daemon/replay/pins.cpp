@@ -155,7 +155,7 @@ Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
 void Pins::publish(std::string_view method, const Place& place) {
   events_.push_back(place.session
                         ? event_about(method, *place.session)
-                        : Event{.method = std::string(method), .directory = place.project});
+                        : Notification{.method = std::string(method), .directory = place.project});
 }
 
 }  // namespace reprise

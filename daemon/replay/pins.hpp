@@ -13,7 +13,7 @@ namespace reprise {
 class Pins {
  public:
   Pins(Database& db, BackgroundJobs& jobs, const Places& places, const LiveSettings& settings,
-       std::vector<Event>& events)
+       std::vector<Notification>& events)
       : db_(db), jobs_(jobs), places_(places), settings_(settings), events_(events) {}
 
   SetPin::Result set(const SetPin::Params& params);
@@ -47,7 +47,7 @@ class Pins {
   BackgroundJobs& jobs_;
   const Places& places_;
   const LiveSettings& settings_;
-  std::vector<Event>& events_;
+  std::vector<Notification>& events_;
 };
 
 }  // namespace reprise

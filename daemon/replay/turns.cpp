@@ -12,6 +12,12 @@ namespace reprise {
 
 Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return hand_over(db_, fact);
+  std::vector<Omission> omitted = begin(fact, params.text);
+  if (params.words) activity_.add_words(fact, {*params.words});
+  return hand_over(db_, fact, std::move(omitted));
+}
+
+std::vector<Omission> Turns::begin(Fact& fact, const std::optional<std::string>& prompt) {
   const bool is_later = fact.session.setup_complete;
   fact.session.active_since_compaction = true;
   fact.session.turn_has_activity = false;
@@ -19,16 +25,15 @@ Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   fact.session.branch = places_.branch_at(fact.session);
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
-  replan_if_outdated(fact, inputs);
+  if (store::planned_for_other_conditions(db_, fact.session)) plan_again(fact);
   continuations_.take_if_waiting(fact, inputs);
   fact.session.has_begun = true;
 
-  if (is_later && params.text && workspace.prepare_suggestions()) inputs.prompt = *params.text;
+  if (is_later && prompt && workspace.prepare_suggestions()) inputs.prompt = *prompt;
   StateChange change(db_, fact);
   Outcome outcome = settle(change.before(), fact.key, inputs);
   change.commit(std::move(outcome.state));
-  if (params.words) activity_.add_words(fact, {*params.words});
-  return hand_over(db_, fact, std::move(outcome.omitted));
+  return std::move(outcome.omitted);
 }
 
 Receipt Turns::resumed(Fact& fact, const EventParams& /*params*/) {
@@ -49,15 +54,18 @@ Replay Turns::context(Fact& fact, const SessionParams& /*params*/) {
   return replay;
 }
 
-void Turns::replan_if_outdated(Fact& fact, const PlanInputs& inputs) {
-  if (!store::planned_for_other_conditions(db_, fact.session)) return;
+void Turns::plan_again(Fact& fact) {
+  const Workspace workspace = workspaces_.of(fact.session);
+  const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
   StateChange change(db_, fact);
   std::optional<Outcome> outcome = replan(change.before(), inputs);
   if (!outcome) return;
   change.commit(std::move(outcome->state));
 
   std::vector<Omission> omitted = store::current_omissions(db_, fact.session);
-  std::erase_if(omitted, [](const Omission& each) { return each.reason != Reason::host_keeps; });
+  std::erase_if(omitted, [](const Omission& each) {
+    return each.reason != Reason::host_keeps || each.kind != Kind::skill;
+  });
   omitted.insert(omitted.end(), outcome->omitted.begin(), outcome->omitted.end());
   store::replace_omissions(db_, fact.session, omitted);
 }

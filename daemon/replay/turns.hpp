@@ -26,9 +26,13 @@ class Turns {
   Replay pending(Fact& fact, const SessionParams& params);
   Replay context(Fact& fact, const SessionParams& params);
 
- private:
-  void replan_if_outdated(Fact& fact, const PlanInputs& inputs);
+  /// Owes what the context lacks at a prompt. Returns what that left out.
+  std::vector<Omission> begin(Fact& fact, const std::optional<std::string>& prompt);
 
+  /// Brings the latest compaction's replay up to date, unless some of it has gone out.
+  void plan_again(Fact& fact);
+
+ private:
   Database& db_;
   const Places& places_;
   const Workspaces& workspaces_;

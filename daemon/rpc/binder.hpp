@@ -7,6 +7,7 @@
 #include "daemon/replay/ledger.hpp"
 #include "daemon/rpc/checks.hpp"
 #include "daemon/rpc/line.hpp"
+#include "proto/event_methods.hpp"
 #include "proto/router.hpp"
 
 namespace reprise {
@@ -42,8 +43,9 @@ class Binder {
                                 .ref = params.session,
                                 .delivery = decode<Delivery>(raw),
                                 .key = key_of(params),
-                                .is_event = !std::is_same_v<Params, SessionParams>,
-                                .handler_keeps_key = std::is_same_v<Method, ReportUsage>};
+                                .is_event = is_event(params),
+                                .handler_keeps_key = std::is_same_v<Method, ReportUsage>,
+                                .is_idempotent = std::is_same_v<Method, ReportEvents>};
       check(params);
       check_delivery(entry.delivery);
       return ledger.record(entry, [&](Fact& recorded) {
@@ -64,6 +66,12 @@ class Binder {
   static std::optional<std::string> key_of(const Params& params) {
     if constexpr (requires { params.key; }) return params.key;
     return std::nullopt;
+  }
+
+  template <class Params>
+  static bool is_event(const Params& params) {
+    if constexpr (requires { params.events; }) return !params.events.empty();
+    return !std::is_same_v<Params, SessionParams>;
   }
 
   Router& router_;

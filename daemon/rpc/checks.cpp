@@ -40,6 +40,14 @@ void check_tokens(std::string_view field, std::int64_t tokens) {
   if (tokens > most) throw bad_field(field, fmt::format("more than {} in one request", most));
 }
 
+void check_request(const std::string& field, const Request& request) {
+  check_identifier(field + ".key", request.key);
+  check_tokens(field + ".input_tokens", request.input_tokens);
+  check_tokens(field + ".output_tokens", request.output_tokens);
+  check_tokens(field + ".cached_tokens", request.cached_tokens.value_or(0));
+  check_tokens(field + ".context_tokens", request.context_tokens.value_or(0));
+}
+
 }  // namespace
 
 void check_identifier(std::string_view field, const std::optional<std::string>& text) {
@@ -105,13 +113,7 @@ void check_own_fields(const ReportRequests::Params& params) {
     throw RpcError(ErrorCode::over_limit,
                    fmt::format("requests: more than {} items", ReportRequests::most));
   }
-  for (const Request& each : params.requests) {
-    check_identifier("requests.key", each.key);
-    check_tokens("requests.input_tokens", each.input_tokens);
-    check_tokens("requests.output_tokens", each.output_tokens);
-    check_tokens("requests.cached_tokens", each.cached_tokens.value_or(0));
-    check_tokens("requests.context_tokens", each.context_tokens.value_or(0));
-  }
+  for (const Request& each : params.requests) check_request("requests", each);
 }
 
 void check_own_fields(const ClaimCall::Params& params) {
@@ -197,6 +199,20 @@ void check_own_fields(const ReportRewound::Params& params) {
 
 void check_own_fields(const UnloadSkill::Params& params) {
   check_identifier("name", params.name);
+}
+
+void check_own_fields(const ReportEvents::Params& params) {
+  check_length("events", params.events.size());
+  check_size("to", params.to, 64);
+  for (const Event& each : params.events) {
+    check_identifier("events.id", each.id);
+    if (const auto* usage = each.as<event::Usage>())
+      check_request("events.request", usage->request);
+    if (const auto* ended = each.as<event::CompactionEnded>())
+      check_length("events.kept", ended->kept.size());
+    if (const auto* trimmed = each.as<event::ContextTrimmed>())
+      check_length("events.kept", trimmed->kept.size());
+  }
 }
 
 void check_own_fields(const SetPin::Params& params) {

@@ -9,6 +9,7 @@
 #include "proto/activity.hpp"
 #include "proto/claim_methods.hpp"
 #include "proto/continuation_methods.hpp"
+#include "proto/event_methods.hpp"
 #include "proto/pin_methods.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
@@ -45,6 +46,7 @@ void check_own_fields(const ReportSkillLoaded::Params& params);
 void check_own_fields(const ReportObserved::Params& params);
 void check_own_fields(const ReportRewound::Params& params);
 void check_own_fields(const UnloadSkill::Params& params);
+void check_own_fields(const ReportEvents::Params& params);
 void check_own_fields(const SetPin::Params& params);
 
 /// All of a method's parameters.

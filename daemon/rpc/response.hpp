@@ -12,10 +12,10 @@ namespace reprise {
 /// What the server is to do about one frame.
 struct Response {
   std::optional<std::string> reply;
-  std::vector<Event> events;  ///< For every subscriber.
-  bool subscribe = false;     ///< The caller is one from now on.
-  bool stop = false;          ///< Stop serving once the reply is written.
-  bool maintain = false;      ///< Maintenance has something to do.
+  std::vector<Notification> events;  ///< For every subscriber.
+  bool subscribe = false;            ///< The caller is one from now on.
+  bool stop = false;                 ///< Stop serving once the reply is written.
+  bool maintain = false;             ///< Maintenance has something to do.
 };
 
 /// A frame on its way to its response.
@@ -33,7 +33,7 @@ class Exchange {
   [[nodiscard]] virtual bool may_go_on() const = 0;
 };
 
-inline std::string notification_of(const Event& event) {
+inline std::string notification_of(const Notification& event) {
   return serialize_json(
       json::object{{"jsonrpc", "2.0"}, {"method", "event"}, {"params", encode(event)}});
 }

@@ -11,6 +11,7 @@
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
+#include "daemon/store/tracking.hpp"
 #include "proto/version.hpp"
 
 namespace reprise {
@@ -42,11 +43,11 @@ class Service::Call final : public Exchange {
   bool subscribes_ = false;
 };
 
-Service::Service(Paths paths, const WatchFactory& make_watch,
+Service::Service(Paths paths, Database db, const WatchFactory& make_watch,
                  std::function<void()> read_watch_events, const std::function<void()>& wake)
     : paths_(std::move(paths)),
       read_watch_events_(std::move(read_watch_events)),
-      db_(store::open(paths_.database())),
+      db_(std::move(db)),
       jobs_(wake),
       line_(jobs_, wake),
       upgrade_(paths_.awaited_version()),
@@ -82,6 +83,9 @@ void Service::bind_methods() {
   bind.call<Subscribe>(*this, &Service::subscribe);
   bind.call<StopDaemon>(*this, &Service::stop);
 
+  bind.call<GetCursor>(stream_, &EventStream::cursor);
+  bind.fact<ReportEvents>(stream_, &EventStream::report);
+
   bind.fact<ReportMessage>(turns_, &Turns::message);
   bind.fact<ReportResumed>(turns_, &Turns::resumed);
   bind.fact<ReportForked>(branches_, &Branches::forked);
@@ -110,7 +114,7 @@ void Service::bind_methods() {
 
   bind.call<GetSession>(sessions_, &SessionQueries::get);
   bind.call<ListSessions>(sessions_, &SessionQueries::list);
-  bind.call<GetLatestHistory>(sessions_, &SessionQueries::history);
+  bind.call<GetHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
   bind.call<GetGuidance>(sessions_, &SessionQueries::guidance);
@@ -179,6 +183,9 @@ GetDaemonInfo::Result Service::info(const Nothing& /*params*/) {
     problems.push_back({paths_.database(), "nothing can be stored: " + failure_->cause()});
   for (Problem& problem : settings_.problems()) problems.push_back(std::move(problem));
   for (Problem& problem : spool_.problems()) problems.push_back(std::move(problem));
+  constexpr Timestamp week = Timestamp{7} * 24 * 3600 * 1000;
+  for (Problem& problem : store::skipped_rows(db_, current_time() - week))
+    problems.push_back(std::move(problem));
   const auto uptime = std::chrono::steady_clock::now() - started_;
   return {.version = std::string(version()),
           .protocol = protocol_version,

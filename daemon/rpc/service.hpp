@@ -11,6 +11,7 @@
 #include "daemon/replay/branches.hpp"
 #include "daemon/replay/claims.hpp"
 #include "daemon/replay/epochs.hpp"
+#include "daemon/replay/event_stream.hpp"
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/loads.hpp"
 #include "daemon/replay/pins.hpp"
@@ -29,10 +30,10 @@ namespace reprise {
 
 class Service {
  public:
-  /// Opens the database, reads the settings and begins on the spool. Any thread may call `wake`,
+  /// Reads the settings and begins on the spool. Any thread may call `wake`,
   /// when an exchange or the spool may be able to go on.
-  Service(Paths paths, const WatchFactory& make_watch, std::function<void()> read_watch_events,
-          const std::function<void()>& wake);
+  Service(Paths paths, Database db, const WatchFactory& make_watch,
+          std::function<void()> read_watch_events, const std::function<void()>& wake);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
   Service(Service&&) = delete;
@@ -91,6 +92,7 @@ class Service {
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
   Branches branches_{db_, places_, workspaces_};
+  EventStream stream_{{db_, settings_, activity_, attempts_, branches_, epochs_, loads_, turns_}};
   Claims claims_{db_, places_};
   Pins pins_{db_, jobs_, places_, settings_, response_.events};
   SessionQueries sessions_{db_, side_reads_, places_, epochs_, settings_};

@@ -115,7 +115,7 @@ json::value SessionQueries::list(const ListSessions::Params& params) {
   return encode(query(db_));
 }
 
-json::value SessionQueries::history(const GetLatestHistory::Params& params) {
+json::value SessionQueries::history(const GetHistory::Params& params) {
   const Session session = require_session(db_, params.session);
   const auto query = [session, limit = params.limit](Database& db) {
     GetHistory::Result history = store::history(db, session, limit);

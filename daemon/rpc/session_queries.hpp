@@ -18,7 +18,7 @@ class SessionQueries {
 
   SessionInfo get(const SessionParams& params);
   json::value list(const ListSessions::Params& params);
-  json::value history(const GetLatestHistory::Params& params);
+  json::value history(const GetHistory::Params& params);
   GetTimeline::Result timeline(const SessionParams& params);
   Replay preview(const SessionParams& params);
   GetGuidance::Result guidance(const SessionParams& params);

@@ -245,12 +245,12 @@ class Server {
     }
   }
 
-  void notify(const std::vector<Event>& events) {
+  void notify(const std::vector<Notification>& events) {
     std::erase_if(subscribers_, [](const std::weak_ptr<Peer>& each) { return each.expired(); });
     if (events.empty()) return;
     for (const std::weak_ptr<Peer>& each : subscribers_) {
       const std::shared_ptr<Peer> subscriber = each.lock();
-      for (const Event& event : events) subscriber->queue(notification_of(event));
+      for (const Notification& event : events) subscriber->queue(notification_of(event));
       if (!subscriber->writing) asio::co_spawn(io_, flush(subscriber), asio::detached);
     }
   }

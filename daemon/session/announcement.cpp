@@ -71,7 +71,8 @@ std::string losses_in(std::span<const Omission> omitted) {
 }  // namespace
 
 std::string announcement_of(const Compaction& compaction, std::string_view host) {
-  if (!compaction.missing.empty()) {
+  // One that was found in the record had no replay in its first request to begin with.
+  if (!compaction.missing.empty() && !compaction.inferred) {
     return fmt::format("Part of Reprise's replay did not reach the model ({}), and is sent again.",
                        clipped_line(comma_separated(compaction.missing), 2 * heaviest_loss));
   }

@@ -81,6 +81,10 @@ bool is_of(const Injection& injection, const SkillCopy& skill) {
   return injection.path ? injection.path == skill.path : injection.name == skill.name;
 }
 
+bool is_payload(const Injection& injection, const ContextItem& opened) {
+  return injection.kind == opened.kind && (!opened.name || injection.name == opened.name);
+}
+
 Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile) {
   return skill_injection("", skill, profile);
 }

@@ -12,6 +12,7 @@
 #include "daemon/skills/catalog.hpp"
 #include "daemon/skills/skill_copy.hpp"
 #include "proto/pin_methods.hpp"
+#include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
 
 namespace reprise {
@@ -20,6 +21,9 @@ Injection make_injection(Kind kind, std::string text, std::optional<std::string>
 
 /// Whether `injection` has the text of `skill`. One from 0.1.0 has only a name to tell by.
 bool is_of(const Injection& injection, const SkillCopy& skill);
+
+/// Whether `injection` is of the kind that an opening tag shows, and has its name if it has one.
+bool is_payload(const Injection& injection, const ContextItem& opened);
 
 /// The answer to a load.
 Injection loaded_skill(const SkillCopy& skill, const HostProfile& profile);

@@ -21,11 +21,8 @@ bool carries(const TrackedInjection& each, const LoadedSkill& skill) {
          (injection.kind == Kind::skill || injection.kind == Kind::bootstrap);
 }
 
-bool is_among(const TrackedInjection& each, std::span<const std::string> texts) {
-  return each.state == InjectionState::issued &&
-         std::ranges::any_of(texts, [&](const std::string& text) {
-           return text.find(each.injection.text) != std::string::npos;
-         });
+bool is_in(const FirstRequest& request, const TrackedInjection& each) {
+  return std::ranges::count(request.injections, each.injection.id) > 0;
 }
 
 void reconcile_injections(Outcome& outcome, const Observation& seen) {
@@ -105,22 +102,35 @@ Observation observe_items(const SessionState& state, std::set<Kind> kinds,
   return seen;
 }
 
-Observation observe_first_request(const SessionState& state, std::span<const std::string> texts,
-                                  const std::map<std::string, std::size_t>& from_host) {
+std::size_t FirstRequest::bytes_from_host(const std::string& path) const {
+  std::int64_t most = 0;
+  for (const Skill& skill : from_host) most = std::max(most, skill.path == path ? skill.bytes : 0);
+  return static_cast<std::size_t>(most);
+}
+
+std::vector<std::int64_t> injections_within(const SessionState& state, std::string_view text) {
+  std::vector<std::int64_t> ids;
+  for (const TrackedInjection& each : state.context.injections) {
+    if (each.state == InjectionState::issued && text.find(each.injection.text) != std::string::npos)
+      ids.push_back(each.injection.id);
+  }
+  return ids;
+}
+
+Observation observe_first_request(const SessionState& state, const FirstRequest& request) {
   Observation seen;
   for (const TrackedInjection& each : state.context.injections) {
     if (!each.opening || !is_on_its_way(each)) continue;
-    seen.injections[each.injection.id] = is_among(each, texts);
+    seen.injections[each.injection.id] = is_in(request, each);
   }
   for (const auto& [path, held] : state.context.skills) {
     if (held.from_host > 0 || held.state == SkillState::due)
-      seen.skills[path] = from_host.contains(path) ? from_host.at(path) : 0;
+      seen.skills[path] = request.bytes_from_host(path);
   }
   return seen;
 }
 
-std::vector<std::string> lost_skills(const SessionState& state, std::span<const std::string> texts,
-                                     const std::map<std::string, std::size_t>& from_host) {
+std::vector<std::string> lost_skills(const SessionState& state, const FirstRequest& request) {
   std::vector<std::string> lost;
   for (const LoadedSkill& skill : state.work.skills) {
     const SkillCopy& copy = skill.copy;
@@ -128,14 +138,29 @@ std::vector<std::string> lost_skills(const SessionState& state, std::span<const 
                              !skill.unloaded && !is_barred(state.session, copy) &&
                              state.context.skill(copy.path).state != SkillState::left_out;
     const auto brought_it = [&](const TrackedInjection& each) {
-      return carries(each, skill) && is_among(each, texts);
+      return carries(each, skill) && is_in(request, each);
     };
-    const bool host_has_it =
-        from_host.contains(copy.path) && from_host.at(copy.path) >= copy.body.size();
+    const bool host_has_it = request.bytes_from_host(copy.path) >= copy.body.size();
     if (is_expected && !host_has_it && std::ranges::none_of(state.context.injections, brought_it))
       lost.push_back(copy.name);
   }
   return lost;
+}
+
+SessionState adopt_payloads(SessionState state, std::span<const ContextItem> payloads,
+                            const PlanInputs& inputs) {
+  for (const ContextItem& payload : payloads) {
+    for (TrackedInjection& each : state.context.injections) {
+      if (each.state == InjectionState::owed && is_payload(each.injection, payload))
+        each.state = InjectionState::issued;
+    }
+    if (payload.kind == Kind::pins) {
+      assume_pinned(payload.name.value_or(""), state, inputs);
+    } else {
+      assume_issued(payload.kind.value_or(Kind::other), state, inputs);
+    }
+  }
+  return state;
 }
 
 Outcome reconcile(SessionState state, const Observation& seen, const PlanInputs& inputs) {

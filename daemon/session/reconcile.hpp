@@ -30,15 +30,33 @@ struct Observation {
 Observation observe_items(const SessionState& state, std::set<Kind> kinds,
                           std::span<const std::string> paths);
 
-/// For an adapter that has the first request of this epoch: the `texts` that hooks added to it, and
-/// the bytes that the host brought of each skill. `state` must have its injections' texts.
-Observation observe_first_request(const SessionState& state, std::span<const std::string> texts,
-                                  const std::map<std::string, std::size_t>& from_host);
+/// What the first request of an epoch held.
+struct FirstRequest {
+  struct Skill {
+    std::string path;
+    std::int64_t bytes = 0;  ///< Of its body.
+  };
+  std::vector<std::int64_t> injections;  ///< Their ids.
+  std::vector<Skill> from_host;
+
+  [[nodiscard]] std::size_t bytes_from_host(const std::string& path) const;
+};
+BOOST_DESCRIBE_STRUCT(FirstRequest::Skill, (), (path, bytes))
+BOOST_DESCRIBE_STRUCT(FirstRequest, (), (injections, from_host))
+
+/// The ids of the issued injections that `text` holds. `state` must have its injections' texts.
+std::vector<std::int64_t> injections_within(const SessionState& state, std::string_view text);
+
+Observation observe_first_request(const SessionState& state, const FirstRequest& request);
 
 /// The skills that the host's record shows before the last compaction, and of which the first
 /// request after it has nothing, whatever was planned. Those left out for a reason are not named.
-std::vector<std::string> lost_skills(const SessionState& state, std::span<const std::string> texts,
-                                     const std::map<std::string, std::size_t>& from_host);
+std::vector<std::string> lost_skills(const SessionState& state, const FirstRequest& request);
+
+/// The context holds these `payloads`, though this session's state does not have them as issued:
+/// it was lost, or is a fork's. Those that are owed count as issued, and none is planned again.
+SessionState adopt_payloads(SessionState state, std::span<const ContextItem> payloads,
+                            const PlanInputs& inputs);
 
 /// What is there is not issued again, and what should be there and is not is owed or due again.
 /// `omitted` has the skills that turned out to be there. Nothing new is planned.

@@ -141,6 +141,16 @@ void Task::update(const ReportActivity::Params& activity, const std::string& pro
     note_subagent(subagents, redact_for_storage(each));
 }
 
+void Task::make_latest(const std::optional<std::string>& id) {
+  const auto known = id ? std::ranges::find(commands, id, &Command::id) : commands.end();
+  if (known != commands.end()) std::rotate(known, known + 1, commands.end());
+}
+
+bool changes_task(const ReportActivity::Params& activity) {
+  return activity.todos || activity.todo_changes || activity.files || activity.commands ||
+         activity.subagents;
+}
+
 bool Task::is_open_failure(std::size_t index) const {
   const Command& command = commands[index];
   // Without a fingerprint, no later command can be told to be the same.

@@ -26,6 +26,9 @@ struct Task {
   /// Files within `project` are kept relative to it.
   void update(const ReportActivity::Params& activity, const std::string& project);
 
+  /// Moves the command with this id, if there is one, to the end.
+  void make_latest(const std::optional<std::string>& id);
+
   /// Whether `commands[index]` failed, and has not been run to its end since.
   [[nodiscard]] bool is_open_failure(std::size_t index) const;
 
@@ -33,6 +36,9 @@ struct Task {
   void host_restarted();
 };
 BOOST_DESCRIBE_STRUCT(Task, (), (todos, files, commands, subagents))
+
+/// Whether `activity` has anything for `Task::update`.
+bool changes_task(const ReportActivity::Params& activity);
 
 /// A job or a subagent whose end has not been seen.
 template <class Run>

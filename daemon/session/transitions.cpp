@@ -88,7 +88,7 @@ Outcome compact(SessionState state, const NewContext& next, const PlanInputs& in
     owe(outcome.state, std::move(summary), next.key, PlanFor::new_context);
   }
   append(outcome.omitted, foresee_host_restores(outcome.state, inputs.profile));
-  plan_and_owe(outcome, next.key, PlanFor::new_context, inputs);
+  if (!next.is_past) plan_and_owe(outcome, next.key, PlanFor::new_context, inputs);
   return outcome;
 }
 
@@ -101,6 +101,9 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
       std::exchange(state.context, {.held = state.context.held, .thread_due = true});
   Context& context = state.context;
   context.injections = planned.injections;
+  for (const Message& message : state.work.words.messages) {
+    if (message.at > state.session.compacted_at) context.held.push_back(message.fingerprint);
+  }
   std::set<std::string> withdrawn;
   for (TrackedInjection& each : context.injections) {
     if (each.state == InjectionState::issued) return std::nullopt;
@@ -123,6 +126,7 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
   const std::optional<std::string> key = state.session.compaction_key;
   Outcome outcome{.state = std::move(state)};
   plan_and_owe(outcome, key, PlanFor::new_context, inputs);
+  outcome.state.context.held = planned.held;
   return outcome;
 }
 

@@ -21,6 +21,7 @@ struct NewContext {
   std::optional<std::string> key;  ///< Of the compaction that it starts from.
   Observation kept;                ///< What the host has in it already.
   std::optional<std::string> handoff;
+  bool is_past = false;  ///< A later compaction has replaced it already, so it gets no replay.
 };
 
 /// Begins an epoch, and plans the replay that opens it.
@@ -29,8 +30,8 @@ Outcome compact(SessionState state, const NewContext& next, const PlanInputs& in
 /// Begins an epoch in a context that the session had before. Nothing is planned yet.
 SessionState revert(SessionState state, const NewContext& next, const PlanInputs& inputs);
 
-/// A compaction's replay may wait for the next prompt, which may come with a smaller model or
-/// another agent. This plans it again to suit them, unless some of it has gone out.
+/// A compaction's replay may have to wait, while the work goes on or the user picks a smaller
+/// model. This plans it again, unless some of it has gone out.
 std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs);
 
 /// The host was restarted, with the same context.

@@ -17,4 +17,8 @@ void take_back_announcement(Database& db, const Session& session, const std::str
          session.row, call);
 }
 
+void cancel_announcement(Database& db, const Session& session) {
+  db.run("DELETE FROM announcements WHERE session = ?", session.row);
+}
+
 }  // namespace reprise::store

@@ -16,4 +16,6 @@ bool take_announcement(Database& db, const Session& session, const std::string& 
 /// Makes it due again, if the answer to `call` had it.
 void take_back_announcement(Database& db, const Session& session, const std::string& call);
 
+void cancel_announcement(Database& db, const Session& session);
+
 }  // namespace reprise::store

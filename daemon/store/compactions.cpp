@@ -151,4 +151,16 @@ GetHistory::Result history(Database& db, const Session& session,
   return result;
 }
 
+void identify_compaction(Database& db, const Session& session) {
+  db.run("UPDATE compactions SET key = ?, time = ? WHERE session = ? AND epoch = ?",
+         session.compaction_key, session.compacted_at, session.row, session.epoch);
+}
+
+bool has_latest_summary(Database& db, const Session& session) {
+  return db.find<bool>(
+             "SELECT summary IS NOT NULL FROM compactions WHERE session = ? AND NOT undone"
+             " ORDER BY epoch DESC",
+             session.row) == true;
+}
+
 }  // namespace reprise::store

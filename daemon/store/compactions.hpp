@@ -53,7 +53,12 @@ std::int64_t count_compactions(Database& db, const Session& session);
 
 void add_failure(Database& db, const Session& session, const FailedCompaction& failure);
 
-/// `limit` is as in GetLatestHistory.
+/// `limit` is as in GetHistory.
 GetHistory::Result history(Database& db, const Session& session, std::optional<std::int64_t> limit);
+
+/// Gives the compaction that began this epoch the session's `compaction_key` and `compacted_at`.
+void identify_compaction(Database& db, const Session& session);
+
+bool has_latest_summary(Database& db, const Session& session);
 
 }  // namespace reprise::store

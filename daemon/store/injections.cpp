@@ -131,4 +131,8 @@ std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::
   return items;
 }
 
+void set_position(Database& db, std::int64_t injection, Timestamp position) {
+  db.run("UPDATE injections SET changed = ? WHERE row = ?", position, injection);
+}
+
 }  // namespace reprise::store

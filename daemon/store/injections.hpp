@@ -50,4 +50,7 @@ void take_back(Database& db, const Session& session, const std::string& call);
 /// The pieces of one text count as one item.
 std::vector<ReplayedItem> opening_of(Database& db, const Session& session, std::int64_t epoch);
 
+/// The host's record has the injection at this position, which decides whether a rewind undoes it.
+void set_position(Database& db, std::int64_t injection, Timestamp position);
+
 }  // namespace reprise::store

@@ -34,6 +34,8 @@ bool hide(Database& db, const std::string& host, const std::string& id) {
 constexpr auto row_erasers = std::to_array<Sql>({
     "DELETE FROM calls WHERE session = ?1 AND call IN"
     " (SELECT call FROM calls WHERE session = ?1 LIMIT 50)",
+    "DELETE FROM marks WHERE session = ?1 AND hash IN"
+    " (SELECT hash FROM marks WHERE session = ?1 LIMIT 500)",
     "DELETE FROM keys WHERE session = ?1 AND (method, key) IN"
     " (SELECT method, key FROM keys WHERE session = ?1 LIMIT 50)",
     "DELETE FROM usage WHERE (session, auxiliary, epoch, number) IN"

@@ -282,8 +282,31 @@ ALTER TABLE totals ADD days TEXT NOT NULL DEFAULT '[]';  -- JSON: when retention
 UPDATE totals SET days = (SELECT json_array(max(updated)) FROM sessions) WHERE sessions > 0;
 )sql";
 
+constexpr const char* format_3 = R"sql(
+ALTER TABLE sessions ADD tracker TEXT;         -- JSON
+UPDATE sessions SET bookmark = json_insert(bookmark, '$.transcript', bookmark ->> 'promised')
+  WHERE bookmark ->> 'promised' IS NOT NULL;
+
+-- The points in a host's record that an event may name.
+CREATE TABLE marks (
+  session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  hash     INTEGER NOT NULL,                   -- Of its name.
+  position INTEGER NOT NULL,
+  PRIMARY KEY (session, hash)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE skipped_rows (
+  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  cause   TEXT NOT NULL,
+  kind    TEXT NOT NULL,
+  count   INTEGER NOT NULL,
+  time    INTEGER NOT NULL,                    -- When the latest was read.
+  PRIMARY KEY (session, cause, kind)
+) STRICT, WITHOUT ROWID;
+)sql";
+
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.
-constexpr std::array migrations{format_1, format_2};
+constexpr std::array migrations{format_1, format_2, format_3};
 
 }  // namespace
 

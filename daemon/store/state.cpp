@@ -160,6 +160,11 @@ Task task_at(Database& db, const Session& session, Timestamp time) {
   return earlier ? *earlier : load_task(db, session);
 }
 
+bool has_earlier_task_after(Database& db, const Session& session, Timestamp time) {
+  return db.query("SELECT 1 FROM earlier_tasks WHERE session = ? AND until > ?", session.row, time)
+      .next();
+}
+
 void forget_earlier_tasks(Database& db, const Session& session, Timestamp after) {
   db.run("DELETE FROM earlier_tasks WHERE session = ? AND until > ?", session.row, after);
 }

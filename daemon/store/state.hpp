@@ -24,6 +24,8 @@ void save_task(Database& db, const Session& session, const Task& task);
 void save_earlier_task(Database& db, const Session& session, Timestamp until, const Task& task);
 /// The task as it stood at a time between two turns.
 Task task_at(Database& db, const Session& session, Timestamp time);
+bool has_earlier_task_after(Database& db, const Session& session, Timestamp time);
+
 void forget_earlier_tasks(Database& db, const Session& session, Timestamp after);
 
 /// A command that names a file in a skill's folder uses that skill.

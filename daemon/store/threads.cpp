@@ -104,4 +104,9 @@ void rewrite_earlier_tasks(Database& db, const Session& session,
   }
 }
 
+void reopen_turn(Database& db, const Session& session, Timestamp time) {
+  db.run("UPDATE threads SET turn_ended = ?2 - 1 WHERE session = ?1 AND turn_ended >= ?2",
+         session.row, time);
+}
+
 }  // namespace reprise::store

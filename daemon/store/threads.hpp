@@ -29,4 +29,7 @@ void rewrite_thread_texts(Database& db, const Session& session,
 void rewrite_earlier_tasks(Database& db, const Session& session,
                            const std::function<Task(Task)>& change);
 
+/// A message at `time` shows that its turn had not ended by then, whatever the clock said.
+void reopen_turn(Database& db, const Session& session, Timestamp time);
+
 }  // namespace reprise::store

@@ -75,6 +75,7 @@ test("a folder depends only on those before it", () => {
       "client/transcript",
       "client/hook",
       "client/recall",
+      "client/audit",
       "client/connect",
       "client/hosts",
       "client/mcp",

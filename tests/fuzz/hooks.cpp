@@ -23,7 +23,7 @@
 #include "base/text/utf8.hpp"
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/hook_readers.hpp"

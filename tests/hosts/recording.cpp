@@ -8,6 +8,7 @@
 #include "base/os/file.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
+#include "proto/event_methods.hpp"
 
 namespace reprise {
 namespace {
@@ -89,11 +90,18 @@ class NotingDaemon final : public Daemon {
         sessions_.try_emplace(ref.id, SessionInfo{.directory = ref.directory.value_or("")})
             .first->second;
     if (ref.bookmark) session.bookmark = ref.bookmark;
+    if (const json::value& cursor = member(params, "to"); !cursor.is_null()) {
+      REQUIRE(member(params, "from") == session.bookmark.value_or(nullptr));
+      session.bookmark = cursor;
+    }
+    if (method == ReportEvents::method) session.setup_complete = true;
     if (method == ReportMessage::method) session.setup_complete = true;
 
     const json::value fields = encode(delivery);
     params.as_object().insert(fields.as_object().begin(), fields.as_object().end());
     facts.push_back({event, std::string(method), std::move(params)});
+    if (method == ReportEvents::method && member(facts.back().params, "take") == "guidance")
+      return encode(ReportEvents::Result{{}, {}, "GUIDANCE"});
     if (method == ReportUsage::method) return encode(ReportUsage::Result());
     return encode(Replay{.injections = {{.text = "PAYLOAD"}}});
   }
@@ -101,6 +109,11 @@ class NotingDaemon final : public Daemon {
   json::value send_query(std::string_view method, const json::value& params) override {
     if (method == GetSummarizer::method) return encode(Summarizer{.prompt = "PROMPT"});
     const auto session = sessions_.find(std::string(text_of(member(params, "session", "id"))));
+    if (method == GetCursor::method) {
+      if (session == sessions_.end()) return encode(GetCursor::Result());
+      const SessionInfo& known = session->second;
+      return encode(GetCursor::Result{known.bookmark, known.directory, 0, known.setup_complete});
+    }
     if (session == sessions_.end()) throw RpcError(ErrorCode::unknown_session, "no such session");
     return encode(session->second);
   }
@@ -134,6 +147,22 @@ std::vector<std::string> Playback::values(std::string_view method, const char* f
     const json::value* value = fact.params.find_pointer(field, error);
     if (value == nullptr) continue;
     found.push_back(fact.event + " " + optional_text(*value).value_or(serialize_json(*value)));
+  }
+  return found;
+}
+
+std::vector<std::string> Playback::events(std::string_view type, const char* field) const {
+  std::vector<std::string> found;
+  for (const ReportedFact& fact : of(ReportEvents::method)) {
+    for (const json::value& each : elements_of(member(fact.params, "events"))) {
+      boost::system::error_code error;
+      const json::value* value = each.find_pointer(field, error);
+      if (text_of(member(each, "type")) != type || value == nullptr) continue;
+      found.push_back(
+          fmt::format("{}{}{}", member(each, "from_hook") == true ? fact.event + " " : "",
+                      optional_text(*value).value_or(serialize_json(*value)),
+                      member(fact.params, "session", "parent").is_null() ? "" : " in a subagent"));
+    }
   }
   return found;
 }
@@ -181,6 +210,10 @@ std::vector<std::int64_t> Playback::requests() const {
   for (const ReportedFact& fact : facts) {
     if (fact.method == ReportUsage::method) add(fact.params);
     for (const json::value& request : elements_of(member(fact.params, "requests"))) add(request);
+    for (const json::value& each : elements_of(member(fact.params, "events"))) {
+      if (const json::value& input = member(each, "request", "input_tokens"); !input.is_null())
+        add(json::object{{"key", member(each, "id")}, {"input_tokens", input}});
+    }
   }
   return tokens;
 }

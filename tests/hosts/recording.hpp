@@ -31,6 +31,10 @@ struct Playback {
   /// "EVENT VALUE" for each fact of `method` that has something at the JSON pointer `field`.
   [[nodiscard]] std::vector<std::string> values(std::string_view method, const char* field) const;
 
+  /// What each event of a `type` has at the JSON pointer `field`. A hook's own event begins with
+  /// that hook's name, and a subagent's ends in " in a subagent".
+  [[nodiscard]] std::vector<std::string> events(std::string_view type, const char* field) const;
+
   /// "CHANNEL NAME" for each text in `skills.observed` that has a line of a test's skill, by that
   /// skill's name. A subagent's ends in " in a subagent".
   [[nodiscard]] std::vector<std::string> sightings() const;

@@ -129,11 +129,11 @@ TEST_CASE("a first request is held to the replay, text by text") {
        }) {
     Underway it;
     it.compact_and_take();
-    std::vector<std::string> texts;
+    std::string texts;
     for (const TrackedInjection& each : it.state.context.injections) {
-      if (label_of(each.injection) != row.lost) texts.push_back(each.injection.text);
+      if (label_of(each.injection) != row.lost) texts += each.injection.text;
     }
-    Observation seen = observe_first_request(it.state, texts, {});
+    Observation seen = observe_first_request(it.state, {injections_within(it.state, texts)});
     seen.time = row.answered;
     CHECK(it.check(seen) == row.missing);
     CHECK(it.owed() == row.owed);

@@ -23,8 +23,8 @@ constexpr auto tools = std::to_array<Tool>({
     {"MultiEdit", ToolRole::editor, "file_path"},
     {"NotebookEdit", ToolRole::editor, "notebook_path"},
     {"TodoWrite", ToolRole::todo_list, "todos"},
-    {"TaskCreate"},
-    {"TaskUpdate"},
+    {"TaskCreate", ToolRole::todo_change, "taskId"},
+    {"TaskUpdate", ToolRole::todo_change, "taskId"},
 });
 
 constexpr auto placeholders = std::to_array<Placeholder>({

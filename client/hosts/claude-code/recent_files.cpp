@@ -20,21 +20,21 @@ void RecentFiles::note_instructions(const std::string& file) {
   added.push_back({file, used.empty() ? "" : used.back()});
 }
 
-std::vector<ContextItem> RecentFiles::restored(const Files& files) const {
+Events RecentFiles::restored(const Files& files) const {
   constexpr std::size_t files_restored = 5;
   std::multimap<Timestamp, std::string, std::greater<>> newest;
   for (const std::string& file : used) newest.emplace(files.modified(file), file);
   for (const AddedFile& each : added) newest.emplace(files.modified(each.path), each.path);
   while (newest.size() > files_restored) newest.erase(std::prev(newest.end()));
 
-  std::vector<ContextItem> items;
+  Events items;
   for (const AddedFile& each : added) {
     const std::string folder = fs::path(each.path).remove_filename();
     const auto brings_it = [&](const std::string& file) {
       return file == each.cause || file.starts_with(folder);
     };
     if (std::ranges::any_of(std::views::values(newest), brings_it))
-      items.push_back({.path = each.path, .seen_as = Channel::instructions});
+      items.push_back({event::Instructions{.channel = Channel::instructions, .path = each.path}});
   }
   return items;
 }

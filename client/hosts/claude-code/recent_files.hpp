@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/hook/files.hpp"
-#include "proto/session_facts.hpp"
+#include "client/transcript/files.hpp"
+#include "proto/events.hpp"
 
 namespace reprise::hosts::claude_code {
 
@@ -25,7 +25,7 @@ struct RecentFiles {
   void note_instructions(const std::string& file);
 
   /// The instructions that a compaction would add again.
-  [[nodiscard]] std::vector<ContextItem> restored(const Files& files) const;
+  [[nodiscard]] Events restored(const Files& files) const;
 };
 BOOST_DESCRIBE_STRUCT(RecentFiles, (), (used, added))
 

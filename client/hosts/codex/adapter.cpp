@@ -1,10 +1,10 @@
 // The adapter for Codex. It keeps no skill through a compaction, and has no tool that loads one.
 #include "base/text/lists.hpp"
 #include "client/hook/driver.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
 #include "client/hosts/codex/thread.hpp"
 #include "client/hosts/codex/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

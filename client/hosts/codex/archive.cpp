@@ -1,10 +1,10 @@
 // Codex's transcript, for recall.
 #include "client/hook/skill_reads.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
 #include "client/hosts/codex/thread.hpp"
 #include "client/hosts/codex/transcript.hpp"
 #include "client/recall/record.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

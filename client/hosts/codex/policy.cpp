@@ -1,7 +1,7 @@
 // Which skills the host's own settings allow.
 #include "client/hook/host_settings.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
 

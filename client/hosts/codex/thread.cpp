@@ -6,7 +6,7 @@
 #include "base/text/lists.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise::hosts::codex {

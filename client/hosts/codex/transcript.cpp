@@ -1,8 +1,8 @@
 #include "client/hosts/codex/transcript.hpp"
 
 #include "base/text/digest.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

@@ -10,11 +10,11 @@
 #include <fmt/core.h>
 
 #include "client/hook/driver.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
 #include "client/hosts/copilot/input.hpp"
 #include "client/hosts/copilot/rows.hpp"
 #include "client/hosts/copilot/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

@@ -9,8 +9,8 @@
 #include "client/connect/program.hpp"
 #include "client/hook/command.hpp"
 #include "client/hook/host_settings.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

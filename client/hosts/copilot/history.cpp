@@ -5,8 +5,8 @@
 
 #include "base/text/digest.hpp"
 #include "base/text/utf8.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/rows.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

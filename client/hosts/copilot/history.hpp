@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 #include "proto/json.hpp"
 #include "proto/session_facts.hpp"
 

@@ -7,9 +7,9 @@
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 #include "client/hook/tool_call.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
 #include "client/hosts/copilot/rows.hpp"
+#include "client/transcript/rows.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise::hosts::copilot {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "client/hook/files.hpp"
 #include "client/hook/findings.hpp"
 #include "client/hosts/copilot/todos.hpp"
+#include "client/transcript/files.hpp"
 #include "proto/json.hpp"
 
 namespace reprise::hosts::copilot {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "client/hook/transcript.hpp"
 #include "client/hosts/copilot/host.hpp"
 #include "client/hosts/copilot/rows.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

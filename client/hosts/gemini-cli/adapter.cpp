@@ -8,10 +8,10 @@
 #include "base/text/digest.hpp"
 #include "base/text/lines.hpp"
 #include "client/hook/driver.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
 #include "client/hosts/gemini-cli/thread.hpp"
 #include "client/hosts/gemini-cli/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

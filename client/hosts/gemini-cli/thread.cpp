@@ -7,7 +7,7 @@
 #include "base/text/lines.hpp"
 #include "client/hook/skill_reads.hpp"
 #include "client/hook/tool_call.hpp"
-#include "client/hook/transcript.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

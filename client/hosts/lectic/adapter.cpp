@@ -14,12 +14,12 @@
 #include "base/text/digest.hpp"
 #include "base/text/lines.hpp"
 #include "client/hook/hook_input.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/conversation.hpp"
 #include "client/hosts/lectic/host.hpp"
 #include "client/hosts/lectic/thread.hpp"
 #include "client/lib/handoff.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {

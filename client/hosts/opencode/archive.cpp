@@ -5,9 +5,9 @@
 #include <sqlite3.h>
 
 #include "base/os/environment.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/opencode/host.hpp"
 #include "client/recall/record.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::opencode {
 namespace {

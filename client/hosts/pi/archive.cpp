@@ -3,9 +3,9 @@
 #include <unordered_set>
 
 #include "client/hook/skill_reads.hpp"
-#include "client/hook/transcript.hpp"
 #include "client/hosts/pi/host.hpp"
 #include "client/recall/record.hpp"
+#include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::pi {
 namespace {

@@ -10,8 +10,7 @@ struct Recorded {
 
 TEST_CASE_FIXTURE(Recorded,
                   "Claude Code: a load is reported for the session or the subagent that made it") {
-  CHECK(session.sightings() ==
-        Lines{"skill audit", "output foreign", "skill deploy in a subagent"});
+  CHECK(session.events("instructions", "/name") == Lines{"audit", "deploy in a subagent"});
 }
 
 TEST_CASE_FIXTURE(Recorded, "Claude Code: each request counts once") {
@@ -20,18 +19,20 @@ TEST_CASE_FIXTURE(Recorded, "Claude Code: each request counts once") {
 }
 
 TEST_CASE_FIXTURE(Recorded, "Claude Code: a failed command is told from the others") {
-  const Lines outcomes = session.values("session.activity", "/commands/0/failed");
-  CHECK(std::ranges::count(outcomes, "PostToolUseFailure true") == 1);
-  CHECK(std::ranges::count(outcomes, "PostToolUse false") == std::ssize(outcomes) - 1);
+  CHECK(session.events("tool_result", "/exit") == Lines{"PostToolUseFailure 3", "3"});
 }
 
 TEST_CASE_FIXTURE(Recorded,
                   "Claude Code: each start hook asks for its own part of a compaction's replay") {
-  const Lines parts = session.values("session.compacted", "/part");
+  const Lines parts = session.values("session.events", "/part");
   CHECK(std::set(parts.begin(), parts.end()).size() == 12);
-  CHECK(session.of("session.compacting").size() == 1);
-  CHECK(session.of("session.confirm").size() == 1);
-  CHECK(session.of("session.resumed").size() == 1);
+  CHECK(session.events("compaction_began", "/from_hook") == Lines{"PreCompact true"});
+  CHECK(session.events("compaction_ended", "/id").size() == 1);
+  CHECK(session.events("resumed", "/from_hook") == Lines{"SessionStart true"});
+}
+
+TEST_CASE_FIXTURE(Recorded, "Claude Code: every kind of row is known") {
+  CHECK(session.events("row_skipped", "/kind").empty());
 }
 
 TEST_CASE_FIXTURE(Recorded,
@@ -44,7 +45,7 @@ TEST_CASE_FIXTURE(Recorded,
 }
 
 TEST_CASE_FIXTURE(Recorded, "Claude Code: only what the user typed is reported as their words") {
-  CHECK(session.words() ==
+  CHECK(session.events("user_message", "/text") ==
         Lines{"Wait for my go-ahead.", "Please go on.", "Please go on.", "Please go on."});
 }
 

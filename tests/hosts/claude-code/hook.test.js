@@ -38,7 +38,7 @@ test("the bookmark follows each turn, whether or not it made a request", async (
 test("a fork counts the requests from its first millisecond on, and no copied one", async (t) => {
   const { hook, transcript, call } = await setUp(t, "claude-code");
   await hook("SessionStart", { source: "fork" });
-  const { forked_at } = (await call("session.get")).bookmark;
+  const { forked_at } = (await call("session.get")).bookmark.reader;
   const at = (time) => ({ timestamp: new Date(time).toISOString() });
   appendFileSync(transcript, row("m1", 1, at(forked_at - 1)) + row("m2", 2, at(forked_at)));
   await hook("Stop");
@@ -81,6 +81,10 @@ test("a fork has its source's skills, though their rows are written late", async
   assert.deepEqual((await call("session.get")).loaded_skills, ["alpha"]);
 });
 
+/** A hook that runs out of time reads on in the background. */
+const readToTheEnd = (call, transcript) =>
+  eventually(async () => (await call("session.get")).bookmark.offset === statSync(transcript).size);
+
 const line = (value) => `${JSON.stringify(value)}\n`;
 const textOfSkill = (name) =>
   `Base directory for this skill: /skills/${name}\n\n${bodyOf(name, 1000)}`;
@@ -101,9 +105,8 @@ test("field report 45: 40,000 requests are all counted, and a load before them i
     line({ ...load, timestamp: "2026-01-01T00:00:00.000Z" }) + rows.join(""),
   );
   await hook("SessionStart", { source: "resume" });
-  await eventually(
-    async () => (await hook("UserPromptSubmit"), !(await call("session.get")).bookmark.backlog),
-  );
+  await hook("UserPromptSubmit");
+  await readToTheEnd(call, transcript);
   const { usage } = await call("session.get");
   assert.deepEqual([usage.input_tokens, usage.context_tokens], [40_004, 5]);
   await hook("PreCompact");
@@ -119,9 +122,8 @@ test("field report 45: of 500 compactions of 20 skills, the skills are adopted",
     const restored = { type: "attachment", attachment: { type: "invoked_skills", skills } };
     appendFileSync(transcript, line(boundary) + line(restored) + row(`m${i}`, 1));
   }
-  await eventually(
-    async () => (await hook("UserPromptSubmit"), !(await call("session.get")).bookmark.backlog),
-  );
+  await hook("UserPromptSubmit");
+  await readToTheEnd(call, transcript);
   const { loaded_skills, usage, compaction_key } = await call("session.get");
   assert.deepEqual([loaded_skills, usage.input_tokens, compaction_key], [names, 500, "b499"]);
 });

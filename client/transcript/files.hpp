@@ -12,20 +12,14 @@
 #include <vector>
 
 #include "base/os/clock.hpp"
+#include "base/os/line_file.hpp"
 
 namespace reprise {
 
 namespace fs = std::filesystem;
 
-struct ByteRange {
-  std::int64_t from = 0;
-  std::int64_t to = std::numeric_limits<std::int64_t>::max();
-};
-
 class Files {
  public:
-  using LineVisitor = std::function<void(std::string_view line, std::int64_t start)>;
-
   Files() = default;
   Files(const Files&) = delete;
   Files& operator=(const Files&) = delete;
@@ -52,9 +46,7 @@ class Files {
   /// Nothing unless it is a regular file.
   [[nodiscard]] virtual std::optional<std::int64_t> size(const fs::path& file) const = 0;
 
-  /// Calls `visit` with each whole line that starts in `range`, and where it does. Returns where
-  /// the next reading should start, which is before a half-written last line; or nothing if there
-  /// is no such file. A file that has become too short for `range` is read from its start.
+  /// As `for_each_line`, with `largest_row`.
   [[nodiscard]] virtual std::optional<std::int64_t> read_lines(const fs::path& file,
                                                                ByteRange range,
                                                                const LineVisitor& visit) const = 0;
@@ -62,5 +54,8 @@ class Files {
 
 /// The real ones.
 const Files& disk();
+
+/// `directory` and each folder above it, nearest first.
+std::vector<fs::path> upwards(const fs::path& directory);
 
 }  // namespace reprise

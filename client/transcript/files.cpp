@@ -1,10 +1,10 @@
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "base/os/file.hpp"
+#include "proto/events.hpp"
 
 namespace reprise {
 namespace {
@@ -60,20 +60,17 @@ class Disk final : public Files {
 
   [[nodiscard]] std::optional<std::int64_t> read_lines(const fs::path& file, ByteRange range,
                                                        const LineVisitor& visit) const override {
-    const std::optional<std::int64_t> end = size(file);
-    if (!end || range.from == end) return end;
-    std::int64_t offset = range.from < end ? range.from : 0;
-    std::ifstream stream(file, std::ios::binary);
-    stream.seekg(offset);
-    for (std::string line; offset < range.to && std::getline(stream, line) && !stream.eof();
-         offset += std::ssize(line) + 1) {
-      visit(line, offset);
-    }
-    return offset;
+    return for_each_line(file, range, event::largest_row, visit);
   }
 };
 
 }  // namespace
+
+std::vector<fs::path> upwards(const fs::path& directory) {
+  std::vector<fs::path> folders{directory};
+  while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());
+  return folders;
+}
 
 const Files& disk() {
   static const Disk files;

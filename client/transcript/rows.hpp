@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "base/os/clock.hpp"
-#include "client/hook/files.hpp"
+#include "client/transcript/files.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
@@ -25,5 +25,15 @@ std::optional<Timestamp> time_of(const json::value& row);
 
 /// A count in a row; 0 if it is missing or is no count.
 std::int64_t count_of(const json::value& value);
+
+/// A string, or all the `text` of a list of blocks.
+std::string text_of_blocks(const json::value& content);
+
+/// What stands between the first `start` and the last `end`. Nothing if either is missing.
+std::optional<std::string_view> enclosed(std::string_view text, std::string_view start,
+                                         std::string_view end);
+
+/// The count that follows the first `lead` in `text`, as in "Exit code 3".
+std::optional<std::int64_t> count_after(std::string_view text, std::string_view lead);
 
 }  // namespace reprise

@@ -1,0 +1,1 @@
+reprise_sources(reprise_cli audit.cpp)

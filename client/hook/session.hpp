@@ -1,0 +1,126 @@
+// One session, for the length of one hook: read the record on from the cursor, add what the hook
+// itself has seen, and send both in one call, whose answer has what to inject.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client/hook/adapter.hpp"
+#include "client/hook/hook_input.hpp"
+#include "client/hook/host_settings.hpp"
+#include "client/transcript/cursor.hpp"
+#include "client/transcript/reader.hpp"
+#include "proto/event_methods.hpp"
+
+namespace reprise {
+
+/// Another hook has moved the cursor, so this one must start again.
+struct CursorMoved : std::exception {};
+
+/// An adapter derives from HookSessionWith, and is run by `run_session`.
+class HookSession {
+ public:
+  HookSession(const HookSession&) = delete;
+  HookSession& operator=(const HookSession&) = delete;
+  HookSession(HookSession&&) = delete;
+  HookSession& operator=(HookSession&&) = delete;
+  virtual ~HookSession() = default;
+
+  Output run();
+
+ protected:
+  /// `agent` makes the session a child. Throws if the input names no session.
+  HookSession(const Hook& given, const HookInput& parsed, const HostProfile& host,
+              std::string_view agent);
+
+  /// Fetches the cursor. A hook that neither reads the record nor needs its notes leaves this out.
+  void open(Patience patience);
+  /// Reads the record's new rows. If they are many, it sends them as it goes, while there is time.
+  void read_on();
+  /// Reads on until `is_written`, for a host that writes late. It pauses at most so many times.
+  void read_until(int most_pauses, const std::function<bool()>& is_written);
+
+  /// Adds an event of this hook's own.
+  void add(event::Any what, std::optional<std::string> id = {}, std::optional<Timestamp> at = {});
+  /// Adds the prompt of this hook, and says where the host has its skills. Without a transcript,
+  /// the words are taken from it too, and count once `accept_prompt` shows that no hook has
+  /// blocked them.
+  void add_prompt();
+  void accept_prompt();
+  /// Adds the tool call of this hook, and its result.
+  void add_call(event::ToolResult result);
+
+  enum class Claim : std::uint8_t { take, release };
+  /// If `call`, with `tool_name` and `tool_input`, is of one of `reprise mcp`'s tools, claims it
+  /// for this session, or lets go.
+  void claim_mcp_call(Claim claim, const json::value& call);
+
+  /// Sends what has been read and added. Nothing if the daemon did not take it, or if the record
+  /// is not read to its end, since a replay would then be out of date.
+  std::optional<ReportEvents::Result> send(Take take = Take::nothing,
+                                           const Delivery& delivery = {});
+
+  /// For the first replay after a compaction. If there is none, one that only tells the user so.
+  [[nodiscard]] std::optional<Replay> or_failure_notice(std::optional<Replay> replay) const;
+
+  /// From now on, calls say where the host has its skills, and which its settings allow.
+  void apply_policy();
+
+  /// Whether the host has written nothing to a transcript, so that only its hooks show anything.
+  [[nodiscard]] bool lacks_transcript() const;
+  [[nodiscard]] bool is_known() const { return known.directory.has_value(); }
+  /// Where the host was started, unless that folder is gone.
+  [[nodiscard]] fs::path directory() const;
+  [[nodiscard]] std::string turn_id() const;
+  [[nodiscard]] RecordFile record_at(fs::path file) const;
+
+  const Hook& hook;
+  const HookInput& input;
+  SessionRef ref;
+  GetCursor::Result known;
+  Cursor cursor;
+
+ private:
+  // What is particular to a host.
+
+  virtual Output handle_event() = 0;
+  [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
+  [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
+  virtual Reader& reader() = 0;
+  /// Sees each of the record's events before it is sent, and may change it.
+  virtual void on_read(Event& /*event*/) {}
+
+  [[nodiscard]] virtual json::value save_notes() const = 0;
+  virtual void restore_notes(const json::value& saved) = 0;
+
+  /// False if it stopped early.
+  bool read_file(const fs::path& file, std::int64_t size);
+  std::optional<ReportEvents::Result> report(ReportEvents::Params params, const Delivery& delivery);
+
+  const HostProfile& profile_;
+  std::string agent_;
+  Batch batch_{cursor};
+  bool has_cursor_ = false;
+  bool is_behind_ = false;
+};
+
+/// `Notes` is a described struct: what the host's hooks remember beside the reader's state.
+template <class Notes>
+class HookSessionWith : public HookSession {
+ protected:
+  using HookSession::HookSession;
+
+  Notes notes;
+
+ private:
+  [[nodiscard]] json::value save_notes() const final { return encode(notes); }
+  void restore_notes(const json::value& saved) final { notes = decode<Notes>(saved); }
+};
+
+/// `handle` makes a HookSession and runs it. It is called again if the cursor moves meanwhile.
+Output run_session(const Hook& hook, const std::function<Output(const Hook&)>& handle);
+
+}  // namespace reprise

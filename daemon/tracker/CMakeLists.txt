@@ -1,0 +1,1 @@
+reprise_sources(reprise_daemon calls.cpp named_files.cpp sql_todos.cpp tracker.cpp)

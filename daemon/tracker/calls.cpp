@@ -1,0 +1,120 @@
+#include "daemon/tracker/calls.hpp"
+
+#include <initializer_list>
+#include <utility>
+
+#include "base/secrets/mask.hpp"
+#include "base/text/lines.hpp"
+#include "proto/redaction.hpp"
+
+namespace reprise {
+namespace {
+
+std::optional<std::string> first_text(const json::value& object,
+                                      std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (auto text = optional_text(member(object, key))) return text;
+  }
+  return std::nullopt;
+}
+
+Todo todo_in(const json::value& fields, std::initializer_list<const char*> content_keys) {
+  return {first_text(fields, content_keys), optional_text(member(fields, "status"))};
+}
+
+std::optional<TodoEdit> todo_edit_of(const Tool& tool, const json::value& arguments) {
+  const json::value& argument = member(arguments, tool.argument);
+  TodoEdit edit;
+  if (tool.role == ToolRole::todo_list) {
+    edit.forgets_all = true;
+    for (const json::value& each : elements_of(argument))
+      edit.changes.push_back(todo_in(each, {"content", "description", "step"}));
+  } else if (tool.role == ToolRole::todo_change) {
+    edit.changes.push_back(todo_in(arguments, {"subject"}));
+    edit.changes.back().id = optional_text(argument);
+  } else if (tool.role == ToolRole::todo_sql) {
+    edit = todo_edit_in(text_of(argument));
+  } else {
+    return std::nullopt;
+  }
+  for (Todo& todo : edit.changes) {
+    if (todo.content) todo.content = mask_text(*todo.content);
+  }
+  return edit;
+}
+
+std::vector<std::string> patched_files(std::string_view patch, const fs::path& directory) {
+  std::vector<std::string> files;
+  while (!patch.empty()) {
+    const std::string_view line = take_line(patch);
+    for (const std::string_view lead :
+         {"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "}) {
+      if (line.starts_with(lead)) files.push_back(directory / trim(line.substr(lead.size())));
+    }
+  }
+  return files;
+}
+
+std::optional<bool> has_failed(const event::ToolResult& result) {
+  if (result.job) return std::nullopt;
+  if (result.exit) return result.exit != 0;
+  return result.end ? std::optional(result.end == event::CallEnd::failed) : std::nullopt;
+}
+
+}  // namespace
+
+OpenCall open_call(const event::ToolCall& call, const HostProfile& profile, Folders folders) {
+  folders.working /= call.directory.value_or("");
+  OpenCall open;
+  if (!profile.may_show_files(call.tool)) {
+    open.echoes_edit = true;
+  } else if (may_read_skill(call)) {
+    open.reads = text_files_named(call.arguments, folders);
+  }
+  const Tool* tool = profile.find_tool(call.tool);
+  if (tool == nullptr) return open;
+  // A tool with one argument may be given that alone.
+  const std::string_view text =
+      text_of(call.arguments.is_string() ? call.arguments : member(call.arguments, tool->argument));
+  if (tool->role == ToolRole::shell && !text.empty())
+    open.command = redact_for_storage(Command{.command = std::string(text)});
+  if (tool->role == ToolRole::patcher) open.edits = patched_files(text, folders.working);
+  if (tool->role == ToolRole::editor && !text.empty())
+    open.edits.emplace().push_back(resolved(folders, text).lexically_normal());
+  open.todos = todo_edit_of(*tool, call.arguments);
+  return open;
+}
+
+void add_effects(OpenCall call, const event::ToolResult& result, ReportActivity::Params& activity) {
+  if (result.end == event::CallEnd::not_run) return;
+  const std::optional<bool> failed = has_failed(result);
+  if (call.command) {
+    Command& command = activity.commands.emplace().emplace_back(std::move(*call.command));
+    if (!call.id.empty()) command.id = call.id;
+    command.failed = failed;
+    command.exit = result.exit;
+    command.job = result.job;
+    if (failed == true) command.error = result.text;
+  }
+  if (failed == true) return;
+  activity.files = std::move(call.edits);
+  if (!call.todos) return;
+  for (Todo& todo : result.todo ? std::span(call.todos->changes) : std::span<Todo>()) {
+    todo.id = result.todo;
+    todo.status = todo.status.value_or("pending");
+  }
+  (call.todos->forgets_all ? activity.todos : activity.todo_changes) =
+      std::move(call.todos->changes);
+}
+
+std::optional<ContextItem> output_to_search(std::string text,
+                                            std::optional<std::vector<std::string>> reads) {
+  const auto has = [&text](std::string_view part) { return text.find(part) != std::string::npos; };
+  const bool has_front_matter = has("description:") && has("---");
+  // A diff's unchanged lines would pass for a part of the file.
+  if (!(reads || has_front_matter) || (has("\n+++ ") && has("\n@@ -"))) return std::nullopt;
+  return ContextItem{
+      .text = std::move(text), .seen_as = Channel::output, .files = std::move(reads)};
+}
+
+}  // namespace reprise

@@ -1,0 +1,24 @@
+// Finds the text files that a tool call names. Its result decides whether it has shown a skill, so
+// this errs towards too many.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "proto/json.hpp"
+
+namespace reprise {
+
+/// What relative paths and `~` stand for.
+struct Folders {
+  std::filesystem::path working;
+  std::filesystem::path home;
+};
+
+std::filesystem::path resolved(const Folders& folders, std::string_view path);
+
+/// Absolute paths or shell patterns, from any string in `arguments`: a path, or commands.
+std::vector<std::string> text_files_named(const json::value& arguments, Folders folders);
+
+}  // namespace reprise

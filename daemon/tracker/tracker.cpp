@@ -1,0 +1,179 @@
+#include "daemon/tracker/tracker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text/digest.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/utf8.hpp"
+#include "proto/tags.hpp"
+
+namespace reprise {
+namespace {
+
+constexpr std::size_t most_open_calls = 64;
+
+UserWords words_of(const Event& event, const event::UserMessage& message, Timestamp position) {
+  return {.text = message.text,
+          .id = event.id,
+          .at = position,
+          .fingerprint = message.fingerprint,
+          .joins_turn = message.joins_turn,
+          .fidelity = message.fidelity,
+          .unless_blocked = message.unless_blocked};
+}
+
+ContextItem item_of(const event::Instructions& loaded) {
+  ContextItem item{.name = loaded.name,
+                   .path = loaded.path,
+                   .text = loaded.text,
+                   .cut_after = loaded.cut_after,
+                   .host_restores = loaded.restored,
+                   .seen_as = loaded.channel,
+                   .files = loaded.files,
+                   .host_lead = loaded.copy_offset};
+  if (loaded.cut_after)
+    item.cut_at = loaded.copy_offset.value_or(0) + utf16_length(loaded.text.value_or(""));
+  return item;
+}
+
+Command command_of(const event::JobChanged& news) {
+  return {.failed = news.exit ? std::optional(news.exit != 0) : news.failed,
+          .exit = news.exit,
+          .error = news.output,
+          .job = news.job,
+          .state = news.state};
+}
+
+/// By the text that follows the `<` at the start of a line.
+std::optional<ContextItem> payload_opened_by(std::string_view rest) {
+  static constexpr auto kinds = std::to_array<std::pair<std::string_view, Kind>>({
+      {tag::pin, Kind::pins},
+      {tag::note, Kind::pins},
+      {tag::bootstrap, Kind::bootstrap},
+      {tag::catalog, Kind::catalog},
+      {tag::continuation, Kind::continuation},
+      {tag::skill, Kind::skill},
+      {tag::words, Kind::words},
+      {tag::task, Kind::task},
+      {tag::suggestion, Kind::suggestion},
+      {tag::notice, Kind::notice},
+  });
+  const std::string_view word = rest.substr(0, rest.find_first_of(" >"));
+  const auto* known = std::ranges::find(kinds, word, &std::pair<std::string_view, Kind>::first);
+  if (known == kinds.end()) return std::nullopt;
+  ContextItem item{.kind = known->second, .seen_as = Channel::skill};
+  if (item.kind != Kind::skill && item.kind != Kind::pins) return item;
+  constexpr std::string_view name_lead = " name=\"";
+  rest.remove_prefix(word.size());
+  if (!rest.starts_with(name_lead)) return std::nullopt;
+  rest.remove_prefix(name_lead.size());
+  item.name = rest.substr(0, rest.find('"'));
+  return item;
+}
+
+}  // namespace
+
+Timestamp Tracker::position_of(const Event& event, Timestamp now) {
+  const Timestamp usual = event.as<event::Mark>() != nullptr ? 0 : now;
+  const Timestamp time = std::max(state_.last_row + 1, std::min(now, event.at.value_or(usual)));
+  if (!event.from_hook) return state_.last_row = time;
+  return state_.last_hook = std::max(state_.last_hook + 1, time);
+}
+
+Observations Tracker::track(const Event& event, Timestamp position) {
+  Observations seen;
+  ReportActivity::Params& activity = seen.activity;
+  if (const auto* message = event.as<event::UserMessage>()) {
+    activity.words = {words_of(event, *message, position)};
+  } else if (const auto* decision = event.as<event::UserDecision>()) {
+    if (decision->decision == event::Decision::refusal)
+      activity.words = {words_of(event, {.text = decision->text, .joins_turn = true}, position)};
+  } else if (const auto* accepted = event.as<event::PromptAccepted>()) {
+    activity.turn_began = accepted->turn;
+  } else if (event.as<event::TurnEnded>() != nullptr) {
+    activity.turn_ended = position;
+  } else if (const auto* call = event.as<event::ToolCall>()) {
+    note_call(event, *call);
+  } else if (const auto* result = event.as<event::ToolResult>()) {
+    note_result(event, *result, seen);
+  } else if (const auto* attached = event.as<event::Attachment>()) {
+    const event::ToolCall origin{.arguments = json::value(attached->origin.value_or("")),
+                                 .directory = attached->directory};
+    seen.text = output_to_search(attached->text, open_call(origin, profile_, folders_).reads);
+  } else if (const auto* loaded = event.as<event::Instructions>()) {
+    seen.text = item_of(*loaded);
+  } else if (const auto* job = event.as<event::JobChanged>()) {
+    activity.commands = {command_of(*job)};
+  } else if (const auto* run = event.as<event::SubagentChanged>()) {
+    if (!run->subagent.id.empty()) activity.subagents = {run->subagent};
+  } else if (const auto* list = event.as<event::TodosChanged>()) {
+    activity.todos = list->todos;
+  }
+  if (seen.text) seen.text->at = position;
+  return seen;
+}
+
+void Tracker::note_call(const Event& event, const event::ToolCall& call) {
+  std::vector<OpenCall>& calls = event.from_hook ? hook_calls_ : state_.calls;
+  OpenCall open = open_call(call, profile_, folders_);
+  open.id = event.id.value_or("");
+  std::erase_if(calls, [&](const OpenCall& each) { return each.id == open.id; });
+  if (open.command || open.reads || open.echoes_edit) calls.push_back(std::move(open));
+  keep_last(calls, most_open_calls);
+}
+
+void Tracker::note_result(const Event& event, const event::ToolResult& result, Observations& seen) {
+  std::vector<OpenCall>& calls = event.from_hook ? hook_calls_ : state_.calls;
+  OpenCall call;
+  if (const auto open = std::ranges::find(calls, event.id.value_or(""), &OpenCall::id);
+      open != calls.end()) {
+    call = std::move(*open);
+    calls.erase(open);
+  }
+  if (result.unseen != true && call.echoes_edit != true)
+    seen.text = output_to_search(result.text, call.reads);
+  add_effects(std::move(call), result, seen.activity);
+}
+
+std::vector<ContextItem> Tracker::held_by(const Events& kept) const {
+  TrackerState scratch;
+  Tracker tracker(scratch, profile_, folders_);
+  std::vector<ContextItem> items;
+  const auto hold_output = [&items](const std::optional<std::string>& id) {
+    if (id) items.push_back({.name = id, .kind = Kind::task});
+  };
+  for (const Event& each : kept) {
+    Observations seen = tracker.track(each, 0);
+    if (seen.text) items.push_back(std::move(*seen.text));
+    for (const UserWords& words : seen.activity.words.value_or(std::vector<UserWords>())) {
+      items.push_back({.name = words.fingerprint, .kind = Kind::words});
+      if (!words.fingerprint && !words.text.empty()) items.back().name = short_digest(words.text);
+    }
+    if (const auto* result = each.as<event::ToolResult>(); result != nullptr && !result->unseen)
+      hold_output(each.id);
+    if (const auto* run = each.as<event::SubagentChanged>();
+        run != nullptr && run->subagent.conclusion)
+      hold_output(run->subagent.id);
+    const auto* injected = each.as<event::Injected>();
+    for (ContextItem& payload : payloads_in(injected != nullptr ? injected->text : "")) {
+      // An earlier replay has the words and the task as they were then.
+      if (payload.kind != Kind::words) items.push_back(std::move(payload));
+    }
+  }
+  return items;
+}
+
+std::vector<ContextItem> payloads_in(std::string_view text) {
+  std::vector<ContextItem> items;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (auto item = line.starts_with('<') ? payload_opened_by(line.substr(1)) : std::nullopt)
+      items.push_back(std::move(*item));
+  }
+  return items;
+}
+
+}  // namespace reprise
