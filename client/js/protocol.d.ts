@@ -252,6 +252,97 @@ export interface Activity {
   turn_ended?: number;
 }
 
+/** The figures of one model request. */
+export interface Request {
+  input_tokens: number;
+  output_tokens: number;
+  cached_tokens?: number;
+  auxiliary?: boolean;
+  before_compaction?: boolean;
+  key?: string;
+  at?: number;
+  model?: string;
+  context_tokens?: number;
+}
+
+/** The fields of each type of event. proto/events.hpp explains them. */
+export interface EventFields {
+  mark: object;
+  session_described: {
+    directory?: string;
+    model?: string;
+    context_window?: number;
+    recall_tool?: string;
+  };
+  prompt_submitted: { text?: string };
+  prompt_accepted: { turn: string };
+  user_message: Omit<Exclude<UserWords, string>, "id" | "at">;
+  user_decision: {
+    decision: "answer" | "approval" | "refusal" | "shell_command";
+    text: string;
+    question?: string;
+    call?: string;
+  };
+  plan_approved: { text: string };
+  model_message: { text: string };
+  tool_call: { tool: string; arguments: unknown; directory?: string };
+  tool_result: {
+    text: string;
+    end?: "succeeded" | "failed" | "not_run";
+    exit?: number;
+    job?: string;
+    todo?: string;
+    unseen?: boolean;
+  };
+  attachment: { text: string; origin?: string; directory?: string };
+  instructions: {
+    channel: "skill" | "command" | "instructions" | "output";
+    name?: string;
+    path?: string;
+    text?: string;
+    files?: string[];
+    copy_offset?: number;
+    restored?: boolean;
+    cut_after?: string;
+    only_named?: boolean;
+  };
+  injected: { text: string };
+  job_changed: { job: string; state: RunState; failed?: boolean; exit?: number; output?: string };
+  subagent_changed: { subagent: Subagent };
+  todos_changed: { todos: Todo[] };
+  usage: { request: Request };
+  turn_ended: { by?: "model" | "user" | "error" };
+  compaction_began: object;
+  compaction_ended: { kept: SessionEvent[] };
+  compaction_failed: { reason: string };
+  summarized: { text: string };
+  context_trimmed: { kept: SessionEvent[] };
+  rewound: { to?: string; if_before?: string };
+  forked: { source: string; until?: string };
+  resumed: object;
+  call_claimed: { claim: string; release?: boolean };
+  row_skipped: { cause: "unknown" | "too_large" | "unreadable"; kind: string };
+}
+
+export type SessionEvent = {
+  [Type in keyof EventFields]: EventFields[Type] & {
+    type: Type;
+    id?: string;
+    at?: number;
+    from_hook?: boolean;
+  };
+}[keyof EventFields];
+
+/** How far a session's record has been read. */
+export interface CursorState {
+  cursor?: unknown;
+  /** Set if the session is known. */
+  directory?: string;
+  epoch: number;
+  setup_complete: boolean;
+  is_owed: boolean;
+}
+
 export interface Continuation {
   host: string;
   id: string;
@@ -299,6 +390,17 @@ type Fact<Params, Result> = Method<
 
 /** The methods that report something that happened, and can be spooled. */
 export interface Facts {
+  "session.events": Fact<
+    {
+      events: SessionEvent[];
+      from?: unknown;
+      to?: unknown;
+      take?: "nothing" | "owed" | "context" | "guidance";
+      more?: boolean;
+      recorded?: boolean;
+    },
+    Replay & { moved?: CursorState; guidance?: string }
+  >;
   "session.message": Fact<{ text?: string; words?: UserWords }, Replay>;
   "session.usage": Fact<
     {
@@ -325,22 +427,7 @@ export interface Facts {
   "session.summary": Fact<{ text: string }, Receipt>;
   "session.activity": Fact<Activity, Receipt>;
   "session.resumed": Fact<object, Receipt>;
-  "session.requests": Fact<
-    {
-      requests: {
-        input_tokens: number;
-        output_tokens: number;
-        cached_tokens?: number;
-        auxiliary?: boolean;
-        before_compaction?: boolean;
-        key?: string;
-        at?: number;
-        model?: string;
-        context_tokens?: number;
-      }[];
-    },
-    Receipt
-  >;
+  "session.requests": Fact<{ requests: Request[] }, Receipt>;
   "session.claim": Fact<{ claim: string; release?: boolean }, Receipt>;
   "session.forked": Fact<{ source: string; until?: number }, Receipt>;
   "session.rewound": Fact<{ after: number; until: number; work_only?: boolean }, Receipt>;
@@ -403,6 +490,7 @@ export interface Methods extends Facts {
     { directory: string; text: string; host?: string; setup?: HostSetup; trusted?: boolean },
     { matches: { name: string; score: number }[] }
   >;
+  "session.cursor": Method<{ session: SessionRef }, CursorState>;
   "session.get": Method<{ session: SessionRef }, SessionInfo>;
   "session.list": Method<
     {
