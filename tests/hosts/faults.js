@@ -1,7 +1,7 @@
-// Plays a recorded session to the real daemon, with a fault during one step after the other.
+// Plays a recorded session to the real daemon, with faults of the daemon and of the hooks.
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Random, seedsOr } from "../support/random.js";
@@ -33,7 +33,10 @@ export const recordingOf = (host, box) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-/** The steps of a host that has hooks. Each writes the files that came before it, and runs one. */
+/**
+ * The steps of a host that has hooks. Each writes the files that came before it, and runs one.
+ * Its `record` and `hook` do each of these alone.
+ */
 export function hookSteps(host, box, injected) {
   const steps = [];
   let files = [];
@@ -57,12 +60,13 @@ export function hookSteps(host, box, injected) {
     const { name, part, input, env } = entry;
     const before = files;
     files = [];
-    steps.push(async () => {
-      before.forEach(write);
+    const record = () => before.forEach(write);
+    const hook = async () => {
       const args = [host, ...(part ? ["--part", `${part}`] : []), ...(name ? [name] : [])];
       const text = typeof input === "string" ? input : JSON.stringify(input, renewed);
       injected.push((await box.run("reprise-hook", args, { env, input: text })).stdout);
-    });
+    };
+    steps.push(Object.assign(() => (record(), hook()), { record, hook }));
   }
   return steps;
 }
@@ -98,7 +102,8 @@ async function outcomeOf(box, injected, countsCopies) {
   return JSON.parse(JSON.stringify(outcome).replaceAll(box.root, ""));
 }
 
-async function play({ stepsOf, countsCopies, repeatsLast }, { fault, at, seed } = {}) {
+/** Calls `play(box, steps, ensureDaemon)` in a new sandbox, and returns what came of it. */
+async function inSandbox({ stepsOf, countsCopies, repeatsLast }, play) {
   const box = new Sandbox(undefined, { REPRISE_AUTOSTART: "0" });
   const ensureDaemon = () => box.newClient({ autostart: true }).call("daemon.info");
   try {
@@ -106,10 +111,7 @@ async function play({ stepsOf, countsCopies, repeatsLast }, { fault, at, seed } 
     await box.client.call("pins.set", { directory: box.project, text: "Never push to main." });
     const injected = [];
     const steps = stepsOf(box, injected);
-    for (const [index, step] of steps.entries()) {
-      await (index === at ? FAULTS[fault](box, step, new Random(seed)) : step());
-      if (index === at) await ensureDaemon();
-    }
+    await play(box, steps, ensureDaemon);
     if (repeatsLast) await steps.at(-1)();
     return { steps: steps.length, injected, outcome: await outcomeOf(box, injected, countsCopies) };
   } finally {
@@ -117,10 +119,51 @@ async function play({ stepsOf, countsCopies, repeatsLast }, { fault, at, seed } 
   }
 }
 
+const play = (host, { fault, at, seed } = {}) =>
+  inSandbox(host, async (box, steps, ensureDaemon) => {
+    for (const [index, step] of steps.entries()) {
+      await (index === at ? FAULTS[fault](box, step, new Random(seed)) : step());
+      if (index === at) await ensureDaemon();
+    }
+  });
+
+/** Takes the daemon's state away, as the loss of its database would. The pin is set again. */
+async function loseState(box, ensureDaemon) {
+  const { database } = await box.client.call("daemon.info");
+  await box.killDaemon();
+  for (const suffix of ["", "-wal", "-shm"]) rmSync(database + suffix, { force: true });
+  await ensureDaemon();
+  await box.client.call("pins.set", { directory: box.project, text: "Never push to main." });
+}
+
+/** The host writes its record as usual, but its hooks go astray. The last few steps are as usual. */
+const playAstray = (host, random, losesState) =>
+  inSandbox(host, async (box, steps, ensureDaemon) => {
+    const usualFrom = steps.length - (host.lastSteps ?? 2);
+    const lossAt = losesState ? 1 + random.below(usualFrom - 1) : -1;
+    let late = [];
+    for (const [index, step] of steps.entries()) {
+      if (index === lossAt) await loseState(box, ensureDaemon);
+      const { record, hook = step } = step;
+      const due = late;
+      late = [];
+      record?.();
+      const fate = index < usualFrom && !host.isNeeded?.(index) ? random.below(6) : -1;
+      if (fate === 0) late.push(hook);
+      else if (fate !== 1) await hook();
+      if (fate === 2) await hook();
+      for (const each of due) await each();
+    }
+  });
+
+/** Of the main session, since a subagent whose hooks are all dropped is never heard of. */
+const nextReplayOf = ({ sessions: [{ replay, tokens }] }) => ({ replay, tokens });
+
 /**
  * `stepsOf(box, injected)` returns the steps, which add what they inject. `./dev test-all` tries
  * each fault at each step, unless `isExempt` by what it injects. Otherwise a seed chooses a few:
- * a fresh one, or those of REPRISE_SEEDS.
+ * a fresh one, or those of REPRISE_SEEDS. No hook goes astray in the `lastSteps`, since something
+ * must read the record's end, or where `isNeeded(index)` says that the record cannot replace it.
  */
 export function testFaults(title, host) {
   const seeds = seedsOr(`${randomInt(1e9)}`);
@@ -136,6 +179,23 @@ export function testFaults(title, host) {
           if (host.isExempt?.(injected[at])) continue;
           const faulty = await play(host, { fault, at, seed: `${seed} ${at}` });
           assert.deepEqual({ at, ...faulty.outcome }, { at, ...outcome });
+        }
+      }
+    });
+  }
+
+  for (const losesState of [false, true]) {
+    const also = losesState ? ", and the state is lost half-way" : "";
+    test(`${title}: the next replay is the same if hooks are dropped, repeated or late${also}`, async (t) => {
+      const { outcome } = await (faultless ??= play(host));
+      for (const seed of seeds) {
+        t.diagnostic(`To play it again: REPRISE_SEEDS=${seed}`);
+        for (let round = 0; round < (process.env.REPRISE_WIDE ? 15 : 3); round++) {
+          const astray = await playAstray(host, new Random(`${seed} ${round}`), losesState);
+          assert.deepEqual(
+            { round, ...nextReplayOf(astray.outcome) },
+            { round, ...nextReplayOf(outcome) },
+          );
         }
       }
     });
