@@ -27,13 +27,16 @@ Database open_and_migrate(const fs::path& file) {
     throw StorageError(file,
                        "written by no release of Reprise. Move the file away to start afresh");
   }
-  // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
+  // A new file has nothing to lose, and setting it up would wait for the disk five times.
+  if (format == 0) database.script("PRAGMA synchronous = OFF");
   // A fact changes a few short rows, and its commit writes and checksums the whole page of each.
   database.script(
       "PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 2000;"
-      "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
+      "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
       "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000");
   migrate(database);
+  // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
+  database.script("PRAGMA synchronous = NORMAL");
   // Reads the schema and a first page, so that damage there shows now.
   database.run("SELECT max(recency) FROM sessions");
   return database;
