@@ -55,6 +55,7 @@ else()
   set(REPRISE_YAML ${REPRISE_YAML_TARGET})
 endif()
 
+find_library(REPRISE_LIBYAML NAMES libyaml.a yaml REQUIRED)
 find_library(REPRISE_SHARED_MD md REQUIRED)
 find_library(REPRISE_SHARED_STEMMER stemmer REQUIRED)
 # The static programs of the packages link these by name, for which the linker takes the archive.

@@ -1,6 +1,6 @@
 reprise_library(reprise_daemon)
 target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_profiles reprise_server
-                      PRIVATE ${REPRISE_SQLITE} ${REPRISE_YAML} ${REPRISE_STEMMER} Threads::Threads)
+                      PRIVATE ${REPRISE_SQLITE} ${REPRISE_LIBYAML} ${REPRISE_STEMMER} Threads::Threads)
 foreach(folder background skills session tracker store replay rpc server)
   add_subdirectory(${folder})
 endforeach()

@@ -64,7 +64,7 @@ std::optional<Sections> split_at_line(std::string_view text, const Predicate& en
   return std::nullopt;
 }
 
-/// Without colour codes and other controls, at some of which yaml-cpp stops reading.
+/// Without colour codes and other controls, which YAML does not allow.
 std::string printable(std::string_view header) {
   std::string text;
   for (std::size_t at = 0; at < header.size(); ++at) {
@@ -171,7 +171,7 @@ std::string plain_text(std::string_view value) {
                       value.back() == value.front();
   if (!quoted) return std::string(value);
   try {
-    // JSON's escapes are a part of YAML's, but yaml-cpp does not take its surrogate pairs.
+    // JSON's escapes are a part of YAML's, but libyaml does not take its surrogate pairs.
     return std::string(parse_json(value).as_string());
   } catch (const RpcError&) {
     return std::string(value.substr(1, value.size() - 2));
@@ -201,19 +201,13 @@ Field read_one_field(const std::string& key, const std::string& value) {
   return {.text = plain_text(value)};
 }
 
-/// What yaml-cpp accepted, though it cannot be what the author meant.
-std::optional<std::string> likely_mistake(const Fields& fields, const Entries& entries,
-                                          std::string_view header) {
+/// What is valid YAML, though it cannot be what the author meant.
+std::optional<std::string> likely_mistake(const Fields& fields, const Entries& entries) {
   for (const char* key : {"name", "description", "disable-model-invocation"}) {
     if (!fields.contains(key) && !written_value(entries, key).empty()) {
       return fmt::format("{} needs a colon and a space", key);
     }
   }
-  // It takes a last line of prose for a key without a value.
-  const std::string_view lines = trim(header);
-  const std::string_view last = lines.substr(lines.rfind('\n') + 1);
-  if (fields.size() > 1 && fields.contains(ascii_lower(one_line(last))))
-    return "a wrapped line needs indenting";
   return std::nullopt;
 }
 
@@ -238,7 +232,7 @@ std::optional<FrontMatter> read_front_matter(std::string_view text) {
     const auto first_line = 2 + std::ranges::count(preamble, '\n');
     not_yaml = fmt::format("line {}: {}", first_line + error.line, error.what());
   }
-  if (!not_yaml) not_yaml = likely_mistake(result.fields, entries, header);
+  if (!not_yaml) not_yaml = likely_mistake(result.fields, entries);
   if (const std::string_view written = written_value(entries, "description");
       written.find_first_of("\"'|>") != 0 && written.find(" #") != npos && !not_yaml) {
     result.warnings.emplace_back(
