@@ -38,6 +38,7 @@ std::optional<std::int64_t> for_each_line(const std::filesystem::path& file, Byt
       start = offset - std::ssize(rest);
     }
   }
+  if (range.with_open_line && !begun.empty()) visit(begun, start);
   return start;
 }
 

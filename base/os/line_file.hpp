@@ -13,6 +13,7 @@ namespace reprise {
 struct ByteRange {
   std::int64_t from = 0;
   std::int64_t to = std::numeric_limits<std::int64_t>::max();
+  bool with_open_line = false;  ///< A last line without a line end is visited too.
 };
 
 using LineVisitor = std::function<void(std::string_view line, std::int64_t start)>;

@@ -96,7 +96,7 @@ const RecordFormat& format_of(const fs::path& file) {
   const auto add = [&start](std::string_view line, std::int64_t) {
     start.append(line.substr(0, enough)).append("\n");
   };
-  if (!disk().read_lines(file, {0, enough}, add))
+  if (!disk().read_lines(file, {0, enough, true}, add))
     read_file(file, 0);  // That throws, with the cause.
   std::vector<std::string> hosts;
   for (const RecordFormat* format : all_formats()) {

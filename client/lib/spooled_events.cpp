@@ -59,12 +59,7 @@ bool redact(event::Any& what) {
 
 bool reduce_events_for_spool(json::object& params) {
   auto events = decode<Events>(params["events"]);
-  const bool is_recorded = params["recorded"] == true;
-  std::erase_if(events, [&](Event& each) {
-    const bool is_of_tool =
-        each.as<event::ToolCall>() != nullptr || each.as<event::ToolResult>() != nullptr;
-    return !each.from_hook || (is_recorded && is_of_tool) || !redact(each.what);
-  });
+  std::erase_if(events, [](Event& each) { return !each.from_hook || !redact(each.what); });
   params["events"] = encode(events);
   params.erase("from");
   params.erase("to");

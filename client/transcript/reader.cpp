@@ -41,6 +41,7 @@ bool read_events(Reader& reader, EventSink& sink, ByteRange range) {
     for (Event& each : events) sink.add(std::move(each));
     events.clear();
   };
+  range.with_open_line = true;
   return reader.record.files.read_lines(reader.record.path, range, visit).has_value();
 }
 

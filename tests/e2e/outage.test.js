@@ -63,7 +63,7 @@ for (const [state, { begin, end }] of Object.entries(OUTAGES)) {
     }
     assert.equal(await hook("PreCompact"), "");
     assert.equal(await hook("SessionStart", { source: "compact" }), "");
-    assert.equal(box.spooled().length, 6);
+    assert.equal(box.spooled().length, 5);
 
     end(box);
     await box.reprise("status");

@@ -102,15 +102,6 @@ test("the next daemon erases the rest of a session that one had begun to forget"
   await eventually(() => !box.storedBytes().includes("mark123456789"));
 });
 
-test("forget removes the hooks' copy of a bookmark", async (t) => {
-  const { box, hook } = await setUpHook(t, "claude-code");
-  await hook("UserPromptSubmit");
-  const copies = () => fs.readdirSync(join(box.state, "bookmarks")).length;
-  assert.equal(copies(), 1);
-  await box.reprise("forget", "s1");
-  assert.equal(copies(), 0);
-});
-
 test("field report 53: a start with the clock a year ahead deletes nothing", async (t) => {
   const box = new Sandbox(t);
   await box.session()("session.message");

@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Unavailable } from "../../client/js/index.js";
+import { Transcript } from "../support/claude-rows.js";
 import { hookOf } from "../support/hooks.js";
 import { namespaceOf, noNamespace } from "../support/namespace.js";
 import { eventually, Sandbox } from "../support/sandbox.js";
@@ -22,7 +23,7 @@ async function onSmallDisk(t) {
   await reprise("status");
   const call = box.session();
   await call("session.usage", usage);
-  return { box, call, shell, reprise };
+  return { box, call, shell, reprise, inside };
 }
 
 const FILL = 'cat /dev/zero > "$1/filler" 2>/dev/null || true';
@@ -43,6 +44,37 @@ test("a disk that fills up is named, and loses nothing", { skip: noNamespace }, 
   assert.equal(await total(call), 2);
   assert.doesNotMatch((await reprise("status")).stdout, /Problems/);
 });
+
+test(
+  "field report 57: a compaction on a full disk is made good",
+  { skip: noNamespace },
+  async (t) => {
+    const { box, shell, inside } = await onSmallDisk(t);
+    const rows = new Transcript(box.write("transcript.jsonl", ""), box.project);
+    const hook = async (hook_event_name, fields) => {
+      const input = {
+        session_id: "s1",
+        cwd: box.project,
+        transcript_path: rows.file,
+        hook_event_name,
+        ...fields,
+      };
+      const file = box.write("input.json", JSON.stringify(input));
+      return inside.shell('reprise-hook claude-code < "$1"', file);
+    };
+    await hook("UserPromptSubmit");
+    rows.say("Mend the parser.").shell("make");
+    await shell(FILL);
+    await hook("PreCompact");
+    assert.match(await hook("SessionStart", { source: "compact" }), /will try again/);
+    rows.compact().shell("make");
+
+    await shell('rm "$1/filler"');
+    assert.match(await hook("PostToolBatch"), /Mend the parser/);
+    const { compactions } = await box.session("s1", { host: "claude-code" })("session.history");
+    assert.equal(compactions.length, 1);
+  },
+);
 
 test("forget says so if it deleted but could not rewrite", { skip: noNamespace }, async (t) => {
   const { box, call, shell, reprise } = await onSmallDisk(t);

@@ -72,6 +72,30 @@ const THREAD = [
   ["usage.totals", { since: 4e12 }],
 ];
 
+const followed = ref("followed", "claude-code");
+const call = (id, command) => ({ type: "tool_call", id, tool: "Bash", arguments: { command } });
+
+/** A session whose record is followed. It ends with a call that has no result yet. */
+const RECORD = [
+  ["session.cursor", followed],
+  [
+    "session.events",
+    {
+      ...first(followed),
+      events: [
+        { type: "user_message", id: "u1", text: "RECORDED_REQUEST" },
+        call("c1", "make test"),
+        { type: "tool_result", id: "c1", text: "error: RECORDED_ERROR", exit: 2 },
+        { type: "mark", id: "m1" },
+        { type: "user_message", id: "u2", text: "LATER_UNDONE" },
+        call("c2", "make lint"),
+      ],
+      to: { offset: 1 },
+    },
+  ],
+  ["session.events", { ...followed, events: [], to: { offset: 2 } }],
+];
+
 const SESSION = [
   ["daemon.info"],
   ["events.subscribe"],
@@ -130,6 +154,7 @@ const SESSION = [
   ["session.history", main],
   ["session.timeline", main],
   ...THREAD,
+  ...RECORD,
   ["daemon.stop"],
 ];
 
@@ -151,6 +176,20 @@ const LATER = (project) => [
   ["session.delete", main],
   ["session.words", worker],
   ...[worker, copy, heir].map((params) => ["session.compacted", { ...params, key: "k2" }]),
+  [
+    "session.events",
+    {
+      ...followed,
+      events: [
+        { type: "tool_result", id: "c2", text: "error: UNDONE_ERROR", exit: 1 },
+        { type: "rewound", to: "m1" },
+        { type: "compaction_ended", id: "k1", kept: [] },
+      ],
+      from: { offset: 1 },
+      to: { offset: 2 },
+      take: "owed",
+    },
+  ],
 ];
 
 function save(name, bytes) {

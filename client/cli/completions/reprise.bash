@@ -12,10 +12,10 @@ _reprise() {
   case $command in
     "")
       options="--json --version"
-      operands="status watch sessions show history preview compact skills unload forget pin pins
+      operands="status watch sessions show history preview audit compact skills unload forget pin pins
         unpin usage statusline recall continue mcp connect disconnect doctor call stop"
       ;;
-    status | show | preview | compact | doctor | call | stop) options="--json" ;;
+    status | show | preview | audit | compact | doctor | call | stop) options="--json" ;;
     sessions) options="--json --here --host --limit" ;;
     history) options="--json --summary --compaction --epoch" ;;
     usage) options="--json --since" ;;

@@ -21,6 +21,8 @@ complete -c reprise -n __fish_use_subcommand -a history -d 'What each compaction
 complete -c reprise -n __fish_use_subcommand -a usage -d 'Tokens and compactions in total'
 complete -c reprise -n __fish_use_subcommand -a statusline -d 'One short line, for a status line'
 complete -c reprise -n __fish_use_subcommand -a preview -d 'What a compaction would replay now'
+complete -c reprise -n __fish_use_subcommand -a audit -d 'What a transcript would have replayed'
+complete -c reprise -n '__reprise_in audit' -F
 complete -c reprise -n __fish_use_subcommand -a compact -d 'Summarize stdin, print the new context'
 complete -c reprise -n __fish_use_subcommand -a skills -d 'The skills of this directory'
 complete -c reprise -n __fish_use_subcommand -a unload -d 'Stop restoring a skill in a session'

@@ -17,6 +17,7 @@ local -a specs commands=(
   'usage:tokens and compactions in total'
   'statusline:one short line, for a status line'
   'preview:what a compaction would replay now'
+  'audit:what a transcript would have replayed'
   'compact:summarize stdin, print the new context'
   'skills:the skills of this directory'
   'unload:stop restoring a skill in a session'
@@ -41,6 +42,7 @@ _arguments -C $help $json '--version[print the version]' \
 case $words[1] in
   status | doctor | stop) specs=($json) ;;
   show | preview | compact) specs=($json ':session id: ') ;;
+  audit) specs=($json ':transcript:_files') ;;
   forget) specs=($json '--matching=[only what has this text]:text: ' ':session id: ') ;;
   recall)
     specs=($json $session '--project[all sessions of this project]'
