@@ -54,7 +54,7 @@ Output HookSession::run() {
   } else {
     output = handle_event();
   }
-  output.is_behind = is_behind_ && hook.daemon.is_answering();
+  output.is_behind = is_behind_;
   return output;
 }
 
@@ -69,6 +69,7 @@ void HookSession::open(Patience patience) {
   if (!is_known()) ref.setup = setup_from(hook.event.variables);
   if (!known.cursor) return;
   cursor = decode<Cursor>(*known.cursor);
+  start_offset_ = cursor.offset.value_or(0);
   if (cursor.reader) reader().restore(*cursor.reader);
   if (cursor.notes) restore_notes(*cursor.notes);
 }
@@ -107,10 +108,8 @@ bool HookSession::read_file(const fs::path& file, std::int64_t size) {
     cursor.offset = hook.files.read_lines(file, {offset, offset + bytes_at_a_time}, read);
     if (cursor.offset <= offset) break;
     offset = cursor.offset.value_or(size);
-    if (offset < size && batch_.is_full() && !report({.more = true}, {})) {
-      is_behind_ = true;
-      return false;
-    }
+    is_behind_ = offset < size && batch_.is_full() && !report({.more = true}, {});
+    if (is_behind_) return false;
     has_time = hook.daemon.has_time_to_spare();
   }
   return true;
@@ -203,6 +202,8 @@ std::optional<ReportEvents::Result> HookSession::report(ReportEvents::Params par
   if (result && result->moved) throw CursorMoved();
   if (result && params.to) known.cursor = std::move(params.to);
   has_cursor_ = has_cursor_ && result;
+  // So many rows may be too much for the next hook's deadline too.
+  if (!result && params.to && cursor.offset > start_offset_ + bytes_at_a_time) is_behind_ = true;
   return result;
 }
 

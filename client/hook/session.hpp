@@ -103,6 +103,7 @@ class HookSession {
   const HostProfile& profile_;
   std::string agent_;
   Batch batch_{cursor};
+  std::int64_t start_offset_ = 0;
   bool has_cursor_ = false;
   bool is_behind_ = false;
 };

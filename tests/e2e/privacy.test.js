@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { setUpHook } from "../support/hooks.js";
 import { Random } from "../support/random.js";
 import { BIN, descriptorsOf, eventually, isPortable, Sandbox } from "../support/sandbox.js";
 import { line, request } from "../support/wire.js";
