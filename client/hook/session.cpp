@@ -79,9 +79,14 @@ void HookSession::read_on() {
   if (!has_cursor_ || is_behind_ || file.empty()) return;
   const std::optional<std::int64_t> size = hook.files.size(file);
   // A host may move its transcript to another folder, or go on in a new file.
-  if (const fs::path last = cursor.transcript.value_or(""); last.filename() != file.filename()) {
-    if (cursor.offset && !size) return;
+  const fs::path last = cursor.transcript.value_or("");
+  if (size && (!cursor.offset || last.filename() != file.filename())) {
     if (cursor.offset && !read_file(last, hook.files.size(last).value_or(0))) return;
+    for (const fs::path& earlier : unread_before(file)) {
+      cursor.transcript = earlier;
+      cursor.offset = 0;
+      if (!read_file(earlier, hook.files.size(earlier).value_or(0))) return;
+    }
     cursor.offset.reset();
   }
   if (size || !cursor.offset) cursor.transcript = file;

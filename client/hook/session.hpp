@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/hook/adapter.hpp"
 #include "client/hook/hook_input.hpp"
@@ -89,6 +90,10 @@ class HookSession {
   virtual Output handle_event() = 0;
   [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
   [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
+  /// The files, oldest first, that come after the cursor's and before `file` in the record.
+  [[nodiscard]] virtual std::vector<fs::path> unread_before(const fs::path& /*file*/) const {
+    return {};
+  }
   virtual Reader& reader() = 0;
   /// Sees each of the record's events before it is sent, and may change it.
   virtual void on_read(Event& /*event*/) {}

@@ -23,6 +23,7 @@ bool begins_like_skill(std::string_view text) {
 }  // namespace
 
 void Batch::add(Event event) {
+  if (event.id == "") event.id.reset();  // The daemon would refuse the whole batch.
   shorten(event);
   events_.push_back(std::move(event));
 }
