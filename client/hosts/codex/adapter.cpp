@@ -1,29 +1,21 @@
-// The adapter for Codex. It keeps no skill through a compaction, and has no tool that loads one.
+// The hooks of Codex. It keeps no skill through a compaction, and has no tool that loads one.
+// It writes its transcript before it runs a hook, so a hook adds little unless there is none.
+#include <algorithm>
+#include <span>
+#include <utility>
+
 #include "base/text/lists.hpp"
-#include "client/hook/driver.hpp"
+#include "client/hook/session.hpp"
 #include "client/hosts/codex/host.hpp"
-#include "client/hosts/codex/thread.hpp"
-#include "client/hosts/codex/transcript.hpp"
-#include "client/transcript/rows.hpp"
+#include "client/hosts/codex/reader.hpp"
+#include "client/hosts/codex/reader_messages.hpp"
+#include "client/hosts/codex/rollouts.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
 
-struct Bookmark {
-  /// The key of the latest compaction, once it has been reported.
-  std::optional<std::string> compaction;
-  /// The latest files that the session has left behind at a rewind. Another may lead back into one.
-  std::optional<std::vector<std::string>> earlier_files;
-  std::optional<ThreadBookmark> thread;
-};
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (compaction, earlier_files, thread))
-
-/// The files of a session, oldest first.
-std::vector<std::string> files_of(const DriverBookmark& position, const Bookmark& mark) {
-  std::vector<std::string> files = mark.earlier_files.value_or(std::vector<std::string>());
-  if (position.transcript) add_once(files, *position.transcript);
-  return files;
-}
+struct Notes {};
+BOOST_DESCRIBE_STRUCT(Notes, (), ())
 
 /// The `$name` words of a prompt.
 std::vector<std::string> mentioned_skills(std::string_view prompt) {
@@ -40,81 +32,91 @@ std::vector<std::string> mentioned_skills(std::string_view prompt) {
   return names;
 }
 
-class Codex final : public DriverWith<Bookmark> {
+class Codex final : public HookSessionWith<Notes> {
  public:
   Codex(const Hook& given, const HookInput& parsed)
-      : DriverWith(given, parsed, profile, parsed.field("agent_id")) {}
+      : HookSessionWith(given, parsed, profile, parsed.field("agent_id")) {}
 
  private:
   Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "SessionStart") return session_start();
-    if (event == "UserPromptSubmit") return message();
+    if (event == "UserPromptSubmit") return prompt();
     if (event == "PostToolUse") return tool_used();
-    if (event == "PreToolUse") claim_mcp_call(Claim::take);
+    if (event == "PreToolUse") claim_mcp_call(Claim::take, input.value);
     if (event == "PreCompact") compacting();
     if (event == "PostCompact") compacted();
     if (event == "Stop" || event == "SubagentStop") turn_ended();
+    send();
     return {};
   }
 
+  /// After a compaction between turns, this comes with the next prompt.
   Output session_start() {
     const std::string_view source = input.field("source");
-    look_up(Patience::payload);
-    catch_up();
-    if (source == "resume") report<ReportResumed>();
-    // This event comes with the next prompt, which may be after a resume, and may then come again.
-    const bool unreported = source == "compact" && !mark.compaction;
-    const std::optional<Replay> replay =
-        unreported ? report<ReportCompacted>({.kept = kept()}) : report<TakePending>();
-    return input.adding(source == "compact" ? or_apology(replay) : replay);
+    if (source == "compact") {
+      compacted();
+      return input.adding(or_failure_notice(send(Take::owed)));
+    }
+    read(Patience::payload);
+    if (source == "resume") add(event::Resumed());
+    return input.adding(send(Take::owed));
   }
 
-  Output message() {
-    look_up(Patience::payload);
-    apply_policy();
-    catch_up();
+  Output prompt() {
+    read(Patience::payload);
     // With --ephemeral, only the names of loads are known.
     if (input.field("transcript_path").empty()) {
-      for (const std::string& name : mentioned_skills(input.field("prompt")))
-        report<ReportSkillLoaded>({.name = name, .by_mention = true, .uncaptured = true});
+      for (std::string& name : mentioned_skills(input.field("prompt")))
+        add(event::Instructions{.name = std::move(name), .only_named = true});
     }
-    return input.adding(report_prompt());
+    add_prompt();
+    return input.adding(send(Take::owed));
   }
 
   /// For a subagent, this is also the first chance to inject after a compaction.
   Output tool_used() {
-    look_up(Patience::usual);
-    catch_up();
-    turn_goes_on();
-    claim_mcp_call(Claim::release);
-    // The event has no exit status; Codex writes that only to the transcript.
-    tool_finished(tool_call(std::nullopt));
+    read(Patience::usual);
+    accept_prompt();
+    claim_mcp_call(Claim::release, input.value);
+    // The event has no exit status. But no row has a script's change of the todo list, nor, in a
+    // legacy transcript, its commands.
     if (lacks_transcript()) {
-      report_result(input.field("tool_name"), member(input.value, "tool_input"),
-                    std::string(input.field("tool_response")));
+      add_call({.text = std::string(input.field("tool_response"))});
+    } else if (profile.find_tool(input.field("tool_name")) != nullptr) {
+      add_call({.unseen = true});
     }
-    return input.adding(report<TakePending>());
+    return input.adding(send(Take::owed));
   }
 
   void compacting() {
-    look_up(Patience::payload);
-    catch_up();
-    mark.compaction.reset();
-    report<ReportCompacting>();
+    read(Patience::payload);
+    add(event::CompactionBegan());
   }
 
   void compacted() {
-    look_up(Patience::payload);
-    catch_up();
-    mark.compaction = boundary_ ? boundary_->key : "unread";
-    report<ReportCompacted>({.kept = kept()}, {.deliver = false});
-    if (boundary_ && boundary_->summary) report<ReportSummary>({.text = *boundary_->summary});
+    read(Patience::payload);
+    if (lacks_transcript()) add(event::CompactionEnded{kept_in({})});
   }
 
-  /// Unless the transcript says which, all of the user's messages are taken to be kept.
-  [[nodiscard]] std::vector<ContextItem> kept() const {
-    return boundary_ ? boundary_->restored : std::vector<ContextItem>{{.kind = Kind::words}};
+  void turn_ended() {
+    read(Patience::usual);
+    if (!is_known() && hook.daemon.is_answering() && lacks_transcript()) return;
+    accept_prompt();
+    add(event::TurnEnded{event::EndedBy::model});
+  }
+
+  void read(Patience patience) {
+    open(patience);
+    // The bookmark of 0.2.0 has no state of the reader's.
+    if (cursor.offset && !reader_.state.thread) reader_.state.thread = thread();
+    // In a session that is met late, the first hook may be any, and may have a replay to plan.
+    if (!known.setup_complete) apply_policy();
+    read_on();
+  }
+
+  [[nodiscard]] std::string thread() const {
+    return std::string(input.field(ref.parent ? "agent_id" : "session_id"));
   }
 
   [[nodiscard]] SkillPolicy read_policy() const override {
@@ -122,72 +124,47 @@ class Codex final : public DriverWith<Bookmark> {
   }
 
   [[nodiscard]] fs::path transcript() const override {
-    return input.field(input.event == "SubagentStop" ? "agent_transcript_path" : "transcript_path");
+    const bool is_parents = input.event == "SubagentStop";
+    return find_moved(hook.files,
+                      input.field(is_parents ? "agent_transcript_path" : "transcript_path"));
   }
 
-  void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
-    if (const std::optional<Base> base = start == 0 ? base_in(row) : std::nullopt)
-      go_on_from(*base, findings);
-    reader_.read(row, start, ref.directory.value_or("/"), findings);
-    read_thread(row, mark.thread ? *mark.thread : mark.thread.emplace(), findings);
-  }
-
-  void go_on_from(const Base& base, Findings& findings) {
-    constexpr std::size_t most_earlier_files = 8;
-    if (!position.transcript) {
-      // A subagent may be a fork too, but has work of its own.
-      const auto source =
-          base.forked_from && !ref.parent ? look_up_other(*base.forked_from) : std::nullopt;
-      if (!source) return;
-      const json::value bookmark = source->bookmark.value_or(json::object());
-      const auto files = files_of(decode<DriverBookmark>(bookmark), decode<Bookmark>(bookmark));
-      is_fork_ = inherit_from(source->id, last_moment_of(base, files));
-      return;
+  /// The rollouts that the hook's own goes on from are read whole, and then rewound.
+  [[nodiscard]] std::vector<fs::path> unread_before(const fs::path& file) const override {
+    const std::vector<Rollout> history = history_of(hook.files, file);
+    const std::vector<Rollout> known_history =
+        history_of(hook.files, cursor.offset ? cursor.transcript.value_or("") : "");
+    std::vector<fs::path> unread;
+    for (const Rollout& each : std::span(history).first(history.size() - 1)) {
+      unread.push_back(each.file);
+      // A fork inherits from a source that the daemon knows. A subagent inherits nothing.
+      const bool is_sources = !cursor.offset && each.thread != history.back().thread;
+      if (std::ranges::count(known_history, each.file, &Rollout::file) > 0 ||
+          (is_sources && (ref.parent || is_tracked(each.thread))))
+        unread.clear();
     }
-    if (transcript().filename() == fs::path(*position.transcript).filename()) return;
-    std::vector<std::string> files = files_of(position, mark);
-    if (const std::optional<Timestamp> after =
-            base.thread.empty() ? 0 : last_moment_of(base, files))
-      findings.add_rewind(*after, base.time);
-    if (files.size() > most_earlier_files) files.erase(files.begin() + 1);
-    mark.earlier_files = std::move(files);
+    return unread;
   }
 
-  /// Just before the first row that was left behind in the one of `files` that `base` is in.
-  [[nodiscard]] std::optional<Timestamp> last_moment_of(
-      const Base& base, const std::vector<std::string>& files) const {
-    std::optional<Timestamp> first_left;
-    for (const std::string& file : files) {
-      if (base.thread.empty() || !file.ends_with(base.thread + ".jsonl")) continue;
-      static_cast<void>(hook.files.read_lines(file, {base.offset, base.offset + 1},
-                                              [&](std::string_view line, std::int64_t) {
-                                                if (!first_left)
-                                                  first_left = time_of(parse_row(line));
-                                              }));
-    }
-    return first_left ? std::optional(*first_left - 1) : std::nullopt;
+  [[nodiscard]] bool is_tracked(const std::string& thread) const {
+    return hook.daemon.ask<GetCursor>({{.host = ref.host, .id = thread}}).directory.has_value();
   }
 
-  void report_context(Findings& findings) override {
-    if (reader_.context_window) ref.context_window = reader_.context_window;
-    boundary_ = findings.boundary;
-    if (boundary_) boundary_->restored = findings.with_held(std::move(boundary_->restored));
-    report_given(findings);
-    if (has_earlier_history() && !is_fork_ && !findings.given.empty()) {
-      adopt(findings);
-    } else if (!first_reading) {
-      confirm(findings);
-    }
+  void on_read(Event& event) override {
+    // The requests of a fork's source are not the fork's.
+    if (event.as<event::Usage>() != nullptr && reader_.state.thread != thread() &&
+        reader_.record.path != transcript())
+      event = {event::Mark()};
   }
 
-  TranscriptReader reader_{reads};
-  bool is_fork_ = false;
-  std::optional<Findings::Boundary> boundary_;  ///< The latest compaction among the new rows.
+  Reader& reader() override { return reader_; }
+
+  RolloutReader reader_{record_at({})};
 };
 
 Output run(const Hook& hook) {
   const HookInput input(hook.event);
-  return Codex(hook, input).run();
+  return run_session(hook, [&input](const Hook& each) { return Codex(each, input).run(); });
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace reprise::hosts::codex {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
-extern const Archive archive;
+extern const RecordFormat format;
 extern const Connector connector;
 
 EntryPlace mcp_place();

@@ -15,7 +15,10 @@ constexpr auto listed_sources = std::to_array<std::string_view>(
     {"agents-project", "codex-project", "agents-user", "codex-user"});
 
 constexpr auto tools = std::to_array<Tool>({
-    {"Bash", ToolRole::shell, "command"},
+    {"Bash", ToolRole::shell, "command"},  // What hooks call each of the next three.
+    {"exec_command", ToolRole::shell, "cmd"},
+    {"shell_command", ToolRole::shell, "command"},
+    {"shell", ToolRole::shell, "command"},
     {"apply_patch", ToolRole::patcher, "command"},
     {"update_plan", ToolRole::todo_list, "plan"},
 });

@@ -1,6 +1,10 @@
-import { hookSteps, testFaults } from "../faults.js";
+import { hookSteps, recordingOf, testFaults } from "../faults.js";
 
-testFaults("Codex", {
-  stepsOf: (box, injected) => hookSteps("codex", box, injected),
-  countsCopies: true,
-});
+/** Rows wait for their session's next hook. So the subagent's last hook and its parent's run again. */
+function stepsOf(box, injected) {
+  const steps = hookSteps("codex", box, injected);
+  const events = recordingOf("codex", box).flatMap(({ input }) => input?.hook_event_name ?? []);
+  return [...steps, ...["SubagentStop", "Stop"].map((it) => steps[events.lastIndexOf(it)].hook)];
+}
+
+testFaults("Codex", { stepsOf, countsCopies: true });
