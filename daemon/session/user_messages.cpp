@@ -6,6 +6,7 @@
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/tokens.hpp"
+#include "daemon/session/rewind.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
@@ -67,11 +68,26 @@ bool obey(Work& work, Message& message, const PinSettings& settings,
   return pin_by_message(work, message, request->text, settings, wider_pins);
 }
 
+/// A message that is reported again, as rewritten to nothing, was not the user's after all. The
+/// new one takes its place and its fingerprint, by which recall leaves it out.
+Work take_back(Work work, Message& message) {
+  const auto is_nothing = [](const Message& each) {
+    return each.text.empty() && each.fidelity == Fidelity::rewritten;
+  };
+  if (!is_nothing(message)) return work;
+  const auto known = std::ranges::find(work.words.messages, message.id, &Message::id);
+  if (known == work.words.messages.end() || is_nothing(*known)) return work;
+  message.fingerprint = known->fingerprint;
+  const UndoneTurns undone{known->at - 1, known->at};
+  return rewind_words(std::move(work), undone);
+}
+
 }  // namespace
 
 Work add_user_messages(Work work, std::vector<Message> messages, const Settings& settings,
                        std::span<const Pin> wider_pins) {
   for (Message& message : messages) {
+    work = take_back(std::move(work), message);
     if (!work.words.is_news(message)) continue;
     message.text = redact_for_storage(UserWords{std::move(message.text)}).text;
     for (LoadedSkill& skill : work.skills) {
