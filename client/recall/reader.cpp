@@ -109,6 +109,7 @@ bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& ses
 
 bool EntryReader::next_row(std::string_view bytes) {
   end_row();
+  is_row_rewritten_ = false;
   return wants(bytes, ++row_);
 }
 
@@ -146,13 +147,16 @@ void EntryReader::follow_rewind(const event::Rewound& rewound) {
 void EntryReader::add(Entry entry) {
   const auto was_undone = [&](UndoneTurns turns) { return entry.at && turns.has(*entry.at); };
   if (std::ranges::any_of(known_.undone, was_undone)) return;
+  // What a message has brought in, such as a command's text, may have been changed with it.
+  if (is_row_rewritten_ && entry.speaker == Speaker::tool_result) return;
   if (entry.speaker == Speaker::user) {
     if (entry.begins_turn) ++turn_;
     const std::string fingerprint =
         entry.fingerprint ? *entry.fingerprint : short_digest(entry.text);
     for (const UserWords& each : known_.words) {
-      if (each.fidelity != Fidelity::as_recorded && each.fingerprint == fingerprint)
-        entry.text = each.text;
+      if (each.fidelity == Fidelity::as_recorded || each.fingerprint != fingerprint) continue;
+      entry.text = each.text;
+      is_row_rewritten_ = true;
     }
     if (withdrawn_.contains(fingerprint)) return;
     if (is_subagent_) entry.speaker = Speaker::model;  // Its prompts are its parent's.

@@ -55,6 +55,7 @@ class EntryReader : public Listener, public EventSink {
   std::unordered_map<std::string, std::int64_t> marks_;        ///< Their rows.
   std::vector<std::pair<std::int64_t, std::int64_t>> undone_;  ///< The rows between each two.
   bool knows_undone_ = false;
+  bool is_row_rewritten_ = false;  ///< The model did not get its message as it is recorded.
   GetWords::Result known_;
   std::set<std::string> withdrawn_;  ///< Fingerprints.
   bool is_subagent_ = false;
