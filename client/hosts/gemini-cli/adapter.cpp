@@ -1,5 +1,5 @@
-// The adapter for Gemini CLI. It has no event for a compaction and keeps no injection, so each
-// model request is rewritten, and the transcript tells where an epoch begins.
+// The hooks of Gemini CLI. It has no event for a compaction and keeps no injection, so each model
+// request is rewritten, and the transcript tells where an epoch begins.
 #include <algorithm>
 #include <utility>
 
@@ -7,71 +7,83 @@
 
 #include "base/text/digest.hpp"
 #include "base/text/lines.hpp"
-#include "client/hook/driver.hpp"
+#include "client/hook/session.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
-#include "client/hosts/gemini-cli/thread.hpp"
-#include "client/hosts/gemini-cli/transcript.hpp"
+#include "client/hosts/gemini-cli/reader.hpp"
+#include "client/hosts/gemini-cli/reader_messages.hpp"
+#include "client/hosts/gemini-cli/redaction.hpp"
+#include "client/lib/mcp_claim.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {
 
-/// Empty if `text` has none.
+/// Without its closing tag. Empty if `text` has none.
 std::string_view snapshot_in(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find(snapshot_tag)));
   return text.substr(0, text.rfind("</state_snapshot>"));
 }
 
-struct Bookmark {
-  std::optional<std::string> compaction;  ///< The key of the latest one that has been reported.
-  std::optional<std::string> subagent;    ///< The one that is running.
-  std::optional<bool> usage_in_transcript;
-  std::optional<std::int64_t> context_from;  ///< The offset of the latest compaction's summary.
-  std::optional<std::string> summary;        ///< The digest of the one that has been reported.
-  std::optional<bool> awaits_prompt;  ///< There is no transcript, so the next request has it.
-  std::optional<std::string> prompt;  ///< The `prompt_digest` of the running turn.
-  std::optional<Timestamp> words_at;  ///< When the transcript recorded that prompt as the user's.
+/// One run of a subagent.
+struct Child {
+  std::string id;
+  std::optional<std::string> kind;
+  std::string transcript;
 };
-BOOST_DESCRIBE_STRUCT(Bookmark, (),
-                      (compaction, subagent, usage_in_transcript, context_from, summary,
-                       awaits_prompt, prompt, words_at))
+BOOST_DESCRIBE_STRUCT(Child, (), (id, kind, transcript))
 
-class GeminiCli final : public DriverWith<Bookmark> {
+struct Notes {
+  std::optional<std::string> summary;      ///< The digest of the last one taken from a request.
+  std::optional<std::string> prompt;       ///< The `prompt_digest` that began the running turn.
+  std::optional<std::string> message;      ///< The id of that prompt's UserMessage.
+  std::optional<std::string> last_prompt;  ///< The `prompt_digest` of the last turn's end.
+  std::optional<bool> inherits;            ///< It is a fork of a session that Reprise knows.
+  // These two are for a session without a transcript.
+  std::optional<bool> awaits_prompt;  ///< The next request has it.
+  std::optional<Child> child;
+};
+BOOST_DESCRIBE_STRUCT(Notes, (),
+                      (summary, prompt, message, last_prompt, inherits, awaits_prompt, child))
+
+class GeminiCli final : public HookSessionWith<Notes> {
  public:
-  GeminiCli(const Hook& given, const HookInput& parsed, std::string_view subagent = "")
-      : DriverWith(given, parsed, profile, subagent) {}
+  GeminiCli(const Hook& given, const HookInput& parsed, Child child = {})
+      : HookSessionWith(given, parsed, profile, child.id), child_(std::move(child)) {
+    ref.agent = child_.kind;
+  }
 
  private:
   Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "BeforeModel") return before_model();
-    if (event == "SessionStart") session_start();
-    if (event == "BeforeAgent") message();
-    if (event == "AfterModel") after_model();
+    // This event names a transcript that the session does not go on in.
+    if (event == "SessionStart" && input.field("source") == "resume") add(event::Resumed());
+    if (event == "BeforeAgent") prompt();
     if (event == "BeforeTool" || event == "AfterTool") tool();
-    if (event == "AfterAgent") turn_ended([this] { end_turn(); });
+    if (event == "AfterAgent") turn_ended();
+    send();
     return {};
   }
 
-  void session_start() {
-    look_up(Patience::usual);  // That leaves the next hook a copy, in case it gets no answer.
-    if (input.field("source") == "resume") report<ReportResumed>();
+  void read(Patience patience) {
+    open(patience);
+    read_on();
+    if (auto trimming = reader_.take_trimming(cursor.offset.value_or(0))) add(std::move(*trimming));
   }
 
   /// This event's `additionalContext` has `<` escaped and is lost by a resume, so the payload is
-  /// left for BeforeModel.
-  void message() {
-    look_up(Patience::payload);
+  /// left for BeforeModel. So are the user's words, which a hook may yet block or redact.
+  void prompt() {
+    read(Patience::payload);
+    if (lacks_transcript()) {
+      add(event::TurnEnded());  // The last turn may have been cancelled, which runs no hook.
+      notes.awaits_prompt = true;
+      notes.child.reset();
+    }
+    notes.prompt = prompt_digest();
+    notes.message.reset();
     apply_policy();
-    mark.subagent.reset();
-    // The last turn may have been cancelled, and then no event has ended it.
-    if (known) hook.daemon.report<ReportActivity>({.session = ref, .turn_ended = hook.event.time});
-    catch_up();
-    report<ReportMessage>({.text = input.prompt()}, {.deliver = false});
-    mark.awaits_prompt = lacks_transcript() ? std::optional(true) : std::nullopt;
-    mark.prompt = prompt_digest();
-    mark.words_at.reset();
-    save_bookmark();
+    add(event::PromptSubmitted{input.prompt()});
   }
 
   /// Of the first line alone, since a hook before this one may have appended to the prompt.
@@ -80,36 +92,47 @@ class GeminiCli final : public DriverWith<Bookmark> {
     return short_digest(take_line(prompt));
   }
 
-  /// With `--prompt`, a turn that a hook has asked for is recorded like one of the user's. Only its
-  /// end gives it away, by naming the prompt of the turn before.
-  void end_turn() {
-    catch_up();
-    const std::optional<Timestamp> at = std::exchange(mark.words_at, std::nullopt);
-    if (at && mark.prompt && mark.prompt != prompt_digest())
-      report<ReportRewound>({.after = *at - 1, .until = *at, .work_only = true});
+  void turn_ended() {
+    read(Patience::usual);
+    // With `--prompt`, a turn that a hook has asked for is recorded like one of the user's. Only
+    // its end gives it away, by naming the prompt of the turn before.
+    const std::string named = prompt_digest();
+    const std::optional<std::string> message = std::exchange(notes.message, std::nullopt);
+    if (std::exchange(notes.last_prompt, named) == named && notes.prompt != named && message)
+      add(event::UserMessage{.joins_turn = true, .fidelity = Fidelity::rewritten}, message);
+    notes.prompt.reset();
+    add(event::TurnEnded());
   }
 
   Output before_model() {
-    const auto messages = elements_of(member(input.value, "llm_request", "messages"));
+    const auto messages = request_messages();
     if (messages.empty() || !member(messages.front(), "content").is_string()) return {};
-    look_up(Patience::payload);
-    if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).extended_request();
-    catch_up();
-    if (std::exchange(mark.awaits_prompt, std::nullopt) && lacks_transcript())
-      report_unrecorded_prompt(text_of(member(messages.back(), "content")));
-    follow_snapshot(messages);
-    return extended_request();
+    read(Patience::payload);
+    if (std::optional<Child> child = running_child()) return as_child(std::move(*child));
+    if (std::exchange(notes.awaits_prompt, std::nullopt) && lacks_transcript())
+      add_unrecorded_prompt(text_of(member(messages.back(), "content")));
+    const std::string_view snapshot = snapshot_in(text_of(member(messages.front(), "content")));
+    if (!snapshot.empty() && !ref.parent) follow_snapshot(snapshot);
+    // A subagent has no BeforeAgent, and a session may have missed it.
+    if (!known.setup_complete && hook.daemon.is_answering()) {
+      apply_policy();
+      add(event::PromptSubmitted());
+    }
+    if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
+      ref.model = model;
+    hook.daemon.expect_payload();
+    const std::optional<Replay> replay = send(Take::context);
+    return extended_request(snapshot.empty() ? replay : or_failure_notice(replay));
+  }
+
+  [[nodiscard]] std::span<const json::value> request_messages() const {
+    return elements_of(member(input.value, "llm_request", "messages"));
   }
 
   /// The text goes in one place, the same in each request, so that the prompt's prefix is cached.
-  Output extended_request() {
-    if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
-      ref.model = model;
-    std::optional<Replay> replay = report<TakeContext>();
-    if (has_compacted_) replay = or_apology(std::move(replay));
+  [[nodiscard]] Output extended_request(const std::optional<Replay>& replay) const {
     const std::string text = joined(replay);
     const std::optional<std::string> line = replay ? replay->announcement : std::nullopt;
-    if (!text.empty() && screening() == Screening::at_once) return {};
     // All of it, as only the last hook's counts, and an earlier one may have chosen the model.
     json::value request = member(input.value, "llm_request");
     json::string& first = request.at("messages").at(0).at("content").as_string();
@@ -119,170 +142,146 @@ class GeminiCli final : public DriverWith<Bookmark> {
     return {with_ascii_escapes(input.answer("llm_request", std::move(request), line).text)};
   }
 
-  /// `connect` leaves this event out, since it runs for each chunk of an answer. It serves where
-  /// there is no transcript.
-  void after_model() {
-    const json::value& usage = member(input.value, "llm_response", "usageMetadata");
-    const std::int64_t prompt = count_of(member(usage, "promptTokenCount"));
-    const std::int64_t total = std::max(prompt, count_of(member(usage, "totalTokenCount")));
-    look_up(Patience::usual);
-    if (prompt == 0 || mark.usage_in_transcript == true) return;
-    const std::uint64_t request = digest(serialize_json(member(input.value, "llm_request")));
-    report<ReportUsage>(
-        {.input_tokens = prompt,
-         .output_tokens = std::max(total - prompt, count_of(member(usage, "candidatesTokenCount"))),
-         .cached_tokens = count_of(member(usage, "cachedContentTokenCount")),
-         .key = fmt::format("{:x}-{}", request, prompt)});
+  void add_unrecorded_prompt(std::string_view sent) {
+    const std::string text(after_opening(sent));
+    Events events;
+    read_user_text(json::object{{"content", text}}, events);
+    for (Event& each : events) {
+      if (user_hooks() == UserHooks::after_reprise) redact(each, {text, {}, user_hooks()});
+      add(std::move(each.what));
+    }
   }
 
+  /// The request has the summary as the user's own hooks have left it. Where recording is off, it
+  /// is the only sign of a compaction.
+  void follow_snapshot(std::string_view snapshot) {
+    const std::string seen = short_digest(snapshot);
+    if (std::exchange(notes.summary, seen) == seen) return;
+    if (lacks_transcript()) {
+      Events kept;
+      for (const json::value& each : request_messages()) {
+        kept.push_back(
+            {event::UserMessage{.fingerprint = short_digest(text_of(member(each, "content")))}});
+      }
+      add(event::CompactionEnded{std::move(kept)}, fmt::format("text-{:x}", digest(snapshot)));
+    }
+    if (user_hooks() == UserHooks::before_reprise ||
+        (user_hooks() == UserHooks::none && lacks_transcript()))
+      add(event::Summarized{std::string(snapshot) + "</state_snapshot>"});
+  }
+
+  /// These events have no id for their call, so what it did is left to the transcript.
   void tool() {
     const std::string_view name = input.field("tool_name");
-    if (name == "invoke_agent") return follow_subagent();
-    look_up(Patience::usual);
-    if (mark.subagent) return GeminiCli(hook, input, *mark.subagent).report_tool();
-    report_tool();
+    const bool is_finished = input.event == "AfterTool";
+    const bool runs_child = name == "invoke_agent";
+    const bool is_claimed = mcp_claim(name, member(input.value, "tool_input")).has_value();
+    if (!is_claimed && !(runs_child && is_finished) && !lacks_transcript()) return;
+    read(Patience::usual);
+    if (runs_child && lacks_transcript() && !ref.parent) {
+      notes.child.reset();
+      if (!is_finished) {
+        notes.child = {fmt::format("{:x}", hook.event.time),
+                       optional_text(member(input.value, "tool_input", "agent_name"))};
+      }
+    } else if (auto child = running_child(); child && (runs_child || !open_call(name))) {
+      as_child(std::move(*child));
+      return;
+    }
+    claim_mcp_call(is_finished ? Claim::release : Claim::take, input.value);
+    if (is_finished && lacks_transcript()) add_unrecorded_call(name);
   }
 
-  /// A subagent's transcript is not read, so its loads are taken from the event too.
-  void report_tool() {
-    const bool finished = input.event == "AfterTool";
-    claim_mcp_call(finished ? Claim::release : Claim::take);
-    if (!finished) return;
+  void add_unrecorded_call(std::string_view name) {
     const json::value& told = member(input.value, "tool_response");
-    const ToolCall call = tool_call(!member(told, "error").is_null());
-    // The transcript has a command's result as the user's own hooks have left it.
-    if (!call.has_role(ToolRole::shell)) tool_finished(call);
-    if (!lacks_transcript()) return;
-    const std::string result = text_of_blocks(member(told, "llmContent"));
-    const std::string_view name = input.field("tool_name");
-    const json::value response = json::object{{"output", result}, {"error", member(told, "error")}};
-    Findings findings;
-    read_call(name, call.id, call.arguments, told.is_object() ? response : json::value(), findings);
-    if (name == "activate_skill") findings.add_given(activated_skill(result), hook.event.time);
-    report_given(findings);
-    if (name != "activate_skill") report_result(name, call.arguments, result);
+    const json::object response{{"output", text_of_blocks(member(told, "llmContent"))},
+                                {"error", member(told, "error")}};
+    Events events;
+    read_result(name, std::nullopt, response, events);
+    for (Event& each : events) {
+      auto* result = std::get_if<event::ToolResult>(&each.what);
+      result != nullptr ? add_call(std::move(*result)) : add(std::move(each.what));
+    }
   }
 
-  /// Nothing marks a subagent's hooks, but that they come during the tool call that runs it.
-  void follow_subagent() {
-    look_up(Patience::usual);
-    mark.subagent.reset();
-    if (input.event == "BeforeTool") mark.subagent = fmt::format("{:x}", hook.event.time);
-    save_bookmark();
-    if (!mark.subagent) return;
-    GeminiCli child(hook, input, *mark.subagent);
-    child.ref.agent = optional_text(member(input.value, "tool_input", "agent_name"));
-    child.apply_policy();
-    child.report<ReportMessage>({}, {.deliver = false});
+  [[nodiscard]] std::optional<Call> open_call(std::string_view tool) const {
+    for (const Call& call : reader_.state.calls) {
+      if (call.tool == tool && !call.is_finished) return call;
+    }
+    return std::nullopt;
+  }
+
+  /// Nothing marks a subagent's hooks, but that they come during the call that runs it. Each
+  /// subagent writes a transcript of its own just before its hooks run.
+  [[nodiscard]] std::optional<Child> running_child() const {
+    const std::optional<Call> call = open_call("invoke_agent");
+    if (!call || ref.parent) return notes.child;
+    const std::vector<fs::path> files =
+        hook.files.list(transcript().parent_path() / ref.id, ".jsonl");
+    const auto latest = std::ranges::max_element(
+        files, {}, [this](const fs::path& file) { return hook.files.modified(file); });
+    if (latest == files.end()) return Child{.id = call->id, .kind = call->agent};
+    return Child{latest->stem(), call->agent, *latest};
+  }
+
+  Output as_child(Child child) {
+    send();
+    return GeminiCli(hook, input, std::move(child)).run();
+  }
+
+  void on_read(Event& event) override {
+    if (const auto* fork = event.as<event::Forked>()) notes.inherits = is_in_daemon(fork->source);
+    const bool is_message = event.as<event::UserMessage>() != nullptr;
+    const bool is_inherited =
+        reader_.state.phase == Phase::imported &&
+        (event.as<event::Usage>() != nullptr || (is_message && notes.inherits == true));
+    // The summarizer is given the history as it is recorded.
+    const bool is_unredacted =
+        event.as<event::Summarized>() != nullptr && user_hooks() != UserHooks::none;
+    if (is_inherited || is_unredacted) {
+      event = {event::Mark()};
+      return;
+    }
+    if (is_message && notes.prompt && !notes.message) notes.message = event.id;
+    if (const auto& [text, start] = reader_.user_text; !text.empty()) {
+      const auto request = user_hooks() == UserHooks::after_reprise ? std::span<const json::value>()
+                                                                    : request_messages();
+      const bool is_last = !request.empty() && reader_.is_last_message(start);
+      redact(event, {text, text_as_sent(request, text, is_last), user_hooks()});
+    }
+  }
+
+  [[nodiscard]] bool is_in_daemon(const std::string& id) const {
+    return hook.daemon.ask<GetCursor>({{.host = ref.host, .id = id}}, Patience::payload)
+        .directory.has_value();
+  }
+
+  UserHooks user_hooks() {
+    if (!user_hooks_) user_hooks_ = user_hooks_in(directory(), hook.event.variables, hook.files);
+    return *user_hooks_;
   }
 
   [[nodiscard]] SkillPolicy read_policy() const override {
     return policy(directory(), hook.event.variables, hook.files);
   }
 
-  void read_row(const json::value& row, std::int64_t start, Findings& findings) override {
-    if (!reader_)
-      reader_.emplace(source(), reads, member(input.value, "llm_request", "messages"),
-                      [this] { return screening(); });
-    reader_->read(row, start, findings);
+  [[nodiscard]] fs::path transcript() const override {
+    return ref.parent ? fs::path(child_.transcript) : input.field("transcript_path");
   }
 
-  Screening screening() {
-    if (!screening_) screening_ = screening_in(directory(), hook.event.variables, hook.files);
-    return *screening_;
+  Reader& reader() override {
+    reader_.directory = ref.directory.value_or("");
+    return reader_;
   }
 
-  [[nodiscard]] Transcript source() const {
-    return {hook.files, input.field("transcript_path"), directory(), home()};
-  }
-
-  void report_context(Findings& findings) override {
-    if (!findings.usage.empty() || !findings.earlier_usage.empty()) mark.usage_in_transcript = true;
-    if (!mark.words_at && !findings.words.empty() && !findings.boundary)
-      mark.words_at = findings.words.back().at;
-    const std::optional<Findings::Boundary>& boundary = findings.boundary;
-    if (first_reading) mark.context_from = findings.from;
-    if (boundary) mark.context_from = boundary->offset;
-    const bool is_fork = has_earlier_history() && inherit_from_import();
-    report_given(findings);
-    const bool is_adopted =
-        !is_fork && has_earlier_history() && (boundary || !findings.given.empty());
-    if (!boundary && !is_adopted && !(reader_ && reader_->is_edited)) return;
-
-    findings.present = source().present_from(mark.context_from.value_or(0));
-    if (boundary && (is_adopted || is_fork)) mark.compaction = boundary->key;
-    if (is_adopted) {
-      adopt(findings);
-    } else if (boundary && !is_fork) {
-      // The requests before it belong to the epoch that it ends.
-      report_usage(std::exchange(findings.earlier_usage, {}));
-      compacted(boundary->key, findings.present, boundary->summary.value_or(""));
-    } else {
-      report<ReportObserved>({.present = findings.present});
-    }
-  }
-
-  /// `--session-file` copies a session, whose id is in the first row of that file.
-  bool inherit_from_import() {
-    if (!reader_ || !reader_->imported_from) return false;
-    std::optional<std::string> id;
-    static_cast<void>(hook.files.read_lines(directory() / *reader_->imported_from, {0, 1},
-                                            [&](std::string_view line, std::int64_t start) {
-                                              if (start == 0)
-                                                id = optional_text(
-                                                    member(parse_row(line), "sessionId"));
-                                            }));
-    return id && inherit_from(*id, std::nullopt);
-  }
-
-  void report_unrecorded_prompt(std::string_view sent) {
-    constexpr std::string_view context_end = "</session_context>";
-    if (const std::size_t end = sent.find(context_end); end != std::string_view::npos)
-      sent.remove_prefix(end + context_end.size());
-    const json::array parts(1, json::object{{"text", sent}});
-    std::optional<UserWords> words = prompt_in(json::object{{"type", "user"}, {"content", parts}});
-    if (!words) return;
-    if (screening() > Screening::earlier) words->fidelity = Fidelity::unscreened;
-    Findings findings;
-    findings.add_words(std::move(*words));
-    report_given(findings);
-  }
-
-  /// Where recording is off, the snapshot shows only in the request. Elsewhere the request has it
-  /// as the user's own hooks have left it.
-  void follow_snapshot(std::span<const json::value> messages) {
-    const std::string_view snapshot = snapshot_in(text_of(member(messages.front(), "content")));
-    if (snapshot.empty() || !known) return;
-    if (mark.compaction && !mark.compaction->starts_with("text-")) {
-      const std::string as_sent = short_digest(snapshot);
-      if (screening() == Screening::earlier && std::exchange(mark.summary, as_sent) != as_sent)
-        report<ReportSummary>({.text = std::string(snapshot) + "</state_snapshot>"});
-      return;
-    }
-    const std::string key = fmt::format("text-{:x}", digest(snapshot));
-    if (mark.compaction == key) return;
-    Findings kept;
-    for (const json::value& each : messages)
-      kept.hold_words(short_digest(text_of(member(each, "content"))));
-    compacted(key, kept.with_held({}), snapshot);
-  }
-
-  void compacted(const std::string& key, std::vector<ContextItem> kept, std::string_view summary) {
-    mark.compaction = key;
-    has_compacted_ = true;
-    report<ReportCompacted>({.key = key, .kept = std::move(kept)}, {.deliver = false});
-    mark.summary = short_digest(snapshot_in(summary));
-    report<ReportSummary>({.text = std::string(summary), .key = key});
-  }
-
-  std::optional<TranscriptReader> reader_;
-  std::optional<Screening> screening_;
-  bool has_compacted_ = false;
+  Child child_;
+  TranscriptReader reader_{record_at(transcript())};
+  std::optional<UserHooks> user_hooks_;
 };
 
 Output run(const Hook& hook) {
   const HookInput input(hook.event);
-  return GeminiCli(hook, input).run();
+  return run_session(hook, [&input](const Hook& each) { return GeminiCli(each, input).run(); });
 }
 
 }  // namespace

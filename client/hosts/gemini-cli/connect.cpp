@@ -71,12 +71,7 @@ std::optional<fs::path> file_that_turns_hooks_off() {
 std::vector<Obstacle> find_obstacles() {
   std::vector<Obstacle> obstacles;
   const json::value settings = read_host_settings(disk(), settings_file());
-  if (screening_in(fs::current_path(), environment, disk()) == Screening::at_once) {
-    obstacles.push_back(
-        {"another BeforeModel hook runs at the same time as Reprise's, which "
-         "therefore adds nothing",
-         "Run `reprise connect gemini-cli`, which makes them run in turn."});
-  } else if (another_hook_follows(settings)) {
+  if (another_hook_follows(settings)) {
     obstacles.push_back(
         {"a BeforeModel hook runs after Reprise's, and drops the replay if it "
          "answers without the messages",

@@ -6,22 +6,17 @@ namespace reprise::hosts::gemini_cli {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
-extern const Archive archive;
+extern const RecordFormat format;
 extern const Connector connector;
 
 fs::path system_settings(const Environment& variables);
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
 
-/// When the user's own BeforeModel hooks, which may redact a request, run beside Reprise's.
-enum class Screening : std::uint8_t {
-  none,
-  earlier,
-  later,
-  /// Only one of the requests that they make then counts, and Reprise's would undo a redaction.
-  at_once,
-};
+/// When the last of the user's own BeforeModel hooks runs. Such a hook may redact a request.
+enum class UserHooks : std::uint8_t { none, before_reprise, after_reprise };
 
-Screening screening_in(const fs::path& directory, const Environment& variables, const Files& files);
+UserHooks user_hooks_in(const fs::path& directory, const Environment& variables,
+                        const Files& files);
 
 }  // namespace reprise::hosts::gemini_cli

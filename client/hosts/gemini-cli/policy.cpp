@@ -55,25 +55,23 @@ fs::path system_settings(const Environment& variables) {
   return moved.empty() ? system_folder() / "settings.json" : moved;
 }
 
-Screening screening_in(const fs::path& directory, const Environment& variables,
-                       const Files& files) {
-  bool is_sequential = false;
+UserHooks user_hooks_in(const fs::path& directory, const Environment& variables,
+                        const Files& files) {
   bool has_own = false;
-  Screening found = Screening::none;
+  UserHooks found = UserHooks::none;
   // In the order that the host runs them.
   for (const fs::path& file :
        {directory / ".gemini/settings.json", locate(profile.folder, variables) / "settings.json"}) {
     const json::value settings = read_host_settings(files, file);
     for (const json::value& group : elements_of(member(settings, "hooks", "BeforeModel"))) {
-      is_sequential = is_sequential || member(group, "sequential") == true;
       for (const json::value& handler : elements_of(member(group, "hooks"))) {
         const bool is_own = is_hook_command(text_of(member(handler, "command")));
-        if (!is_own) found = has_own ? Screening::later : Screening::earlier;
+        if (!is_own) found = has_own ? UserHooks::after_reprise : UserHooks::before_reprise;
         has_own = has_own || is_own;
       }
     }
   }
-  return found == Screening::none || is_sequential ? found : Screening::at_once;
+  return found;
 }
 
 SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {

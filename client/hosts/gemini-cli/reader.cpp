@@ -97,7 +97,9 @@ bool TranscriptReader::skim(std::string_view line, std::int64_t /*start*/, Event
   if (state.phase != Phase::live) return false;
   if (line.starts_with(R"({"$set":{"lastUpdated":)")) return true;
   const std::string_view start = line.substr(0, 300);
-  const auto has = [&](std::string_view part) { return start.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) {
+    return start.find(part) != std::string_view::npos;
+  };
   const bool is_result = has(R"("content":[{"functionResponse":)");
   if (!line.starts_with(id_lead) || !(is_result || has(R"("type":"gemini")"))) return false;
   line.remove_prefix(id_lead.size());
@@ -195,7 +197,7 @@ void TranscriptReader::read_user_row(const json::value& row, std::int64_t start,
   // A subagent's prompt is in its parent's call.
   if (state.is_subagent == true) return;
   user_text = {text_parts(row), start};
-  read_user_text(row, out);
+  if (reads_own_commands || !user_text.text.starts_with(own_command_lead)) read_user_text(row, out);
 }
 
 void TranscriptReader::read_answer(const json::value& row, std::int64_t start, Events& out) {
@@ -209,7 +211,8 @@ void TranscriptReader::read_answer(const json::value& row, std::int64_t start, E
   read_calls(row, out);
   // The row with its calls follows at once. One without tokens is the host's own, or a copy.
   if (!text.empty() && state.calls.empty() && has_member(row, "tokens") &&
-      !has_member(row, "toolCalls") && member(next_row(start, is_no_setting), "id") != member(row, "id"))
+      !has_member(row, "toolCalls") &&
+      member(next_row(start, is_no_setting), "id") != member(row, "id"))
     out.push_back({event::TurnEnded{event::EndedBy::model}});
 }
 
@@ -260,7 +263,8 @@ json::value TranscriptReader::next_row(std::int64_t start,
   json::value found;
   std::optional<std::int64_t> offset = start;
   const auto look = [&](std::string_view line, std::int64_t at) {
-    if (json::value row = at > start ? parse_row(line) : json::value(); row.is_object() && wanted(row))
+    if (json::value row = at > start ? parse_row(line) : json::value();
+        row.is_object() && wanted(row))
       found = std::move(row);
   };
   for (int rows = 0; rows < most_rows && offset && found.is_null(); ++rows) {

@@ -63,7 +63,8 @@ class TranscriptReader final : public ReaderWith<ReaderState> {
   /// Whether no message of the user's or the model's follows the row at `start`.
   [[nodiscard]] bool is_last_message(std::int64_t start) const;
 
-  fs::path directory;  ///< Where the host was started, if that is known.
+  fs::path directory;              ///< Where the host was started, if that is known.
+  bool reads_own_commands = true;  ///< Those that the user ran with `!`.
 
   /// The text of a row in the user's role, which a hook of the user's can change in a request.
   struct UserText {

@@ -45,8 +45,8 @@ void read_own_command(std::string_view text, Events& out) {
   constexpr std::string_view middle = "\n```\n\nThis produced the following result:\n```\n";
   const std::string command(enclosed(text, "```sh\n", middle).value_or(""));
   out.push_back({event::UserDecision{.decision = event::Decision::shell_command, .text = command}});
-  out.push_back({event::Attachment{.text = std::string(enclosed(text, middle, "\n```").value_or("")),
-                                   .origin = command}});
+  out.push_back({event::Attachment{
+      .text = std::string(enclosed(text, middle, "\n```").value_or("")), .origin = command}});
 }
 
 /// What the host has made of a command, or of a prompt that names files with `@`.
@@ -141,9 +141,10 @@ void take_discovered_files(std::string& output, Events& out) {
     rest.remove_prefix(at + lead.size());
     const std::string_view heading = take_line(rest);
     const std::size_t size = rest.find(std::string("\n--- End of Context from: ").append(heading));
-    out.push_back({event::Instructions{.channel = Channel::instructions,
-                                       .path = std::string(heading.substr(0, heading.rfind(" ---"))),
-                                       .text = std::string(rest.substr(0, size))}});
+    out.push_back(
+        {event::Instructions{.channel = Channel::instructions,
+                             .path = std::string(heading.substr(0, heading.rfind(" ---"))),
+                             .text = std::string(rest.substr(0, size))}});
     rest.remove_prefix(std::min(size, rest.size()));
   }
   output.erase(output.find(start), start.size() + all->size() + end.size());
@@ -164,7 +165,8 @@ void read_answers(const json::value& call, const json::value& answers, Events& o
 void read_plan_verdict(const std::optional<std::string>& id, std::string_view output,
                        const Files& files, Events& out) {
   constexpr std::size_t largest_plan = std::size_t{1} << 20U;
-  if (const auto path = enclosed(output, "approved implementation plan is stored at: ", "\nRead ")) {
+  if (const auto path =
+          enclosed(output, "approved implementation plan is stored at: ", "\nRead ")) {
     if (std::optional<std::string> plan = files.read(*path, largest_plan))
       out.push_back({event::PlanApproved{std::move(*plan)}, id});
   } else if (output.starts_with("Plan rejected.")) {
@@ -211,11 +213,11 @@ std::string_view after_opening(std::string_view text) {
 void read_user_text(const json::value& message, Events& out) {
   const std::string recorded = text_parts(message);
   if (const std::optional<std::string_view> hint = hint_in(recorded)) {
-    out.push_back({event::UserMessage{.text = std::string(*hint),
-                                      .fingerprint = short_digest(recorded),
-                                      .joins_turn = true},
-                   optional_text(member(message, "id"))});
-  } else if (recorded.starts_with("I ran the following shell command:")) {
+    out.push_back(
+        {event::UserMessage{
+             .text = std::string(*hint), .fingerprint = short_digest(recorded), .joins_turn = true},
+         optional_text(member(message, "id"))});
+  } else if (recorded.starts_with(own_command_lead)) {
     read_own_command(recorded, out);
   } else if (!is_synthetic(recorded) &&
              std::ranges::none_of(elements_of(member(message, "content")), has_result)) {
@@ -249,9 +251,9 @@ Events calls_in(const json::value& message) {
 void read_result(std::string_view tool, const std::optional<std::string>& id,
                  const json::value& response, Events& out) {
   const json::value& error = member(response, "error");
-  event::ToolResult result{.text = std::string(text_of(member(response, "output"))),
-                           .end = error.is_null() ? event::CallEnd::succeeded
-                                                  : event::CallEnd::failed};
+  event::ToolResult result{
+      .text = std::string(text_of(member(response, "output"))),
+      .end = error.is_null() ? event::CallEnd::succeeded : event::CallEnd::failed};
   if (result.text.empty()) result.text = text_of(error);
   if (text_of(error).starts_with("[Operation Cancelled]")) result.end = event::CallEnd::not_run;
   take_discovered_files(result.text, out);

@@ -17,6 +17,9 @@ inline constexpr std::string_view snapshot_tag = "<state_snapshot>";
 /// It opens the message that the host puts before every history.
 inline constexpr std::string_view opening_tag = "<session_context>";
 
+/// It opens the message about a command that the user ran with `!`.
+inline constexpr std::string_view own_command_lead = "I ran the following shell command:";
+
 /// The text parts of a message, joined as in a request, without the model's thoughts.
 std::string text_parts(const json::value& message);
 

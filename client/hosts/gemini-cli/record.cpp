@@ -14,6 +14,8 @@ bool read(const RecordFile& record, EventSink& sink) {
   // A subagent's own transcript is named after it.
   if (!record.agent.empty() && record.path.stem() != record.agent) return false;
   TranscriptReader reader(record);
+  // A user's hook may have redacted them, and recall knows that only of the user's messages.
+  reader.reads_own_commands = record.session.empty();
   return read_events(reader, sink);
 }
 

@@ -7,7 +7,7 @@ import { setUpHook } from "../../support/hooks.js";
 const USERS = { hooks: [{ type: "command", command: "redact" }] };
 
 async function connected(t) {
-  const { box, hook } = await setUpHook(t, "gemini-cli");
+  const { box } = await setUpHook(t, "gemini-cli");
   const file = box.write("../.gemini/settings.json", "{}");
   await box.reprise("connect", "gemini-cli");
   const groups = () => JSON.parse(readFileSync(file, "utf8")).hooks.BeforeModel;
@@ -16,7 +16,7 @@ async function connected(t) {
     box.write(file, JSON.stringify({ hooks: { ...hooks, BeforeModel } }));
   };
   const doctor = async () => (await box.run("reprise", ["doctor"])).stdout;
-  return { box, hook, groups, setGroups, doctor };
+  return { box, groups, setGroups, doctor };
 }
 
 test("a hook that runs after Reprise's is reported, and connect moves Reprise's last", async (t) => {
@@ -27,20 +27,4 @@ test("a hook that runs after Reprise's is reported, and connect moves Reprise's 
   await box.reprise("connect", "gemini-cli");
   assert.deepEqual(groups(), [USERS, own]);
   assert.doesNotMatch(await doctor(), /BeforeModel/);
-});
-
-test("the hook of 0.1.0, which races the user's, leaves the request alone until connect", async (t) => {
-  const { box, hook, groups, setGroups, doctor } = await connected(t);
-  await box.reprise("pin", "Use tabs.");
-  await hook("BeforeAgent", { prompt: "Go." });
-  const request = () => hook("BeforeModel", { llm_request: { messages: [{ content: "Go." }] } });
-  const released = { hooks: groups()[0].hooks };
-  setGroups([released]);
-  assert.match(await request(), /Use tabs\./);
-
-  setGroups([USERS, released]);
-  assert.equal(await request(), "");
-  assert.match(await doctor(), /runs at the same time as Reprise's/);
-  await box.reprise("connect", "gemini-cli");
-  assert.match(await request(), /Use tabs\./);
 });
