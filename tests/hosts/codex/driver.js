@@ -10,6 +10,9 @@ const TARGET = `${{ x64: "x86_64", arm64: "aarch64" }[process.arch]}-unknown-lin
 /** Tokens of output that hold any skill of the tests. A command gets 10,000 unless it asks. */
 const WHOLE = 50_000;
 
+/** A model that calls its tools from JavaScript, as Codex's default one does. */
+export const CODE_MODE = { model: "gpt-6.3-astra" };
+
 export class Codex extends Driver {
   host = "codex";
   skillRoot = ".agents/skills";

@@ -37,7 +37,8 @@ export class MockResponses extends MockModel {
       text: stringsOf([instructions, tools, input]),
     };
     const inSubagent = input.some(
-      ({ role, content }) => role === "user" && content[0]?.text === SUBTASK,
+      ({ role, content, author }) =>
+        author === "/root" || (role === "user" && content[0]?.text === SUBTASK),
     );
     const step = await this.accept(
       record,

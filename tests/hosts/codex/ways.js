@@ -4,14 +4,12 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import * as common from "../matrix/common-ways.js";
 import { offered } from "../requests.js";
+import { CODE_MODE } from "./driver.js";
 
 const mentioning =
   (name) =>
   ({ agent }) =>
     agent.invoke(name);
-
-/** A model that calls its tools from JavaScript, as Codex's default one does. */
-const CODE_MODE = { model: "gpt-6.3-astra" };
 
 /** The model runs `script(a call that prints the skill)`. */
 const inCodeMode = (title, name, script, more) => ({
