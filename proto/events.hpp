@@ -225,8 +225,17 @@ BOOST_DESCRIBE_STRUCT(Summarized, (), (text))
 struct ContextTrimmed {
   static constexpr std::string_view type = "context_trimmed";
   Events kept;  ///< All that is left, as in CompactionEnded.
+  /// `kept` also has all that is left of what hooks added, so what it lacks of that is owed again.
+  std::optional<bool> with_injected;
 };
-BOOST_DESCRIBE_STRUCT(ContextTrimmed, (), (kept))
+BOOST_DESCRIBE_STRUCT(ContextTrimmed, (), (kept, with_injected))
+
+/// The user has changed or dropped earlier messages. Unlike a rewind, it leaves the work as it is.
+struct MessagesEdited {
+  static constexpr std::string_view type = "messages_edited";
+  std::vector<std::string> remaining;  ///< The ids of those that still count.
+};
+BOOST_DESCRIBE_STRUCT(MessagesEdited, (), (remaining))
 
 /// All that came after a Mark is undone.
 struct Rewound {
@@ -272,11 +281,12 @@ struct RowSkipped {
 };
 BOOST_DESCRIBE_STRUCT(RowSkipped, (), (cause, kind))
 
-using Any = std::variant<Mark, SessionDescribed, PromptSubmitted, PromptAccepted, UserMessage,
-                         UserDecision, PlanApproved, ModelMessage, ToolCall, ToolResult, Attachment,
-                         Instructions, Injected, JobChanged, SubagentChanged, TodosChanged, Usage,
-                         TurnEnded, CompactionBegan, CompactionEnded, CompactionFailed, Summarized,
-                         ContextTrimmed, Rewound, Forked, Resumed, CallClaimed, RowSkipped>;
+using Any =
+    std::variant<Mark, SessionDescribed, PromptSubmitted, PromptAccepted, UserMessage, UserDecision,
+                 PlanApproved, ModelMessage, ToolCall, ToolResult, Attachment, Instructions,
+                 Injected, JobChanged, SubagentChanged, TodosChanged, Usage, TurnEnded,
+                 CompactionBegan, CompactionEnded, CompactionFailed, Summarized, ContextTrimmed,
+                 MessagesEdited, Rewound, Forked, Resumed, CallClaimed, RowSkipped>;
 
 }  // namespace event
 

@@ -77,6 +77,7 @@ void HookSession::open(Patience patience) {
 void HookSession::read_on() {
   const fs::path file = transcript();
   if (!has_cursor_ || is_behind_ || file.empty()) return;
+  before_reading();
   const std::optional<std::int64_t> size = hook.files.size(file);
   // A host may move its transcript to another folder, or go on in a new file.
   const fs::path last = cursor.transcript.value_or("");

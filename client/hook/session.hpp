@@ -72,6 +72,8 @@ class HookSession {
 
   /// Whether the host has written nothing to a transcript, so that only its hooks show anything.
   [[nodiscard]] bool lacks_transcript() const;
+  /// Whether the daemon has answered, and the record has been read to its end.
+  [[nodiscard]] bool has_read_all() const { return has_cursor_ && !is_behind_; }
   [[nodiscard]] bool is_known() const { return known.directory.has_value(); }
   /// Where the host was started, unless that folder is gone.
   [[nodiscard]] fs::path directory() const;
@@ -95,6 +97,8 @@ class HookSession {
     return {};
   }
   virtual Reader& reader() = 0;
+  /// Runs before each reading. It may add events, and move the cursor.
+  virtual void before_reading() {}
   /// Sees each of the record's events before it is sent, and may change it.
   virtual void on_read(Event& /*event*/) {}
 

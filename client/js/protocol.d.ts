@@ -316,7 +316,8 @@ export interface EventFields {
   compaction_ended: { kept: SessionEvent[] };
   compaction_failed: { reason: string };
   summarized: { text: string };
-  context_trimmed: { kept: SessionEvent[] };
+  context_trimmed: { kept: SessionEvent[]; with_injected?: boolean };
+  messages_edited: { remaining: string[] };
   rewound: { to?: string; if_before?: string };
   forked: { source: string; until?: string };
   resumed: object;

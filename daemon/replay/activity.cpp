@@ -74,6 +74,16 @@ void Activity::add_words(Fact& fact, const std::vector<UserWords>& words, Extent
   change.commit(std::move(state));
 }
 
+void Activity::keep_words(Fact& fact, const std::vector<std::string>& ids) {
+  std::vector<Message> remaining;
+  remaining.reserve(ids.size());
+  for (const std::string& id : ids) remaining.push_back({.id = id});
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  state.work = keep_only(std::move(state.work), remaining);
+  change.commit(std::move(state));
+}
+
 GetWords::Result Activity::words(const SessionParams& params) {
   Work work;
   store::load_thread(db_, require_session(db_, params.session), work);

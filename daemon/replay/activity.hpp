@@ -28,6 +28,9 @@ class Activity {
   enum class Extent : std::uint8_t { some, all };
   void add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent = Extent::some);
 
+  /// Forgets the session's own messages but for those with these ids.
+  void keep_words(Fact& fact, const std::vector<std::string>& ids);
+
   /// Adds the prompt that was held back for this turn, if there is one.
   void accept_prompt(Fact& fact, const std::string& turn);
 

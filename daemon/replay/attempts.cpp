@@ -92,8 +92,12 @@ void Attempts::retract(Fact& fact, const std::string& key) {
   if (!began_this_epoch || !checkpoint) return;
 
   StateChange change(db_, fact);
-  change.commit(undo(change.before(), *checkpoint,
-                     store::injections_of(db_, session, session.epoch - 1, store::Texts::without)));
+  SessionState state =
+      undo(change.before(), *checkpoint,
+           store::injections_of(db_, session, session.epoch - 1, store::Texts::without));
+  if (const auto earlier = store::context_before(db_, session, session.compacted_at - 1))
+    state.session.compacted_at = earlier->compacted_at;
+  change.commit(std::move(state));
   store::undo_compactions_after(db_, session, session.epoch - 1);
 }
 

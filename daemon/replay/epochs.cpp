@@ -148,6 +148,15 @@ std::vector<Omission> Epochs::begin(Fact& fact, std::vector<ContextItem> kept,
       {.inferred = how.inferred && !fact.session.compacting_since, .summary = how.handoff});
 }
 
+void Epochs::make_good(Fact& fact, std::vector<ContextItem> present) {
+  const Workspace workspace = workspaces_.of(fact.session);
+  const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  const Observation seen = observe_present(std::move(present), state, workspace);
+  change.commit(settle(reconcile(std::move(state), seen, inputs).state, fact.key, inputs).state);
+}
+
 Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
   if (!fact.repeat && !store::set_latest_summary(db_, fact.session, mask_text(params.text)))
     throw bad_field("session", "has had no compaction for a summary to belong to");

@@ -26,6 +26,9 @@ class Epochs {
   /// Begins an epoch, and owes its replay. Returns what that left out.
   std::vector<Omission> begin(Fact& fact, std::vector<ContextItem> kept, const Beginning& how);
 
+  /// The context has only `present`. Owes again what it should have too.
+  void make_good(Fact& fact, std::vector<ContextItem> present);
+
   /// Adds to `request` what the host has brought into it by itself.
   void note_restored(const Fact& fact, std::span<const ContextItem> items,
                      FirstRequest& request) const;

@@ -154,8 +154,10 @@ void EventBatch::on(const event::Instructions& loaded) {
 
 void EventBatch::on(const event::Injected& injected) {
   const std::vector<ContextItem> payloads = payloads_in(injected.text);
-  if (payloads.empty() || position_ < session_.compacted_at || is_past()) return;
+  if (payloads.empty()) return;
   store_gathered();
+  handlers_.loads.note_given(as_fact({}), payloads);
+  if (position_ < session_.compacted_at || is_past()) return;
   const std::vector<std::int64_t> found =
       handlers_.epochs.note_injected(as_fact({}), injected.text, payloads);
   if (state_.first_request)
@@ -221,7 +223,16 @@ void EventBatch::on(const event::Summarized& summary) {
 
 void EventBatch::on(const event::ContextTrimmed& trimmed) {
   store_gathered();
-  handlers_.loads.observe(as_fact({}), {}, tracker_.held_by(trimmed.kept));
+  if (trimmed.with_injected == true) {
+    handlers_.epochs.make_good(as_fact({}), tracker_.held_by(trimmed.kept));
+  } else {
+    handlers_.loads.observe(as_fact({}), {}, tracker_.held_by(trimmed.kept));
+  }
+}
+
+void EventBatch::on(const event::MessagesEdited& edited) {
+  store_gathered();
+  handlers_.activity.keep_words(as_fact({}), edited.remaining);
 }
 
 void EventBatch::on(const event::Rewound& rewound) {

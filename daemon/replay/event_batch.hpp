@@ -43,6 +43,7 @@ class EventBatch {
   void on(const event::CompactionFailed& failed);
   void on(const event::Summarized& summary);
   void on(const event::ContextTrimmed& trimmed);
+  void on(const event::MessagesEdited& edited);
   void on(const event::Rewound& rewound);
   void on(const event::Forked& forked);
   void on(const event::Resumed& resumed);

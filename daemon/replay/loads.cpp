@@ -1,6 +1,7 @@
 #include "daemon/replay/loads.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -100,6 +101,22 @@ Receipt Loads::loaded(Fact& fact, const ReportSkillLoaded::Params& params) {
 Receipt Loads::observed(Fact& fact, const ReportObserved::Params& params) {
   if (!fact.repeat) observe(fact, params.given, params.present);
   return fact.receipt();
+}
+
+void Loads::note_given(Fact& fact, const std::vector<ContextItem>& payloads) {
+  if (std::ranges::count(payloads, Kind::skill, &ContextItem::kind) == 0) return;
+  const Workspace workspace = workspaces_.of(fact.session);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  // A replay has the newest first.
+  for (const ContextItem& payload : std::views::reverse(payloads)) {
+    if (payload.kind != Kind::skill || workspace.find_loaded(state.work, payload) != nullptr)
+      continue;
+    if (std::optional<SkillCopy> skill = workspace.read({.name = payload.name}, Namesake::offered))
+      state = reprise::observe(std::move(state), {given_at(fact.time, std::move(*skill))});
+  }
+  if (state.work.skills.size() != change.before().work.skills.size())
+    change.commit(std::move(state));
 }
 
 bool Loads::host_lists(const Session& session, const std::string& name) const {

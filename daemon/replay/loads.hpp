@@ -20,6 +20,10 @@ class Loads {
   void observe(Fact& fact, std::vector<ContextItem> given,
                const std::optional<std::vector<ContextItem>>& present);
 
+  /// Loads each skill among Reprise's own `payloads` that the session does not know, as when its
+  /// state has been lost since the model asked for that skill.
+  void note_given(Fact& fact, const std::vector<ContextItem>& payloads);
+
   /// Whether the host describes a skill of this name to the model by itself.
   [[nodiscard]] bool host_lists(const Session& session, const std::string& name) const;
 

@@ -37,6 +37,11 @@ std::optional<Timestamp> find_mark(Database& db, const Session& session, std::st
 
 void remove_marks_after(Database& db, const Session& session, Timestamp position) {
   db.run("DELETE FROM marks WHERE session = ? AND position > ?", session.row, position);
+  // The record may be read again from there, and a compaction in it is then no repeat.
+  db.run(
+      "DELETE FROM keys WHERE session = ?1 AND method = ?2"
+      " AND key IN (SELECT key FROM compactions WHERE session = ?1 AND time > ?3)",
+      session.row, ReportCompacted::method, position);
 }
 
 void copy_marks(Database& db, const Session& source, const Session& fork, Timestamp until) {
