@@ -11,10 +11,10 @@
 #include "base/text/tokens.hpp"
 #include "base/text/utf8.hpp"
 #include "client/hook/command.hpp"
-#include "client/hosts/copilot/todos.hpp"
 #include "client/recall/query.hpp"
 #include "client/recall/reader.hpp"
 #include "daemon/skills/output_lines.hpp"
+#include "daemon/tracker/sql_todos.hpp"
 #include "proto/user_words.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -99,7 +99,7 @@ void texts(std::string_view input) {
   check_search(query, text);
   check_output_lines(text);
   check_hook_command(query, text);
-  for (const Todo& todo : hosts::copilot::todo_edit_in(text).changes)
+  for (const Todo& todo : todo_edit_in(text).changes)
     require(is_valid_utf8(todo.content.value_or("")), "a todo from SQL has whole characters", text);
 }
 

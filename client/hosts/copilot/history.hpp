@@ -2,49 +2,63 @@
 // that matter to one are parsed.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "client/transcript/files.hpp"
-#include "proto/json.hpp"
-#include "proto/session_facts.hpp"
+#include "client/transcript/reader.hpp"
 
 namespace reprise::hosts::copilot {
 
-/// What Copilot has, or will have, in the context that starts from its latest compaction.
-struct Kept {
-  std::vector<ContextItem> words;  ///< The user's messages that it quotes whole.
+/// What Copilot quotes beside a summary. It also keeps all that comes after `start`.
+struct Quoted {
+  std::int64_t start = 0;  ///< Of the row at which the compaction began.
+  Events words;            ///< The user's messages that it quotes whole.
   /// The one skill that it quotes: the newest that was loaded before the running turn.
-  std::optional<ContextItem> skill;
+  std::optional<event::Instructions> skill;
   /// The one that it quotes instead once the session is resumed: the newest of all.
-  std::optional<ContextItem> skill_after_resume;
-  std::vector<ContextItem> later_skills;   ///< Loaded since the compaction began.
-  std::vector<std::string> later_prompts;  ///< With all that hooks have added.
+  std::optional<event::Instructions> skill_after_resume;
 };
 
-/// The transcript as it stands after a rewind, which cuts its end off.
-struct Remainder {
-  Timestamp last_turn_ended = 0;
-  std::int64_t end = 0;  ///< Of the rows that are as old as the given time, or older.
-  std::optional<Timestamp> first_new_row;
-};
+/// Follows one agent's rows, each of them once.
+class QuoteFinder {
+ public:
+  /// For the last compaction before byte `end`, unless it has failed. Empty if there is none.
+  Quoted quoted_before(const RecordFile& record, std::int64_t end);
 
-struct History {
-  const Files& files;
-  fs::path file;
-  std::string agent;  ///< Empty for the main one.
+ private:
+  struct Prompt {
+    std::int64_t length = 0;
+    std::optional<std::string> fingerprint;  ///< If what Copilot quotes is what the model got.
+  };
 
-  /// With no compaction, everything counts as later.
-  [[nodiscard]] Kept kept() const;
+  void read(const json::value& row, std::int64_t start);
+  [[nodiscard]] Events quoted_words() const;
 
-  /// The text of a skill that is loaded again, for which Copilot writes only an id.
-  [[nodiscard]] std::optional<std::string> earlier_text(const json::value& reference) const;
-
-  [[nodiscard]] Remainder remainder_up_to(Timestamp time) const;
+  std::int64_t offset_ = 0;
+  std::vector<Prompt> prompts_;
+  std::optional<event::Instructions> newest_skill_;
+  std::optional<event::Instructions> skill_before_turn_;
+  Quoted applied_;
+  std::optional<Quoted> attempt_;
 };
 
 /// Without its text, from the `data` of a row that says that it was invoked.
-ContextItem skill_in(const json::value& data);
+event::Instructions skill_in(const json::value& data);
+
+/// The text of a skill that is loaded again, for which Copilot writes only an id.
+std::optional<std::string> earlier_text(const RecordFile& record, const json::value& reference);
+
+/// A fork's transcript begins with a copy of its source's, and only then says so.
+struct Origin {
+  event::Forked forked;
+  std::int64_t copy_end = 0;
+};
+
+std::optional<Origin> origin_of(const RecordFile& record);
+
+/// Whether the end of the transcript has a compaction that has begun and not ended.
+bool is_compacting(const RecordFile& record);
 
 }  // namespace reprise::hosts::copilot

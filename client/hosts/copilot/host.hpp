@@ -6,7 +6,7 @@ namespace reprise::hosts::copilot {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
-extern const Archive archive;
+extern const RecordFormat format;
 extern const Connector connector;
 
 /// The event at which a hook can add to a prompt without undoing `userPromptSubmitted` hooks.

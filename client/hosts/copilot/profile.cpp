@@ -18,6 +18,7 @@ constexpr auto tools = std::to_array<Tool>({
     {"create", ToolRole::editor, "path"},
     {"edit", ToolRole::editor, "path"},
     {"apply_patch", ToolRole::patcher, "input"},
+    {"sql", ToolRole::todo_sql, "query"},
 });
 
 }  // namespace

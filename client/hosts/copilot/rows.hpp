@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/os/clock.hpp"
+#include "base/text/lists.hpp"
 #include "proto/json.hpp"
 
 namespace reprise::hosts::copilot {
@@ -22,20 +22,18 @@ inline std::string_view type_of_line(std::string_view line) {
   return line.substr(0, line.find('"'));
 }
 
-/// A row's own `timestamp` is the last one in it.
-inline std::optional<Timestamp> time_of_line(std::string_view line) {
-  constexpr std::string_view lead = R"("timestamp":")";
+/// A row's own `id` is the last one in it.
+inline std::string_view id_of_line(std::string_view line) {
+  constexpr std::string_view lead = R"("id":")";
   const std::size_t at = line.rfind(lead);
-  if (at == std::string_view::npos) return std::nullopt;
+  if (at == std::string_view::npos) return {};
   line.remove_prefix(at + lead.size());
-  return parse_time(line.substr(0, line.find('"')));
+  return line.substr(0, line.find('"'));
 }
 
-/// For the rows `hook.start` and `hook.end`.
-inline bool is_of_hook(std::string_view line, std::string_view event) {
-  constexpr std::string_view lead = R"("hookType":")";
-  const std::size_t at = line.find(lead);
-  return at != std::string_view::npos && line.substr(at + lead.size()).starts_with(event);
+/// Whether a row of this type may be the last of a turn. Rewinds and forks cut between turns.
+inline bool may_end_turn(std::string_view type) {
+  return is_one_of(type, "assistant.turn_end abort session.error session.compaction_complete");
 }
 
 /// Empty for a row of the main agent.

@@ -9,8 +9,7 @@ struct Recorded {
 };
 
 TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a load in a subagent's rows is the subagent's") {
-  CHECK(session.sightings() ==
-        Lines{"skill audit", "output foreign", "skill deploy in a subagent"});
+  CHECK(session.events("instructions", "/name") == Lines{"audit", "deploy in a subagent"});
 }
 
 TEST_CASE_FIXTURE(Recorded, "Copilot CLI: each request counts once, the summary's too") {
@@ -18,18 +17,26 @@ TEST_CASE_FIXTURE(Recorded, "Copilot CLI: each request counts once, the summary'
   CHECK(std::ranges::max(session.requests()) == 197'000);
 }
 
-TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a compaction is reported once, before it has ended") {
-  CHECK(session.values("session.compacted", "/deliver") == Lines{"preToolUse false"});
-  CHECK(session.values("session.compacted", "/kept/0/name") == Lines{"preToolUse audit"});
-  const auto summary = std::ranges::find(session.facts, "session.summary", &ReportedFact::method);
-  REQUIRE(summary != session.facts.end());
-  CHECK(member(summary->params, "text") == "Summary: the work is half done.");
-  CHECK(std::ranges::find(session.facts, "session.compacted", &ReportedFact::method) < summary);
-  CHECK(session.of(ReportCompactionFailed::method).empty());
+TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a hook reports a compaction before its row does") {
+  const std::string id = "10e653fa-03fe-4b4c-bd9f-de95fac78928";
+  CHECK(session.events("compaction_ended", "/id") == Lines{"preToolUse " + id, id});
+  CHECK(session.events("summarized", "/text") == Lines{"Summary: the work is half done."});
+  CHECK(session.events("compaction_failed", "/reason").empty());
 }
 
-TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a resume is found in the transcript") {
-  CHECK(session.of(ReportResumed::method).size() == 1);
+TEST_CASE_FIXTURE(Recorded, "Copilot CLI: resumes and ends of turns are found in the transcript") {
+  CHECK(session.events("resumed", "/type") == Lines{"resumed"});
+  CHECK(session.events("turn_ended", "/by") ==
+        Lines{"model", "model in a subagent", "model", "model", "model"});
+}
+
+TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a command's status is apart from its output") {
+  CHECK(session.events("tool_result", "/exit") == Lines{"0", "3", "0", "0", "0", "0"});
+  CHECK(std::ranges::count(session.events("tool_result", "/text"), "broken\n") == 1);
+}
+
+TEST_CASE_FIXTURE(Recorded, "Copilot CLI: every kind of row is known") {
+  CHECK(session.events("row_skipped", "/kind").empty());
 }
 
 TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a prompt keeps its text, and the payload follows it") {
@@ -47,7 +54,7 @@ TEST_CASE_FIXTURE(Recorded, "Copilot CLI: a prompt keeps its text, and the paylo
 }
 
 TEST_CASE_FIXTURE(Recorded, "Copilot CLI: only what the user typed is reported as their words") {
-  CHECK(session.words() ==
+  CHECK(session.events("user_message", "/text") ==
         Lines{"Wait for my go-ahead.", "Please go on.", "Please go on.", "Please go on."});
 }
 

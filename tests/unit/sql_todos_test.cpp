@@ -1,10 +1,10 @@
-#include "client/hosts/copilot/todos.hpp"
+#include "daemon/tracker/sql_todos.hpp"
 
 #include <fmt/core.h>
 
 #include "tests/hosts/recording.hpp"
 
-namespace reprise::hosts::copilot {
+namespace reprise {
 namespace {
 
 /// "ID|TITLE|STATUS" for each change, after "forget" if the earlier todos go.
@@ -19,7 +19,7 @@ Lines changes_by(std::string_view sql) {
   return lines;
 }
 
-TEST_CASE("Copilot CLI: SQL that names its todos is followed") {
+TEST_CASE("SQL that names its todos is followed") {
   CHECK(changes_by("INSERT INTO todos (id, title, description) VALUES\n"
                    "('a', 'It''s; one', upper('x')), (2, 'Two', NULL) -- a plan") ==
         Lines{"a|It's; one|pending", "2|Two|pending"});
@@ -30,13 +30,13 @@ TEST_CASE("Copilot CLI: SQL that names its todos is followed") {
         Lines{"a||completed", "b||completed", "c||deleted"});
 }
 
-TEST_CASE("Copilot CLI: SQL that changes no todo's title or status is passed over") {
+TEST_CASE("SQL that changes no todo's title or status is passed over") {
   for (const char* sql : {"", "SELECT * FROM todos", "INSERT INTO todo_deps VALUES ('a', 'b')",
                           "UPDATE todos SET description = 'x' WHERE status = 'done'"})
     CHECK(changes_by(sql).empty());
 }
 
-TEST_CASE("Copilot CLI: after SQL that cannot be followed, no stale todo is kept") {
+TEST_CASE("after SQL that cannot be followed, no stale todo is kept") {
   for (const char* sql : {"DELETE FROM todos", "UPDATE todos SET status = 'done'",
                           "UPDATE todos SET status = 'done' WHERE id = 'a' OR id = 'b'",
                           "INSERT INTO todos (id, title) SELECT id, name FROM files",
@@ -47,4 +47,4 @@ TEST_CASE("Copilot CLI: after SQL that cannot be followed, no stale todo is kept
 }
 
 }  // namespace
-}  // namespace reprise::hosts::copilot
+}  // namespace reprise
