@@ -4,7 +4,7 @@
 
 #include "base/text/shell.hpp"
 #include "client/hook/skill_reads.hpp"
-#include "client/hosts/lectic/conversation.hpp"
+#include "client/hosts/lectic/reader.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace reprise::fuzz {
@@ -28,15 +28,17 @@ void check_conversation(std::string_view text) {
   require(text.starts_with(conversation.opening) && text.ends_with(conversation.context) &&
               text.ends_with(conversation.answer),
           "the opening begins a conversation, and the context and the answer end it");
-  require(items_in(conversation.context).size() >= activated_skills(conversation.context).size(),
-          "each activated skill is in the context");
+  const Rows rows(conversation, LastAnswer::is_over);
+  Events events;
+  for (std::size_t index = 0; index < rows.all.size(); ++index) rows.read(index, events);
+  require(rows.kept().size() <= events.size(), "the context is a part of the conversation");
 
   const std::string escaped = escaped_by_lectic(text);
   require(unescaped(escaped) == std::string(text) + '\n', "unescaping gives back the text");
   const std::string quoting = "Go\n:::Bot\n" + escaped + "\n:::\n";
   const Document quoted = read_conversation(quoting, "Bot");
   require(quoted.context == quoting && !quoted.session && !quoted.summary_requested &&
-              quoted.user_resets == 0 && activated_skills(quoting).empty(),
+              Rows(quoted, LastAnswer::is_over).all.size() == 2,
           "what a tool printed is not taken for a part of the conversation");
 }
 

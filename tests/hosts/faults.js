@@ -157,7 +157,8 @@ const playAstray = (host, random, losesState) =>
   });
 
 /** Of the main session, since a subagent whose hooks are all dropped is never heard of. */
-const nextReplayOf = ({ sessions: [{ replay, tokens }] }) => ({ replay, tokens });
+const nextReplayOf = ({ sessions: [{ replay, tokens }] }, { recordsUsage = true }) =>
+  recordsUsage ? { replay, tokens } : { replay };
 
 /**
  * `stepsOf(box, injected)` returns the steps, which add what they inject. `./dev test-all` tries
@@ -193,8 +194,8 @@ export function testFaults(title, host) {
         for (let round = 0; round < (process.env.REPRISE_WIDE ? 15 : 3); round++) {
           const astray = await playAstray(host, new Random(`${seed} ${round}`), losesState);
           assert.deepEqual(
-            { round, ...nextReplayOf(astray.outcome) },
-            { round, ...nextReplayOf(outcome) },
+            { round, ...nextReplayOf(astray.outcome, host) },
+            { round, ...nextReplayOf(outcome, host) },
           );
         }
       }

@@ -1,16 +1,20 @@
 #include "daemon/tracker/sql_todos.hpp"
 
-#include <fmt/core.h>
+#include <string>
+#include <vector>
 
-#include "tests/hosts/recording.hpp"
+#include <doctest/doctest.h>
+#include <fmt/core.h>
 
 namespace reprise {
 namespace {
 
+using TodoLines = std::vector<std::string>;
+
 /// "ID|TITLE|STATUS" for each change, after "forget" if the earlier todos go.
-Lines changes_by(std::string_view sql) {
+TodoLines changes_by(std::string_view sql) {
   const TodoEdit edit = todo_edit_in(sql);
-  Lines lines;
+  TodoLines lines;
   if (edit.forgets_all) lines.emplace_back("forget");
   for (const Todo& todo : edit.changes) {
     lines.push_back(fmt::format("{}|{}|{}", todo.id.value_or(""), todo.content.value_or(""),
@@ -22,12 +26,12 @@ Lines changes_by(std::string_view sql) {
 TEST_CASE("SQL that names its todos is followed") {
   CHECK(changes_by("INSERT INTO todos (id, title, description) VALUES\n"
                    "('a', 'It''s; one', upper('x')), (2, 'Two', NULL) -- a plan") ==
-        Lines{"a|It's; one|pending", "2|Two|pending"});
+        TodoLines{"a|It's; one|pending", "2|Two|pending"});
   CHECK(changes_by("insert or replace into todos (status, id) values ('blocked', 'a')") ==
-        Lines{"a||blocked"});
+        TodoLines{"a||blocked"});
   CHECK(changes_by("UPDATE todos SET status = 'done', updated_at = datetime('now') "
                    "WHERE id IN ('a', 'b'); DELETE FROM todos WHERE id = 'c'") ==
-        Lines{"a||completed", "b||completed", "c||deleted"});
+        TodoLines{"a||completed", "b||completed", "c||deleted"});
 }
 
 TEST_CASE("SQL that changes no todo's title or status is passed over") {
@@ -41,9 +45,9 @@ TEST_CASE("after SQL that cannot be followed, no stale todo is kept") {
                           "UPDATE todos SET status = 'done' WHERE id = 'a' OR id = 'b'",
                           "INSERT INTO todos (id, title) SELECT id, name FROM files",
                           "INSERT INTO todos (id, title) VALUES ('a', 'never closed"})
-    CHECK(changes_by(sql) == Lines{"forget"});
+    CHECK(changes_by(sql) == TodoLines{"forget"});
   CHECK(changes_by("DELETE FROM todos; INSERT INTO todos (id, title) VALUES ('a', 'New')") ==
-        Lines{"forget", "a|New|pending"});
+        TodoLines{"forget", "a|New|pending"});
 }
 
 }  // namespace

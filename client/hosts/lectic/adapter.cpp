@@ -14,25 +14,16 @@
 #include "base/text/digest.hpp"
 #include "base/text/lines.hpp"
 #include "client/hook/hook_input.hpp"
+#include "client/hook/session.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/conversation.hpp"
+#include "client/hosts/lectic/follower.hpp"
 #include "client/hosts/lectic/host.hpp"
-#include "client/hosts/lectic/thread.hpp"
 #include "client/lib/handoff.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
-
-/// What the adapter remembers of a conversation from one hook to the next.
-struct Bookmark {
-  std::optional<std::int64_t> length;  ///< MESSAGES_LENGTH at the last message.
-  std::optional<std::int64_t> run;     ///< The Lectic process that sent it.
-  std::optional<std::int64_t> user_resets;
-  std::optional<bool> summary_requested;
-  std::optional<std::string> last_call;  ///< Of the tool calls that have been reported.
-};
-BOOST_DESCRIBE_STRUCT(Bookmark, (), (length, run, user_resets, summary_requested, last_call))
 
 std::string host_name() {
   return std::string(profile.name);
@@ -55,59 +46,55 @@ std::vector<std::string> marked_lines(std::string_view text, std::string_view st
   return found;
 }
 
-/// A hook is not given a result of more than 64 KiB. Its text is known once the conversation has
-/// it.
-void report_activation(Daemon& daemon, const SessionRef& session, const Activation& load) {
-  const std::string name = load.skill.name.value_or("");
-  const std::string key = load.call + ":" + name;
-  if (load.skill.text) {
-    daemon.report<ReportObserved>({.session = session, .given = {load.skill}, .key = key});
-  } else {
-    daemon.report<ReportSkillLoaded>(
-        {.session = session, .name = name, .key = key, .uncaptured = true});
-  }
+/// Empty if there is no such file.
+std::string text_of_file(const Hook& hook, const fs::path& file) {
+  return with_line_feeds(hook.files.read(file, largest_conversation).value_or(""));
 }
 
-ReportActivity::Params all_words(const SessionRef& session, const Findings& findings) {
-  return {.session = session, .words = findings.words, .all_words = true};
+SessionRef session_of(const Hook& hook, const std::string& conversation) {
+  const Variables variables{hook.event};
+  SessionRef ref{.host = host_name(),
+                 .id = fmt::format("{}#{}", conversation, variables.text("LECTIC_INTERLOCUTOR")),
+                 .directory = hook.event.directory,
+                 .setup = setup_from(hook.event.variables)};
+  if (const auto model = hook.event.variables("LECTIC_MODEL"); model && model != "default")
+    ref.model = *model;
+  return ref;
 }
 
 class LecticSession {
  public:
   LecticSession(const Hook& hook, const std::string& conversation)
-      : hook_(hook),
-        ref_{.host = host_name(),
-             .id = fmt::format("{}#{}", conversation, variables_.text("LECTIC_INTERLOCUTOR")),
-             .directory = hook_.event.directory,
-             .setup = setup_from(hook_.event.variables)} {
-    if (const auto model = hook_.event.variables("LECTIC_MODEL"); model && model != "default")
-      ref_.model = *model;
-    try {
-      known_ = hook_.daemon.ask<GetSession>({ref_});
-      if (known_->bookmark) bookmark_ = decode<Bookmark>(*known_->bookmark);
-    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
-      // It is new, or nothing answers. The facts that follow are recorded or spooled either way.
-    }
-  }
+      : hook_(hook), ref_(session_of(hook, conversation)) {}
 
   void user_message(const std::optional<fs::path>& file, bool wants_summary, Attachment& out) {
     const std::optional<std::int64_t> length = variables_.count("MESSAGES_LENGTH");
-    const Bookmark before = bookmark_;
-    bookmark_ = {length, hook_.event.host_process, before.user_resets, wants_summary};
-    ref_.bookmark = encode(bookmark_);
-
+    Position& position = follower_.position;
+    const bool is_older = follower_.is_new() && length > 1;
     // Fewer messages than last time is a reset or an edit. As many again is a second try, and the
     // first may not have been saved.
-    if (file && length && before.length) {
-      const bool cut = length < before.length;
-      if (cut || (length == before.length && bookmark_.run != before.run)) {
-        out.add(sync(items_in_file(*file), cut));
-      }
+    const bool may_have_lost =
+        length && (length < position.length ||
+                   (length == position.length && hook_.event.host_process != position.run));
+    hook_.daemon.expect_payload();
+    if (file && (is_older || may_have_lost)) {
+      const std::string text = text_of_file(hook_, *file);
+      // The new message may have come on Lectic's standard input, and so not be in the file.
+      const Rows rows(read_conversation(text, variables_.text("LECTIC_INTERLOCUTOR")),
+                      LastAnswer::is_over);
+      const bool has_new_reset = position.resets && rows.user_resets > position.resets;
+      follower_.read_on(rows);
+      if (may_have_lost && !has_new_reset) follower_.add_context(rows);
     }
+    position.length = length;
+    position.run = hook_.event.host_process;
+    position.summary_requested = wants_summary;
+
     // An older conversation is no new session, though Reprise meets it only now.
-    if (!known_ && length > 1) hook_.daemon.report<ReportResumed>({ref_});
-    out.add(hook_.daemon.report<ReportMessage>({ref_, variables_.text("USER_MESSAGE")}));
-    if (wants_summary) hook_.daemon.report<ReportCompacting>({ref_});
+    if (is_older) follower_.add(event::Resumed());
+    follower_.add(event::PromptSubmitted{variables_.text("USER_MESSAGE")});
+    if (wants_summary) follower_.add(event::CompactionBegan());
+    out.add(follower_.send(Take::owed));
   }
 
   /// What to append to the request for a summary.
@@ -125,7 +112,19 @@ class LecticSession {
     const bool done = hook_.event.variables("TOOL_USE_DONE").has_value();
     const std::string answer = variables_.text("ASSISTANT_MESSAGE");
     const bool is_summary =
-        done && (conversation.summary_requested || bookmark_.summary_requested == true);
+        done && (conversation.summary_requested || follower_.position.summary_requested == true);
+    const std::vector<std::string> requested =
+        marked_lines(is_summary ? "" : answer, "<use-skill>", "</use-skill>");
+    const bool has_ended = done && requested.empty();
+
+    // A piped conversation's next message cannot be given anything. But the answer to a message
+    // with `:reset[]` outlives that reset, so the replay goes at its end.
+    follower_.read_on(
+        Rows(conversation, has_ended && !file ? LastAnswer::is_over : LastAnswer::may_go_on));
+    if (has_ended) follower_.add(event::TurnEnded{event::EndedBy::model});
+    if (is_summary) follower_.position.summary_requested = false;
+    const std::optional<Replay> owed = follower_.send(Take::owed);
+
     Attachment out;
     if (!file) out.headers.push_back("session:" + ref_.id.substr(0, ref_.id.find('#')));
 
@@ -134,15 +133,8 @@ class LecticSession {
     const std::string pass =
         fmt::format("{}-{}-{}-{}", hook_.event.host_process, variables_.text("LOOP_COUNT"),
                     hex_digest(input), usage.input_tokens);
-    note_activations(conversation.context);
-    if (!is_summary) load_requested_skills(answer, pass, out);
-    const bool model_waits = !out.text.empty();
-    report_thread(conversation, done && !model_waits);
+    for (const std::string& name : requested) load_skill(name, pass, out);
 
-    if (is_summary) {
-      bookmark_.summary_requested = false;
-      ref_.bookmark = encode(bookmark_);
-    }
     // The answer decides whether to compact.
     if ((!done || is_summary) && hook_.daemon.is_answering()) hook_.daemon.expect_payload();
     usage.session = ref_;
@@ -172,77 +164,18 @@ class LecticSession {
       // It is in the session's history, and the conversation goes on as it is.
     }
 
-    if (!file) follow_user_resets(conversation, done, out);
-    if (known_ && known_->owed > 0) out.add(hook_.daemon.report<TakePending>({ref_}));
-    if (!model_waits) out.headers.emplace_back("final");
+    out.add(owed);
+    if (requested.empty()) out.headers.emplace_back("final");
     return {out.spelled()};
   }
 
  private:
-  void report_thread(const Document& conversation, bool has_ended) {
-    Findings calls;
-    read_calls(conversation.answer, bookmark_.last_call, calls);
-    ref_.bookmark = encode(bookmark_);
-    ReportActivity::Params activity{.session = ref_};
-    if (variables_.count("LOOP_COUNT").value_or(0) == 0)
-      activity = all_words(ref_, words_of(conversation, hook_.event.time));
-    if (!calls.commands.empty()) activity.commands = std::move(calls.commands);
-    if (!calls.subagents.empty()) activity.subagents = std::move(calls.subagents);
-    if (has_ended) activity.turn_ended = hook_.event.time;
-    hook_.daemon.report<ReportActivity>(activity);
-  }
-
-  /// The user may have edited any message, so they are reported too.
-  [[nodiscard]] std::vector<ContextItem> items_in_file(const fs::path& file) const {
-    const std::string text =
-        with_line_feeds(hook_.files.read(file, largest_conversation).value_or(""));
-    const Document conversation = read_conversation(text, variables_.text("LECTIC_INTERLOCUTOR"));
-    // The new message may have come on Lectic's standard input, and so not be in the file.
-    const bool reset = conversation.reset_is_next && !conversation.answer.empty();
-    const Findings words = reset ? Findings() : words_of(conversation, hook_.event.time);
-    hook_.daemon.report<ReportActivity>(all_words(ref_, words));
-    return words.with_held(items_in(reset ? conversation.answer : conversation.context));
-  }
-
-  /// Replays what the session had and `present` lacks. After a `reset`, that begins an epoch.
-  std::optional<Replay> sync(std::vector<ContextItem> present, bool reset) {
-    // A copy of the session may lack the latest compaction's key.
-    if (!known_ || (!reset && !hook_.daemon.is_answering())) return std::nullopt;
-    SyncSession::Params params{.session = ref_,
-                               .compaction_key = known_->compaction_key,
-                               .present = std::move(present),
-                               .keep_loaded = true};
-    if (reset) params.compaction_key = fmt::format("reset-{}-{}", known_->epoch, hook_.event.time);
-    return hook_.daemon.report<SyncSession>(params);
-  }
-
-  /// A piped conversation's next message cannot be given anything. But the answer to a message with
-  /// `:reset[]` outlives that reset, so the replay goes at its end.
-  void follow_user_resets(const Document& conversation, bool done, Attachment& out) {
-    if (!known_ || (conversation.reset_is_next && !done)) return;
-    const std::int64_t before =
-        std::exchange(bookmark_.user_resets, conversation.user_resets).value_or(0);
-    if (conversation.user_resets <= before) return;
-    ref_.bookmark = encode(bookmark_);
-    std::vector<ContextItem> present =
-        items_in(conversation.reset_is_next ? conversation.answer : conversation.context);
-    present.push_back({.kind = Kind::words});  // The user has asked for those to be dropped.
-    out.add(sync(std::move(present), true));
-  }
-
-  void note_activations(std::string_view context) {
-    for (const Activation& load : activated_skills(context))
-      report_activation(hook_.daemon, ref_, load);
-  }
-
   /// Lectic's tools belong to each interlocutor, so a way that needs none is the one that all have.
-  void load_requested_skills(std::string_view answer, const std::string& pass, Attachment& out) {
-    for (const std::string& name : marked_lines(answer, "<use-skill>", "</use-skill>")) {
-      const auto replay =
-          hook_.daemon.report<LoadSkill>({ref_, name, Invoker::model, pass + hex_digest(name)});
-      out.add(replay);
-      if (!replay) out.add(fmt::format("No skill was loaded: {}", hook_.daemon.last_failure()));
-    }
+  void load_skill(const std::string& name, const std::string& pass, Attachment& out) {
+    const auto replay =
+        hook_.daemon.report<LoadSkill>({ref_, name, Invoker::model, pass + hex_digest(name)});
+    out.add(replay);
+    if (!replay) out.add(fmt::format("No skill was loaded: {}", hook_.daemon.last_failure()));
   }
 
   [[nodiscard]] Output reset(const std::string& key, const Replay& replay,
@@ -260,8 +193,7 @@ class LecticSession {
   const Hook& hook_;
   Variables variables_{hook_.event};
   SessionRef ref_;
-  std::optional<SessionInfo> known_;
-  Bookmark bookmark_;
+  Follower follower_{hook_.daemon, ref_, hook_.event.time};
 };
 
 std::string summary_prompt(const Hook& hook) {
@@ -329,34 +261,42 @@ void on_tool_use_post(const Hook& hook) {
   const auto latest = hook.daemon.ask<ListSessions>(
       {.limit = 1, .host = host_name(), .id_prefix = file->string() + "#"});
   if (latest.sessions.empty()) return;
-  Activation load{variables.text("TOOL_CALL_ID"), {.name = name}};
+  // A hook is not given a result of more than 64 KiB. Its text is known once the conversation has
+  // it.
+  event::Instructions skill{.name = name};
   const json::value results = parse_row(variables.text("TOOL_CALL_RESULTS"));
   for (const json::value& result : elements_of(results))
-    load.skill = skill_printed(text_of(member(result, "content"))).value_or(load.skill);
-  report_activation(hook.daemon, {host_name(), latest.sessions.front().id}, load);
+    skill = skill_printed(text_of(member(result, "content"))).value_or(skill);
+  hook.daemon.report<ReportEvents>({.session = {host_name(), latest.sessions.front().id},
+                                    .events = {{.what = std::move(skill), .from_hook = true}}});
 }
 
 void on_catch_up(const Hook& hook) {
   const std::string id(HookInput(hook.event).field("session_id"));
   const std::size_t mark = id.rfind('#');
-  const std::optional<std::string> file = hook.files.read(id.substr(0, mark), largest_conversation);
-  if (!id.starts_with('/') || !file) return;
-  const std::string text = with_line_feeds(*file);
-  hook.daemon.report<ReportActivity>(all_words(
-      {host_name(), id}, words_of(read_conversation(text, id.substr(mark + 1)), hook.event.time)));
+  const std::string text = id.starts_with('/') ? text_of_file(hook, id.substr(0, mark)) : "";
+  if (text.empty()) return;
+  hook.daemon.expect_payload();
+  Follower follower(hook.daemon, {host_name(), id}, hook.event.time);
+  follower.read_on(Rows(read_conversation(text, id.substr(mark + 1)), LastAnswer::may_go_on));
+  follower.send(Take::nothing);
 }
 
 bool is_assistant_event(std::string_view event) {
   return event.starts_with("assistant_");
 }
 
-Output run(const Hook& hook) {
+Output handle(const Hook& hook) {
   const std::string_view event = hook.event.name;
   if (event == "user_message" || event == "user_first") return on_user_message(hook);
   if (is_assistant_event(event)) return on_assistant_message(hook);
   if (event == "tool_use_post") on_tool_use_post(hook);
   if (event == catch_up_event) on_catch_up(hook);
   return {};
+}
+
+Output run(const Hook& hook) {
+  return run_session(hook, handle);
 }
 
 }  // namespace

@@ -5,8 +5,6 @@
 
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
-#include "client/hook/findings.hpp"
-#include "client/hook/skill_reads.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {
@@ -45,9 +43,8 @@ class ConversationReader {
         read_user_line(line, from_here);
       }
       if (was_in_block == speaker_.has_value()) add_to_passage(line);
-      if (was_in_block != speaker_.has_value()) is_in_passage_ = false;
+      if (was_in_block && !speaker_) is_in_passage_ = false;
     }
-    result_.reset_is_next = reset_waiting_ || after_reset_;
     return std::move(result_);
   }
 
@@ -68,7 +65,7 @@ class ConversationReader {
 
   void add_to_passage(std::string_view line) {
     if (trim(line).empty()) return;
-    if (!std::exchange(is_in_passage_, true)) result_.passages.push_back({!speaker_, line});
+    if (!std::exchange(is_in_passage_, true)) result_.passages.push_back({line, true});
     std::string_view& text = result_.passages.back().text;
     text = {text.begin(), line.end()};
   }
@@ -77,7 +74,6 @@ class ConversationReader {
     const std::string_view words = trim(line);
     if (words.empty()) return;
     // A reset takes effect once its message is no longer the last. The answer to it stays.
-    if (after_reset_) result_.first_in_force = result_.passages.size();
     result_.context = std::exchange(after_reset_, std::nullopt).value_or(result_.context);
     result_.answer = {};
     result_.summary_requested = false;
@@ -93,8 +89,11 @@ class ConversationReader {
       result_.answer = from_here;
       result_.opening = result_.opening.substr(0, text_.size() - from_here.size());
       if (std::exchange(reset_waiting_, false)) after_reset_ = from_here;
+      result_.passages.push_back({.text = line.substr(line.size()),
+                                  .is_own = interlocutor_.empty() || speaker_ == interlocutor_,
+                                  .answers_reset = after_reset_.has_value()});
+      is_in_passage_ = true;
     } else if (has_reset_directive(line)) {
-      ++result_.user_resets;
       reset_waiting_ = true;
     }
   }
@@ -105,7 +104,7 @@ class ConversationReader {
     if (const auto id = between(line, " session=\"", "\""))
       result_.session = repair_utf8(std::string(*id));
     if (line.find(" summarize=\"") != npos) result_.summary_requested = true;
-    if (line.find(" reset=\"") != npos && speaker_ == interlocutor_) {
+    if (line.find(" reset=\"") != npos && result_.passages.back().is_own) {
       result_.context = from_here;
       result_.summary_requested = false;
       if (after_reset_) after_reset_ = from_here;
@@ -136,49 +135,6 @@ std::optional<std::string_view> between(std::string_view text, std::string_view 
   const std::size_t end = text.find(after);
   if (end == npos) return std::nullopt;
   return text.substr(0, end);
-}
-
-std::optional<std::string_view> take_tool_call(std::string_view& part) {
-  const auto call = between(part, "\n<tool-call ", "\n</tool-call>");
-  if (call) part.remove_prefix(static_cast<std::size_t>(call->data() - part.data()) + call->size());
-  return call;
-}
-
-std::optional<ContextItem> skill_printed(std::string_view output) {
-  const auto folder = between(output, "<skill>\n<root>", "</root>");
-  if (!folder) return std::nullopt;
-  ContextItem skill{.name = fs::path(*folder).filename(),
-                    .path = std::string(*folder),
-                    .seen_as = Channel::skill};
-  if (const auto text = enclosed(output, "\n<instructions>\n", "\n</instructions>"))
-    skill.text = *text;
-  return skill;
-}
-
-std::vector<Activation> activated_skills(std::string_view part) {
-  std::vector<Activation> loads;
-  while (const auto call = take_tool_call(part)) {
-    const std::string_view arguments = call->substr(0, call->find("\n<results>"));
-    if (arguments.find("\n┆activate\n") == npos) continue;
-    if (auto skill = skill_printed(unescaped(*call)))
-      loads.push_back(
-          {std::string(between(arguments, " id=\"", "\"").value_or("")), std::move(*skill)});
-  }
-  return loads;
-}
-
-std::vector<ContextItem> items_in(std::string_view part) {
-  std::vector<ContextItem> items;
-  for (Activation& load : activated_skills(part)) items.push_back(std::move(load.skill));
-  while (!part.empty()) {
-    const std::string_view line = take_line(part);
-    if (!line.starts_with(margin) || !line.substr(margin.size()).starts_with(escaped_bracket))
-      continue;
-    if (auto item = item_opened_by(line.substr(margin.size() + escaped_bracket.size()))) {
-      items.push_back(std::move(*item));
-    }
-  }
-  return items;
 }
 
 std::string unescaped(std::string_view part) {

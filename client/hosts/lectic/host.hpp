@@ -6,7 +6,7 @@ namespace reprise::hosts::lectic {
 
 extern const HostProfile profile;
 extern const Adapter adapter;
-extern const Archive archive;
+extern const RecordFormat format;
 extern const Connector connector;
 
 }  // namespace reprise::hosts::lectic

@@ -8,6 +8,9 @@ namespace {
 
 constexpr auto skill_folders = std::to_array<SkillFolder>({{"lectic", lectic_data_place}});
 
+/// The reader gives this name to each tool that runs a program.
+constexpr auto tools = std::to_array<Tool>({{"exec", ToolRole::shell, "command"}});
+
 }  // namespace
 
 constexpr HostProfile profile{
@@ -22,6 +25,7 @@ constexpr HostProfile profile{
                                "a line of its own. Its text will follow.",
                 .how_to_search = "The user can list them with `reprise skills`."},
     .shell_mark = "LECTIC_FILE",
+    .tools = tools,
 };
 
 }  // namespace reprise::hosts::lectic

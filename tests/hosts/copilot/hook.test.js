@@ -1,6 +1,6 @@
 // `reprise-hook copilot`, in the cases that the real host cannot stage, or only slowly.
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, statSync, truncateSync } from "node:fs";
 import { test } from "node:test";
 import { Sandbox } from "../../support/sandbox.js";
 
@@ -10,8 +10,8 @@ async function setUp(t) {
   await box.reprise("pin", "Use tabs.");
   const transcript = box.write("../.copilot/session-state/s1/events.jsonl", "");
   let rows = 0;
-  const row = (type, data) => {
-    const fields = { type, data, id: `row${++rows}`, timestamp: new Date().toISOString() };
+  const row = (type, data, time = new Date()) => {
+    const fields = { type, data, id: `row${++rows}`, timestamp: time.toISOString() };
     appendFileSync(transcript, `${JSON.stringify(fields)}\n`);
   };
   const hook = async (event, fields) => {
@@ -32,7 +32,15 @@ async function setUp(t) {
     row("session.compaction_start", { trigger: "threshold" });
   };
   const shown = async () => JSON.parse(await box.reprise("show", "--json"));
-  return { box, row, hook, prompt, beginCompaction, shown };
+  /** Returns a function that rewinds to before this turn. */
+  const turn = (content, time) => {
+    const { size } = statSync(transcript);
+    row("user.message", { content }, time);
+    row("assistant.message", { content: "Done." }, time);
+    row("assistant.turn_end", {}, time);
+    return () => truncateSync(transcript, size);
+  };
+  return { box, transcript, row, hook, prompt, turn, beginCompaction, shown };
 }
 
 test("whatever comes on stdin, it exits with 0 and prints nothing", async (t) => {
@@ -90,4 +98,56 @@ test("with replay.announce off there is no line for the user", async (t) => {
   await prompt();
   await beginCompaction();
   assert.deepEqual((await hook("preToolUse")).map(Object.keys), [["additionalContext"]]);
+});
+
+for (const undone of [1, 30]) {
+  test(`a rewind of ${undone} turns is followed, though the clock was set back`, async (t) => {
+    const { box, row, hook, prompt, turn, beginCompaction, shown } = await setUp(t);
+    await prompt();
+    turn("Keep this.");
+    await beginCompaction();
+    row("session.compaction_complete", { success: true });
+    const [rewind] = Array.from({ length: undone }, (_, at) => turn(`Undo ${at}.`));
+    await hook("agentStop");
+    rewind();
+    turn(`Do this instead. ${"long ".repeat(3000)}`, new Date(Date.now() - 3_600_000));
+    await hook("agentStop");
+    const replay = await box.reprise("preview");
+    assert.match(replay, /Keep this\.[^]*Do this instead\./);
+    assert.doesNotMatch(replay, /Undo/);
+    assert.equal((await shown()).compactions, 1);
+  });
+}
+
+test("a compaction that no hook announced is replayed, and audit finds it too", async (t) => {
+  const { box, transcript, row, prompt, turn } = await setUp(t);
+  row("session.start", { context: { cwd: box.project } });
+  turn("Build it.");
+  row("tool.execution_start", { toolCallId: "c", toolName: "bash", arguments: { command: "mk" } });
+  const result = { content: "error: none\n<shellId: 0 completed with exit code 2>" };
+  row("tool.execution_complete", { toolCallId: "c", success: true, result });
+  row("session.compaction_start", { trigger: "manual" });
+  row("session.compaction_complete", { success: true });
+  row("session.novelty", {});
+  const audited = await box.reprise("audit", transcript);
+  assert.match(audited, /session\.novelty/);
+  for (const replay of [audited, (await prompt()).at(-1).modifiedTransformedPrompt])
+    assert.match(replay, /\[failed\] mk \(exit 2\)\n {2}\| error: none\n/);
+});
+
+test("a compaction that release 0.2.0 has replayed is not replayed again", async (t) => {
+  const { box, transcript, row, hook, shown } = await setUp(t);
+  row("session.compaction_start", { trigger: "threshold" });
+  const bookmark = {
+    transcript,
+    offset: statSync(transcript).size,
+    reader: { started: [], is_summarizing: true },
+    attempt: { began: 17, is_reported: true },
+  };
+  const session = { host: "copilot", id: "s1", directory: box.project, bookmark };
+  await box.client.call("session.compacted", { session, key: "17" });
+  assert.deepEqual(await hook("preToolUse"), []);
+  row("session.compaction_complete", { success: true, summaryContent: "Half done." });
+  assert.deepEqual(await hook("preToolUse"), []);
+  assert.equal((await shown()).compactions, 1);
 });

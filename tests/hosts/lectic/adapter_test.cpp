@@ -10,7 +10,7 @@ struct Recorded {
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: a skill is loaded by its tag, or by Lectic's own tool") {
   CHECK(session.values("skills.load", "/name") == Lines{"assistant_message alpha"});
-  CHECK(session.values("skills.observed", "/given/0/name").at(0) == "assistant_message beta");
+  CHECK(session.events("instructions", "/name") == Lines{"beta"});
 }
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: each pass counts once") {
@@ -26,13 +26,15 @@ TEST_CASE_FIXTURE(Recorded, "Lectic: :compact[] hands the answer off, and resets
 }
 
 TEST_CASE_FIXTURE(Recorded, "Lectic: the user's reset is found at the next message") {
-  const std::vector<ReportedFact> syncs = session.of("session.sync");
-  REQUIRE(syncs.size() == 1);
-  CHECK(syncs.front().event == "user_message");
-  // The context has only the new message.
-  const auto present = decode<std::vector<ContextItem>>(member(syncs.front().params, "present"));
-  REQUIRE(present.size() == 1);
-  CHECK(present.front().kind == Kind::words);
+  CHECK(session.values("session.events", "/events/0/remaining") == Lines{"user_message []"});
+  CHECK(session.events("compaction_ended", "/kept").back() == "[]");
+}
+
+TEST_CASE_FIXTURE(Recorded, "Lectic: each message and each call is reported once") {
+  CHECK(session.events("user_message", "/text") ==
+        Lines{"Wait for my go-ahead.", "Go on.", "Start over.", "Go on."});
+  CHECK(session.events("tool_call", "/tool") == Lines{"skills", "exec"});
+  CHECK(session.events("tool_call", "/arguments/command") == Lines{"echo hello"});
 }
 
 }  // namespace

@@ -82,6 +82,16 @@ test("the first message gets the catalog, and the model can load a skill by it",
   assert.deepEqual((await session()).loaded_skills, ["alpha"]);
 });
 
+test("a skill that is asked for while the daemon is dead comes with the next answer", async (t) => {
+  const { box, user, answer, body } = await setUp(t);
+  await user(1);
+  await box.killDaemon();
+  const refusal = await answer(100, { ...LOAD, REPRISE_AUTOSTART: 0 });
+  assert.match(refusal, /No skill was loaded/);
+  await box.newClient({ autostart: true }).call("daemon.info");
+  assert.equal(count(await answer(200, {}, TALK + block(attachment(refusal))), body), 1);
+});
+
 test("loads by Lectic's own skills tool are noticed, but not failed ones", async (t) => {
   const { box, hook, user, answer, session } = await setUp(t);
   for (const name of ["failed", "big"]) box.skill(name);
@@ -192,11 +202,10 @@ test("without usable figures it estimates, from the last reset on, and says so",
 
   const long = "word ".repeat(170_000);
   const reset = block(attachment("LECTIC:reset\n\nThe <summary>."));
-  assert.equal(await answer(undefined, {}, `${HEADER}Old ${long}${reset}New${block("Hi")}`), "");
-  assert.equal(
-    await answer(undefined, {}, `${HEADER}${long}\n:reset[]${block("Hi")}New${block("Hi")}`),
-    "",
-  );
+  for (const before of [`Old ${long}${reset}`, `${long}\n:reset[]${block("Hi")}`]) {
+    const output = await answer(undefined, {}, `${HEADER}${before}New${block("Hi")}`);
+    assert.match(output, /^LECTIC:final\n\n<available-skills>/, "a replay, but no reset");
+  }
   const output = await answer(
     undefined,
     {},
@@ -309,6 +318,19 @@ test("after the user's reset, what the file no longer has is replayed", async (t
   assert.equal(await user(4), "");
 });
 
+test("if the daemon is dead after the user's reset, the replay comes with the answer", async (t) => {
+  const { box, user, answer, session, body } = await setUp(t);
+  await user(1);
+  await answer(100, LOAD);
+  const talk = `${TALK}:reset[]${block("Fine.")}And now?`;
+  box.write("talk.lec", talk);
+  await box.killDaemon();
+  assert.equal(await user(2, { REPRISE_AUTOSTART: 0 }), "");
+  await box.newClient({ autostart: true }).call("daemon.info");
+  assert.equal(count(await answer(200, {}, talk + block("Hi")), body), 1);
+  assert.equal((await session()).epoch, 1);
+});
+
 test("a piped conversation is known by its header, and gets its replay before a reset", async (t) => {
   const { user, answer, session, body } = await setUp(t, { file: "" });
   const first = await user(1);
@@ -326,6 +348,63 @@ test("a piped conversation is known by its header, and gets its replay before a 
     "",
   );
   assert.equal((await session()).epoch, 1);
+});
+
+const FAILED = `<tool-call with="make" id="t1" kind="exec">
+<arguments><argv><array><item>${escaped("check")}\n</item></array></argv></arguments>
+<results><result>${escaped("<stderr>error: no <rule></stderr>")}\n</result>
+<result>${escaped("<exitCode>2</exitCode>")}\n</result></results>\n</tool-call>`;
+const FAILURE = /\[failed\] make check \(exit 2\)\n {2}\| error: no /;
+
+test("a message that the user edits is replaced, and the work stays", async (t) => {
+  const { box, user, answer } = await setUp(t);
+  const talk = (first) => `${HEADER}${first}${block(FAILED)}pin: Use tabs.${block("Yes.")}`;
+  await user(1);
+  await answer(100, LOAD, talk("Use Redis."));
+  await answer(200, {}, `${talk("Use SQLite.")}Go on.${block("Going.")}`);
+  const replay = await box.reprise("preview");
+  assert.match(replay, /Use tabs\.[^]*End of alpha[^]*Use SQLite\.[^]*Go on\./);
+  assert.doesNotMatch(replay, /Redis/);
+  assert.match(replay, FAILURE);
+  assert.equal(count(replay, "make check"), 1);
+});
+
+test("a skill whose file a tool prints is loaded", async (t) => {
+  const { box, answer, session } = await setUp(t);
+  const file = join(box.project, ".agents/skills/alpha/SKILL.md");
+  const call = `<tool-call with="cat" id="t1" kind="exec">
+<arguments><argv><array><item>${escaped(file)}\n</item></array></argv></arguments>
+<results><result>${escaped(`<stdout>${readFileSync(file, "utf8")}</stdout>`)}
+${escaped("<exitCode>0</exitCode>")}\n</result></results>\n</tool-call>`;
+  await answer(100, {}, `${HEADER}Go.${block(call)}`);
+  assert.deepEqual((await session()).loaded_skills, ["alpha"]);
+});
+
+test("a second try gets again what the first was given and did not save", async (t) => {
+  const { box, user, session } = await setUp(t);
+  box.write("talk.lec", `${HEADER}Go.`);
+  const first = await user(1);
+  const env = { LECTIC_FILE: "talk.lec", LECTIC_INTERLOCUTOR: "Bot", MESSAGES_LENGTH: 1 };
+  const again = await box.run("sh", ["-c", "reprise-hook lectic user_message; true"], { env });
+  assert.equal(again.stdout, first);
+  assert.equal((await session()).epoch, 0);
+});
+
+test("recall, audit and a daemon that has lost the session read the file alike", async (t) => {
+  const { box, user, answer, session, body } = await setUp(t);
+  const given = `${attachment(await user(1))}\n\n${attachment(await answer(100, LOAD))}`;
+  const talk = (more = "") => `${HEADER}Build it.${block(`${given}\n\n${FAILED}${more}`)}`;
+  const handOff = await answer(200_000, {}, talk());
+  const file = box.write("talk.lec", `${talk(`\n\n${attachment(handOff)}\n\nDone.`)}More.`);
+  assert.match(await box.reprise("recall", "rule"), /turn 1, a tool's result/);
+
+  const audited = await box.reprise("audit", file);
+  await box.reprise("forget", (await session()).id);
+  assert.equal(await user(3), "", "the context has the replay already");
+  for (const replay of [handOff, audited, await box.reprise("preview")]) {
+    assert.ok(replay.includes(body) && replay.includes("Build it."));
+    assert.match(replay, FAILURE);
+  }
 });
 
 test("whatever it is given, it exits with 0", async (t) => {
