@@ -22,15 +22,17 @@ import { VERSION } from "./version.js";
  */
 
 const SLOW =
-  /^(session\.(message|compacted|sync|pending|context|preview)|compaction\.guidance|continuation\.preview|skills\.(?!loaded$).*)$/;
+  /^(session\.(events|message|compacted|sync|pending|context|preview)|compaction\.guidance|continuation\.preview|skills\.(?!loaded$).*)$/;
 const QUERY =
-  /^(daemon\..*|(compaction|continuation)\..*|session\.(get|list|history|timeline|preview|words|withdraw)|skills\.(list|get|read|match)|pins\..*)$/;
+  /^(daemon\..*|(compaction|continuation)\..*|session\.(cursor|get|list|history|timeline|preview|words|withdraw)|skills\.(list|get|read|match)|pins\..*)$/;
 const POLL_MS = 3;
 const MOST_FAILURES = 3;
 
 export class Client {
   /** Why the last `report` that had no result had none. */
   lastFailure = "";
+  /** @type {number | undefined} The daemon's code for that failure, if it answered. */
+  lastErrorCode;
   #env;
   #paths;
   #autostart;
@@ -77,6 +79,7 @@ export class Client {
       return await this.#send(method, fact, timeout);
     } catch (error) {
       this.lastFailure = String(error);
+      this.lastErrorCode = error instanceof RpcError ? error.code : undefined;
       if (error instanceof RpcError && error.code !== ErrorCode.storageFailed) return undefined;
     }
     try {

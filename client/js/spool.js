@@ -38,6 +38,12 @@ function withProgramOnly(each) {
 export function spoolFact(folder, method, params) {
   /** @type {Record<string, unknown>} */
   const kept = { ...params, deliver: false };
+  if (method === "session.summary") return;
+  if (method === "session.events") {
+    // The cursor has not moved, so the events are read again. Only a payload must be taken back.
+    if (kept.take !== "owed" && kept.take !== "context") return;
+    Object.assign(kept, { events: [], from: undefined, to: undefined, more: undefined });
+  }
   if (method === "session.message") delete kept.text;
   if (Array.isArray(kept.commands)) kept.commands = kept.commands.map(withProgramOnly);
   if (Array.isArray(kept.subagents))

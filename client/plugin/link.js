@@ -1,8 +1,8 @@
 // One session's calls to the daemon: in order, never throwing, and never holding a request for long.
-import { Unavailable } from "../js/errors.js";
+import { ErrorCode, Unavailable } from "../js/errors.js";
 
 /** @import { Client } from "../js/client.js" */
-/** @import { Activity, Facts, Methods, Replay, SessionRef } from "../js/protocol.js" */
+/** @import { Facts, Methods, SessionRef } from "../js/protocol.js" */
 
 /**
  * @typedef {object} Screen The host's ways to reach the user. None of them throws.
@@ -17,28 +17,26 @@ export const APOLOGY =
 
 /** How long a model request waits for a daemon that does not answer. */
 export const Patience = Object.freeze({ routine: 250, payload: 2000 });
-const MOST_UNSENT = 100;
+
+/** @type {number[]} The daemon's errors for input that it would refuse again. */
+const BAD_INPUT = [ErrorCode.invalidParams, ErrorCode.overLimit];
 
 export class Link {
   /** @type {SessionRef} Sent with each call. */
   ref;
+  screen;
+  /** The last `report` had no result because of what it held. */
+  wasRefused = false;
 
   #daemon;
-  #screen;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  /** A fact went unanswered. It should be in the spool, but that is checked when possible. */
+  /** The daemon may have recorded a load that the model never got. */
   #inDoubt = false;
-  /** @type {Replay | undefined} This epoch's context, for when the daemon does not answer. */
-  #context;
-  /** @type {string | undefined} The compaction that the host's context starts from. */
-  #compaction;
-  /** @type {string | undefined} The latest one whose replay the user was told had failed. */
-  #apologizedFor;
-  /** @type {{patience: number, deadline: number, failed: boolean} | undefined} The held request. */
-  #waiting;
-  /** @type {Activity[]} What went unanswered. The spool has it without its texts. */
-  #unsent = [];
+  /** @type {number} How long a call of the work in hand may take. */
+  #patience = Patience.routine;
+  /** When a call last went unanswered, by `performance.now()`. */
+  #failedAt = -1;
 
   /**
    * @param {SessionRef} ref
@@ -48,45 +46,39 @@ export class Link {
   constructor(ref, daemon, screen) {
     this.ref = ref;
     this.#daemon = daemon;
-    this.#screen = screen;
+    this.screen = screen;
   }
 
-  /** Resolves once all that has been reported so far is answered or spooled. */
+  /** Resolves once all that has been reported so far is answered or given up. */
   settled() {
     return this.#queue;
   }
 
   /**
    * Runs `work` after all earlier work. A failure is only logged: it must not reach the host.
-   * @param {() => Promise<unknown>} work
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T | undefined>}
    */
   inOrder(work) {
-    this.#queue = this.#queue.then(work).catch((error) => this.#screen.warn(error));
-    return this.#queue;
+    const done = this.#queue.then(work).catch((error) => void this.screen.warn(error));
+    this.#queue = done;
+    return done;
   }
 
   /**
-   * As `inOrder`, for work that the host waits for.
+   * As `inOrder`, for work that the host waits for. If earlier work fails meanwhile, the time spent
+   * on that counts, so that the waits for a frozen daemon do not add up.
+   * @template T
    * @param {number} patience
-   * @param {() => Promise<unknown>} work
+   * @param {() => Promise<T>} work
    */
   holding(patience, work) {
-    this.#beginWait(patience);
-    return this.inOrder(work).finally(() => (this.#waiting = undefined));
-  }
-
-  /**
-   * @template {keyof Facts} M
-   * @param {M} method
-   * @param {Omit<Facts[M]["params"], "session">} params
-   */
-  tell(method, params) {
-    return this.inOrder(() => this.report(method, params));
-  }
-
-  /** @param {Activity} activity */
-  tellActivity(activity) {
-    return this.inOrder(() => this.reportActivity(activity));
+    const since = performance.now();
+    return this.inOrder(() => {
+      this.#patience = Math.max(1, patience - Math.max(0, this.#failedAt - since));
+      return work().finally(() => (this.#patience = Patience.routine));
+    });
   }
 
   /**
@@ -98,132 +90,52 @@ export class Link {
     try {
       return await this.#daemon.call("skills.load", { session: this.ref, name, invoker: "model" });
     } catch (error) {
-      this.#inDoubt = true; // The daemon may yet record a load that the model never got.
+      this.#inDoubt = true;
       throw error;
     }
+  }
+
+  /** Whether a load has failed since this was last asked. */
+  takeDoubt() {
+    const wasInDoubt = this.#inDoubt;
+    this.#inDoubt = false;
+    return wasInDoubt;
   }
 
   // The methods below are for work that is already in order.
 
   /**
-   * Undefined if the fact was refused or spooled.
+   * Undefined if the fact was refused or not answered.
    * @template {keyof Facts} M
    * @param {M} method
    * @param {Omit<Facts[M]["params"], "session">} params
    */
   async report(method, params) {
     const fact = /** @type {Facts[M]["params"]} */ ({ ...params, session: this.ref });
-    const result = await this.#daemon.report(method, fact, { timeout: this.#timeLeft() });
+    const result = await this.#daemon.report(method, fact, { timeout: this.#patience });
+    this.wasRefused = !result && BAD_INPUT.includes(this.#daemon.lastErrorCode ?? 0);
     if (!result) {
-      this.#noteFailure();
-      this.#inDoubt = true;
-      this.#screen.warn(`${method}: ${this.#daemon.lastFailure}`);
+      this.#failedAt = performance.now();
+      this.screen.warn(`${method}: ${this.#daemon.lastFailure}`);
     } else if ("announcement" in result && result.announcement) {
-      this.#screen.announce(result.announcement);
+      this.screen.announce(result.announcement);
     }
     return result;
   }
 
-  /** @param {Activity} activity */
-  async reportActivity(activity) {
-    if (await this.report("session.activity", activity)) return;
-    this.#unsent = [...this.#unsent, activity].slice(-MOST_UNSENT);
-  }
-
-  /** Sends again the activity that went unanswered. */
-  async resend() {
-    while (this.#unsent.length > 0) {
-      try {
-        const params = { ...this.#unsent[0], session: this.ref };
-        await this.#daemon.call("session.activity", params, { timeout: this.#timeLeft() });
-      } catch (error) {
-        if (error instanceof Unavailable) return this.#noteFailure();
-      }
-      this.#unsent.shift();
-    }
-  }
-
   /**
-   * A call that is not spooled. It rejects as `Client.call` does.
+   * As `report`, for a query.
    * @template {keyof Methods} M
    * @param {M} method
    * @param {Methods[M]["params"]} params
    */
   async ask(method, params) {
-    const timeout = this.#timeLeft() ?? this.#waiting?.patience ?? Patience.payload;
     try {
-      return await this.#daemon.call(method, params, { timeout });
+      return await this.#daemon.call(method, params, { timeout: this.#patience });
     } catch (error) {
-      if (error instanceof Unavailable) this.#noteFailure();
-      throw error;
-    }
-  }
-
-  /**
-   * The host has another context now, so the injections of the last one no longer apply.
-   * @param {string | undefined} compaction The key of the one that it starts from.
-   */
-  beginContext(compaction) {
-    this.#compaction = compaction;
-    this.#context = undefined;
-  }
-
-  /**
-   * What the request that is held up must carry.
-   * @param {() => Promise<unknown>} catchUp Reports what is new in the request.
-   * @param {() => void} startOver Makes the next `catchUp` report again what the daemon may lack.
-   */
-  async injections(catchUp, startOver) {
-    await this.resend();
-    await catchUp();
-    let context = await this.#fetchContext();
-    if (context && (this.#inDoubt || this.#lostSome(context))) {
-      this.#inDoubt = false;
-      startOver();
-      this.#beginWait(Patience.payload);
-      await catchUp();
-      context = await this.#fetchContext();
-    }
-    this.#context = context ?? this.#context;
-    if (!this.#context && !this.ref.parent && this.#compaction !== this.#apologizedFor) {
-      this.#apologizedFor = this.#compaction;
-      if (this.#compaction) this.#screen.apologize();
-    }
-    return this.#context?.injections ?? [];
-  }
-
-  async #fetchContext() {
-    try {
-      const context = await this.ask("session.context", { session: this.ref });
-      if (context.announcement) this.#screen.announce(context.announcement);
-      return context;
-    } catch (error) {
-      this.#screen.warn(error);
+      if (error instanceof Unavailable) this.#failedAt = performance.now();
+      this.screen.warn(error);
       return undefined;
     }
-  }
-
-  /**
-   * Whether the daemon has forgotten this session, or moved on without it.
-   * @param {Replay} context
-   */
-  #lostSome({ epoch, injections }) {
-    const before = this.#context;
-    return before && (epoch !== before.epoch || injections.length < before.injections.length);
-  }
-
-  /** @param {number} patience */
-  #beginWait(patience) {
-    this.#waiting = { patience, deadline: performance.now() + patience, failed: false };
-  }
-
-  #noteFailure() {
-    if (this.#waiting) this.#waiting.failed = true;
-  }
-
-  /** Once a call has failed, the rest share one deadline, so that their waits do not add up. */
-  #timeLeft() {
-    if (!this.#waiting?.failed) return undefined;
-    return Math.max(1, this.#waiting.deadline - performance.now());
   }
 }

@@ -21,6 +21,9 @@ export const text = (description) => ({ type: "string", description });
 
 export const SKILL = text("The skill's name. A prefix such as project: or user: picks one source.");
 
+/** The body in the daemon's answer to `skills.load`. */
+export const LOADED_BODY = /^<skill .*\n(?:.+\n)*\n([^]*)\n<\/skill>$/;
+
 export const USE_SKILL = {
   description: "Load a skill's instructions. They are kept when the conversation is compacted.",
   args: { skill: SKILL },

@@ -64,6 +64,11 @@ std::optional<EarlierContext> context_before(Database& db, const Session& sessio
 
 void undo_compactions_since(Database& db, const Session& session, Timestamp time) {
   db.run("UPDATE compactions SET undone = 1 WHERE session = ? AND time > ?", session.row, time);
+  // The user may return to the branch that has them, and then they count again.
+  db.run(
+      "DELETE FROM keys WHERE session = ?1 AND method = ?2"
+      " AND key IN (SELECT key FROM compactions WHERE session = ?1 AND time > ?3)",
+      session.row, ReportCompacted::method, time);
 }
 
 void save_checkpoint(Database& db, const Session& session, Checkpoint checkpoint) {

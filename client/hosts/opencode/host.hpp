@@ -5,7 +5,7 @@
 namespace reprise::hosts::opencode {
 
 extern const HostProfile profile;
-extern const Archive archive;
+extern const RecordFormat format;
 extern const Connector connector;
 
 /// plugin/plugin.js with all that it imports, as one module.

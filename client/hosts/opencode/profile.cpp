@@ -14,6 +14,14 @@ constexpr auto skill_folders = std::to_array<SkillFolder>({
 constexpr auto listed_sources = std::to_array<std::string_view>(
     {"project", "claude-project", "agents-project", "user", "claude-user", "agents-user"});
 
+constexpr auto tools = std::to_array<Tool>({
+    {"bash", ToolRole::shell, "command"},
+    {"edit", ToolRole::editor, "filePath"},
+    {"write", ToolRole::editor, "filePath"},
+    {"apply_patch", ToolRole::patcher, "patchText"},
+    {"todowrite", ToolRole::todo_list, "todos"},
+});
+
 }  // namespace
 
 constexpr HostProfile profile{
@@ -35,6 +43,7 @@ constexpr HostProfile profile{
                     "Read, Write, Edit, Bash, Glob, Grep and WebFetch. read_skill_file reads its "
                     "files, and run_skill_script runs its scripts."},
     .session_variable = "OPENCODE_SESSION_ID",
+    .tools = tools,
 };
 
 }  // namespace reprise::hosts::opencode

@@ -14,6 +14,12 @@ constexpr auto skill_folders = std::to_array<SkillFolder>({
 constexpr auto listed_sources =
     std::to_array<std::string_view>({"pi-project", "agents-project", "pi-user", "agents-user"});
 
+constexpr auto tools = std::to_array<Tool>({
+    {"bash", ToolRole::shell, "command"},
+    {"edit", ToolRole::editor, "path"},
+    {"write", ToolRole::editor, "path"},
+});
+
 }  // namespace
 
 constexpr HostProfile profile{
@@ -29,6 +35,7 @@ constexpr HostProfile profile{
     .loads_by_file = true,
     .wording = wording_for_files,
     .session_variable = "PI_SESSION_ID",
+    .tools = tools,
 };
 
 }  // namespace reprise::hosts::pi

@@ -1,59 +1,72 @@
-// The plugin's Follower on messages that record.js took from the real OpenCode, with no daemon.
+// The plugin on messages that record.js took from the real OpenCode, with the real daemon.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Follower } from "../../../client/hosts/opencode/plugin/follower.js";
-import { contextAfter, lastSummary } from "../../../client/hosts/opencode/plugin/messages.js";
+import { count, labels, Sandbox } from "../../support/sandbox.js";
+import { wordsIn } from "../../support/words.js";
+import { recordingOf } from "../faults.js";
+import { requestsOver } from "./played.js";
 
-const HISTORY = readFileSync(new URL("session.jsonl", import.meta.url), "utf8")
-  .trimEnd()
-  .split("\n")
-  .map((line) => JSON.parse(line));
-const SUMMARY = lastSummary(HISTORY);
-const names = (items) => items.map(({ name }) => name);
-
-/** Returns the facts that some requests cause, and the last request as it goes out. */
-async function follow(...requests) {
-  const facts = [];
-  const replay = { epoch: 0, injections: [{ id: 1, text: "PAYLOAD" }] };
-  const daemon = {
-    call: async () => replay,
-    report: async (method, params) => (facts.push({ method, ...params }), replay),
+/** `request(n)` is the one that follows the first `n` messages, by a plugin that `start` loads. */
+function recorded(t) {
+  const box = new Sandbox(t);
+  for (const name of ["audit", "deploy", "recent"]) box.skill(name);
+  const messages = recordingOf("opencode", box);
+  const session = { host: "opencode", id: messages[0].info.sessionID };
+  let history;
+  const start = () => {
+    const request = requestsOver(box, session.id, () => history);
+    return (length = Infinity) => ((history = messages.slice(0, length)), request());
   };
-  const unknown = async () => undefined;
-  const host = {
-    directory: "/sandbox/home/project",
-    history: async () => HISTORY,
-    warn: assert.fail,
-    setup: unknown,
-    ...{ session: unknown, listedSkills: unknown, contextWindow: unknown, deniedSkills: unknown },
-  };
-  const follower = new Follower(HISTORY[0].info.sessionID, daemon, host);
-  let sent;
-  for (const request of requests) await follower.inject((sent = structuredClone(request)));
-  return { of: (method) => facts.filter((fact) => fact.method === method), sent };
+  const ask = (method, params) => box.client.call(method, { session, ...params });
+  return { box, messages, session, start, ask };
 }
 
-test("a session that is met after its compaction is read from its history", async () => {
-  const [sync, ...others] = (await follow(contextAfter(HISTORY, SUMMARY))).of("session.sync");
-  assert.deepEqual(
-    [sync.compaction_key, names(sync.loaded), names(sync.present), others],
-    [SUMMARY.info.id, ["audit", "deploy", "recent"], ["recent"], []],
-  );
-  assert.match(sync.loaded[0].text, /^1\. Rule 1 of audit[^]*End of audit\.$/);
+const injectedIn = (request) =>
+  request
+    .filter(({ info }) => info.id.startsWith("msg_reprise_"))
+    .flatMap(({ parts }) => parts.map(({ text }) => text))
+    .join("\n");
+
+test("a session that is met after its compaction is read from its history", async (t) => {
+  const { start, ask } = recorded(t);
+  const text = injectedIn(await start()());
+  const copies = ["audit", "deploy", "recent"].map((it) => count(text, `End of ${it}.`));
+  assert.deepEqual(copies, [1, 1, 0]);
+  assert.deepEqual((await ask("session.get")).loaded_skills, ["audit", "deploy", "recent"]);
 });
 
-test("a new summary is one compaction, with the skills of the kept tail", async () => {
-  const after = contextAfter(HISTORY, SUMMARY);
-  const { of } = await follow(HISTORY.slice(0, 1), after, after);
+test("a new summary is one compaction, with the skills of the kept tail", async (t) => {
+  const { start, ask } = recorded(t);
+  const request = start();
+  for (const length of [1, Infinity, Infinity]) await request(length);
+  const { compactions } = await ask("session.history");
   assert.deepEqual(
-    of("session.compacted").map(({ key, kept }) => [key, names(kept)]),
-    [[SUMMARY.info.id, ["recent"]]],
+    compactions.map(({ omitted }) => labels(omitted.filter((it) => it.reason === "host_keeps"))),
+    [["skill:recent"]],
   );
 });
 
-test("the payload follows the summary, once", async () => {
-  const { sent } = await follow(contextAfter(HISTORY, SUMMARY));
-  const places = sent.flatMap(({ parts }, at) => (parts[0]?.text === "PAYLOAD" ? [at] : []));
-  assert.deepEqual(places, [sent.findIndex(({ info }) => info.id === SUMMARY.info.id) + 1]);
+test("the payload follows the summary, once", async (t) => {
+  const sent = await recorded(t).start()();
+  const places = sent.flatMap(({ info }, at) => (info.id.startsWith("msg_reprise_") ? [at] : []));
+  assert.deepEqual(places, [sent.findIndex(({ info }) => info.summary) + 1]);
+});
+
+test("field report 77: another plugin's reminder is not the user's words", async (t) => {
+  const { messages, start } = recorded(t);
+  messages[4].parts[0].text = "<system-reminder>Keep going.</system-reminder>";
+  const request = start();
+  await request(5);
+  assert.deepEqual(wordsIn({ text: injectedIn(await request()) }), ["answered: Please go on."]);
+});
+
+test("a session that the plugin of 0.2.0 has followed gets nothing twice", async (t) => {
+  const { session, start, ask } = recorded(t);
+  const request = start();
+  await request(5);
+  const before = injectedIn(await request());
+  // That plugin's bookmark has only the folder.
+  await ask("session.activity", { session: { ...session, bookmark: { data: "/opencode" } } });
+  assert.equal(injectedIn(await start()()), before);
+  assert.equal((await ask("session.get")).compactions, 1);
 });

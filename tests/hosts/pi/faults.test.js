@@ -1,6 +1,7 @@
-import { Follower } from "../../../client/hosts/pi/plugin/follower.js";
+import { Follower } from "../../../client/plugin/follower.js";
 import { Link } from "../../../client/plugin/link.js";
 import { recordingOf, testFaults } from "../faults.js";
+import { recordOver } from "./manager.js";
 
 /** The messages that pi sends for `entries`: those that the last compaction has left. */
 function contextOf(entries) {
@@ -15,28 +16,23 @@ function stepsOf(box, injected) {
   const [header, ...all] = recordingOf("pi", box);
   for (const name of ["audit", "deploy", "recent"]) box.skill(name, { root: ".pi/skills" });
   let entries = [];
-  const manager = {
-    getHeader: () => header,
-    getEntries: () => entries,
-    getBranch: () => entries,
-    buildSessionProjection: () => ({ messages: contextOf(entries) }),
+  const session = recordOver(header, () => entries, box.project);
+  const link = new Link({ host: "pi", id: header.id, directory: box.project }, box.newClient(), {
+    announce() {},
+    apologize() {},
+    warn() {},
+  });
+  const follower = new Follower(link, session);
+  const hook = async () => {
+    const injections = await follower.injectionsFor(session.requestOf(contextOf(entries)));
+    injected.push(injections.map(({ text }) => text).join("\n"));
   };
-  const link = new Link(
-    { host: "pi", id: header.id, directory: box.project },
-    box.newClient({ timeout: 250, payloadTimeout: 2000 }),
-    { announce() {}, apologize() {}, warn() {} },
-  );
-  const follower = new Follower(link, manager, box.project);
   return all.flatMap(({ message }, at) => {
     if (message?.role !== "assistant") return [];
-    return async () => {
-      entries = all.slice(0, at);
-      follower.countUsage();
-      const request = await follower.inject(contextOf(entries));
-      injected.push(JSON.stringify(request.filter(({ role }) => role === "custom")));
-    };
+    const record = () => (entries = all.slice(0, at));
+    return Object.assign(() => (record(), hook()), { record, hook });
   });
 }
 
 // The last request is made again, since only a request can bring what the one before it lacked.
-testFaults("pi", { stepsOf, countsCopies: false, repeatsLast: true });
+testFaults("pi", { stepsOf, countsCopies: false, repeatsLast: true, lastSteps: 1 });

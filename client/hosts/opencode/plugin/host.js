@@ -1,6 +1,6 @@
 // What the plugin asks of OpenCode. No question throws or waits long; the answer is then undefined.
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { folderVariables } from "../../../plugin/environment.js";
 import { APOLOGY } from "../../../plugin/link.js";
 
@@ -25,6 +25,10 @@ const SWITCHES = {
 };
 
 export class Host {
+  startedAt = Date.now();
+  /** @type {boolean | undefined} Whether it has the hook that transforms a request, once known. */
+  showsRequests;
+
   #client;
   #announces;
   /** @type {Map<string, number> | undefined} */
@@ -50,25 +54,18 @@ export class Host {
   }
 
   /**
-   * Every message, oldest first, from before any compaction too.
+   * The messages, oldest first, from before any compaction too.
    * @param {string} id
+   * @param {number} [limit] Only so many of the latest.
    */
-  history(id) {
-    return this.#ask(() => this.#client.session.messages({ path: { id } }));
+  history(id, limit) {
+    return this.#ask(() => this.#client.session.messages({ path: { id }, query: { limit } }));
   }
 
-  /**
-   * @param {string} id
-   * @param {string} messageID
-   */
-  message(id, messageID) {
-    return this.#ask(() => this.#client.session.message({ path: { id, messageID } }));
-  }
-
-  /** Where OpenCode keeps its sessions, which recall reads. */
-  get archive() {
+  /** The database that recall reads, or the folder that has it. */
+  get database() {
     const data = process.env.XDG_DATA_HOME || join(homedir(), ".local/share");
-    return { data: join(data, "opencode"), database: process.env.OPENCODE_DB };
+    return resolve(data, "opencode", process.env.OPENCODE_DB ?? "");
   }
 
   /**

@@ -1,6 +1,5 @@
 // Reads and extends OpenCode's list of messages. No I/O.
 import { placesOf } from "../../../plugin/places.js";
-import { commandIn, tagOf } from "./sightings.js";
 
 /** @import { Message, Part, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Injection } from "../../../js/protocol.js" */
@@ -16,6 +15,9 @@ export const OWN_ID = "msg_reprise_";
 function newest(messages) {
   return [...messages].sort((a, b) => a.info.time.created - b.info.time.created).at(-1);
 }
+
+/** @param {Entry} message */
+export const isSummary = ({ info }) => info.role === "assistant" && info.summary === true;
 
 /**
  * The summary that the context starts from. One that failed or is unfinished does not count.
@@ -51,17 +53,6 @@ export function isPrompt(parts) {
 }
 
 /**
- * The start of what a person typed, which is enough to suggest skills by.
- * @param {Part[]} parts
- */
-export function promptText(parts) {
-  const typed = parts.map((part) =>
-    part.type === "text" && !part.synthetic && !commandIn(part) ? part.text : "",
-  );
-  return typed.join("\n").slice(0, 20_000);
-}
-
-/**
  * The last thing that a person sent.
  * @param {Entry[]} messages
  */
@@ -89,28 +80,6 @@ export function contextAfter(history, summary) {
   const marker = request?.parts.find((part) => part.type === "compaction");
   const tail = history.findIndex(({ info }) => info.id === marker?.tail_start_id);
   return history.slice(tail >= 0 ? tail : history.indexOf(summary));
-}
-
-/**
- * When the last message before `prompt` was finished, or 0 if there is none.
- * @param {Entry[]} messages
- * @param {UserMessage} prompt
- */
-export function timeBefore(messages, prompt) {
-  const earlier = messages.filter(({ info }) => info.time.created < prompt.time.created);
-  const time = newest(earlier)?.info.time;
-  return (time && "completed" in time ? time.completed : undefined) ?? time?.created ?? 0;
-}
-
-/**
- * The session that the earlier prompts of a fork were sent in, while it has had just one of its own.
- * @param {Entry[]} history
- * @param {string} id
- */
-export function sourceOfFork(history, id) {
-  const senders = history.flatMap(({ parts }) => parts.flatMap((it) => tagOf(it).session ?? []));
-  if (senders.at(-1) === id) senders.pop();
-  return senders.at(-1) === id ? undefined : senders.at(-1);
 }
 
 /**

@@ -1,8 +1,7 @@
 // What the extension learns of pi's set-up, and how it reaches pi's screen.
-import { open } from "node:fs/promises";
 import { folderVariables } from "../../../plugin/environment.js";
 import { APOLOGY } from "../../../plugin/link.js";
-import { isLone } from "./findings.js";
+import { isLone } from "./content.js";
 import { TOOL_PREFIX } from "./tools.js";
 
 /** @import { ExtensionAPI, ExtensionContext, Skill } from "@earendil-works/pi-coding-agent" */
@@ -76,7 +75,7 @@ function compactsAt(pi, { provider, id, contextWindow }) {
  * @returns {Partial<SessionRef>}
  */
 export function describe(pi, context) {
-  const { model, sessionManager } = context;
+  const { model } = context;
   const recall = `${TOOL_PREFIX}recall`;
   return {
     model: model && `${model.provider}/${model.id}`,
@@ -84,7 +83,6 @@ export function describe(pi, context) {
     compacts_at: model && compactsAt(pi, model),
     trusted: context.isProjectTrusted(),
     recall_tool: pi.getActiveTools().includes(recall) ? recall : "",
-    bookmark: { transcript: sessionManager.getSessionFile() },
   };
 }
 
@@ -98,21 +96,4 @@ export function describeSkills(skills) {
     listed_skills: skills.map(({ name }) => name),
     setup: { variables: folderVariables(), folders: unusual.map(({ baseDir }) => baseDir) },
   };
-}
-
-/**
- * The id in the header of a session's file, if that can be read.
- * @param {string} file
- * @returns {Promise<string | undefined>}
- */
-export async function sessionIdIn(file) {
-  const handle = await open(file).catch(() => undefined);
-  try {
-    const start = (await handle?.read())?.buffer.toString() ?? "";
-    return JSON.parse(start.slice(0, start.indexOf("\n"))).id;
-  } catch {
-    return undefined;
-  } finally {
-    await handle?.close();
-  }
 }

@@ -1,10 +1,12 @@
 // Remembers where a prompt came from, which pi tells only before it expands and stores the prompt.
+import { wordsThatReached } from "../../../plugin/sent.js";
 import { textOf } from "./messages.js";
 
 /** @import { InputEvent, SlashCommandInfo } from "@earendil-works/pi-coding-agent" */
 /** @import { Message } from "./messages.js" */
 /**
  * @typedef {object} Tag What the extension notes on a prompt. pi stores it, and a fork copies it.
+ *   Even an empty one shows that the extension has seen the requests of that turn.
  * @property {true} [synthetic] An extension has sent it.
  * @property {string} [template] It is the prompt template of this name, filled in.
  * @property {string} [file] The template's.
@@ -13,20 +15,9 @@ import { textOf } from "./messages.js";
 
 /**
  * @param {Message} message
- * @returns {Tag}
+ * @returns {Tag | undefined}
  */
-export const tagOf = (message) => Reflect.get(message, "reprise") ?? {};
-
-/**
- * Those of the `typed` words that have reached `text`. Another extension may have removed some.
- * @param {string} typed
- * @param {string} text
- */
-export function wordsThatReached(typed, text) {
-  if (text.includes(typed)) return typed;
-  const words = typed.split(/\s+/).filter((word) => text.includes(word.replace(/["']/g, "")));
-  return words.join(" ");
-}
+export const tagOf = (message) => Reflect.get(message, "reprise");
 
 export class Inputs {
   /** @type {InputEvent[]} Those that have not become a message yet, oldest first. */
@@ -39,17 +30,17 @@ export class Inputs {
   }
 
   /**
-   * Nothing for a prompt that the user typed as it stands.
+   * Empty for a prompt that the user typed as it stands.
    * @param {Message} prompt
    * @param {() => SlashCommandInfo[]} commands
-   * @returns {Tag | undefined}
+   * @returns {Tag}
    */
   tagFor(prompt, commands) {
     const text = textOf(prompt);
     const input = this.#take(text);
-    if (!input) return undefined;
-    /** @type {Tag | undefined} */
-    const origin = input.source === "extension" ? { synthetic: true } : undefined;
+    if (!input) return {};
+    /** @type {Tag} */
+    const origin = input.source === "extension" ? { synthetic: true } : {};
     const [, name, typed = ""] = /^\/(\S+)(?:\s+([^]*))?$/.exec(input.text) ?? [];
     if (!name || text.startsWith(`/${name}`)) return origin;
     const template = commands().find((it) => it.source === "prompt" && it.name === name);

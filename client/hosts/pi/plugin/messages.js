@@ -5,7 +5,7 @@ import { placesOf } from "../../../plugin/places.js";
 /** @import { Injection } from "../../../js/protocol.js" */
 /** @typedef {ContextEvent["messages"][number]} Message */
 
-const OWN_TYPE = "reprise";
+export const OWN_TYPE = "reprise";
 
 /**
  * A message has no id, so it is known by its time. A fork and other extensions keep that.

@@ -2,10 +2,12 @@
 // pi loads an extension anew for each session, and shows what a handler throws but goes on.
 import { Client } from "../../../js/client.js";
 import { clientSettings, daemonProgram, isTurnedOff } from "../../../plugin/environment.js";
+import { Follower } from "../../../plugin/follower.js";
 import { Link } from "../../../plugin/link.js";
-import { Follower } from "./follower.js";
-import { describe, identify, screenOf } from "./host.js";
+import { describe, describeSkills, identify, screenOf } from "./host.js";
 import { Inputs } from "./inputs.js";
+import { spliced } from "./messages.js";
+import { SessionRecord } from "./record.js";
 import { registerTools } from "./tools.js";
 
 /** @import { ExtensionAPI } from "@earendil-works/pi-coding-agent" */
@@ -23,25 +25,26 @@ export default function reprise(pi) {
     const link = new Link(identify(context), daemon, screenOf(context.ui, announce));
     // Not while pi loads the extension: a second copy of this file would then stop it.
     registerTools(pi, daemon, link);
-    follow(pi, new Follower(link, context.sessionManager, context.cwd));
+    const append = pi.appendEntry.bind(pi);
+    follow(pi, link, new SessionRecord(context.sessionManager, context.cwd, append));
   });
 }
 
 /**
  * @param {ExtensionAPI} pi
- * @param {Follower} follower
+ * @param {Link} link
+ * @param {SessionRecord} record
  */
-function follow(pi, follower) {
-  const { link } = follower;
+function follow(pi, link, record) {
+  const follower = new Follower(link, record);
   const inputs = new Inputs();
   let isRunning = false;
-  /** No request has followed the last compaction yet. */
-  let isCompacted = false;
 
   pi.on("input", (input) => void inputs.add(input));
 
-  pi.on("before_agent_start", ({ systemPromptOptions }) => {
-    follower.noteSkills(systemPromptOptions.skills);
+  pi.on("before_agent_start", ({ systemPromptOptions: { skills } }) => {
+    Object.assign(link.ref, describeSkills(skills));
+    record.noteSkills(skills);
     isRunning = true;
   });
 
@@ -52,38 +55,27 @@ function follow(pi, follower) {
 
   // This comes after every `context` handler, so it has the messages as those have left them.
   pi.on("context_with_system", async ({ messages }, context) => {
-    isCompacted = false;
     Object.assign(link.ref, describe(pi, context));
-    return { messages: await follower.inject(messages) };
+    const injections = await follower.injectionsFor(record.requestOf(messages));
+    return { messages: spliced(messages, injections) };
   });
-
-  pi.on("turn_end", () => follower.countUsage());
 
   pi.on("agent_settled", async () => {
     isRunning = false;
-    void link.tellActivity({ turn_ended: Date.now() });
-    if (isCompacted) await follower.followCompaction();
+    await follower.report([{ type: "turn_ended" }]);
   });
 
-  pi.on("session_before_compact", (_, context) => {
+  pi.on("session_before_compact", async (_, context) => {
     Object.assign(link.ref, describe(pi, context));
-    follower.compacting();
+    await follower.report([{ type: "compaction_began" }]);
   });
 
-  pi.on("session_compact_failed", ({ errorMessage }) => {
-    void link.tell("session.compaction_failed", { reason: errorMessage ?? "it was cancelled" });
+  pi.on("session_compact_failed", async ({ errorMessage: reason = "it was cancelled" }) => {
+    await follower.report([{ type: "compaction_failed", reason }]);
   });
 
-  // The event's entry is the first with the same summary, so the record is read instead.
+  // Outside a run, the next request may be a long way off.
   pi.on("session_compact", async () => {
-    follower.countUsage();
-    // In a run, the next request shows best what has been kept.
-    isCompacted = isRunning;
-    if (!isRunning) await follower.followCompaction();
-  });
-
-  pi.on("session_shutdown", async () => {
-    follower.countUsage();
-    await link.settled();
+    if (!isRunning) await follower.report([], "nothing");
   });
 }

@@ -1,0 +1,86 @@
+// OpenCode's database, which is opened for reading only.
+// plugin/record.js and plugin/content.js make the same events of a running OpenCode's messages.
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <sqlite3.h>
+
+#include "base/os/environment.hpp"
+#include "client/hosts/opencode/host.hpp"
+#include "client/hosts/opencode/reader.hpp"
+#include "client/transcript/rows.hpp"
+
+namespace reprise::hosts::opencode {
+namespace {
+
+using Connection = std::unique_ptr<sqlite3, decltype(&sqlite3_close)>;
+
+/// One that cannot be prepared has no rows.
+class Query {
+ public:
+  Query(const Connection& db, const char* sql, const std::string& argument) {
+    sqlite3_stmt* prepared = nullptr;
+    sqlite3_prepare_v2(db.get(), sql, -1, &prepared, nullptr);
+    statement_.reset(prepared);
+    sqlite3_bind_text(prepared, 1, argument.c_str(), -1, nullptr);
+  }
+
+  bool next() { return sqlite3_step(statement_.get()) == SQLITE_ROW; }
+
+  [[nodiscard]] std::string text(int column) const {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column));
+    return std::string(std::string_view(data, size));
+  }
+
+ private:
+  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_{nullptr, sqlite3_finalize};
+};
+
+/// With no `session`, the latest that is not a subagent's.
+bool read_database(const fs::path& file, const std::string& session, EventSink& sink) {
+  sqlite3* opened = nullptr;
+  sqlite3_open_v2(file.c_str(), &opened, SQLITE_OPEN_READONLY, nullptr);
+  const Connection db(opened, sqlite3_close);
+  constexpr int patience_ms = 1000;
+  sqlite3_busy_timeout(db.get(), patience_ms);
+
+  Query found(db,
+              "SELECT id, directory FROM session WHERE id = ?1 OR ?1 = '' AND parent_id IS NULL"
+              " ORDER BY time_updated DESC",
+              session);
+  if (!found.next()) return false;
+  const std::string id = found.text(0);
+  sink.add({event::SessionDescribed{found.text(1)}});
+
+  MessageReader reader(sink);
+  Query messages(db, "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id",
+                 id);
+  while (messages.next()) {
+    Message message{messages.text(0), parse_row(messages.text(1))};
+    Query parts(db, "SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.id);
+    while (parts.next()) message.parts.push_back({parts.text(0), parts.text(1)});
+    reader.read(message);
+  }
+  return true;
+}
+
+bool recognizes(std::string_view start) {
+  return start.starts_with("SQLite format 3");
+}
+
+/// The plugin may name only the folder, where each release channel has a database of its own.
+bool read(const RecordFile& record, EventSink& sink) {
+  const fs::path place = record.path.empty() ? data_home() / "opencode" : record.path;
+  const std::vector<fs::path> databases =
+      record.files.size(place) ? std::vector{place} : record.files.list(place, ".db");
+  return std::ranges::any_of(
+      databases, [&](const fs::path& file) { return read_database(file, record.session, sink); });
+}
+
+}  // namespace
+
+constexpr RecordFormat format{"opencode", recognizes, read};
+
+}  // namespace reprise::hosts::opencode

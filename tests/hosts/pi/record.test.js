@@ -1,0 +1,151 @@
+// pi's record as the source of all that Reprise knows: after an outage, an upgrade, and in `audit`.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { count, Sandbox } from "../../support/sandbox.js";
+import { wordsIn } from "../../support/words.js";
+import { recordingOf } from "../faults.js";
+import { assertHolds } from "../requests.js";
+import { compacted } from "../thread.js";
+import { assertReadAlike } from "../two-readers.js";
+import { Pi } from "./driver.js";
+import host from "./host.js";
+import { recordOver } from "./manager.js";
+import { rewriting } from "./ways.js";
+
+const FAILURE = "echo error: NO_SUCH_$((6 * 7)) >&2; exit 3";
+
+const writeRows = (box, rows) =>
+  box.write("session.jsonl", rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+
+async function assertFileReadAlike(box, file) {
+  const [header, ...entries] = readFileSync(file, "utf8").trimEnd().split("\n").map(JSON.parse);
+  const { rows } = await recordOver(header, () => entries, box.project).read();
+  return assertReadAlike(box, file, rows);
+}
+
+test("both readers make the same events of the recorded session", async (t) => {
+  const box = new Sandbox(t);
+  const types = await assertFileReadAlike(box, writeRows(box, recordingOf("pi", box)));
+  assert.ok(types.includes("compaction_ended"));
+});
+
+test("both readers make the same events of all that pi can record", async (t) => {
+  const agent = new Pi(t);
+  agent.box.skill("review", { root: agent.skillRoot });
+  agent.box.write(".pi/prompts/mend.md", "Mend issue $1.");
+  await agent.configure(host.settings);
+  await agent.run(agent.cli, "-p", "@.pi/prompts/mend.md", "Read it");
+  agent.sessionFile = JSON.parse(await agent.box.reprise("show", "--json")).bookmark.transcript;
+  await agent.say([host.work(agent), agent.shell(FAILURE)], { prompt: "/mend 7" });
+  await agent.say([], { prompt: "Left behind" });
+  await agent.rewind();
+  await agent.say([{ status: 400, error: { message: "No" } }], { prompt: "/skill:review it" });
+  await agent.runByHand("echo by hand");
+  await agent.say([host.tool("use_skill", { skill: "review" }), agent.subagent([])]);
+  await compacted(agent);
+  const types = await assertFileReadAlike(agent.box, agent.sessionFile);
+  assert.equal(
+    types.join(" "),
+    "attachment compaction_ended instructions mark model_message subagent_changed todos_changed " +
+      "tool_call tool_result turn_ended usage user_decision user_message",
+  );
+});
+
+test("`audit` reads the format without ids, and counts a row of an unknown kind", async (t) => {
+  const box = new Sandbox(t);
+  const said = (content, timestamp) => ({
+    type: "message",
+    message: { role: "user", content, timestamp },
+  });
+  const file = writeRows(box, [
+    { type: "session", id: "s", cwd: box.project },
+    said("Use tabs.", 1),
+    { type: "novelty" },
+    said("This one is kept.", 2),
+    { type: "compaction", summary: "So far.", firstKeptEntryIndex: 3 },
+  ]);
+  const printed = await box.reprise("audit", file);
+  assert.match(printed, /Use tabs\./);
+  assert.match(printed, /novelty/);
+  assert.doesNotMatch(printed, /This one is kept/);
+});
+
+test("field report 55: a skill's reference file that is read after a `cd` comes back", async (t) => {
+  const agent = new Pi(t);
+  agent.box.skill("audit", { root: agent.skillRoot });
+  const notes = "Count the ledger twice, and then have it counted by someone else.";
+  agent.box.write(join(agent.skillRoot, "audit/notes.md"), `${notes}\n`);
+  await agent.configure();
+  await agent.say([agent.loadSkill("audit"), agent.shell("cd .pi/skills/audit && cat notes.md")]);
+  assert.equal(count((await compacted(agent)).text, notes), 1);
+});
+
+for (const restarts of [false, true]) {
+  const how = restarts ? "in a later run of pi" : "in the same run";
+  test(`field report 62: all that was done with no daemon returns ${how}`, async (t) => {
+    const agent = new Pi(t, { REPRISE_AUTOSTART: "0" });
+    const { box } = agent;
+    const startDaemon = () => box.newClient({ autostart: true }).call("daemon.info");
+    agent.extension("scrub", rewriting(`(text) => text.replaceAll("Lovelace", "someone")`));
+    agent.extension(
+      "summary",
+      `pi.on("session_before_compact", ({ preparation: { firstKeptEntryId, tokensBefore } }) =>
+        ({ compaction: { summary: "Signed in with API_KEY=hunter2secret", firstKeptEntryId, tokensBefore } }));`,
+    );
+    await agent.configure();
+    await startDaemon();
+    await agent.say([], { prompt: "Begin" });
+    await box.killDaemon();
+
+    await agent.say([], { prompt: "pin: Leave the schema alone." });
+    await agent.say([agent.shell("echo Love''lace >&2; exit 4")], { prompt: "Ask Lovelace" });
+    await agent.say([agent.shell(FAILURE), agent.filler(), agent.full()], { prompt: "Build it" });
+    const spool = box.spooled().map((name) => readFileSync(join(box.paths.spool, name), "utf8"));
+    assert.notDeepEqual(spool, []);
+    assert.doesNotMatch(spool.join(), /hunter2|schema alone|NO_SUCH|lace\b|Build it/);
+
+    if (restarts) await agent.restart();
+    await startDaemon();
+    const [{ text }] = await agent.say();
+    for (const part of ["Leave the schema alone.", "error: NO_SUCH_42", "Build it"])
+      assert.equal(count(text, part), 1, part);
+    assert.equal(count(text, "Ask someone"), restarts ? 0 : 1);
+    assert.doesNotMatch(text + box.storedBytes(), /Lovelace/);
+    assert.doesNotMatch(await box.reprise("recall", "Ask"), /Lovelace/);
+    const { compactions } = JSON.parse(await box.reprise("history", "--json"));
+    assert.deepEqual(
+      compactions.map(({ summary }) => summary),
+      ["Signed in with API_KEY=***"],
+    );
+  });
+}
+
+test("a session that the extension of 0.2.0 has followed gets nothing twice", async (t) => {
+  const agent = new Pi(t);
+  const { box } = agent;
+  const body = box.skill("audit", { root: agent.skillRoot });
+  box.skill("foreign", { root: ".claude/skills" });
+  await agent.configure();
+  await agent.say([agent.loadSkill("audit"), agent.shell(FAILURE)], { prompt: "Begin" });
+  const before = await compacted(agent);
+  await agent.restart();
+  // That extension's bookmark has only the file.
+  const session = { host: "pi", id: agent.sessionId, bookmark: { transcript: agent.sessionFile } };
+  await box.client.call("session.activity", { session });
+
+  const [resumed] = await agent.say([], { prompt: "Once more" });
+  assert.deepEqual(resumed.messages.slice(0, before.messages.length), before.messages);
+  assertHolds(resumed, body);
+  const after = await compacted(agent, "Last");
+  assertHolds(after, body);
+  assert.equal(count(after.text, "error: NO_SUCH_42"), 1);
+  assert.deepEqual(wordsIn(after), [
+    "answered: Begin",
+    "answered: Go on",
+    "answered: Once more",
+    "current: Last",
+  ]);
+  assert.equal(JSON.parse(await box.reprise("show", "--json")).compactions, 2);
+});
