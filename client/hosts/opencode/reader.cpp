@@ -29,7 +29,8 @@ Request request_of(const json::value& tokens) {
 
 void MessageReader::read(const Message& message) {
   const std::string_view role = text_of(member(message.info, "role"));
-  time_ = count_of(member(message.info, "time", "created"));
+  const std::int64_t* created = member(message.info, "time", "created").if_int64();
+  time_ = created != nullptr ? *created : 0;
   messages_.emplace_back(message.id, Events());
   if (role == "user") {
     read_prompt(message);

@@ -1,4 +1,4 @@
-// OpenCode's database, which is opened for reading only.
+// OpenCode's database, which is opened for reading only, or what `opencode export` has printed.
 // plugin/record.js and plugin/content.js make the same events of a running OpenCode's messages.
 #include <algorithm>
 #include <memory>
@@ -66,8 +66,25 @@ bool read_database(const fs::path& file, const std::string& session, EventSink& 
   return true;
 }
 
+bool read_export(const RecordFile& record, EventSink& sink) {
+  constexpr std::size_t largest = std::size_t{1} << 30U;
+  const json::value session = parse_row(record.files.read(record.path, largest).value_or(""));
+  if (!member(session, "messages").is_array()) return false;
+  sink.add({event::SessionDescribed{optional_text(member(session, "info", "directory"))}});
+  MessageReader reader(sink);
+  for (const json::value& each : elements_of(member(session, "messages"))) {
+    Message message{std::string(text_of(member(each, "info", "id"))), member(each, "info")};
+    for (const json::value& part : elements_of(member(each, "parts")))
+      message.parts.push_back({std::string(text_of(member(part, "id"))), serialize_json(part)});
+    reader.read(message);
+  }
+  return true;
+}
+
 bool recognizes(std::string_view start) {
-  return start.starts_with("SQLite format 3");
+  std::string head(start.substr(0, start.find("ses_")));
+  std::erase_if(head, [](char each) { return each == ' ' || each == '\n' || each == '\r'; });
+  return start.starts_with("SQLite format 3") || head == R"({"info":{"id":")";
 }
 
 /// The plugin may name only the folder, where each release channel has a database of its own.
@@ -75,8 +92,11 @@ bool read(const RecordFile& record, EventSink& sink) {
   const fs::path place = record.path.empty() ? data_home() / "opencode" : record.path;
   const std::vector<fs::path> databases =
       record.files.size(place) ? std::vector{place} : record.files.list(place, ".db");
-  return std::ranges::any_of(
-      databases, [&](const fs::path& file) { return read_database(file, record.session, sink); });
+  const auto has_session = [&](const fs::path& file) {
+    return read_database(file, record.session, sink);
+  };
+  return std::ranges::any_of(databases, has_session) ||
+         (record.session.empty() && read_export(record, sink));
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // The plugin on messages that record.js took from the real OpenCode, with the real daemon.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { rowsOf } from "../../../client/hosts/opencode/plugin/record.js";
 import { count, labels, Sandbox } from "../../support/sandbox.js";
 import { wordsIn } from "../../support/words.js";
 import { recordingOf } from "../faults.js";
+import { assertReadAlike } from "../two-readers.js";
 import { requestsOver } from "./played.js";
 
 /** `request(n)` is the one that follows the first `n` messages, by a plugin that `start` loads. */
@@ -26,6 +28,13 @@ const injectedIn = (request) =>
     .filter(({ info }) => info.id.startsWith("msg_reprise_"))
     .flatMap(({ parts }) => parts.map(({ text }) => text))
     .join("\n");
+
+test("both readers make the same events of the recorded session", async (t) => {
+  const { box, messages, session } = recorded(t);
+  const exported = { info: { id: session.id, directory: box.project }, messages };
+  const file = box.write("export.json", JSON.stringify(exported, null, 2));
+  assert.ok((await assertReadAlike(box, file, rowsOf(messages))).includes("compaction_ended"));
+});
 
 test("a session that is met after its compaction is read from its history", async (t) => {
   const { start, ask } = recorded(t);

@@ -8,7 +8,7 @@ import { eventually } from "../../support/sandbox.js";
 import { wordsIn } from "../../support/words.js";
 import { compacted } from "../thread.js";
 import { assertReadAlike } from "../two-readers.js";
-import { useSkill } from "./driver.js";
+import { OPENCODE, useSkill } from "./driver.js";
 import host from "./host.js";
 import { OpenCodeSession } from "./session.js";
 
@@ -76,4 +76,6 @@ test("both readers make the same events of all that OpenCode can record", async 
     "attachment compaction_ended instructions mark model_message subagent_changed " +
       "tool_call tool_result turn_ended usage user_decision user_message",
   );
+  const { stdout } = await box.run(OPENCODE, ["export", agent.sessionId]);
+  await assertReadAlike(box, box.write("../export.json", stdout), rows);
 });
