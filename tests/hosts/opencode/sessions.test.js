@@ -121,9 +121,10 @@ describe("children, forks, reverts and deletes in Superpowers mode", () => {
     assert.match(first.text, /changed since they were loaded: edited\./);
 
     rmSync(join(oc.box.project, ".agents/skills/edited"), { recursive: true });
-    const [forked] = await oc.say((await oc.api("POST", `/session/${id}/fork`, {})).id);
-    assertHolds(forked, edited);
-    assert.match(forked.text, /no longer usable: edited\./);
+    const { id: fork } = await oc.api("POST", `/session/${id}/fork`, {});
+    const forked = await oc.say(fork, [...FILLER, FULL]);
+    for (const request of [forked[0], forked.at(-1)]) assertHolds(request, edited);
+    assert.match(forked.at(-1).text, /no longer usable: edited\./);
   });
 
   test("a session that the daemon has forgotten is rebuilt from its history", async () => {
@@ -174,8 +175,9 @@ test("field report 20: OpenCode goes on with no daemon at all, and no event is l
   assert.match(requests[1].messages.at(-1).content, /Reprise: no daemon is running/);
   assert.equal(oc.box.daemonPid, undefined);
 
-  assert.deepEqual((await oc.ask("session.get", id)).loaded_skills, ["alpha"]);
+  await oc.box.client.call("daemon.info");
   assertHolds((await oc.say(id))[0], alpha);
+  assert.deepEqual((await oc.ask("session.get", id)).loaded_skills, ["alpha"]);
 });
 
 test("field report 5: a plugin that is loaded twice injects once", async (t) => {
