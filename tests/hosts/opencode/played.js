@@ -18,7 +18,7 @@ export function requestsOver(box, id, historyNow) {
     const summary = lastSummary(historyNow());
     const request = structuredClone(summary ? contextAfter(historyNow(), summary) : historyNow());
     await session.transform(request);
-    session.requestSent();
+    session.requestSent("build");
     await session.link.settled();
     return request;
   };

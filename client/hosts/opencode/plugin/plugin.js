@@ -45,6 +45,8 @@ export const ReprisePlugin = async (input) => {
         return sessionOf(event.properties.sessionID).compacted();
       case "session.idle":
         return sessions.get(event.properties.sessionID)?.turnEnded();
+      case "message.part.updated":
+        return sessions.get(event.properties.part.sessionID)?.partUpdated(event.properties.part);
       case "session.deleted":
         await sessionOf(event.properties.info.id).delete();
         return sessions.delete(event.properties.info.id);
@@ -73,7 +75,7 @@ export const ReprisePlugin = async (input) => {
     async "chat.params"({ sessionID, agent }) {
       if (agent === "title") return;
       host.showsRequests ??= false;
-      sessionOf(sessionID).requestSent();
+      sessionOf(sessionID).requestSent(agent);
     },
 
     async "experimental.session.compacting"({ sessionID }, { context }) {

@@ -30,17 +30,17 @@ const textsIn = (parts) => parts.flatMap((it) => (it.type === "text" && it.text)
 
 /**
  * @param {Part} part
- * @param {Message} info
+ * @param {boolean} auxiliary Whether it is the summarizer's.
  * @returns {SessionEvent[]}
  */
-function usageIn(part, info) {
+export function usageIn(part, auxiliary) {
   if (part.type !== "step-finish") return [];
   const { input, output, reasoning, cache } = part.tokens;
   const request = {
     input_tokens: input + cache.read + cache.write,
     output_tokens: output + reasoning,
     cached_tokens: cache.read,
-    auxiliary: info.summary === true,
+    auxiliary,
   };
   const isEmpty = request.input_tokens + request.output_tokens === 0;
   return isEmpty ? [] : [{ type: "usage", id: part.id, request }];
@@ -109,7 +109,7 @@ export function rowsOf(history) {
       at: info.time.created,
       opening: [],
       content: contentOf(message),
-      closing: parts.flatMap((part) => usageIn(part, info)),
+      closing: parts.flatMap((part) => usageIn(part, info.summary === true)),
       isInContext: context.has(message),
       // A plugin that changes a tool's result does so before OpenCode stores it.
       wasSent: info.role === "assistant" ? "as_stored" : "unknown",

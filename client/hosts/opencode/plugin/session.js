@@ -4,7 +4,7 @@ import { Link } from "../../../plugin/link.js";
 import { isWords } from "../../../plugin/sent.js";
 import { contentOf } from "./content.js";
 import { lastTurn, splice, syntheticPart } from "./messages.js";
-import { contentByRow, requestOf, SessionRecord } from "./record.js";
+import { contentByRow, requestOf, SessionRecord, usageIn } from "./record.js";
 
 /** @import { Part, UserMessage } from "@opencode-ai/sdk" */
 /** @import { Client } from "../../../js/client.js" */
@@ -22,6 +22,8 @@ export class Session {
   #isSummarizing = false;
   /** @type {Entry[]} The request on its way, which the user's other plugins may still change. */
   #outgoing = [];
+  /** @type {string | undefined} Of the last model request. Until one, parts are a fork's copies. */
+  #agent;
 
   /**
    * @param {string} id
@@ -54,11 +56,26 @@ export class Session {
     }
   }
 
-  /** The request is final now, so its prompts are as the model gets them. */
-  requestSent() {
+  /**
+   * The request is final now, so its prompts are as the model gets them.
+   * @param {string} agent
+   */
+  requestSent(agent) {
+    this.#agent = agent;
     this.#isSummarizing = false;
     void this.#follower.settle(contentByRow(this.#outgoing));
     this.#outgoing = [];
+  }
+
+  /**
+   * Reports a request's figures at once, since OpenCode may exit before its record is read again.
+   * @param {Part} part
+   */
+  partUpdated(part) {
+    const usage = this.#agent ? usageIn(part, this.#agent === "compaction") : [];
+    const events = usage.map((event) => ({ ...event, from_hook: true }));
+    if (events.length > 0)
+      void this.link.inOrder(() => this.link.report("session.events", { events }));
   }
 
   turnEnded() {
