@@ -63,7 +63,7 @@ void read_content(const json::value& row, StartedCalls& started, Events& out) {
   if (type == "system.notification") read_notification(data, out);
 }
 
-/// The user's answer to a question, to a form or to a plan.
+/// The user's answer to a form or to a plan. That to a plain question is in its call's result.
 void read_response(const json::value& data, Events& out) {
   const json::value& response = member(data, "response");
   event::UserDecision said{.call = optional_text(member(data, "toolCallId"))};
@@ -75,14 +75,17 @@ void read_response(const json::value& data, Events& out) {
   } else if (const json::value& form = member(response, "content"); form.is_object()) {
     said.question = text_in(response, "message");
     said.text = serialize_json(form);
-  } else {
-    said.question = text_in(response, "question");
-    said.text = text_in(response, "answer");
   }
   if (!is_blank(said.text)) out.push_back({std::move(said)});
 }
 
 void read_decision(std::string_view type, const json::value& data, Events& out) {
+  if (const json::value& asked = member(data, "toolTelemetry", "restrictedProperties");
+      member(asked, "question").is_string() &&
+      member(data, "toolTelemetry", "properties", "outcome") == "answered") {
+    out.push_back({event::UserDecision{.text = text_in(asked, "answer"),
+                                       .question = text_in(asked, "question")}});
+  }
   if (type == "human_response.recorded" && member(data, "actor") != "host_automation")
     read_response(data, out);
   if (const auto command = optional_text(member(data, "arguments", "command"));
@@ -141,8 +144,8 @@ void TranscriptReader::read_own(const json::value& row, std::int64_t start, Even
     out.push_back({std::move(skill)});
     return;
   }
-  read_content(row, state.started, out);
   read_decision(type, data, out);
+  read_content(row, state.started, out);
   read_turn(row, out);
   read_session(row, start, out);
 }

@@ -214,3 +214,20 @@ test("`copilot -p` has its replay, live and with --continue", async (t) => {
     assertOnce(agent.model.requests.at(-1), PIN);
   }
 });
+
+test("an answer and a refusal are the user's, and every row is of a known kind", async (t) => {
+  const { agent, box, json } = await setUp(t);
+  agent.answer = "In the ledger.";
+  await agent.say([{ tool: "ask_user", args: { question: "Where shall the records live?" } }]);
+  agent.refusal = "Leave the attic alone.";
+  await agent.call("session.permissions.setApproveAll", { enabled: false });
+  await agent.say([agent.shell("touch made")]);
+  await agent.restart();
+  const file = join(agent.configFolder, "session-state", agent.sessionId, "events.jsonl");
+  for (const word of ["ledger", "attic"])
+    assert.match(await box.reprise("recall", word), /the user/);
+  const replay = await box.reprise("preview");
+  assert.match(replay, /Leave the attic alone/);
+  assert.doesNotMatch(replay, /touch made/);
+  assert.deepEqual((await json("audit", file)).skipped, []);
+});

@@ -16,6 +16,10 @@ export class Copilot extends Driver {
   skillRoot = ".github/skills";
   /** What Copilot has told its user interface, as `{type, data}`. */
   events = [];
+  /** If it is set before the start, the user is there to be asked, and gives this answer. */
+  answer;
+  /** The reason with which that user refuses each permission. */
+  refusal;
   #connection;
 
   constructor(t, env) {
@@ -66,6 +70,8 @@ export class Copilot extends Driver {
       },
       streaming: true,
       enableConfigDiscovery: true,
+      requestUserInput: Boolean(this.answer),
+      ...(this.answer && { requestPermission: true }),
     });
     this.sessionId = sessionId;
     await this.call("session.permissions.setApproveAll", { enabled: true });
@@ -74,7 +80,18 @@ export class Copilot extends Driver {
   async start() {
     this.launch(this.program, ["--headless", "--stdio", "--no-auto-login"]);
     this.#connection = createMessageConnection(this.process.stdout, this.process.stdin);
-    this.#connection.onNotification("session.event", ({ event }) => this.events.push(event));
+    this.#connection.onNotification("session.event", ({ event }) => {
+      this.events.push(event);
+      if (event.type !== "permission.requested" || !this.refusal) return;
+      this.call("session.permissions.handlePendingPermissionRequest", {
+        requestId: event.data.requestId,
+        result: { kind: "reject", feedback: this.refusal },
+      });
+    });
+    this.#connection.onRequest("userInput.request", () => ({
+      answer: this.answer,
+      wasFreeform: true,
+    }));
     this.#connection.listen();
     await this.#open(this.sessionId ? "session.resume" : "session.create");
   }
