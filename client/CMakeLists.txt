@@ -6,6 +6,7 @@ reprise_optimize_less(reprise_cli)
 
 add_subdirectory(lib)
 add_subdirectory(transcript)
+add_subdirectory(setup)
 add_subdirectory(hook)
 add_subdirectory(recall)
 add_subdirectory(audit)

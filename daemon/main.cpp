@@ -64,6 +64,9 @@ void run() {
   }
   lock.write(LockRecord{.pid = process_id(), .socket = paths.socket}.text());
   paths.leave_signpost();
+  // Release 0.2.0 kept a file about each session there, which `forget` would leave behind.
+  std::error_code ignored;
+  fs::remove_all(paths.state / "bookmarks", ignored);
 
   const FileWatcher watcher;
   const std::unique_ptr<Watch> lock_watch = watcher.make_watch();

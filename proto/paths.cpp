@@ -5,7 +5,6 @@
 #include "base/os/file.hpp"
 #include "base/os/process.hpp"
 #include "base/os/socket.hpp"
-#include "base/text/digest.hpp"
 
 namespace reprise {
 namespace {
@@ -59,10 +58,6 @@ void Paths::leave_signpost() const {
     fs::remove(usual / link, error);
     fs::create_symlink(target, usual / link, error);
   }
-}
-
-fs::path Paths::bookmark_copy(std::string_view host, std::string_view id) const {
-  return bookmark_copies() / fmt::format("{:016x}", digest(fmt::format("{} {}", host, id)));
 }
 
 }  // namespace reprise

@@ -24,8 +24,6 @@ struct Paths {
 
   /// The daemon listens here too, for callers that share its home but not its runtime folder.
   [[nodiscard]] fs::path second_socket() const { return state.parent_path() / "reprise.sock"; }
-  [[nodiscard]] fs::path bookmark_copies() const { return state / "bookmarks"; }
-  [[nodiscard]] fs::path bookmark_copy(std::string_view host, std::string_view id) const;
 
   [[nodiscard]] fs::path database() const { return state / "state.db"; }
   [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }

@@ -42,11 +42,6 @@ bool has_lost_bytes(const fs::path& path) {
   return path.native().find("\uFFFD") != std::string::npos;
 }
 
-bool overwrite_start(const fs::path& path, std::string_view bytes) {
-  const UniqueFd fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  return fd && write_all(fd.get(), bytes);
-}
-
 FileStamp stamp_of(const fs::path& file) {
   struct stat status{};
   if (::stat(file.c_str(), &status) != 0) return {};

@@ -46,9 +46,6 @@ std::string read_file(const fs::path& path, std::size_t limit);
 /// Puts `bytes` at `path` in one step, through a hidden file beside it.
 void replace_file(const fs::path& path, std::string_view bytes, fs::perms permissions);
 
-/// Writes `bytes` over the start of a private file, or creates it. False if that fails.
-bool overwrite_start(const fs::path& path, std::string_view bytes);
-
 /// Whether the file, or the folder that it would be replaced in, is not to be written.
 bool is_read_only(const fs::path& file);
 

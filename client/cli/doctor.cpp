@@ -13,7 +13,7 @@
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
 #include "client/connect/program.hpp"
-#include "client/hook/command.hpp"
+#include "client/setup/command.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
 #include "proto/lock_record.hpp"

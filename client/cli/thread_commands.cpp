@@ -42,7 +42,6 @@ void catch_up_with(const SessionInfo& session) {
     ConnectedDaemon daemon(
         client, settings_or_defaults(client.options().paths.settings).for_host(session.host));
     adapter->run({event, disk(), daemon});
-    daemon.save_copies();
   }
 }
 

@@ -11,7 +11,7 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
-#include "client/hook/command.hpp"
+#include "client/setup/command.hpp"
 #include "proto/error.hpp"
 
 namespace reprise {

@@ -8,7 +8,7 @@
 #include <boost/json/parser.hpp>
 #include <fmt/core.h>
 
-#include "client/hook/host_settings.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise {
 namespace {

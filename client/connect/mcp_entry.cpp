@@ -8,8 +8,8 @@
 #include "base/text/lines.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
-#include "client/hook/command.hpp"
-#include "client/hook/host_settings.hpp"
+#include "client/setup/command.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise {
 namespace {

@@ -1,4 +1,4 @@
-// How a host's settings name Reprise's programs: see client/hook/command.hpp.
+// How a host's settings name Reprise's programs: see client/setup/command.hpp.
 #pragma once
 
 #include <filesystem>

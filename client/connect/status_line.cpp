@@ -5,7 +5,7 @@
 #include "base/text/lines.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/program.hpp"
-#include "client/hook/command.hpp"
+#include "client/setup/command.hpp"
 
 namespace reprise {
 namespace {

@@ -1,6 +1,5 @@
 #include "client/hook/connected_daemon.hpp"
 
-#include <span>
 #include <thread>
 #include <utility>
 
@@ -14,37 +13,24 @@ namespace {
 
 /// The daemon would not store it, and the spool must not either.
 void remove_unwanted(json::object& params, const ReplaySettings& settings) {
-  if (json::value* events = params.if_contains("events")) {
-    json::array wanted;
-    for (json::value& each : events->as_array()) {
-      const std::string_view type = text_of(member(each, "type"));
-      if (!settings.user_words && type == event::UserMessage::type &&
-          !pin_request_in(text_of(member(each, "text"))))
-        each.as_object()["text"] = "";
-      if (settings.task_state || !(type.starts_with("tool_") || type.ends_with("_changed")))
-        wanted.push_back(std::move(each));
-    }
-    *events = std::move(wanted);
+  json::value* events = params.if_contains("events");
+  if (events == nullptr) return;
+  json::array wanted;
+  for (json::value& each : events->as_array()) {
+    const std::string_view type = text_of(member(each, "type"));
+    if (!settings.user_words && type == event::UserMessage::type &&
+        !pin_request_in(text_of(member(each, "text"))))
+      each.as_object()["text"] = "";
+    if (settings.task_state || !(type.starts_with("tool_") || type.ends_with("_changed")))
+      wanted.push_back(std::move(each));
   }
-  if (!settings.task_state) {
-    for (const char* key : {"todos", "todo_changes", "files", "commands", "subagents"})
-      params.erase(key);
-  }
-  json::value* words = settings.user_words ? nullptr : params.if_contains("words");
-  if (words == nullptr) return;
-  for (json::value& each :
-       words->is_array() ? std::span(words->get_array()) : std::span(words, 1)) {
-    if (!pin_request_in(text_of(member(each, "text")))) each.as_object()["text"] = "";
-  }
+  *events = std::move(wanted);
 }
 
 }  // namespace
 
 ConnectedDaemon::ConnectedDaemon(Client& client, const Settings& settings)
-    : client_(client),
-      settings_(settings.replay),
-      copies_(client.options().paths),
-      time_limit_(client.options().timeout) {
+    : client_(client), settings_(settings.replay), time_limit_(client.options().timeout) {
   client_.set_deadline(deadline());
   client_.before_spooling(
       [replay = settings_](json::object& params) { remove_unwanted(params, replay); });
@@ -98,25 +84,12 @@ bool ConnectedDaemon::pause(std::chrono::milliseconds time) {
 std::optional<json::value> ConnectedDaemon::send_fact(std::string_view method, json::value params,
                                                       const Delivery& delivery) {
   allow_late_call();
-  copies_.note_fact(method, member(params, "session"));
   return client_.report(method, std::move(params.as_object()), delivery, Patience::payload);
 }
 
 json::value ConnectedDaemon::send_query(std::string_view method, const json::value& params) {
   allow_late_call();
-  if (method != GetSession::method) return client_.call(method, params);
-  const json::value& session = member(params, "session");
-  try {
-    return copies_.note(session, client_.call(method, params));
-  } catch (const RpcError& error) {
-    if (error.code() == ErrorCode::unknown_session) copies_.note(session, nullptr);
-    throw;
-  } catch (const Unavailable&) {
-    std::optional<json::value> copy = copies_.find(session);
-    if (!copy) throw;
-    if (copy->is_null()) throw RpcError(ErrorCode::unknown_session, "the session is new");
-    return std::move(*copy);
-  }
+  return client_.call(method, params);
 }
 
 }  // namespace reprise

@@ -1,14 +1,12 @@
 // The real daemon, for the length of one hook.
 #pragma once
 
-#include "client/hook/bookmark_copies.hpp"
 #include "client/hook/daemon.hpp"
 #include "config/settings.hpp"
 
 namespace reprise {
 
-/// All its calls share one deadline. After that, or while no daemon answers, facts are spooled and
-/// a session is known by its copy, so the adapter does what it would have done anyway.
+/// All its calls share one deadline. After that, or while no daemon answers, facts are spooled.
 class ConnectedDaemon : public Daemon {
  public:
   /// `settings` are those of the hook's host.
@@ -25,9 +23,6 @@ class ConnectedDaemon : public Daemon {
   [[nodiscard]] bool has_refused_input() const override;
   [[nodiscard]] std::string last_failure() const override { return client_.last_failure(); }
 
-  /// Call it once the adapter is done.
-  void save_copies() { copies_.save(); }
-
  private:
   std::optional<json::value> send_fact(std::string_view method, json::value params,
                                        const Delivery& delivery) override;
@@ -37,7 +32,6 @@ class ConnectedDaemon : public Daemon {
 
   Client& client_;
   ReplaySettings settings_;
-  BookmarkCopies copies_;
   Deadline began_ = std::chrono::steady_clock::now();
   std::chrono::milliseconds time_limit_;
 };

@@ -8,9 +8,9 @@
 #include "base/os/stdio.hpp"
 #include "base/text/lines.hpp"
 #include "client/hook/adapter.hpp"
-#include "client/hook/command.hpp"
 #include "client/hook/connected_daemon.hpp"
 #include "client/hook/part_order.hpp"
+#include "client/setup/command.hpp"
 #include "client/transcript/rows.hpp"
 #include "config/settings_reader.hpp"
 #include "config/switch.hpp"
@@ -81,7 +81,6 @@ void run(std::span<char*> arguments) {
     return;
   ConnectedDaemon daemon(client, settings);
   const Output output = adapter.run({event, disk(), daemon, settings.replay.announce});
-  daemon.save_copies();
   if (output.part)
     wait_for_earlier_part(*output.part, event, client.options().paths.state / "turns");
   if (!write_output(output.text) && output.if_lost) output.if_lost();

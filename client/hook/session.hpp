@@ -11,7 +11,7 @@
 
 #include "client/hook/adapter.hpp"
 #include "client/hook/hook_input.hpp"
-#include "client/hook/host_settings.hpp"
+#include "client/setup/host_settings.hpp"
 #include "client/transcript/cursor.hpp"
 #include "client/transcript/reader.hpp"
 #include "proto/event_methods.hpp"

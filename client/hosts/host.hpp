@@ -6,7 +6,6 @@
 namespace reprise {
 
 struct Adapter;
-struct Archive;
 struct Connector;
 struct EntryPlace;
 struct RecordFormat;

@@ -3,7 +3,6 @@
 #   profile*.cpp       reprise_profiles     all three programs
 #   connect*.cpp       reprise_cli          reprise
 #   record.cpp         reprise_recall       reprise
-#   archive.cpp        reprise_recall       reprise
 #   plugin/plugin.js   reprise_cli          bundled with what it imports, as plugin_source()
 #   other *.cpp        reprise_adapters     reprise-hook
 find_program(ESBUILD esbuild REQUIRED)
@@ -12,7 +11,7 @@ reprise_library(reprise_profiles ${PROJECT_SOURCE_DIR}/config/host_profile.cpp)
 target_link_libraries(reprise_profiles PUBLIC reprise_proto)
 
 reprise_library(reprise_adapters)
-target_link_libraries(reprise_adapters PUBLIC reprise_driver)
+target_link_libraries(reprise_adapters PUBLIC reprise_hook)
 
 # `reprise` carries a plugin inside itself, so `reprise connect` needs no data folder.
 function(reprise_bundle_plugin host namespace)
@@ -36,17 +35,12 @@ function(reprise_host host)
   file(GLOB adapter CONFIGURE_DEPENDS ${host}/*.cpp)
   file(GLOB profile ${host}/profile*.cpp)
   file(GLOB connector ${host}/connect*.cpp)
-  file(GLOB archive ${host}/archive.cpp)
   file(GLOB record ${host}/record.cpp)
-  list(REMOVE_ITEM adapter ${profile} ${connector} ${archive} ${record})
+  list(REMOVE_ITEM adapter ${profile} ${connector} ${record})
 
   reprise_sources(reprise_profiles ${profile})
   reprise_sources(reprise_cli ${connector})
   set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS ${host})
-  if(archive)
-    reprise_sources(reprise_recall ${archive})
-    set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_ARCHIVES ${host})
-  endif()
   if(record)
     reprise_sources(reprise_recall ${record})
     set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_RECORDS ${host})
@@ -81,8 +75,6 @@ function(reprise_link_hosts)
   reprise_list_hosts(reprise_profiles profile HostProfile config/host_profile.hpp REPRISE_HOSTS)
   reprise_list_hosts(reprise_adapters adapter Adapter client/hook/adapter.hpp
                      REPRISE_HOSTS_WITH_ADAPTERS)
-  reprise_list_hosts(reprise_recall archive Archive client/recall/record.hpp
-                     REPRISE_HOSTS_WITH_ARCHIVES)
   reprise_list_hosts(reprise_recall format RecordFormat client/transcript/reader.hpp
                      REPRISE_HOSTS_WITH_RECORDS)
   reprise_list_hosts(reprise_cli connector Connector client/connect/connector.hpp REPRISE_HOSTS)

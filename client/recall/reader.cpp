@@ -21,30 +21,6 @@ std::size_t character_at(std::string_view text, std::size_t at) {
   return at;
 }
 
-std::optional<Entry> entry_of(Event& event) {
-  return std::visit(
-      []<class What>(What& what) -> std::optional<Entry> {
-        if constexpr (std::is_same_v<What, event::UserMessage>) {
-          return Entry{.text = std::move(what.text), .fingerprint = std::move(what.fingerprint)};
-        } else if constexpr (std::is_same_v<What, event::UserDecision>) {
-          return Entry{.text = std::move(what.text), .begins_turn = false};
-        } else if constexpr (std::is_same_v<What, event::ModelMessage> ||
-                             std::is_same_v<What, event::PlanApproved>) {
-          return Entry{Speaker::model, std::move(what.text)};
-        } else if constexpr (std::is_same_v<What, event::ToolCall>) {
-          return Entry{Speaker::tool_call, text_of_call(what.tool, what.arguments)};
-        } else if constexpr (std::is_same_v<What, event::ToolResult>) {
-          if (what.unseen != true) return Entry{Speaker::tool_result, std::move(what.text)};
-        } else if constexpr (std::is_same_v<What, event::Attachment>) {
-          return Entry{Speaker::tool_result, std::move(what.text)};
-        } else if constexpr (std::is_same_v<What, event::Instructions>) {
-          if (what.restored != true) return Entry{Speaker::tool_result, what.text.value_or("")};
-        }
-        return std::nullopt;
-      },
-      event.what);
-}
-
 }  // namespace
 
 Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
@@ -67,21 +43,16 @@ void EntryReader::heed_withdrawals(Client& client, std::span<const SessionInfo> 
 }
 
 bool EntryReader::read(Client& client, const SessionInfo& session) {
-  known_ = client.call<GetWords>({{session.host, session.id}});
+  words_ = client.call<GetWords>({{session.host, session.id}}).words;
   session_ = full_name(session);
   is_subagent_ = session.parent.has_value();
   row_ = turn_ = 0;
   for (const RecordFormat* format : all_formats()) {
     if (format->host == session.host && read_record(*format, session)) return true;
   }
-  for (const Archive* archive : all_archives()) {
-    if (archive->profile->name != session.host) continue;
-    if (archive->skips_undone) known_.undone.clear();
-    if (archive->read(session, disk(), *this)) return true;
-  }
-  for (const UserWords& each : known_.words) {
+  for (const UserWords& each : words_) {
     next_row(each.text);
-    add(Entry{.text = each.text, .at = each.at, .fingerprint = each.fingerprint});
+    place(Entry{.text = each.text, .at = each.at, .fingerprint = each.fingerprint});
   }
   return false;
 }
@@ -90,7 +61,6 @@ bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& ses
   const std::string agent = session.parent ? session.id.substr(session.id.rfind('/') + 1) : "";
   const RecordFile record{disk(), transcript_of(session), locate(profile_of(session.host).folder),
                           session.id, agent};
-  known_.undone.clear();
   undone_.clear();
   marks_.clear();
   knows_undone_ = false;
@@ -116,7 +86,7 @@ bool EntryReader::next_row(std::string_view bytes) {
 void EntryReader::end_row() {
   std::optional<Entry> entry = std::exchange(gathered_, std::nullopt);
   const auto has_row = [this](const auto& rows) { return row_ > rows.first && row_ < rows.second; };
-  if (entry && std::ranges::none_of(undone_, has_row)) add(std::move(*entry));
+  if (entry && std::ranges::none_of(undone_, has_row)) place(std::move(*entry));
 }
 
 void EntryReader::add(Event event) {
@@ -124,9 +94,8 @@ void EntryReader::add(Event event) {
     marks_.try_emplace(*event.id, gathered_ ? row_ : row_ - 1);
   if (const auto* rewound = event.as<event::Rewound>(); rewound != nullptr && !knows_undone_)
     follow_rewind(*rewound);
-  std::optional<Entry> entry = entry_of(event);
-  if (!entry || entry->text.empty()) return;
-  entry->at = event.at;
+  std::optional<Entry> entry = entry_of(std::move(event));
+  if (!entry) return;
   // A row has one place. The user's words stay apart from the rest, as they may be withdrawn.
   if (gathered_ && (gathered_->speaker == Speaker::user || entry->speaker == Speaker::user))
     end_row();
@@ -144,16 +113,14 @@ void EntryReader::follow_rewind(const event::Rewound& rewound) {
     undone_.emplace_back(*after, row_);
 }
 
-void EntryReader::add(Entry entry) {
-  const auto was_undone = [&](UndoneTurns turns) { return entry.at && turns.has(*entry.at); };
-  if (std::ranges::any_of(known_.undone, was_undone)) return;
+void EntryReader::place(Entry entry) {
   // What a message has brought in, such as a command's text, may have been changed with it.
   if (is_row_rewritten_ && entry.speaker == Speaker::tool_result) return;
   if (entry.speaker == Speaker::user) {
     if (entry.begins_turn) ++turn_;
     const std::string fingerprint =
         entry.fingerprint ? *entry.fingerprint : short_digest(entry.text);
-    for (const UserWords& each : known_.words) {
+    for (const UserWords& each : words_) {
       if (each.fidelity == Fidelity::as_recorded || each.fingerprint != fingerprint) continue;
       entry.text = each.text;
       is_row_rewritten_ = true;
@@ -167,6 +134,11 @@ void EntryReader::add(Entry entry) {
     return;
   if (!entry.text.empty())
     take({std::move(entry), session_, row_, std::max<std::int64_t>(turn_, 1)});
+}
+
+fs::path transcript_of(const SessionInfo& session) {
+  const json::value cursor = session.bookmark.value_or(json::object());
+  return text_of(member(cursor, "transcript"));
 }
 
 std::string tag_of(std::string_view session) {

@@ -28,7 +28,7 @@ struct PlacedEntry {
   [[nodiscard]] Excerpt excerpt(std::string text, std::size_t offset) const;
 };
 
-class EntryReader : public Listener, public EventSink {
+class EntryReader : public EventSink {
  public:
   /// A message that has been withdrawn from one of `sessions` is left out of them all.
   void heed_withdrawals(Client& client, std::span<const SessionInfo> sessions);
@@ -38,7 +38,6 @@ class EntryReader : public Listener, public EventSink {
 
   bool next_row(std::string_view bytes) final;
   void add(Event event) final;
-  void add(Entry entry) final;
 
  private:
   virtual void begin_session() = 0;
@@ -49,14 +48,15 @@ class EntryReader : public Listener, public EventSink {
 
   bool read_record(const RecordFormat& format, const SessionInfo& session);
   void end_row();
+  void place(Entry entry);
   void follow_rewind(const event::Rewound& rewound);
 
   std::optional<Entry> gathered_;                              ///< Of the current row's events.
   std::unordered_map<std::string, std::int64_t> marks_;        ///< Their rows.
   std::vector<std::pair<std::int64_t, std::int64_t>> undone_;  ///< The rows between each two.
   bool knows_undone_ = false;
-  bool is_row_rewritten_ = false;  ///< The model did not get its message as it is recorded.
-  GetWords::Result known_;
+  bool is_row_rewritten_ = false;    ///< The model did not get its message as it is recorded.
+  std::vector<UserWords> words_;     ///< As Reprise keeps them.
   std::set<std::string> withdrawn_;  ///< Fingerprints.
   bool is_subagent_ = false;
   std::string session_;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/lib/client.hpp"
-#include "client/recall/record.hpp"
+#include "client/recall/entry.hpp"
 
 namespace reprise {
 
@@ -33,6 +33,9 @@ struct Recollection {
   std::optional<std::string> next;  ///< The place at which a long entry goes on.
 };
 BOOST_DESCRIBE_STRUCT(Recollection, (), (excerpts, matches, has_all_words, without_record, next))
+
+/// The record that the session's cursor names. Empty if it names none.
+fs::path transcript_of(const SessionInfo& session);
 
 /// "HOST:ID"
 std::string full_name(const SessionInfo& session);

@@ -16,8 +16,6 @@ DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
     const auto ids = store::forget_session(db_, ref, std::min(now, params.at.value_or(now)));
     if (ids.empty()) throw unknown_session(ref);
     events.push_back({std::string(DeleteSession::method), ref.host, ref.id});
-    std::error_code ignored;
-    for (const std::string& id : ids) fs::remove(paths_.bookmark_copy(ref.host, id), ignored);
     return static_cast<std::int64_t>(ids.size());
   });
   if (step()) jobs_.come_back_after(flush_);
@@ -49,18 +47,6 @@ bool Eraser::step() {
     return std::any();
   });
   return true;
-}
-
-void Eraser::remove_old_copies() {
-  std::error_code ignored;
-  if (!fs::exists(paths_.bookmark_copies(), ignored)) return;
-  jobs_.start([folder = paths_.bookmark_copies()] {
-    const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
-    for (const fs::directory_entry& copy : fs::directory_iterator(folder)) {
-      if (copy.last_write_time() < yesterday) fs::remove(copy);
-    }
-    return std::any();
-  });
 }
 
 }  // namespace reprise

@@ -6,15 +6,14 @@
 
 #include "daemon/replay/side_reads.hpp"
 #include "proto/daemon_methods.hpp"
-#include "proto/paths.hpp"
 #include "proto/session_facts.hpp"
 
 namespace reprise {
 
 class Eraser {
  public:
-  Eraser(Database& db, const Paths& paths, BackgroundJobs& jobs, const SideReads& side_reads)
-      : db_(db), paths_(paths), jobs_(jobs), side_reads_(side_reads) {}
+  Eraser(Database& db, BackgroundJobs& jobs, const SideReads& side_reads)
+      : db_(db), jobs_(jobs), side_reads_(side_reads) {}
 
   /// It answers once all of the session is overwritten. The session is gone from the first try on.
   DeleteSession::Result remove(const DeleteSession::Params& params,
@@ -23,12 +22,8 @@ class Eraser {
   /// False once no hidden session is left, in the file or in its log.
   bool step();
 
-  /// Removes the hooks' copies of bookmarks that have not been used for a day.
-  void remove_old_copies();
-
  private:
   Database& db_;
-  const Paths& paths_;
   BackgroundJobs& jobs_;
   const SideReads& side_reads_;
   std::shared_ptr<BackgroundJob> flush_;  ///< The latest, from the first step to the last.

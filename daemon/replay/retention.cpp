@@ -33,7 +33,6 @@ std::chrono::milliseconds Retention::step() {
   }
   if (after_ || eraser_.step()) return between_steps;
   after_ = 0;
-  eraser_.remove_old_copies();
   return finish_run();
 }
 

@@ -81,7 +81,7 @@ class Service {
   Places places_{db_, jobs_};
   Workspaces workspaces_{db_, places_, {jobs_, library_, offers_, settings_}};
   SideReads side_reads_{db_, jobs_};
-  Eraser eraser_{db_, paths_, jobs_, side_reads_};
+  Eraser eraser_{db_, jobs_, side_reads_};
   Retention retention_{db_, settings_, eraser_};
 
   Ledger ledger_{db_, places_, settings_, response_.events};

@@ -60,6 +60,12 @@ test("an adapter reads no stream, variable, clock or file by itself", () => {
   assert.deepEqual(matches(adapters, outside), []);
 });
 
+test("a reader only translates: it knows no daemon, hook or settings", () => {
+  const readers = CPP.filter((path) => /^client\/hosts\/.*\/(reader|record)/.test(path));
+  assert.ok(readers.length >= 7);
+  assert.deepEqual(matches(readers, /#include "(client\/(lib|hook)|config\/settings).*"/), []);
+});
+
 test("a folder depends only on those before it", () => {
   const common = ["base", "proto", "config"];
   const orders = [
@@ -73,10 +79,11 @@ test("a folder depends only on those before it", () => {
       ...common,
       "client/lib",
       "client/transcript",
-      "client/hook",
+      "client/setup",
       "client/recall",
       "client/audit",
       "client/connect",
+      "client/hook",
       "client/hosts",
       "client/mcp",
       "client/cli",

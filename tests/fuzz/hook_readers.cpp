@@ -3,7 +3,6 @@
 #include <string>
 
 #include "base/text/shell.hpp"
-#include "client/hook/skill_reads.hpp"
 #include "client/hosts/lectic/reader.hpp"
 #include "tests/fuzz/checks.hpp"
 
@@ -48,14 +47,6 @@ void check_script(std::string_view script) {
     for (const std::string& word : words) quoted += shell_word(word) + ' ';
     require(split_commands(quoted).at(0) == words, "a quoted word stays one word", quoted);
   }
-  std::optional<std::vector<OpenCall>> open;
-  SkillReads reads(disk(), "/home", open);
-  reads.called("1", "sh", json::object{{"command", script}}, "/no-such-project");
-  const std::optional<ContextItem> result = reads.answered("1", "");
-  require(!open, "a call is forgotten once it has its result");
-  for (const std::string& file :
-       result.value_or(ContextItem()).files.value_or(std::vector<std::string>()))
-    require(file.starts_with('/'), "a file that a call names is absolute", file);
 }
 
 }  // namespace

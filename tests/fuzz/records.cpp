@@ -8,7 +8,7 @@
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 #include "client/recall/reader.hpp"
-#include "client/recall/record.hpp"
+#include "client/transcript/reader.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/home.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -16,7 +16,7 @@
 namespace reprise::fuzz {
 namespace {
 
-class Tally final : public Listener {
+class Tally final : public EventSink {
  public:
   explicit Tally(bool wants_rows) : wants_rows_(wants_rows) {}
 
@@ -25,9 +25,11 @@ class Tally final : public Listener {
     return wants_rows_;
   }
 
-  void add(Entry entry) override {
-    require(rows > 0, "an entry is in a row", entry.text);
-    require(is_valid_utf8(masked_part(entry.text, 0, entry.text.size())), "an excerpt is UTF-8");
+  void add(Event event) override {
+    const std::optional<Entry> entry = entry_of(std::move(event));
+    if (!entry) return;
+    require(rows > 0, "an entry is in a row", entry->text);
+    require(is_valid_utf8(masked_part(entry->text, 0, entry->text.size())), "an excerpt is UTF-8");
   }
 
   std::int64_t rows = 0;
@@ -49,9 +51,11 @@ void write_opencode_database(const fs::path& file, const std::string& id, std::s
   };
   run(R"(PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
          CREATE TABLE part (id INTEGER PRIMARY KEY, message_id, data);
+         CREATE TABLE session (id, directory, parent_id, time_updated);
+         INSERT INTO session VALUES (%Q, '/project', NULL, 1);
          CREATE TABLE message (id, session_id, time_created, data);
-         INSERT INTO message VALUES (1, %Q, 1, '{"role":"user"}'), (0, %Q, 2, '{}'))",
-      id.c_str(), id.c_str());
+         INSERT INTO message VALUES (1, %Q, 1, '{"role":"user"}'), (0, %Q, 2, '{"role":"assistant"}'))",
+      id.c_str(), id.c_str(), id.c_str());
   while (!parts.empty()) {
     const std::string line(take_line(parts));
     const std::size_t by_user = line.starts_with('>') ? 1 : 0;
@@ -64,19 +68,17 @@ void write_opencode_database(const fs::path& file, const std::string& id, std::s
 
 void records(std::string_view input) {
   const std::string_view host = take_line(input);
-  for (const Archive* archive : all_archives()) {
-    if (archive->profile->name != host) continue;
+  for (const RecordFormat* format : all_formats()) {
+    if (format->host != host) continue;
     const Home home;
     const fs::path file = home.path() / "record";
-    const SessionInfo session{
-        .host = std::string(host),
-        .id = file.string() + "#Bot",
-        .bookmark = json::object{{"transcript", file.string()}, {"database", file.string()}}};
-    host == "opencode" ? write_opencode_database(file, session.id, input) : home.write(file, input);
+    const RecordFile record{disk(), file, home.path(), file.string() + "#Bot", ""};
+    host == "opencode" ? write_opencode_database(file, record.session, input)
+                       : home.write(file, input);
 
     Tally of_all(true);
     Tally of_prompts(false);
-    require(archive->read(session, disk(), of_all) == archive->read(session, disk(), of_prompts) &&
+    require(format->read(record, of_all) == format->read(record, of_prompts) &&
                 of_all.rows == of_prompts.rows,
             "a place is the same, whichever rows are looked at");
   }

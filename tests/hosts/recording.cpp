@@ -123,36 +123,6 @@ std::vector<std::string> Playback::events(std::string_view type, const char* fie
   return found;
 }
 
-std::vector<std::string> Playback::sightings() const {
-  constexpr std::string_view lead = "1. Rule 1 of ";
-  std::vector<std::string> found;
-  for (const ReportedFact& fact : of(ReportObserved::method)) {
-    const auto params = decode<ReportObserved::Params>(fact.params);
-    for (const ContextItem& item : params.given) {
-      const std::string text = item.text.value_or("");
-      const std::size_t at = text.find(lead);
-      if (at == std::string::npos) continue;
-      const std::size_t name = at + lead.size();
-      add_once(found, fmt::format("{} {}{}", name_of(item.seen_as.value_or(Channel::output)),
-                                  text.substr(name, text.find(':', name) - name),
-                                  params.session.parent ? " in a subagent" : ""));
-    }
-  }
-  return found;
-}
-
-std::vector<std::string> Playback::words() const {
-  std::set<std::string> ids;
-  std::vector<std::string> texts;
-  for (const ReportedFact& fact : of("session.activity")) {
-    for (const json::value& each : elements_of(member(fact.params, "words"))) {
-      if (ids.emplace(text_of(member(each, "id"))).second)
-        texts.emplace_back(text_of(member(each, "text")));
-    }
-  }
-  return texts;
-}
-
 std::vector<std::int64_t> Playback::requests() const {
   std::vector<json::value> keys;
   std::vector<std::int64_t> tokens;

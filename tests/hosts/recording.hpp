@@ -35,13 +35,6 @@ struct Playback {
   /// that hook's name, and a subagent's ends in " in a subagent".
   [[nodiscard]] std::vector<std::string> events(std::string_view type, const char* field) const;
 
-  /// "CHANNEL NAME" for each text in `skills.observed` that has a line of a test's skill, by that
-  /// skill's name. A subagent's ends in " in a subagent".
-  [[nodiscard]] std::vector<std::string> sightings() const;
-
-  /// The text of each message in `session.activity`, once for each id.
-  [[nodiscard]] std::vector<std::string> words() const;
-
   /// The input tokens of each request, where the last report under a key counts.
   [[nodiscard]] std::vector<std::int64_t> requests() const;
 };

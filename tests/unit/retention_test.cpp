@@ -47,10 +47,9 @@ struct StateFolder {
   Database db = store::open(folder / "state.db");
   FileWatcher watcher;
   LiveSettings settings{folder / "config.toml", [this] { return watcher.make_watch(); }};
-  Paths paths{.state = folder};
   BackgroundJobs jobs{[] {}};
   SideReads side_reads{db, jobs};
-  Eraser eraser{db, paths, jobs, side_reads};
+  Eraser eraser{db, jobs, side_reads};
   Retention retention{db, settings, eraser};
 };
 

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "client/hook/findings.hpp"
 #include "tests/unit/world.hpp"
 
 namespace reprise {
@@ -59,14 +58,6 @@ TEST_CASE("a rewound task keeps what was done before the undone turns, and since
   const Task task = rewind_task({.files = {"before.c"}}, {.files = {"before.c", "undone.c"}},
                                 {.files = {"before.c", "undone.c", "since.c"}});
   CHECK(task.files == std::vector<std::string>{"before.c", "since.c"});
-}
-
-TEST_CASE("a job's end that is read together with a rewind is still reported") {
-  Findings findings;
-  findings.add_command({.command = "make", .failed = false});
-  findings.add_command({.failed = false, .job = "j1"});
-  findings.add_rewind(1, 2);
-  CHECK(findings.commands == std::vector<Command>{{.failed = false, .job = "j1"}});
 }
 
 TEST_CASE("one text under two paths is one skill, and two namesakes are two") {

@@ -4,8 +4,8 @@
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/mcp_entry.hpp"
 #include "client/connect/status_line.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {

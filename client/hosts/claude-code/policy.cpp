@@ -4,8 +4,8 @@
 
 #include "base/os/system.hpp"
 #include "base/text/lines.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/claude-code/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::claude_code {
 

@@ -11,8 +11,8 @@
 #include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::codex {
 namespace {

@@ -1,6 +1,6 @@
 // Which skills the host's own settings allow.
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/codex/host.hpp"
+#include "client/setup/host_settings.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {

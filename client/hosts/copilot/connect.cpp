@@ -7,9 +7,9 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/mcp_entry.hpp"
 #include "client/connect/program.hpp"
-#include "client/hook/command.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/copilot/host.hpp"
+#include "client/setup/command.hpp"
+#include "client/setup/host_settings.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::copilot {

@@ -1,8 +1,8 @@
 // What the host's own settings say of skills, MCP servers and other people's hooks.
 #include <algorithm>
 
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/copilot/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::copilot {
 namespace {

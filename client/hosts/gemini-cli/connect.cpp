@@ -6,8 +6,8 @@
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/json_text.hpp"
 #include "client/connect/mcp_entry.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

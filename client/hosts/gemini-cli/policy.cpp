@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/os/system.hpp"
-#include "client/hook/command.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/gemini-cli/host.hpp"
+#include "client/setup/command.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::gemini_cli {
 namespace {

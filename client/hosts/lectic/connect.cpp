@@ -6,9 +6,9 @@
 #include "client/connect/connector.hpp"
 #include "client/connect/program.hpp"
 #include "client/connect/yaml_list.hpp"
-#include "client/hook/command.hpp"
 #include "client/hosts/lectic/contract.hpp"
 #include "client/hosts/lectic/host.hpp"
+#include "client/setup/command.hpp"
 
 namespace reprise::hosts::lectic {
 namespace {

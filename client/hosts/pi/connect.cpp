@@ -6,8 +6,8 @@
 #include "base/os/environment.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/plugin_file.hpp"
-#include "client/hook/host_settings.hpp"
 #include "client/hosts/pi/host.hpp"
+#include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::pi {
 namespace {

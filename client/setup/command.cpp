@@ -1,4 +1,4 @@
-#include "client/hook/command.hpp"
+#include "client/setup/command.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "client/hook/host_settings.hpp"
+#include "client/setup/host_settings.hpp"
 
 #include <algorithm>
 #include <span>

@@ -1,0 +1,2 @@
+reprise_library(reprise_setup command.cpp host_settings.cpp)
+target_link_libraries(reprise_setup PUBLIC reprise_config reprise_transcript PRIVATE reprise_toml)
