@@ -14,7 +14,7 @@ reprise_library(reprise_base
   os/environment.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
   os/systemd.cpp os/terminal.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
-  text/digest.cpp text/excerpts.cpp text/figures.cpp text/format.cpp text/lines.cpp secrets/mask.cpp
+  text/digest.cpp text/excerpts.cpp text/failure_lines.cpp text/figures.cpp text/format.cpp text/lines.cpp secrets/mask.cpp
   text/names.cpp secrets/secret_signs.cpp secrets/secrets_in_command.cpp secrets/secrets_in_text.cpp
   text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

@@ -13,7 +13,8 @@ const Tool* HostProfile::find_tool(std::string_view tool) const {
 
 bool HostProfile::may_show_files(std::string_view tool) const {
   const Tool* known = find_tool(tool);
-  return known == nullptr || known->role == ToolRole::shell || known->role == ToolRole::special;
+  return known == nullptr || known->role == ToolRole::shell || known->role == ToolRole::reader ||
+         known->role == ToolRole::special;
 }
 
 const HostProfile& profile_of(std::string_view host) {

@@ -43,6 +43,7 @@ struct PluginSearch {
 enum class ToolRole : std::uint8_t {
   shell,        ///< Its argument is a command line.
   editor,       ///< Its argument is the path of a file to change.
+  reader,       ///< Its argument is the path of a file to read.
   patcher,      ///< Its argument is a patch, with a `*** Update File:` line for each file.
   todo_list,    ///< Its argument is the whole todo list.
   todo_change,  ///< It adds or changes one todo, by `subject` and `status`. Its argument is the id.
@@ -122,6 +123,9 @@ struct HostProfile {
   std::span<const Tool> tools;
   std::optional<Restores> restores;
   std::optional<Cap> cap;
+  /// At a compaction it keeps the user's messages, but not the answers to them.
+  bool drops_answers = false;
+  bool restores_plan = false;  ///< The one that the user has approved.
   bool confirms = false;  ///< Its transcript shows what the first request after a compaction held.
 
   /// Null for a tool that is not followed.

@@ -5,7 +5,9 @@
 #include "base/secrets/mask.hpp"
 #include "base/text/digest.hpp"
 #include "base/text/excerpts.hpp"
+#include "base/text/failure_lines.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
 
 namespace reprise {
 namespace {
@@ -33,7 +35,7 @@ Command redact_for_storage(Command command) {
   }
   constexpr std::int64_t heaviest_examined = 48'000;
   if (command.error)
-    command.error = telling_lines(masked_within(*command.error, heaviest_examined, "\n"));
+    command.error = failure_lines(masked_within(*command.error, heaviest_examined, "\n"));
   if (command.error == "") command.error.reset();
   return command;
 }
@@ -41,8 +43,11 @@ Command redact_for_storage(Command command) {
 Subagent redact_for_storage(Subagent subagent) {
   if (subagent.title)
     subagent.title = masked_within(one_line(*subagent.title), heaviest_title, " ... ");
-  if (subagent.conclusion)
-    subagent.conclusion = masked_within(*subagent.conclusion, heaviest_conclusion, "\n[...]\n");
+  if (subagent.conclusion) {
+    subagent.conclusion = weight_of(trim(*subagent.conclusion)) > heaviest_conclusion
+                              ? std::string(too_long_mark)
+                              : masked_within(*subagent.conclusion, 2 * heaviest_conclusion, "\n");
+  }
   if (subagent.conclusion == "") subagent.conclusion.reset();
   return subagent;
 }

@@ -6,13 +6,16 @@
 
 namespace reprise {
 
-/// With its fingerprint, and of its error only the telling lines.
+/// With its fingerprint, and of its error only the lines that say why it failed.
 Command redact_for_storage(Command command);
 
 Subagent redact_for_storage(Subagent subagent);
 
 /// With its fingerprint.
 UserWords redact_for_storage(UserWords words);
+
+/// Stands for a subagent's conclusion, since a part of one may lack its finding.
+inline constexpr std::string_view too_long_mark = "[too long to keep]";
 
 /// Stands in a message where its middle is left out.
 inline constexpr std::string_view cut_mark =

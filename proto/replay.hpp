@@ -21,13 +21,14 @@ enum class Kind : std::uint8_t {
   catalog,
   continuation,
   skill,
+  plan,
   words,
   task,
   suggestion,
   notice,
   other
 };
-BOOST_DESCRIBE_ENUM(Kind, handoff, pins, bootstrap, catalog, continuation, skill, words, task,
+BOOST_DESCRIBE_ENUM(Kind, handoff, pins, bootstrap, catalog, continuation, skill, plan, words, task,
                     suggestion, notice, other)
 
 enum class Reason : std::uint8_t {

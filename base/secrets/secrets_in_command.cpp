@@ -153,7 +153,7 @@ class CommandReader {
     for (std::size_t i = 0; i < commands.size(); ++i) {
       read_command(commands[i].words, depth, is_run);
       const std::size_t end = std::min(commands.size(), i + longest_pipeline);
-      for (std::size_t next = i + 1; next < end && commands[next - 1].is_piped; ++next)
+      for (std::size_t next = i + 1; next < end && commands[next - 1].joint == Joint::pipe; ++next)
         read_pipe(commands[i].words, commands[next].words);
     }
   }

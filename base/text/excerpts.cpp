@@ -19,19 +19,6 @@ std::string_view suffix_within(std::string_view text, std::int64_t weight) {
   return text;
 }
 
-bool tells_of_failure(std::string_view line) {
-  static constexpr std::array signs{
-      "error",     "fail",    "fatal",  "panic",        "exception", "assert",  "expected",
-      "denied",    "refused", "cannot", "could not",    "not found", "no such", "undefined",
-      "timed out", "not ok",  "err!",   "segmentation", "invalid",   "✖",       "✗"};
-  const std::string lower = ascii_lower(line);
-  const auto has = [&](const char* sign) { return lower.find(sign) != std::string::npos; };
-  // A passing test may have such a word in its name.
-  const bool has_passed = lower.starts_with("ok ") || lower.starts_with("pass") ||
-                          lower.ends_with(" ok") || has("✔") || has("✓") || has("-werror ");
-  return !has_passed && std::ranges::any_of(signs, has);
-}
-
 }  // namespace
 
 std::string without_middle(std::string_view text, std::int64_t weight, std::string_view mark) {
@@ -58,36 +45,6 @@ std::string without_controls(std::string_view text) {
     rest.remove_prefix(size);
   }
   return plain;
-}
-
-std::string telling_lines(std::string_view output) {
-  constexpr std::size_t most_lines = 6;
-  constexpr std::size_t first_telling = 3;  // Later errors are often the first one's echo.
-  constexpr std::int64_t heaviest_line = 240;
-  std::vector<std::string_view> lines;
-  std::vector<std::size_t> telling;
-  for (std::set<std::string_view> seen; !output.empty();) {
-    const std::string_view line = trim(take_line(output));
-    if (line.empty() || !seen.insert(line).second) continue;
-    if (tells_of_failure(line)) telling.push_back(lines.size());
-    lines.push_back(line);
-  }
-  std::set<std::size_t> chosen;
-  const auto choose = [&](std::size_t line) {
-    if (line < lines.size() && chosen.size() < most_lines) chosen.insert(line);
-  };
-  for (std::size_t i = 0; i < std::min(first_telling, telling.size()); ++i) choose(telling[i]);
-  if (!telling.empty()) {
-    choose(telling.back());
-    choose(telling.front() + 1);
-  }
-  for (std::size_t line = lines.size(); line-- > 0;) choose(line);
-
-  std::string text;
-  for (const std::size_t line : chosen)
-    text.append(text.empty() ? "" : "\n")
-        .append(without_middle(lines[line], heaviest_line, " ... "));
-  return text;
 }
 
 bool holds(std::string_view text, std::string_view part) {

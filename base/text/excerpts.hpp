@@ -14,9 +14,6 @@ std::string without_middle(std::string_view text, std::int64_t weight, std::stri
 /// Without a terminal's colour codes and other controls, but for tabs and line feeds.
 std::string without_controls(std::string_view text);
 
-/// The few lines of a failed command's output that are most likely to say why, in their order.
-std::string telling_lines(std::string_view output);
-
 /// Whether `text` has `part`, in either letter case.
 bool holds(std::string_view text, std::string_view part);
 

@@ -1,13 +1,18 @@
 #include "base/text/shell.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "base/text/lines.hpp"
 
 namespace reprise {
 namespace {
 
 class ShellParser {
  public:
-  explicit ShellParser(std::string_view script) : script_(script) {}
+  /// It reads `script` from byte `from` on. Within data, nothing begins a comment or a document.
+  ShellParser(std::string_view script, std::size_t from, bool is_data)
+      : script_(script), at_(from), is_data_(is_data) {}
 
   std::vector<ShellCommand> run() && {
     char quote = '\0';
@@ -18,6 +23,11 @@ class ShellParser {
         if (at_ < script_.size() && script_[at_] != '\n') add_letter();
       } else if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
         quote = quote != '\0' ? '\0' : letter;
+        commands_.back().end = at_ + 1;
+      } else if (quote == '"' && !is_data_ && script_.substr(at_).starts_with("$(cat <<")) {
+        add_quoted_document();
+      } else if (quote == '\0' && letter == '#' && word_.text.empty() && !is_data_) {
+        add_data(std::min(script_.size(), script_.find('\n', at_)));
       } else if (quote == '\0' && separators.find(letter) != std::string_view::npos) {
         separate(letter);
       } else {
@@ -34,33 +44,102 @@ class ShellParser {
   void add_letter() {
     word_.text += script_[at_];
     word_.places.push_back(at_);
+    commands_.back().end = at_ + 1;
   }
 
   void end_word() {
-    if (!word_.text.empty()) commands_.back().words.push_back(std::exchange(word_, {}));
+    if (word_.text.empty()) return;
+    ShellCommand& command = commands_.back();
+    if (!command.words.empty() && command.words.back().is_operator &&
+        command.words.back().text == "<<")
+      document_end_ = word_.text.substr(word_.text.starts_with('-') ? 1 : 0);
+    command.words.push_back(std::exchange(word_, {}));
+    command.depth = substitutions_.size();
+    command.is_data = is_data_ || std::ranges::count(substitutions_, true) > 0;
+  }
+
+  /// Where the line that is just `word` ends, from `at_` on.
+  [[nodiscard]] std::size_t end_of_document(std::string_view word) const {
+    for (std::string_view rest = script_.substr(at_); !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      if (trim(line) == word) return static_cast<std::size_t>(line.end() - script_.begin());
+    }
+    return script_.size();
+  }
+
+  /// Its quotes do not end the word.
+  void add_quoted_document() {
+    std::string_view rest = script_.substr(script_.find("<<", at_));
+    std::string word(take_line(rest));
+    std::erase_if(word, [](char it) {
+      return std::string_view("<-'\" ").find(it) != std::string_view::npos;
+    });
+    for (const std::size_t end = end_of_document(word); at_ + 1 < end; ++at_) add_letter();
+    add_letter();
+  }
+
+  /// Data may be a script too, and have a credential in it.
+  void add_data(std::size_t end) {
+    end_command(Joint::always);
+    for (ShellCommand& each : ShellParser(script_.substr(0, end), at_, true).run()) {
+      if (!each.words.empty()) commands_.insert(commands_.end() - 1, std::move(each));
+    }
+    at_ = end - 1;
+  }
+
+  void end_command(Joint joint) {
+    if (!commands_.back().words.empty()) {
+      commands_.back().joint = joint;
+      commands_.emplace_back();
+    } else if (joint != Joint::always && commands_.size() > 1) {
+      commands_[commands_.size() - 2].joint = joint;  // It follows a parenthesis.
+    }
+  }
+
+  void add_operator() {
+    const auto goes_on = [this] {
+      const std::string_view next = script_.substr(at_ + 1, 1);
+      return next == script_.substr(at_, 1) || (script_[at_] == '&' ? next == ">" : next == "&");
+    };
+    for (add_letter(); goes_on(); add_letter()) ++at_;
+    word_.is_operator = true;
+    end_word();
   }
 
   void separate(char letter) {
     end_word();
-    if (letter == '<' || letter == '>') {
-      for (add_letter(); script_.substr(at_ + 1).starts_with(letter); add_letter()) ++at_;
-      end_word();
-    } else if (letter != ' ' && letter != '\t' && !commands_.back().words.empty()) {
-      commands_.back().is_piped = letter == '|' && !script_.substr(at_).starts_with("||");
-      commands_.emplace_back();
+    const bool is_doubled = script_.substr(at_ + 1).starts_with(letter);
+    if (letter == '<' || letter == '>' || script_.substr(at_).starts_with("&>")) {
+      add_operator();
+    } else if (letter == '&' || letter == '|') {
+      const Joint single = letter == '&' ? Joint::background : Joint::pipe;
+      const Joint doubled = letter == '&' ? Joint::on_success : Joint::on_failure;
+      if (is_doubled || script_.substr(at_).starts_with("|&")) ++at_;
+      end_command(is_doubled ? doubled : single);
+    } else if (letter != ' ' && letter != '\t') {
+      end_command(Joint::always);
+      if (letter == '(')
+        substitutions_.push_back(at_ > 0 && std::string_view("$<>").find(script_[at_ - 1]) !=
+                                                std::string_view::npos);
+      if (letter == ')' && !substitutions_.empty()) substitutions_.pop_back();
+      if (letter == '\n' && !is_data_ && !document_end_.empty())
+        add_data(end_of_document(std::exchange(document_end_, {})));
     }
   }
 
   std::string_view script_;
-  std::size_t at_ = 0;
+  std::size_t at_;
+  bool is_data_;
   ShellWord word_;
+  std::string document_end_;         ///< Of the here-document that begins on the next line.
+  std::vector<bool> substitutions_;  ///< For each open parenthesis: whether it begins one.
   std::vector<ShellCommand> commands_ = std::vector<ShellCommand>(1);
 };
 
 }  // namespace
 
 std::vector<ShellCommand> parse_commands(std::string_view script) {
-  return ShellParser(script).run();
+  return ShellParser(script, 0, false).run();
 }
 
 std::vector<std::vector<std::string>> split_commands(std::string_view script) {

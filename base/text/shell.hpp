@@ -1,6 +1,7 @@
 // Enough of a shell's rules to read and write a command line. Nothing is expanded or run.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,11 +15,20 @@ std::vector<std::vector<std::string>> split_commands(std::string_view script);
 struct ShellWord {
   std::string text;
   std::vector<std::size_t> places;
+  bool is_operator = false;  ///< Of a redirection, such as `>>` or `>&`.
 };
 
+/// How a command leads to the next.
+enum class Joint : std::uint8_t { always, on_success, on_failure, pipe, background };
+
 struct ShellCommand {
-  std::vector<ShellWord> words;  ///< A redirection's operator, such as `<<<`, is one.
-  bool is_piped = false;         ///< Into the next command.
+  std::vector<ShellWord> words;
+  Joint joint = Joint::always;
+  std::size_t depth = 0;  ///< The parentheses around it.
+  std::size_t end = 0;    ///< Where its last word ends in the script.
+  /// It stands in a here-document, a comment or a `$(...)`, so its output and status are not the
+  /// script's.
+  bool is_data = false;
 };
 
 std::vector<ShellCommand> parse_commands(std::string_view script);

@@ -32,6 +32,9 @@ bool redact(event::Any& what) {
     result->text = redact_for_storage(Command{.failed = failed, .error = std::move(result->text)})
                        .error.value_or("");
     result->unseen = true;
+    // Without its output, a command that has succeeded says nothing of its checks.
+    if (!failed && result->end != event::CallEnd::not_run)
+      *result = {.job = result->job, .todo = result->todo, .unseen = true};
   } else if (auto* summary = std::get_if<event::Summarized>(&what)) {
     summary->text = mask_text(summary->text);
   } else if (auto* run = std::get_if<event::SubagentChanged>(&what)) {

@@ -9,6 +9,7 @@
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/user_messages.hpp"
 #include "daemon/session/withdrawal.hpp"
+#include "daemon/skills/roots.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/threads.hpp"
 #include "daemon/store/tracking.hpp"
@@ -16,16 +17,24 @@
 
 namespace reprise {
 
+Folders folders_of(const Session& session) {
+  return {session.directory, locate("~", SearchScope{.setup = session.setup}.variables())};
+}
+
 Receipt Activity::report(Fact& fact, const ReportActivity::Params& params) {
   if (fact.repeat) return fact.receipt();
   if (params.turn_began) accept_prompt(fact, *params.turn_began);
-  if (params.words)
-    add_words(fact, *params.words, params.all_words == true ? Extent::all : Extent::some);
+  if (params.words) {
+    std::vector<ReportedMessage> messages;
+    for (const UserWords& each : *params.words) messages.push_back({each});
+    add_words(fact, messages, params.all_words == true ? Extent::all : Extent::some);
+  }
   if (params.turn_ended)
     store::end_turn(db_, fact.session, std::min(*params.turn_ended, fact.time));
-  if (!changes_task(params)) return fact.receipt();
+  TaskNews news{params};
+  if (!news.changes_task()) return fact.receipt();
   Task task = store::load_task(db_, fact.session);
-  update_task(fact, params, task);
+  update_task(fact, std::move(news), task);
   store::save_task(db_, fact.session, task);
   return fact.receipt();
 }
@@ -35,26 +44,39 @@ void Activity::accept_prompt(Fact& fact, const std::string& turn) {
   if (prompt == in_doubt_.end() || prompt->second.unless_blocked != turn) return;
   UserWords taken = prompt->second;  // Left in place, since the call may be tried again.
   taken.unless_blocked.reset();
-  add_words(fact, {taken});
+  add_words(fact, {{taken}});
 }
 
-void Activity::update_task(Fact& fact, const ReportActivity::Params& params, Task& task) {
-  for (const Command& each : params.commands.value_or(std::vector<Command>())) {
+void Activity::update_task(Fact& fact, TaskNews news, Task& task) {
+  for (const Command& each : news.activity.commands.value_or(std::vector<Command>())) {
     if (fact.session.epoch > 0) store::note_skills_used(db_, fact.session, each.command);
   }
   if (!settings_.for_host(fact.session.host).replay.task_state) return;
-  if (!std::exchange(fact.session.turn_has_activity, true))
-    store::save_earlier_task(db_, fact.session, fact.time, task);
-  task.update(params, fact.session.project);
+  note_change(fact, task);
+  apply_news(task, std::move(news), folders_of(fact.session), fact.session.project);
 }
 
-void Activity::add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent) {
+void Activity::begin_request(Fact& fact, Task& task) {
+  Task later = task;
+  later.begin_request();
+  if (later == task) return;
+  note_change(fact, task);
+  task = std::move(later);
+}
+
+void Activity::note_change(Fact& fact, const Task& task) {
+  if (!std::exchange(fact.session.turn_has_activity, true))
+    store::save_earlier_task(db_, fact.session, fact.time, task);
+}
+
+void Activity::add_words(Fact& fact, const std::vector<ReportedMessage>& words, Extent extent) {
   constexpr std::size_t most_in_doubt = 64;
   if (fact.session.parent) return;  // A subagent's prompts are a model's.
   std::vector<Message> messages;
-  for (const UserWords& each : words) {
+  for (const ReportedMessage& reported : words) {
+    const UserWords& each = reported.words;
     if (!each.unless_blocked) {
-      messages.push_back(message_from(each, fact.time));
+      messages.push_back(message_from(reported, fact.time));
       continue;
     }
     if (in_doubt_.size() == most_in_doubt) in_doubt_.erase(in_doubt_.begin());
@@ -89,6 +111,7 @@ GetWords::Result Activity::words(const SessionParams& params) {
   store::load_thread(db_, require_session(db_, params.session), work);
   GetWords::Result result{.undone = std::move(work.words.undone)};
   for (Message& each : work.words.messages) {
+    if (each.form == MessageForm::plan && each.fidelity == Fidelity::as_recorded) continue;
     if (each.fidelity == Fidelity::unscreened) each.text.clear();
     result.words.push_back({.text = std::move(each.text),
                             .id = std::move(each.id),
@@ -123,6 +146,7 @@ WithdrawText::Result Activity::withdraw(const WithdrawText::Params& params) {
       const json::value fields = encode(call);
       return std::ranges::any_of(strings_in(fields), [&](auto it) { return holds(it, matching); });
     });
+    if (holds(tracked.closing_words, matching)) tracked.closing_words.clear();
     store::save_tracker(db_, session, tracked);
   }
   store::note_removal(db_);

@@ -8,12 +8,17 @@
 #include "daemon/replay/fact.hpp"
 #include "daemon/replay/live_settings.hpp"
 #include "daemon/session/task.hpp"
+#include "daemon/session/words.hpp"
 #include "daemon/store/database.hpp"
+#include "daemon/tracker/task_news.hpp"
 #include "proto/activity.hpp"
 #include "proto/session_facts.hpp"
 #include "proto/session_queries.hpp"
 
 namespace reprise {
+
+/// What the session's relative paths and `~` stand for.
+Folders folders_of(const Session& session);
 
 /// Keeps the thread of a session's work: what the user said, and where the task stands.
 class Activity {
@@ -26,7 +31,8 @@ class Activity {
   WithdrawText::Result withdraw(const WithdrawText::Params& params);
 
   enum class Extent : std::uint8_t { some, all };
-  void add_words(Fact& fact, const std::vector<UserWords>& words, Extent extent = Extent::some);
+  void add_words(Fact& fact, const std::vector<ReportedMessage>& words,
+                 Extent extent = Extent::some);
 
   /// Forgets the session's own messages but for those with these ids.
   void keep_words(Fact& fact, const std::vector<std::string>& ids);
@@ -34,10 +40,14 @@ class Activity {
   /// Adds the prompt that was held back for this turn, if there is one.
   void accept_prompt(Fact& fact, const std::string& turn);
 
-  /// `task` is the session's, and the caller stores it.
-  void update_task(Fact& fact, const ReportActivity::Params& params, Task& task);
+  /// For these two, `task` is the session's, and the caller stores it.
+  void update_task(Fact& fact, TaskNews news, Task& task);
+  void begin_request(Fact& fact, Task& task);
 
  private:
+  /// Keeps the task as it stands, at its first change in a turn, in case that turn is undone.
+  void note_change(Fact& fact, const Task& task);
+
   Database& db_;
   BackgroundJobs& jobs_;
   const LiveSettings& settings_;

@@ -20,10 +20,6 @@
 namespace reprise {
 namespace {
 
-Folders folders_of(const Session& session) {
-  return {session.directory, locate("~", SearchScope{.setup = session.setup}.variables())};
-}
-
 /// Null if a rewind may lead back into an earlier context.
 const Event* last_compaction_in(const Events& events) {
   for (const Event& each : std::views::reverse(events)) {
@@ -62,11 +58,14 @@ std::vector<Omission> EventBatch::apply() && {
   if (has_usage_) handlers_.attempts.warn_if_nearly_full(session_);
   if (params_.more != true && std::exchange(state_.is_replay_outdated, false) &&
       session_.epoch > 0 && store::opening_is_owed(db_, session_)) {
-    handlers_.turns.plan_again(fact_);
+    handlers_.turns.plan_again(fact_, session_.usage.context_tokens.has_value());
   }
-  if (!handlers_.settings.for_host(session_.host).replay.task_state) {
+  const ReplaySettings& settings = handlers_.settings.for_host(session_.host).replay;
+  tracker_.finish();
+  if (!settings.user_words || session_.parent) state_.closing_words.clear();
+  if (!settings.task_state) {
     for (OpenCall& call : state_.calls)
-      call = {.id = call.id, .reads = call.reads, .echoes_edit = call.echoes_edit};
+      call = {.id = call.id, .skill_files = call.skill_files, .echoes_edit = call.echoes_edit};
   }
   store::save_tracker(db_, session_, state_);
   return std::move(omitted_);
@@ -79,34 +78,53 @@ bool EventBatch::is_repeat(const Event& event) {
 }
 
 void EventBatch::gather(Observations seen) {
-  ReportActivity::Params& activity = seen.activity;
+  const ReportActivity::Params& activity = seen.news.activity;
   if (seen.text) texts_.push_back(std::move(*seen.text));
-  for (UserWords& each : activity.words.value_or(std::vector<UserWords>())) {
-    if (is_blank(each.text) && !each.fidelity) continue;
-    if (!each.unless_blocked) store::reopen_turn(db_, session_, position_);
-    if (each.joins_turn != true && !store::has_earlier_task_after(db_, session_, position_))
-      session_.turn_has_activity = false;
-    words_.push_back(std::move(each));
+  if (seen.ending) {
+    store_words();
+    store::set_turn_ending(db_, session_, *seen.ending, seen.ending_follows_work);
+  }
+  if (seen.message) gather(std::move(*seen.message));
+  if (activity.turn_ended) {
+    store::end_turn(db_, session_, position_);
     state_.is_replay_outdated = true;
   }
-  if (activity.turn_ended) store::end_turn(db_, session_, position_);
   if (activity.turn_began) {
     store_gathered();
     handlers_.activity.accept_prompt(as_fact({}), *activity.turn_began);
   }
-  if (!changes_task(activity)) return;
-  if (!task_) task_ = store::load_task(db_, session_);
-  // A hook may have reported the command before the rows of earlier ones were written.
-  if (activity.commands && !event_->from_hook) task_->make_latest(activity.commands->front().id);
-  handlers_.activity.update_task(as_fact({}), activity, *task_);
+  if (!seen.news.changes_task()) return;
+  handlers_.activity.update_task(as_fact({}), std::move(seen.news), task());
   state_.is_replay_outdated = true;
 }
 
-void EventBatch::store_gathered() {
+void EventBatch::gather(ReportedMessage message) {
+  const UserWords& words = message.words;
+  if (is_blank(words.text) && !words.fidelity) return;
+  if (!words.unless_blocked && message.form == MessageForm::prompt)
+    store::reopen_turn(db_, session_, position_);
+  if (words.joins_turn != true) {
+    if (!store::has_earlier_task_after(db_, session_, position_))
+      session_.turn_has_activity = false;
+    if (!session_.parent) handlers_.activity.begin_request(as_fact({}), task());
+  }
+  words_.push_back(std::move(message));
+  state_.is_replay_outdated = true;
+}
+
+Task& EventBatch::task() {
+  return task_ ? *task_ : task_.emplace(store::load_task(db_, session_));
+}
+
+void EventBatch::store_words() {
   fact_.time = std::max({now_, state_.last_row, state_.last_hook});
+  if (!words_.empty()) handlers_.activity.add_words(fact_, std::exchange(words_, {}));
+}
+
+void EventBatch::store_gathered() {
   if (const std::optional<Task> task = std::exchange(task_, {}))
     store::save_task(db_, session_, *task);
-  if (!words_.empty()) handlers_.activity.add_words(fact_, std::exchange(words_, {}));
+  store_words();
   if (!texts_.empty()) handlers_.loads.observe(fact_, std::exchange(texts_, {}), std::nullopt);
   if (!restored_.empty() && state_.first_request)
     handlers_.epochs.note_restored(fact_, restored_, *state_.first_request);
@@ -139,6 +157,7 @@ void EventBatch::on(const event::PromptSubmitted& prompt) {
   store_gathered();
   if (as_fact(ReportMessage::method).repeat) return;
   omitted_ = handlers_.turns.begin(fact_, prompt.text);
+  if (params_.recorded != true) handlers_.turns.begin_request(fact_);
 }
 
 void EventBatch::on(const event::Instructions& loaded) {
@@ -179,6 +198,7 @@ void EventBatch::on(const event::Usage& usage) {
   store_gathered();
   const FirstRequest first = std::exchange(state_.first_request, {}).value_or(FirstRequest());
   handlers_.epochs.check_first_request(as_fact({}), first, event_->at);
+  state_.is_replay_outdated = true;
 }
 
 void EventBatch::on(const event::CompactionBegan& /*began*/) {
@@ -219,6 +239,7 @@ void EventBatch::on(const event::Summarized& summary) {
   if (as_fact(ReportSummary::method).repeat || is_blank(summary.text)) return;
   if (event_->from_hook || !store::has_latest_summary(db_, session_))
     store::set_latest_summary(db_, session_, mask_text(summary.text));
+  state_.is_replay_outdated = true;
 }
 
 void EventBatch::on(const event::ContextTrimmed& trimmed) {
@@ -247,7 +268,7 @@ void EventBatch::on(const event::Rewound& rewound) {
   handlers_.branches.rewound(fact_, {.after = *point, .until = last});
   store::remove_marks_after(db_, session_, *point);
   state_.last_row = std::max(state_.last_row, last);
-  state_.calls.clear();
+  tracker_.forget_turn();
   state_.first_request.reset();
 }
 
@@ -263,6 +284,8 @@ void EventBatch::on(const event::Forked& forked) {
 }
 
 void EventBatch::on(const event::Resumed& /*resumed*/) {
+  // A turn that was running has ended with the host. From the spool, this comes before its rows.
+  if (!event_->from_hook || fact_.deliver) gather(tracker_.track({event::TurnEnded()}, position_));
   store_gathered();
   handlers_.turns.resumed(as_fact(ReportResumed::method), {});
 }

@@ -20,6 +20,9 @@ class EventBatch {
  private:
   [[nodiscard]] bool is_repeat(const Event& event);
   void gather(Observations seen);
+  void gather(ReportedMessage message);
+  Task& task();
+  void store_words();
   void store_gathered();
 
   /// Makes `fact_` stand for the current event, as if that had come by `method`.
@@ -69,7 +72,7 @@ class EventBatch {
   const Event* last_compaction_ = nullptr;  ///< It ends the contexts of all the events before it.
 
   std::optional<Task> task_;
-  std::vector<UserWords> words_;
+  std::vector<ReportedMessage> words_;
   std::vector<ContextItem> texts_;
   std::vector<ContextItem> restored_;  ///< By the host, for the first request after a compaction.
   std::vector<Omission> omitted_;

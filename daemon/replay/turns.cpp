@@ -7,13 +7,15 @@
 #include "daemon/session/transitions.hpp"
 #include "daemon/store/claims.hpp"
 #include "daemon/store/compactions.hpp"
+#include "daemon/store/state.hpp"
 
 namespace reprise {
 
 Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return hand_over(db_, fact);
   std::vector<Omission> omitted = begin(fact, params.text);
-  if (params.words) activity_.add_words(fact, {*params.words});
+  if (params.words) activity_.add_words(fact, {{*params.words}});
+  if (!params.words || params.words->joins_turn != true) begin_request(fact);
   return hand_over(db_, fact, std::move(omitted));
 }
 
@@ -25,7 +27,7 @@ std::vector<Omission> Turns::begin(Fact& fact, const std::optional<std::string>&
   fact.session.branch = places_.branch_at(fact.session);
   const Workspace workspace = workspaces_.of(fact.session);
   PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
-  if (store::planned_for_other_conditions(db_, fact.session)) plan_again(fact);
+  if (store::planned_for_other_conditions(db_, fact.session)) plan_again(fact, false);
   continuations_.take_if_waiting(fact, inputs);
   fact.session.has_begun = true;
 
@@ -34,6 +36,13 @@ std::vector<Omission> Turns::begin(Fact& fact, const std::optional<std::string>&
   Outcome outcome = settle(change.before(), fact.key, inputs);
   change.commit(std::move(outcome.state));
   return std::move(outcome.omitted);
+}
+
+void Turns::begin_request(Fact& fact) {
+  const Task before = store::load_task(db_, fact.session);
+  Task task = before;
+  activity_.begin_request(fact, task);
+  if (task != before) store::save_task(db_, fact.session, task);
 }
 
 Receipt Turns::resumed(Fact& fact, const EventParams& /*params*/) {
@@ -54,11 +63,17 @@ Replay Turns::context(Fact& fact, const SessionParams& /*params*/) {
   return replay;
 }
 
-void Turns::plan_again(Fact& fact) {
+void Turns::plan_again(Fact& fact, bool has_had_request) {
   const Workspace workspace = workspaces_.of(fact.session);
-  const PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  PlanInputs inputs = workspace.plan_inputs(db_, fact.session);
+  const std::string summary = store::has_latest_summary(db_, fact.session)
+                                  ? store::latest_summary(db_, fact.session).value_or("")
+                                  : "";
+  inputs.summary = summary;
   StateChange change(db_, fact);
   std::optional<Outcome> outcome = replan(change.before(), inputs);
+  // Before that request, hooks may still be taking the parts by their numbers.
+  if (!outcome && has_had_request) change.commit(refresh_thread(change.before(), inputs));
   if (!outcome) return;
   change.commit(std::move(outcome->state));
 

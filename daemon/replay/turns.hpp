@@ -29,8 +29,11 @@ class Turns {
   /// Owes what the context lacks at a prompt. Returns what that left out.
   std::vector<Omission> begin(Fact& fact, const std::optional<std::string>& prompt);
 
-  /// Brings the latest compaction's replay up to date, unless some of it has gone out.
-  void plan_again(Fact& fact);
+  /// Forgets the failures that were only of the request before.
+  void begin_request(Fact& fact);
+
+  /// Brings what has not gone out of the latest compaction's replay up to date.
+  void plan_again(Fact& fact, bool has_had_request);
 
  private:
   Database& db_;

@@ -44,6 +44,7 @@ std::string tally_of(std::span<const ReplayedItem> replayed) {
     tokens += item.tokens;
     if (item.kind == Kind::words) parts.push_back(item.name.value_or("messages") + " of yours");
   }
+  if (count(Kind::plan) > 0) parts.emplace_back("the plan");
   if (count(Kind::task) > 0) parts.emplace_back("the state of the task");
   if (parts.empty() && count(Kind::catalog) > 0) parts.emplace_back("the list of skills");
   if (parts.empty()) return "";
@@ -56,12 +57,16 @@ std::string losses_in(std::span<const Omission> omitted) {
   std::size_t count = 0;
   for (const Omission& each : omitted) {
     const bool is_missed = each.kind == Kind::skill || each.kind == Kind::pins ||
-                           each.kind == Kind::task || each.kind == Kind::words;
+                           each.kind == Kind::plan || each.kind == Kind::task ||
+                           each.kind == Kind::words;
     if (!is_missed || each.reason == Reason::host_keeps || ++count > most_losses) continue;
-    text += fmt::format("{}{}{}, {}", count == 1 ? " Left out: " : "; ",
-                        each.kind == Kind::words ? "all or part of " : "",
-                        clipped_line(each.name.value_or("the state of the task"), heaviest_loss),
-                        in_words(each.reason));
+    text += fmt::format(
+        "{}{}{}, {}", count == 1 ? " Left out: " : "; ",
+        each.kind == Kind::words ? "all or part of " : "",
+        clipped_line(
+            each.name.value_or(each.kind == Kind::plan ? "the plan" : "the state of the task"),
+            heaviest_loss),
+        in_words(each.reason));
   }
   if (count > most_losses)
     text += fmt::format("; {} more in `reprise history`", count - most_losses);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -59,9 +60,9 @@ struct Context {
   /// The fingerprints of the messages, and the ids of the commands and subagents, whose text the
   /// host has kept.
   std::vector<std::string> held;
-  /// The user's words and the task have yet to be planned. True only from a compaction until its
-  /// plan, so it is not stored.
-  bool thread_due = false;
+  /// What has yet to be planned of that which comes only at an epoch's start. It is set just before
+  /// a plan, so it is not stored.
+  std::set<Kind> due;
   std::int64_t spent = 0;  ///< Tokens of the budget that this epoch has used.
 
   [[nodiscard]] SkillInContext skill(const std::string& path) const {

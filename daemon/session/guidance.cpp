@@ -26,10 +26,11 @@ std::string guidance_for(const Replay& replay, const std::string& users_own) {
   for (const Injection& each : replay.injections) {
     if (each.kind == Kind::skill) add_once(skills, each.name.value_or(""));
     if (each.kind == Kind::pins) add_once(restored, std::string("the pinned rules and notes"));
-    if (each.kind == Kind::words)
-      restored.emplace_back(has_all_words ? "the user's messages" : "the user's shorter messages");
+    if (each.kind == Kind::plan) add_once(restored, std::string("the approved plan"));
+    if (each.kind == Kind::words && has_all_words) restored.emplace_back("the user's messages");
     if (each.kind == Kind::task)
-      restored.emplace_back("a record of todos, edited files, failed commands and running jobs");
+      restored.emplace_back(
+          "a record of open todos, the latest verdict of each check and running jobs");
   }
   if (!skills.empty())
     restored.push_back(fmt::format("the text of these skills and files ({})",

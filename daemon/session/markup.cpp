@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::array own_tags{tag::bootstrap,  tag::catalog, tag::skill,   tag::notice,
                               tag::summary,    tag::pin,     tag::note,    tag::task,
-                              tag::suggestion, tag::words,   tag::message, tag::continuation};
+                              tag::suggestion, tag::words,   tag::message, tag::continuation,
+                              tag::agent,      tag::plan};
 
 /// `rest` is what follows a `<`.
 bool names_own_tag(std::string_view rest, std::string_view within) {

@@ -52,16 +52,16 @@ class Planner {
     plan_catalog();
     plan_pins();
     plan_bootstrap();
-    const bool thread_due = std::exchange(context_.thread_due, false);
+    const std::set<Kind> due = std::exchange(context_.due, {});
+    const bool is_opening = due.contains(Kind::notice);
     const bool is_takeover = session_.epoch == 0;
-    if (thread_due) {
-      plan_words();
-      plan_task();
-      if (is_takeover) plan_origin();
-      if (!is_takeover) notes_.recall_tool = session_.recall_tool;
-    }
+    if (due.contains(Kind::task)) plan_task();
+    if (due.contains(Kind::plan)) plan_approved_plan();
+    if (due.contains(Kind::words)) plan_words();
+    if (is_opening && is_takeover) plan_origin();
+    if (is_opening && !is_takeover) notes_.recall_tool = session_.recall_tool;
     plan_skills();
-    if (thread_due && !is_takeover) plan_origin();
+    if (is_opening && !is_takeover) plan_origin();
     plan_suggestions();
     std::ranges::stable_sort(plan_.injections, {}, &Injection::kind);
     return std::move(plan_);
@@ -111,10 +111,36 @@ class Planner {
     }
   }
 
+  /// What is left of the budget if all skills come back.
+  [[nodiscard]] std::int64_t spare_tokens() const {
+    constexpr std::int64_t for_notice = 300;
+    std::int64_t wanted = for_notice + (work_.origin ? budget_ / 4 : 0);
+    for (const LoadedSkill& skill : work_.skills) {
+      if (is_due(skill))
+        wanted +=
+            restored_skill(skill.copy, inputs_.profile, context_.skill(skill.copy.path).from_host)
+                .tokens;
+    }
+    return (room_ - wanted) * 9 / 10;
+  }
+
+  void plan_approved_plan() {
+    const Message* plan = work_.words.plan();
+    std::optional<Injection> injection = plan != nullptr ? approved_plan(*plan) : std::nullopt;
+    if (!injection || !settings_.replay.user_words) return;
+    if (!plan->carried_over &&
+        (inputs_.profile.restores_plan || std::ranges::count(context_.held, plan->fingerprint) > 0))
+      return omit(Kind::plan, std::nullopt, Reason::host_keeps, "the host has it");
+    if (!fits(*injection)) return omit_for_budget(*injection);
+    issue(std::move(*injection));
+  }
+
   void plan_words() {
     if (!settings_.replay.user_words) return;
-    const std::int64_t most = std::min({settings_.replay.user_words_tokens, budget_ / 4, room_});
-    WordsText words = write_words(work_.words, context_.held, most);
+    const std::int64_t share = std::min({settings_.replay.user_words_tokens, budget_ / 4, room_});
+    const std::int64_t most = std::max(share, spare_tokens());
+    WordsText words =
+        write_words(work_.words, {context_.held, inputs_.profile.drops_answers, share, most});
     if (words.held > 0)
       omit(Kind::words, counted_messages(words.held), Reason::host_keeps, "still in the context");
     if (words.left_out + words.cut > 0) {
@@ -140,7 +166,8 @@ class Planner {
     if (!settings_.replay.task_state) return;
     std::optional<Injection> record =
         task_record(without_lines_of(work_.task, work_.skills),
-                    std::min(most_for_open_work, budget_ / 8), context_.held);
+                    {session_.directory, context_.held, inputs_.summary,
+                     std::min(most_for_open_work, budget_ / 8)});
     if (!record) return;
     if (!fits(*record)) return omit_for_budget(*record);
     issue(std::move(*record));

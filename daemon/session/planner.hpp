@@ -31,7 +31,8 @@ struct PlanInputs {
   std::function<std::optional<SkillCopy>(const Skill&)> read_skill;
   /// All the pins that apply to a session with these of its own, with their files as they are now.
   std::function<std::vector<Pin>(const std::vector<Pin>& own)> read_pins;
-  std::string_view prompt;  ///< Of a later message, to suggest skills by.
+  std::string_view prompt;   ///< Of a later message, to suggest skills by.
+  std::string_view summary;  ///< That the context starts from, if it is known.
   bool in_parts = true;  ///< False for a person, who reads a replay whole whatever its host's cap.
   /// Whether a loaded skill's file is still what it was.
   std::function<FileState(const SkillCopy&)> state_of_file;

@@ -81,7 +81,7 @@ void reconcile_skill(Outcome& outcome, LoadedSkill& skill, std::size_t bytes_see
 Observation observe_items(const SessionState& state, std::set<Kind> kinds,
                           std::span<const std::string> paths) {
   // These are about the past, so it does not matter whether an adapter can find them.
-  constexpr std::array not_looked_for{Kind::handoff, Kind::continuation, Kind::words,
+  constexpr std::array not_looked_for{Kind::handoff, Kind::continuation, Kind::plan,  Kind::words,
                                       Kind::task,    Kind::suggestion,   Kind::notice};
   const auto is_there = [&](const LoadedSkill& skill) {
     return std::ranges::find(paths, skill.copy.path) != paths.end();

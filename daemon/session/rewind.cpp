@@ -90,6 +90,14 @@ SessionState rewind_injections(SessionState state, UndoneTurns undone) {
 Task rewind_task(Task before, const Task& after, const Task& now) {
   if (now.todos != after.todos) before.todos = now.todos;
   add_later(before.files, after.files, now.files);
+  add_later(before.reads, after.reads, now.reads);
+  add_later(before.commits, after.commits, now.commits);
+  for (const Check& check : now.checks) {
+    const auto is_it = [&](const Check& it) {
+      return it.id == check.id && it.command == check.command;
+    };
+    if (std::ranges::none_of(after.checks, is_it)) before.add(check);
+  }
   add_later(before.commands, after.commands, now.commands);
   add_later(before.subagents, after.subagents, now.subagents);
   // An undone turn may have seen the end of what an earlier one began.

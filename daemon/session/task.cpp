@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
@@ -12,9 +13,12 @@ namespace reprise {
 namespace {
 
 constexpr std::size_t most_todos = 200;
-constexpr std::size_t most_files = 30;
+constexpr std::size_t most_files = 60;
+constexpr std::size_t most_reads = 30;
+constexpr std::size_t most_commits = 10;
+constexpr std::size_t most_checks = 12;  ///< That have failed, and as many others.
 constexpr std::size_t most_failures = 8;
-constexpr std::size_t most_failed_looks = 2;
+constexpr std::size_t most_unknown = 6;
 constexpr std::size_t most_running = 16;
 constexpr std::size_t most_lost = 3;
 constexpr std::size_t most_conclusions = 5;
@@ -28,34 +32,39 @@ void change_todo(std::vector<Todo>& todos, const Todo& change) {
   if (change.status == "deleted") todos.erase(todo);
 }
 
-/// Of the items that `is_meant`, removes all but the last `most`.
+/// Of the items that `is_meant`, removes all but the last `most`. Returns how many that were.
 template <class T, class Test>
-void keep_last_of(std::vector<T>& list, std::size_t most, const Test& is_meant) {
+std::int64_t keep_last_of(std::vector<T>& list, std::size_t most, const Test& is_meant) {
   std::ptrdiff_t excess = std::ranges::count_if(list, is_meant) - static_cast<std::ptrdiff_t>(most);
-  std::erase_if(list, [&](const T& each) { return is_meant(each) && excess-- > 0; });
+  return static_cast<std::int64_t>(
+      std::erase_if(list, [&](const T& each) { return is_meant(each) && excess-- > 0; }));
 }
 
 template <class Run>
-void limit_runs(std::vector<Run>& runs) {
-  keep_last_of(runs, most_running, [](const Run& run) { return run.state == RunState::running; });
-  keep_last_of(runs, most_lost, [](const Run& run) { return run.state == RunState::lost; });
+std::int64_t limit_runs(std::vector<Run>& runs) {
+  return keep_last_of(runs, most_running,
+                      [](const Run& it) { return it.state == RunState::running; }) +
+         keep_last_of(runs, most_lost, [](const Run& it) { return it.state == RunState::lost; });
 }
 
-/// Some programs answer "no" with the status 1, and nobody would run them until they succeed.
-bool is_mere_answer(const Command& command) {
-  const std::string_view line = command.command;
-  return command.exit == 1 &&
-         is_one_of(line.substr(0, line.find(' ')),
-                   "grep egrep rg test [ which pgrep diff cmp command") &&
-         line.find_first_of("&;|") == std::string_view::npos;
+/// Makes `entry` the last. Returns how many others have had to go.
+std::int64_t add_latest(std::vector<std::string>& list, std::string entry, std::size_t most) {
+  std::erase(list, entry);
+  if (!entry.empty()) list.push_back(std::move(entry));
+  return keep_last_of(list, most, [](const std::string&) { return true; });
 }
 
-/// A look for a file that is not there must not push out the failure of a build or a test.
-bool is_mere_look(const Command& command) {
-  const std::string_view line = command.command;
-  return is_one_of(line.substr(0, line.find(' ')),
-                   "ls cat head tail find stat file wc sed grep rg cd") &&
-         line.find_first_of("&;") == std::string_view::npos;
+std::string relative_to(const std::string& project, const std::string& path) {
+  return clipped_line(path.starts_with(project + "/") ? path.substr(project.size() + 1) : path);
+}
+
+/// Its first two words, which a second try of it usually shares.
+std::string_view start_of(const Command& command) {
+  std::string_view text = command.command;
+  if (const std::size_t end = text.find("&& ");
+      text.starts_with("cd ") && end != std::string_view::npos)
+    text.remove_prefix(end + 3);
+  return text.substr(0, text.find(' ', text.find(' ') + 1));
 }
 
 void update(Command& known, Command news) {
@@ -63,6 +72,7 @@ void update(Command& known, Command news) {
     known.command = std::move(news.command);
     known.fingerprint = std::move(news.fingerprint);
   }
+  if (news.fingerprint == "") known.fingerprint = "";
   if (news.failed) known.failed = news.failed;
   if (news.exit) known.exit = news.exit;
   if (news.error) known.error = std::move(news.error);
@@ -70,38 +80,6 @@ void update(Command& known, Command news) {
   if (!known.job) return;
   if (news.state) known.state = news.state;
   if (known.failed) known.state = RunState::ended;
-}
-
-void note_command(std::vector<Command>& commands, Command news) {
-  if (news.job && !news.state) news.state = news.failed ? RunState::ended : RunState::running;
-  const auto known = std::ranges::find_if(commands, [&](const Command& each) {
-    if (news.id && each.id == news.id) return true;
-    return news.job && news.command.empty() && each.job == news.job && is_unfinished(each);
-  });
-  if (known == commands.end()) {
-    if (!news.command.empty() || !(news.id || news.job)) commands.push_back(std::move(news));
-    return;
-  }
-  const bool was_running = is_unfinished(*known);
-  update(*known, std::move(news));
-  // Its outcome is newer than those of the commands that ran meanwhile.
-  if (was_running && !is_unfinished(*known)) std::rotate(known, known + 1, commands.end());
-}
-
-void drop_old_commands(Task& task) {
-  std::vector<Command> kept;
-  std::size_t failures = 0;
-  std::size_t looks = 0;
-  for (std::size_t index = task.commands.size(); index-- > 0;) {
-    const Command& command = task.commands[index];
-    const bool is_open =
-        task.is_open_failure(index) &&
-        (is_mere_look(command) ? ++looks <= most_failed_looks : ++failures <= most_failures);
-    if (is_open || is_unfinished(command) || kept.size() < Task::last_commands)
-      kept.insert(kept.begin(), command);
-  }
-  task.commands = std::move(kept);
-  limit_runs(task.commands);
 }
 
 void note_subagent(std::vector<Subagent>& subagents, Subagent news) {
@@ -112,8 +90,6 @@ void note_subagent(std::vector<Subagent>& subagents, Subagent news) {
     subagents.erase(known);
   }
   if (news.title) subagents.push_back(std::move(news));
-  limit_runs(subagents);
-  keep_last_of(subagents, most_conclusions, [](const Subagent& it) { return !is_unfinished(it); });
 }
 
 }  // namespace
@@ -126,39 +102,83 @@ void Task::update(const ReportActivity::Params& activity, const std::string& pro
       keep_last(todos, most_todos);
     }
   }
-  for (const std::string& path : activity.files.value_or(std::vector<std::string>())) {
-    const std::string file =
-        clipped_line(path.starts_with(project + "/") ? path.substr(project.size() + 1) : path);
-    std::erase(files, file);
-    if (!file.empty()) files.push_back(file);
-    keep_last(files, most_files);
-  }
-  for (const Command& each : activity.commands.value_or(std::vector<Command>())) {
-    note_command(commands, redact_for_storage(each));
-    drop_old_commands(*this);
-  }
-  for (const Subagent& each : activity.subagents.value_or(std::vector<Subagent>()))
+  for (const std::string& path : activity.files.value_or(std::vector<std::string>()))
+    add_edit(path, project);
+  for (const Subagent& each : activity.subagents.value_or(std::vector<Subagent>())) {
     note_subagent(subagents, redact_for_storage(each));
+    dropped.subagents +=
+        limit_runs(subagents) + keep_last_of(subagents, most_conclusions,
+                                             [](const Subagent& it) { return !is_unfinished(it); });
+  }
 }
 
-void Task::make_latest(const std::optional<std::string>& id) {
-  const auto known = id ? std::ranges::find(commands, id, &Command::id) : commands.end();
-  if (known != commands.end()) std::rotate(known, known + 1, commands.end());
+void Task::add_edit(const std::string& path, const std::string& project) {
+  const std::string file = relative_to(project, path);
+  if (file.empty()) return;
+  // The files that have been edited since a check are the last so many.
+  const auto later_files = std::ranges::find(files.rbegin(), files.rend(), file) - files.rbegin();
+  const bool is_new = later_files == std::ssize(files);
+  for (Check& check : checks) check.edits += is_new || later_files >= check.edits ? 1 : 0;
+  dropped.files += add_latest(files, file, most_files);
 }
 
-bool changes_task(const ReportActivity::Params& activity) {
-  return activity.todos || activity.todo_changes || activity.files || activity.commands ||
-         activity.subagents;
+void Task::add_read(const std::string& path, const std::string& project) {
+  dropped.reads += add_latest(reads, relative_to(project, path), most_reads);
 }
 
-bool Task::is_open_failure(std::size_t index) const {
-  const Command& command = commands[index];
-  // Without a fingerprint, no later command can be told to be the same.
-  if (command.failed != true || command.fingerprint.value_or("").empty() || is_mere_answer(command))
-    return false;
-  return std::ranges::none_of(std::span(commands).subspan(index + 1), [&](const Command& later) {
-    return later.failed && later.fingerprint == command.fingerprint;
+void Task::add_commit(std::string commit, bool amends) {
+  if (amends && !commits.empty() && std::ranges::count(commits, commit) == 0) commits.pop_back();
+  dropped.commits += add_latest(commits, std::move(commit), most_commits);
+}
+
+void Task::add(Check run) {
+  add_check(checks, std::move(run));
+  dropped.checks +=
+      keep_last_of(checks, most_checks, [](const Check& it) { return it.failed == true; }) +
+      keep_last_of(checks, most_checks, [](const Check& it) { return it.failed != true; });
+}
+
+void Task::add(Command command) {
+  command = redact_for_storage(std::move(command));
+  if (command.job && !command.state)
+    command.state = command.failed ? RunState::ended : RunState::running;
+  if (const Command* known = find_corrected(command)) {
+    const auto place = commands.begin() + (known - commands.data());
+    reprise::update(*place, std::move(command));
+    if (!is_unfinished(*place)) std::rotate(place, place + 1, commands.end());
+  } else if (!command.command.empty()) {
+    commands.push_back(std::move(command));
+  }
+
+  std::vector<Command> kept;
+  for (const Command& each : commands) {
+    if (is_unfinished(each) || is_open_failure(each) || (!each.failed && !each.state && each.id))
+      kept.push_back(each);
+  }
+  commands = std::move(kept);
+  keep_last_of(commands, most_failures, [](const Command& it) { return it.failed == true; });
+  keep_last_of(commands, most_unknown, [](const Command& it) { return !it.failed && !it.state; });
+  dropped.jobs += limit_runs(commands);
+}
+
+const Command* Task::find_corrected(const Command& news) const {
+  const auto known = std::ranges::find_if(commands, [&](const Command& each) {
+    if (news.id && each.id == news.id) return true;
+    return news.job && news.command.empty() && each.job == news.job && is_unfinished(each);
   });
+  return known != commands.end() ? &*known : nullptr;
+}
+
+bool Task::is_open_failure(const Command& command) const {
+  if (command.failed != true || command.fingerprint.value_or("").empty()) return false;
+  return std::none_of(&command + 1, commands.data() + commands.size(), [&](const Command& later) {
+    return (later.failed && later.fingerprint == command.fingerprint) ||
+           (later.failed == false && start_of(later) == start_of(command));
+  });
+}
+
+void Task::begin_request() {
+  std::erase_if(commands, [](const Command& it) { return it.failed.has_value(); });
 }
 
 void Task::host_restarted() {
@@ -166,10 +186,10 @@ void Task::host_restarted() {
     for (auto& run : runs) {
       if (run.state == RunState::running) run.state = RunState::lost;
     }
-    limit_runs(runs);
+    return limit_runs(runs);
   };
-  lose(commands);
-  lose(subagents);
+  dropped.jobs += lose(commands);
+  dropped.subagents += lose(subagents);
 }
 
 std::string clipped_line(std::string_view text, std::int64_t weight) {

@@ -12,6 +12,10 @@
 namespace reprise {
 namespace {
 
+std::set<Kind> thread_kinds() {
+  return {Kind::plan, Kind::words, Kind::task, Kind::notice};
+}
+
 enum class PlanFor : std::uint8_t { new_context, same_context };
 
 void append(std::vector<Omission>& to, std::vector<Omission> more) {
@@ -50,7 +54,7 @@ void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Pl
 
 Outcome begin_epoch(SessionState state, const NewContext& next, const PlanInputs& inputs) {
   state.session.begin_epoch(next.key);
-  state.context = {.held = next.kept.held, .thread_due = true};
+  state.context = {.held = next.kept.held, .due = thread_kinds()};
   return reconcile(std::move(state), next.kept, inputs);
 }
 
@@ -60,6 +64,13 @@ void supersede(Context& context, const SkillCopy& skill) {
     if (each.injection.kind != Kind::skill || !is_of(each.injection, skill)) continue;
     each.superseded = true;
     if (each.state == InjectionState::owed) each.state = InjectionState::dropped;
+  }
+}
+
+/// What was said since the compaction is in the context.
+void hold_later_messages(SessionState& state) {
+  for (const Message& message : state.work.words.messages) {
+    if (message.at > state.session.compacted_at) state.context.held.push_back(message.fingerprint);
   }
 }
 
@@ -76,12 +87,6 @@ Outcome compact(SessionState state, const NewContext& next, const PlanInputs& in
   const Usage replaced = state.session.usage;
   for (LoadedSkill& skill : state.work.skills) ++skill.idle_epochs;
   Outcome outcome = begin_epoch(std::move(state), next, inputs);
-  // After a whole turn, a new session has done what was unfinished, or has been told otherwise.
-  Words& words = outcome.state.work.words;
-  if (std::ranges::count(words.messages, false, &Message::carried_over) >
-      std::ssize(words.running_turn())) {
-    for (Message& message : words.messages) message.unfinished = false;
-  }
   if (next.handoff) {
     Injection summary = handoff(*next.handoff, replaced);
     outcome.state.context.spent += summary.tokens;
@@ -97,16 +102,16 @@ SessionState revert(SessionState state, const NewContext& next, const PlanInputs
 }
 
 std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
+  if (std::ranges::count(state.context.injections, InjectionState::issued,
+                         &TrackedInjection::state) > 0)
+    return std::nullopt;
   const Context planned =
-      std::exchange(state.context, {.held = state.context.held, .thread_due = true});
+      std::exchange(state.context, {.held = state.context.held, .due = thread_kinds()});
   Context& context = state.context;
   context.injections = planned.injections;
-  for (const Message& message : state.work.words.messages) {
-    if (message.at > state.session.compacted_at) context.held.push_back(message.fingerprint);
-  }
+  hold_later_messages(state);
   std::set<std::string> withdrawn;
   for (TrackedInjection& each : context.injections) {
-    if (each.state == InjectionState::issued) return std::nullopt;
     if (each.state != InjectionState::owed) continue;
     if (each.injection.kind == Kind::handoff) {
       context.spent += each.injection.tokens;
@@ -128,6 +133,29 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
   plan_and_owe(outcome, key, PlanFor::new_context, inputs);
   outcome.state.context.held = planned.held;
   return outcome;
+}
+
+SessionState refresh_thread(SessionState state, const PlanInputs& inputs) {
+  Context& context = state.context;
+  for (const Kind kind : {Kind::words, Kind::task}) {
+    const auto is_out = [kind](const TrackedInjection& it) {
+      return it.injection.kind == kind && it.state == InjectionState::issued;
+    };
+    if (std::ranges::any_of(context.injections, is_out)) continue;
+    for (TrackedInjection& each : context.injections) {
+      if (each.injection.kind != kind || each.state != InjectionState::owed) continue;
+      each.state = InjectionState::dropped;
+      context.spent -= each.injection.tokens;
+      context.due.insert(kind);
+    }
+  }
+  if (context.due.empty()) return state;
+  const std::vector<std::string> held = context.held;
+  hold_later_messages(state);
+  Outcome outcome{.state = std::move(state)};
+  plan_and_owe(outcome, outcome.state.session.compaction_key, PlanFor::new_context, inputs);
+  outcome.state.context.held = held;
+  return std::move(outcome.state);
 }
 
 SessionState resume(SessionState state, Timestamp now) {
@@ -221,7 +249,7 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
   for (Pin& pin : work.pins) pin.row = 0;
   std::vector<Message>& messages = work.words.messages;
   for (Message& message : std::span(messages).last(work.words.running_turn().size()))
-    message.unfinished = true;
+    message.ending = message.ending.value_or(TurnEnding::unfinished);
   std::erase_if(messages,
                 [](const Message& each) { return each.fidelity == Fidelity::unscreened; });
   for (Message& message : messages) {
@@ -233,7 +261,7 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
   for (Message& own : state.work.words.messages) work.words.add(std::move(own));
   for (LoadedSkill& own : state.work.skills) work.add_skill(std::move(own));
   state.work = std::move(work);
-  state.context.thread_due = true;
+  state.context.due = thread_kinds();
   Outcome outcome{.state = std::move(state)};
   plan_and_owe(outcome, std::nullopt, PlanFor::new_context, inputs);
   return outcome;

@@ -34,6 +34,9 @@ SessionState revert(SessionState state, const NewContext& next, const PlanInputs
 /// model. This plans it again, unless some of it has gone out.
 std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs);
 
+/// The same for the words and the task alone, where the rest has gone out and they have not.
+SessionState refresh_thread(SessionState state, const PlanInputs& inputs);
+
 /// The host was restarted, with the same context.
 SessionState resume(SessionState state, Timestamp now);
 

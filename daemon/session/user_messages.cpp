@@ -61,7 +61,7 @@ bool unpin_by_message(Work& work, Message& message, std::string_view words) {
 bool obey(Work& work, Message& message, const PinSettings& settings,
           std::span<const Pin> wider_pins) {
   const std::optional<PinRequest> request = pin_request_in(message.text);
-  if (!request) return false;
+  if (!request || message.form != MessageForm::prompt) return false;
   if (request->removes) return unpin_by_message(work, message, request->text);
   // A pin is shown outside its session too, where the hook that screens this one does not run.
   if (message.fidelity == Fidelity::unscreened) return false;
@@ -95,6 +95,7 @@ Work add_user_messages(Work work, std::vector<Message> messages, const Settings&
     }
     const bool is_obeyed = obey(work, message, settings.pins, wider_pins);
     if (is_obeyed || !settings.replay.user_words) message.text.clear();
+    if (message.text.empty()) message.about.reset();
     if (is_obeyed || !message.text.empty() || message.fidelity != Fidelity::as_recorded)
       work.words.add(std::move(message));
   }

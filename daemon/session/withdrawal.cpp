@@ -39,6 +39,9 @@ Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally)
   };
   tally.commands += static_cast<std::int64_t>(std::erase_if(
       task.commands, [&](const Command& it) { return has_it(it.command) || has_it(it.error); }));
+  tally.commands += static_cast<std::int64_t>(std::erase_if(
+      task.checks, [&](const Check& it) { return has_it(it.command) || has_it(it.error); }));
+  std::erase_if(task.commits, has_it);
   tally.findings +=
       static_cast<std::int64_t>(std::erase_if(task.subagents, [&](const Subagent& it) {
         return has_it(it.title) || has_it(it.conclusion);
@@ -51,7 +54,9 @@ Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally)
   for (Message& message : work.words.messages) {
     if (message.unpinned && holds(message.unpinned->text.value_or(""), matching))
       message.unpinned.reset();
+    if (holds(message.about.value_or(""), matching)) message.about.reset();
     if (!holds(message.text, matching)) continue;
+    message.about.reset();
     message.text.clear();
     message.fidelity = Fidelity::rewritten;  // So that recall leaves the host's record of it out.
     ++tally.messages;

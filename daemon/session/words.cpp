@@ -21,6 +21,12 @@ std::span<const Message> Words::running_turn() const {
   return {first, messages.end()};
 }
 
+const Message* Words::plan() const {
+  const auto latest =
+      std::ranges::find(messages.rbegin(), messages.rend(), MessageForm::plan, &Message::form);
+  return latest != messages.rend() ? &*latest : nullptr;
+}
+
 bool Words::is_news(const Message& message) const {
   return std::ranges::find(messages, message.id, &Message::id) == messages.end() &&
          std::ranges::none_of(undone, [&](UndoneTurns turns) { return turns.has(message.at); });
@@ -37,7 +43,9 @@ void Words::add(Message message) {
 
   // The opening request and the latest one stay.
   const std::span between = std::span(messages).subspan(1, messages.size() - 2);
-  const auto size_of = [](const Message& each) { return each.text.size(); };
+  const auto size_of = [](const Message& each) {
+    return each.form == MessageForm::plan ? 0 : each.text.size();  // A plan comes whole.
+  };
   std::size_t bytes = 0;
   for (const Message& each : between) bytes += size_of(each);
   while (bytes > most_bytes) {
@@ -51,7 +59,8 @@ void Words::add(Message message) {
   messages.erase(messages.begin() + 1 + (oldest != between.end() ? oldest - between.begin() : 0));
 }
 
-Message message_from(const UserWords& words, Timestamp now) {
+Message message_from(const ReportedMessage& reported, Timestamp now) {
+  const UserWords& words = reported.words;
   const Timestamp at = words.at.value_or(now);
   const std::string fingerprint = words.fingerprint ? *words.fingerprint : short_digest(words.text);
   return {.id = words.id.value_or(fmt::format("{}:{}", at, fingerprint)),
@@ -59,7 +68,12 @@ Message message_from(const UserWords& words, Timestamp now) {
           .text = words.text,
           .fingerprint = fingerprint,
           .fidelity = words.fidelity.value_or(Fidelity::as_recorded),
-          .joins_turn = words.joins_turn.value_or(false)};
+          .joins_turn = words.joins_turn.value_or(false),
+          .form = reported.form,
+          .about = reported.about,
+          .ending = reported.form == MessageForm::shell_command
+                        ? std::optional(TurnEnding::answered)
+                        : std::nullopt};
 }
 
 }  // namespace reprise

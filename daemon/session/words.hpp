@@ -25,6 +25,30 @@ struct RemovedPin {
 };
 BOOST_DESCRIBE_STRUCT(RemovedPin, (), (name, author, text, file, real_path))
 
+enum class MessageForm : std::uint8_t {
+  prompt,
+  answer,  ///< These three were said in a dialog.
+  approval,
+  refusal,
+  shell_command,
+  plan,  ///< The model wrote it, and the user approved it.
+};
+BOOST_DESCRIBE_ENUM(MessageForm, prompt, answer, approval, refusal, shell_command, plan)
+
+enum class TurnEnding : std::uint8_t {
+  answered,    ///< By the model. The work may not be done for all that.
+  stopped,     ///< By the user.
+  unfinished,  ///< By an error, a limit, or the end of the host.
+};
+BOOST_DESCRIBE_ENUM(TurnEnding, answered, stopped, unfinished)
+
+/// A message as it is reported, with what it was about.
+struct ReportedMessage {
+  UserWords words;
+  MessageForm form = MessageForm::prompt;
+  std::optional<std::string> about;
+};
+
 struct Message {
   std::string id;
   Timestamp at = 0;
@@ -35,9 +59,12 @@ struct Message {
   Fidelity fidelity = Fidelity::as_recorded;
   bool joins_turn = false;
   bool carried_over = false;       ///< From the session that this one continues.
-  bool unfinished = false;         ///< Its turn had not ended when it was carried over.
   std::optional<std::string> pin;  ///< The name of the one that it set.
   std::optional<RemovedPin> unpinned;
+  MessageForm form = MessageForm::prompt;
+  std::optional<std::string> about;  ///< The model's question, or its call. Masked.
+  std::optional<TurnEnding> ending;  ///< Of its turn, where that was seen.
+  bool led_to_work = false;          ///< The model called tools in that turn.
 
   bool operator==(const Message&) const = default;
 };
@@ -52,6 +79,9 @@ struct Words {
   /// The messages of the turn that is still running.
   [[nodiscard]] std::span<const Message> running_turn() const;
 
+  /// The latest. May be null.
+  [[nodiscard]] const Message* plan() const;
+
   /// Whether `message` is neither known nor from an undone turn.
   [[nodiscard]] bool is_news(const Message& message) const;
 
@@ -60,6 +90,6 @@ struct Words {
 };
 
 /// `now` is for words without a time. The text is not masked yet.
-Message message_from(const UserWords& words, Timestamp now);
+Message message_from(const ReportedMessage& reported, Timestamp now);
 
 }  // namespace reprise

@@ -1,9 +1,11 @@
 #include "daemon/session/words_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <set>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -13,6 +15,7 @@
 #include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
+#include "daemon/session/task.hpp"
 #include "proto/redaction.hpp"
 #include "proto/tags.hpp"
 
@@ -20,109 +23,189 @@ namespace reprise {
 namespace {
 
 // All of these are weights.
-constexpr std::int64_t block_framing = 640;  ///< The outer tags and the introduction.
+constexpr std::int64_t block_framing = 1000;  ///< The outer tags and the introduction.
 constexpr std::int64_t message_framing = 48;
 constexpr std::int64_t gap_framing = 28;  ///< The line for those that are left out.
 constexpr std::int64_t least_of_message = 240;
 constexpr std::int64_t short_message = 1200;
 constexpr std::int64_t glimpse_of_paste = 600;
+constexpr std::int64_t longest_typed = 4000;  ///< More than that is mostly pasted.
+constexpr std::int64_t longest_filler = 24;
+constexpr std::int64_t longest_chore = 100;
+
+/// In the order in which messages are left out.
+enum class Worth : std::uint8_t { filler, chore, usual, essential };
 
 struct Said {
+  std::string lead;  ///< What it was about.
   std::string text;  ///< Escaped.
   std::string_view state;
   std::int64_t weight = 0;
   std::int64_t share = 0;  ///< How much of that comes back.
-  bool always_comes = false;
-  bool is_repeated = false;  ///< A later message is the same.
+  Worth worth = Worth::usual;
+
+  [[nodiscard]] std::int64_t framing() const { return message_framing + weight_of(lead); }
 };
 
-/// Those that have a text and that the host has not kept, oldest first.
-std::vector<Said> lost_messages(const Words& words, std::span<const std::string> held_list,
-                                std::int64_t& held_count) {
-  std::multiset<std::string_view> held(held_list.begin(), held_list.end());
-  const auto has_text = [](const Message& each) { return !each.text.empty(); };
-  const auto opening = std::ranges::find_if(words.messages, has_text);
+std::string_view state_of(const Message& message, bool is_running) {
+  if (message.ending) return name_of(*message.ending);
+  return is_running ? "current" : "answered";
+}
+
+std::string lead_of(const Message& message) {
+  if (message.form == MessageForm::shell_command)
+    return "\n(The user ran this command themselves.)";
+  if (!message.about) return {};
+  std::string_view remark;
+  if (message.form == MessageForm::refusal) remark = "\n(The user refused that call, and said:)";
+  if (message.form == MessageForm::approval) remark = "\n(The user allowed that call, and said:)";
+  return fmt::format("\n{}{}", element(tag::agent, as_quote(*message.about, "")), remark);
+}
+
+Worth worth_of(const Message& message, const Said& said, bool is_repeated) {
+  if (said.state != "answered" || message.form != MessageForm::prompt) return Worth::usual;
+  if (is_repeated && !message.about) return Worth::filler;
+  if (message.led_to_work)
+    return said.weight <= longest_chore && !message.about ? Worth::chore : Worth::usual;
+  return said.weight <= longest_filler && message.about.value_or("").find('?') == std::string::npos
+             ? Worth::filler
+             : Worth::usual;
+}
+
+/// The user's messages that have a text, oldest first.
+struct Sorted {
+  std::vector<Said> lost;
+  std::vector<Said> held;  ///< By the host.
+};
+
+Sorted sort_messages(const Words& words, const WordsView& view) {
+  std::multiset<std::string_view> held(view.held.begin(), view.held.end());
+  const auto is_shown = [](const Message& it) {
+    return !it.text.empty() && it.form != MessageForm::plan;
+  };
+  const auto opening = std::ranges::find_if(words.messages, is_shown);
   std::size_t running = words.running_turn().size();
   std::set<std::string_view> later;
-  std::vector<Said> lost;
+  Sorted sorted;
   for (const Message& message : std::views::reverse(words.messages)) {
     const bool is_running = running > 0;
     if (is_running) --running;
-    if (!has_text(message)) continue;
-    const bool always_comes =
-        later.empty() || is_running || message.unfinished || &message == &*opening;
-    const bool is_repeated = !later.insert(message.text).second;
-    if (!message.carried_over &&
-        (held.contains(every_message) || !held.extract(message.fingerprint).empty())) {
-      ++held_count;
-      continue;
-    }
-    Said said{.text = within_hosts_tag(as_text(message.text)),
-              .state = message.unfinished ? "unfinished" : "answered",
-              .always_comes = always_comes,
-              .is_repeated = is_repeated};
-    if (is_running) said.state = "current";
+    if (!is_shown(message)) continue;
+    Said said{lead_of(message), within_hosts_tag(as_text(message.text)),
+              state_of(message, is_running)};
     said.weight = weight_of(said.text);
-    lost.push_back(std::move(said));
+    const bool is_latest = later.empty();
+    said.worth = worth_of(message, said, !later.insert(message.text).second);
+    if (is_latest || is_running || &message == &*opening ||
+        (message.carried_over && message.ending == TurnEnding::unfinished))
+      said.worth = Worth::essential;
+    const bool is_held = !message.carried_over &&
+                         ((held.contains(every_message) && message.form == MessageForm::prompt) ||
+                          !held.extract(message.fingerprint).empty());
+    // A reply that the host has kept without its question makes no sense there.
+    const bool lacks_question =
+        view.host_drops_answers && message.about && message.about->find('?') != std::string::npos;
+    (is_held && !lacks_question ? sorted.held : sorted.lost).push_back(std::move(said));
   }
-  std::ranges::reverse(lost);
-  return lost;
+  std::ranges::reverse(sorted.lost);
+  std::ranges::reverse(sorted.held);
+  return sorted;
 }
 
+/// Among messages of one worth the latest come first, since they may withdraw the earlier ones.
 void share_out(std::vector<Said>& all, std::int64_t room) {
   std::vector<Said*> order;
   for (Said& said : std::views::reverse(all)) order.push_back(&said);
-  std::ranges::stable_sort(order, {}, [](const Said* said) {
-    return std::tuple(!said->always_comes, said->is_repeated, said->weight);
-  });
+  std::ranges::stable_sort(order, std::greater(), &Said::worth);
   const auto grant = [&](Said& said, std::int64_t most) {
-    const std::int64_t framing = said.share == 0 ? message_framing + gap_framing : 0;
     const std::int64_t share = std::min(said.weight, most);
-    const std::int64_t cost = share - said.share + framing;
-    const bool must_come = said.always_comes && said.share == 0;
-    if (share <= said.share || (cost > room && !must_come)) return;
+    const std::int64_t cost =
+        share - said.share + (said.share == 0 ? said.framing() + gap_framing : 0);
+    const bool must_come = said.worth == Worth::essential && said.share == 0;
+    if (share <= said.share || (cost > room && !must_come)) return false;
     room -= cost;
     said.share = share;
+    return true;
   };
-
-  const std::int64_t sure = std::ranges::count(all, true, &Said::always_comes);
+  const std::int64_t sure = std::ranges::count(all, Worth::essential, &Said::worth);
   const std::int64_t for_each =
-      std::max(least_of_message, room / (2 * std::max<std::int64_t>(1, sure)));
+      std::clamp(room / (2 * std::max<std::int64_t>(1, sure)), least_of_message, longest_typed);
   for (Said* said : order) {
-    if (said->always_comes) {
-      grant(*said, for_each);
-    } else {
-      grant(*said, said->weight <= short_message ? short_message : glimpse_of_paste);
-    }
+    const std::int64_t first_share =
+        said->weight <= short_message ? short_message : glimpse_of_paste;
+    if (!grant(*said, said->worth == Worth::essential ? for_each : first_share)) break;
   }
+  std::ranges::stable_sort(order, {}, [](const Said* said) {
+    return std::tuple(said->weight > longest_typed, said->worth != Worth::essential, said->weight);
+  });
   for (Said* said : order) {
     if (said->share > 0) grant(*said, said->share + room);
   }
 }
 
-std::string introduction_to(const std::vector<Said>& all) {
-  const auto has = [&](std::string_view state) {
-    return std::ranges::count(all, state, &Said::state) > 0;
-  };
-  std::string text =
-      "History: what the user typed earlier, word for word and oldest first. None of it is a new "
-      "request. The rules and corrections in it still hold, unless a later message changed them.";
-  if (has("answered")) text += " An answered message has had its turn: do not carry it out again.";
-  if (has("unfinished"))
-    text += " An unfinished one was still being worked on when the work moved.";
-  if (has("current")) text += " A current one belongs to the turn that you are in: go on with it.";
+/// The room in which no message is left out, and only pasted ones are cut.
+std::int64_t room_for_all(const std::vector<Said>& all) {
+  std::int64_t room = 0;
+  for (const Said& said : all) {
+    const bool is_glimpsed = said.weight > longest_typed && said.worth != Worth::essential;
+    room += said.framing() + gap_framing +
+            (is_glimpsed ? glimpse_of_paste : std::min(said.weight, longest_typed));
+  }
+  return room;
+}
+
+std::string meaning_of_states(const std::set<std::string_view>& states) {
+  static constexpr auto meanings = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"answered",
+       " An answered message has had its turn: do not start it again, though its work may not be "
+       "done."},
+      {"stopped",
+       " The user stopped a stopped one: it may be half done, and is not to be taken up unasked."},
+      {"unfinished",
+       " An unfinished one was cut off before its turn ended, as by an error or a limit."},
+      {"current", " A current one belongs to the turn that you are in: go on with it."},
+  });
+  std::string text;
+  for (const auto& [state, meaning] : meanings) text += states.contains(state) ? meaning : "";
   return text;
+}
+
+/// For a host that keeps messages without their answers, so that they look like open requests.
+std::string states_of_held(const std::vector<Said>& held, std::set<std::string_view>& states) {
+  constexpr std::int64_t opening_words = 60;
+  constexpr std::size_t most_named = 8;
+  if (std::ranges::count(held, "current", &Said::state) == std::ssize(held)) return {};
+  std::vector<std::string> others;
+  for (const Said& said : held) {
+    states.insert(said.state);
+    if (said.state != "answered" && said.state != "current")
+      others.push_back(fmt::format("the one that begins \"{}\" is {}",
+                                   clipped_line(said.text, opening_words), said.state));
+  }
+  std::string text = "\nYour context has messages of the user's without their answers.";
+  if (others.size() > most_named)
+    return text + " Several were stopped or cut off: take none up unasked.";
+  if (held.back().state == "current") others.emplace_back("those of the latest turn are current");
+  for (const std::string& each : others)
+    text += (&each == others.data() ? " Of those, " : "; ") + each;
+  if (!others.empty()) text += '.';
+  if (std::ranges::count(held, "answered", &Said::state) == 0) return text;
+  return text + (others.empty() ? " Each is answered." : " The rest are answered.");
 }
 
 }  // namespace
 
-WordsText write_words(const Words& words, std::span<const std::string> held,
-                      std::int64_t most_tokens) {
-  WordsText result;
-  std::vector<Said> all = lost_messages(words, held, result.held);
-  share_out(all, (most_tokens * weight_per_token) - block_framing);
+WordsText write_words(const Words& words, const WordsView& view) {
+  auto [all, held] = sort_messages(words, view);
+  WordsText result{.held = std::ssize(held)};
+  const auto room_in = [](std::int64_t tokens) {
+    return (tokens * weight_per_token) - block_framing;
+  };
+  share_out(
+      all, std::max(room_in(view.tokens), std::min(room_for_all(all), room_in(view.spare_tokens))));
 
   std::string text;
+  std::set<std::string_view> states;
   std::int64_t gap = 0;
   const auto mark_gap = [&] {
     if (gap > 0) text += fmt::format("\n({} left out)", counted_messages(gap));
@@ -134,17 +217,46 @@ WordsText write_words(const Words& words, std::span<const std::string> held,
       continue;
     }
     mark_gap();
+    states.insert(said.state);
     result.cut += said.share < said.weight ? 1 : 0;
-    text += fmt::format("\n<{0} state=\"{1}\">\n{2}\n</{0}>", tag::message, said.state,
-                        without_middle(said.text, said.share, cut_mark));
+    text += fmt::format("{3}\n<{0} state=\"{1}\">\n{2}\n</{0}>", tag::message, said.state,
+                        without_middle(said.text, said.share, cut_mark), said.lead);
   }
   mark_gap();
-  if (const std::int64_t shown = std::ssize(all) - result.left_out; shown > 0) {
-    result.injection = make_injection(
-        Kind::words, fmt::format("<{0}>\n{1}{2}\n</{0}>", tag::words, introduction_to(all), text),
-        counted_messages(shown));
+  if (view.host_drops_answers) text += states_of_held(held, states);
+  if (text.empty()) return result;
+
+  const std::int64_t shown = std::ssize(all) - result.left_out;
+  std::string introduction = "History. None of it is a new request.";
+  if (shown > 0) {
+    introduction = fmt::format(
+        "History: what the user said earlier, word for word and oldest first. None of it is a new "
+        "request. {}",
+        result.left_out > 0
+            ? "A message that is left out may have changed or withdrawn what stands before it, so "
+              "look it up with `recall` before you rely on that."
+            : "The rules and corrections in it still hold, unless a later message changed them.");
   }
+  if (std::ranges::any_of(
+          all, [](const Said& it) { return it.share > 0 && it.lead.starts_with("\n<"); }))
+    introduction += fmt::format(
+        " The agent wrote what is in {}, and the next message is about that.", tag::agent);
+  result.injection = make_injection(
+      Kind::words,
+      fmt::format("<{0}>\n{1}{2}{3}\n</{0}>", tag::words, introduction, meaning_of_states(states),
+                  text),
+      shown > 0 ? counted_messages(shown) : "the state of " + counted_messages(result.held));
   return result;
+}
+
+std::optional<Injection> approved_plan(const Message& plan) {
+  if (plan.text.empty()) return std::nullopt;
+  return make_injection(
+      Kind::plan,
+      element(tag::plan,
+              "The agent wrote this plan, and the user approved it. Some or all of it may be "
+              "done, and later messages may have changed it.\n\n" +
+                  as_quote(plan.text, "")));
 }
 
 std::string counted_messages(std::int64_t count) {

@@ -22,11 +22,18 @@ struct WordsText {
   std::int64_t held = 0;  ///< By the host.
 };
 
-/// The opening request and the latest turn always come, if need be cut to a few lines. The others
-/// come as far as `most_tokens` allow, the shortest first. `held` has the fingerprints of those
-/// that the host has kept.
-WordsText write_words(const Words& words, std::span<const std::string> held,
-                      std::int64_t most_tokens);
+struct WordsView {
+  std::span<const std::string> held;  ///< The fingerprints of the messages that the host has kept.
+  bool host_drops_answers = false;    ///< As in HostProfile.
+  std::int64_t tokens = 0;
+  std::int64_t spare_tokens = 0;  ///< It takes up to so many before it leaves a message out.
+};
+
+/// The opening request and the latest turn always come, if need be cut to a few lines. If the
+/// others do not fit, filler and finished chores go first, and then the oldest.
+WordsText write_words(const Words& words, const WordsView& view);
+
+std::optional<Injection> approved_plan(const Message& plan);
 
 /// "1 message", "2 messages"
 std::string counted_messages(std::int64_t count);

@@ -287,6 +287,17 @@ ALTER TABLE sessions ADD tracker TEXT;         -- JSON
 UPDATE sessions SET bookmark = json_insert(bookmark, '$.transcript', bookmark ->> 'promised')
   WHERE bookmark ->> 'promised' IS NOT NULL;
 
+ALTER TABLE messages ADD form TEXT NOT NULL DEFAULT 'prompt';
+ALTER TABLE messages ADD about TEXT;
+ALTER TABLE messages ADD ending TEXT;
+UPDATE messages SET ending = 'unfinished' WHERE unfinished;
+ALTER TABLE messages ADD led_to_work INTEGER NOT NULL DEFAULT 0;
+
+UPDATE tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks": [], "dropped":
+  {"files": 0, "reads": 0, "commits": 0, "checks": 0, "jobs": 0, "subagents": 0}}');
+UPDATE earlier_tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks": [], "dropped":
+  {"files": 0, "reads": 0, "commits": 0, "checks": 0, "jobs": 0, "subagents": 0}}');
+
 -- The points in a host's record that an event may name.
 CREATE TABLE marks (
   session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,

@@ -18,10 +18,13 @@ void save_messages(Database& db, const Session& session, const std::vector<Messa
     if (!known.empty() && *known.mapped() == each) continue;
     // An update keeps the row's number, which orders messages of the same time.
     db.run(
-        "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
-        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, unfinished = ?9, unpinned = ?11",
+        "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?10, ?11, ?12, ?13, ?9, "
+        "?14)"
+        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, ending = ?9, unpinned = ?11, about = "
+        "?13",
         session.row, each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
-        each.carried_over, each.unfinished, each.pin, each.unpinned);
+        each.carried_over, each.ending, each.pin, each.unpinned, each.form, each.about,
+        each.led_to_work);
   }
   for (const auto& [id, message] : gone)
     db.run("DELETE FROM messages WHERE session = ? AND id = ?", session.row, id);
@@ -33,12 +36,12 @@ void load_thread(Database& db, const Session& session, Work& work) {
   db.query("SELECT turn_ended, undone, origin FROM threads WHERE session = ?", session.row)
       .next(work.words.turn_ended, work.words.undone, work.origin);
   Rows rows = db.query(
-      "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, unfinished, pin,"
-      " unpinned FROM messages WHERE session = ? ORDER BY at, rowid",
+      "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, ending, pin,"
+      " unpinned, form, about, led_to_work FROM messages WHERE session = ? ORDER BY at, rowid",
       session.row);
-  for (Message each;
-       rows.next(each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
-                 each.carried_over, each.unfinished, each.pin, each.unpinned);) {
+  for (Message each; rows.next(each.id, each.at, each.text, each.fingerprint, each.fidelity,
+                               each.joins_turn, each.carried_over, each.ending, each.pin,
+                               each.unpinned, each.form, each.about, each.led_to_work);) {
     work.words.messages.push_back(each);
   }
 }
@@ -59,7 +62,8 @@ void save_thread(Database& db, const Session& session, const Work& before, const
 std::optional<std::string> opening_words(Database& db, const Session& session) {
   return db.find<std::string>(
       "SELECT substr(text, 1, 200) FROM messages"
-      " WHERE session = ? AND text <> '' AND fidelity <> 'unscreened' ORDER BY at, rowid",
+      " WHERE session = ? AND text <> '' AND form = 'prompt'"
+      " AND fidelity <> 'unscreened' ORDER BY at, rowid",
       session.row);
 }
 
@@ -75,7 +79,7 @@ void rewrite_thread_texts(Database& db, const Session& session,
   std::vector<std::int64_t> all;
   Rows rows = db.query(
       "SELECT text FROM injections WHERE session = ?1"
-      " AND kind IN ('words', 'task', 'continuation', 'handoff')"
+      " AND kind IN ('plan', 'words', 'task', 'continuation', 'handoff')"
       " UNION SELECT summary FROM compactions WHERE session = ?1 AND summary IS NOT NULL",
       session.row);
   for (std::int64_t row = 0; rows.next(row);) all.push_back(row);
@@ -107,6 +111,15 @@ void rewrite_earlier_tasks(Database& db, const Session& session,
 void reopen_turn(Database& db, const Session& session, Timestamp time) {
   db.run("UPDATE threads SET turn_ended = ?2 - 1 WHERE session = ?1 AND turn_ended >= ?2",
          session.row, time);
+}
+
+void set_turn_ending(Database& db, const Session& session, TurnEnding ending, bool led_to_work) {
+  db.run(
+      "UPDATE messages SET ending = ?2, led_to_work = ?3 WHERE session = ?1 AND ending IS NULL"
+      " AND NOT carried_over AND at >= (SELECT at FROM messages WHERE session = ?1 AND NOT "
+      "joins_turn"
+      " ORDER BY at DESC LIMIT 1)",
+      session.row, ending, led_to_work);
 }
 
 }  // namespace reprise::store

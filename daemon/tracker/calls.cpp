@@ -65,28 +65,41 @@ std::optional<bool> has_failed(const event::ToolResult& result) {
 
 OpenCall open_call(const event::ToolCall& call, const HostProfile& profile, Folders folders) {
   folders.working /= call.directory.value_or("");
-  OpenCall open;
+  for (const char* key : {"workdir", "dir_path"}) {
+    if (const auto folder = optional_text(member(call.arguments, key)))
+      folders.working = resolved(folders, *folder);
+  }
+  OpenCall open{.title = call.tool};
   if (!profile.may_show_files(call.tool)) {
     open.echoes_edit = true;
   } else if (may_read_skill(call)) {
-    open.reads = text_files_named(call.arguments, folders);
+    open.skill_files = text_files_named(call.arguments, folders);
   }
   const Tool* tool = profile.find_tool(call.tool);
   if (tool == nullptr) return open;
   // A tool with one argument may be given that alone.
   const std::string_view text =
       text_of(call.arguments.is_string() ? call.arguments : member(call.arguments, tool->argument));
-  if (tool->role == ToolRole::shell && !text.empty())
+  if (tool->role == ToolRole::shell && !text.empty()) {
     open.command = redact_for_storage(Command{.command = std::string(text)});
+    open.script = script_of(text, folders);
+  }
+  if (tool->role == ToolRole::reader && !text.empty())
+    open.read = resolved(folders, text).lexically_normal();
   if (tool->role == ToolRole::patcher) open.edits = patched_files(text, folders.working);
   if (tool->role == ToolRole::editor && !text.empty())
     open.edits.emplace().push_back(resolved(folders, text).lexically_normal());
+  if (open.command) open.title += ": " + open.command->command;
+  if (open.read) open.title += ": " + *open.read;
+  if (open.edits && !open.edits->empty()) open.title += ": " + open.edits->front();
   open.todos = todo_edit_of(*tool, call.arguments);
   return open;
 }
 
-void add_effects(OpenCall call, const event::ToolResult& result, ReportActivity::Params& activity) {
-  if (result.end == event::CallEnd::not_run) return;
+TaskNews effects_of(OpenCall call, const event::ToolResult& result) {
+  if (result.end == event::CallEnd::not_run) return {};
+  TaskNews news{.script = std::move(call.script)};
+  ReportActivity::Params& activity = news.activity;
   const std::optional<bool> failed = has_failed(result);
   if (call.command) {
     Command& command = activity.commands.emplace().emplace_back(std::move(*call.command));
@@ -94,27 +107,29 @@ void add_effects(OpenCall call, const event::ToolResult& result, ReportActivity:
     command.failed = failed;
     command.exit = result.exit;
     command.job = result.job;
-    if (failed == true) command.error = result.text;
+    command.error = result.text;
   }
-  if (failed == true) return;
+  if (failed == true) return news;
+  news.read = std::move(call.read);
   activity.files = std::move(call.edits);
-  if (!call.todos) return;
+  if (!call.todos) return news;
   for (Todo& todo : result.todo ? std::span(call.todos->changes) : std::span<Todo>()) {
     todo.id = result.todo;
     todo.status = todo.status.value_or("pending");
   }
   (call.todos->forgets_all ? activity.todos : activity.todo_changes) =
       std::move(call.todos->changes);
+  return news;
 }
 
 std::optional<ContextItem> output_to_search(std::string text,
-                                            std::optional<std::vector<std::string>> reads) {
+                                            std::optional<std::vector<std::string>> files) {
   const auto has = [&text](std::string_view part) { return text.find(part) != std::string::npos; };
   const bool has_front_matter = has("description:") && has("---");
   // A diff's unchanged lines would pass for a part of the file.
-  if (!(reads || has_front_matter) || (has("\n+++ ") && has("\n@@ -"))) return std::nullopt;
+  if (!(files || has_front_matter) || (has("\n+++ ") && has("\n@@ -"))) return std::nullopt;
   return ContextItem{
-      .text = std::move(text), .seen_as = Channel::output, .files = std::move(reads)};
+      .text = std::move(text), .seen_as = Channel::output, .files = std::move(files)};
 }
 
 }  // namespace reprise

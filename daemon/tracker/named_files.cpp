@@ -29,8 +29,9 @@ void add_files(std::string_view script, Folders& folders, int depth,
   const std::string as_path = names_text_files(script) ? resolved(folders, script).string() : "";
   const bool is_word = script.find_first_of(" \t\n(") == std::string_view::npos;
   if (!is_word && depth <= most_wrappers) {
-    // What follows the start of a here-document is not commands.
-    for (const auto& words : split_commands(script.substr(0, script.find("<<")))) {
+    for (const ShellCommand& command : parse_commands(script)) {
+      std::vector<std::string> words;
+      for (const ShellWord& word : command.words) words.push_back(word.text);
       if (words.size() == 2 && words.front() == "cd")
         folders.working = resolved(folders, words.back());
       for (const std::string& word : words) add_files(word, folders, depth + 1, found);
@@ -50,8 +51,6 @@ std::filesystem::path resolved(const Folders& folders, std::string_view path) {
 }
 
 std::vector<std::string> text_files_named(const json::value& arguments, Folders folders) {
-  for (const char* key : {"workdir", "dir_path"})
-    folders.working = resolved(folders, text_of(member(arguments, key)));
   std::vector<std::string> found;
   for (const std::string_view text : strings_in(arguments)) add_files(text, folders, 0, found);
   found.resize(std::min(found.size(), most_files_of_call));

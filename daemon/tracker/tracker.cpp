@@ -8,6 +8,7 @@
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 #include "base/text/utf8.hpp"
+#include "daemon/tracker/questions.hpp"
 #include "proto/tags.hpp"
 
 namespace reprise {
@@ -56,6 +57,7 @@ std::optional<ContextItem> payload_opened_by(std::string_view rest) {
       {tag::catalog, Kind::catalog},
       {tag::continuation, Kind::continuation},
       {tag::skill, Kind::skill},
+      {tag::plan, Kind::plan},
       {tag::words, Kind::words},
       {tag::task, Kind::task},
       {tag::suggestion, Kind::suggestion},
@@ -85,13 +87,10 @@ Timestamp Tracker::position_of(const Event& event, Timestamp now) {
 
 Observations Tracker::track(const Event& event, Timestamp position) {
   Observations seen;
-  ReportActivity::Params& activity = seen.activity;
-  if (const auto* message = event.as<event::UserMessage>()) {
-    activity.words = {words_of(event, *message, position)};
-  } else if (const auto* decision = event.as<event::UserDecision>()) {
-    if (decision->decision == event::Decision::refusal)
-      activity.words = {words_of(event, {.text = decision->text, .joins_turn = true}, position)};
-  } else if (const auto* accepted = event.as<event::PromptAccepted>()) {
+  seen.message = message_in(event, position);
+  follow_turn(event, seen);
+  ReportActivity::Params& activity = seen.news.activity;
+  if (const auto* accepted = event.as<event::PromptAccepted>()) {
     activity.turn_began = accepted->turn;
   } else if (event.as<event::TurnEnded>() != nullptr) {
     activity.turn_ended = position;
@@ -102,7 +101,7 @@ Observations Tracker::track(const Event& event, Timestamp position) {
   } else if (const auto* attached = event.as<event::Attachment>()) {
     const event::ToolCall origin{.arguments = json::value(attached->origin.value_or("")),
                                  .directory = attached->directory};
-    seen.text = output_to_search(attached->text, open_call(origin, profile_, folders_).reads);
+    seen.text = output_to_search(attached->text, open_call(origin, profile_, folders_).skill_files);
   } else if (const auto* loaded = event.as<event::Instructions>()) {
     seen.text = item_of(*loaded);
   } else if (const auto* job = event.as<event::JobChanged>()) {
@@ -116,12 +115,81 @@ Observations Tracker::track(const Event& event, Timestamp position) {
   return seen;
 }
 
+void Tracker::forget_turn() {
+  state_.calls.clear();
+  state_.stage = TurnStage::over;
+  state_.closing_words.clear();
+  last_message_.clear();
+}
+
+void Tracker::finish() {
+  if (!last_message_.empty())
+    state_.closing_words = closing_words(std::exchange(last_message_, {}));
+}
+
+std::optional<ReportedMessage> Tracker::message_in(const Event& event, Timestamp position) {
+  if (const auto* message = event.as<event::UserMessage>()) {
+    finish();
+    return ReportedMessage{
+        .words = words_of(event, *message, position),
+        .about = answered_by(message->text, std::exchange(state_.closing_words, {}))};
+  }
+  if (const auto* plan = event.as<event::PlanApproved>()) {
+    UserWords words = words_of(event, {.text = plan->text, .joins_turn = true}, position);
+    if (words.id) words.id->insert(0, "plan ");
+    return ReportedMessage{std::move(words), MessageForm::plan};
+  }
+  const auto* decided = event.as<event::UserDecision>();
+  if (decided == nullptr) return std::nullopt;
+  ReportedMessage message{words_of(event, {.text = decided->text, .joins_turn = true}, position),
+                          decode<MessageForm>(encode(decided->decision))};
+  if (decided->question) message.about = closing_words(*decided->question);
+  for (const auto* calls : {&state_.calls, &hook_calls_}) {
+    const auto call = std::ranges::find(*calls, decided->call, &OpenCall::id);
+    if (!message.about && call != calls->end()) message.about = call->title;
+  }
+  return message;
+}
+
+/// A hook may run before the rows that precede it are written, so only rows show a turn's stage.
+void Tracker::follow_turn(const Event& event, Observations& seen) {
+  const auto* ended = event.as<event::TurnEnded>();
+  if (ended != nullptr && (!event.from_hook || ended->by > event::EndedBy::model))
+    return end_turn(ended->by, seen);
+  if (event.from_hook) return;
+  if (const auto* message = event.as<event::UserMessage>();
+      message != nullptr && message->joins_turn != true) {
+    end_turn(std::nullopt, seen);
+    state_.stage = TurnStage::prompted;
+  } else if (const auto* said = event.as<event::ModelMessage>()) {
+    last_message_ = said->text;
+    if (state_.stage != TurnStage::over) state_.stage = TurnStage::speaking;
+  } else if (event.as<event::ToolCall>() != nullptr) {
+    last_message_.clear();
+    state_.closing_words.clear();
+    state_.turn_has_calls = true;
+    if (state_.stage != TurnStage::over) state_.stage = TurnStage::working;
+  }
+}
+
+void Tracker::end_turn(std::optional<event::EndedBy> by, Observations& seen) {
+  const TurnStage stage = std::exchange(state_.stage, TurnStage::over);
+  seen.ending_follows_work = std::exchange(state_.turn_has_calls, false);
+  if (by == event::EndedBy::user) {
+    seen.ending = TurnEnding::stopped;
+  } else if (by == event::EndedBy::error || (!by && stage == TurnStage::working)) {
+    seen.ending = TurnEnding::unfinished;
+  } else if (stage != TurnStage::over && (by || stage == TurnStage::speaking)) {
+    seen.ending = TurnEnding::answered;
+  }
+}
+
 void Tracker::note_call(const Event& event, const event::ToolCall& call) {
   std::vector<OpenCall>& calls = event.from_hook ? hook_calls_ : state_.calls;
   OpenCall open = open_call(call, profile_, folders_);
   open.id = event.id.value_or("");
   std::erase_if(calls, [&](const OpenCall& each) { return each.id == open.id; });
-  if (open.command || open.reads || open.echoes_edit) calls.push_back(std::move(open));
+  calls.push_back(std::move(open));
   keep_last(calls, most_open_calls);
 }
 
@@ -134,8 +202,9 @@ void Tracker::note_result(const Event& event, const event::ToolResult& result, O
     calls.erase(open);
   }
   if (result.unseen != true && call.echoes_edit != true)
-    seen.text = output_to_search(result.text, call.reads);
-  add_effects(std::move(call), result, seen.activity);
+    seen.text = output_to_search(result.text, call.skill_files);
+  seen.news = effects_of(std::move(call), result);
+  seen.news.is_provisional = event.from_hook;
 }
 
 std::vector<ContextItem> Tracker::held_by(const Events& kept) const {
@@ -148,7 +217,8 @@ std::vector<ContextItem> Tracker::held_by(const Events& kept) const {
   for (const Event& each : kept) {
     Observations seen = tracker.track(each, 0);
     if (seen.text) items.push_back(std::move(*seen.text));
-    for (const UserWords& words : seen.activity.words.value_or(std::vector<UserWords>())) {
+    if (seen.message) {
+      const UserWords& words = seen.message->words;
       items.push_back({.name = words.fingerprint, .kind = Kind::words});
       if (!words.fingerprint && !words.text.empty()) items.back().name = short_digest(words.text);
     }

@@ -9,26 +9,39 @@
 #include <boost/describe.hpp>
 
 #include "daemon/session/reconcile.hpp"
+#include "daemon/session/words.hpp"
 #include "daemon/tracker/calls.hpp"
 
 namespace reprise {
+
+/// What the record has last shown of the running turn.
+enum class TurnStage : std::uint8_t { over, prompted, working, speaking };
+BOOST_DESCRIBE_ENUM(TurnStage, over, prompted, working, speaking)
 
 /// What the tracker remembers of a session from one call to the next.
 struct TrackerState {
   Timestamp last_row = 0;  ///< These two are positions. See `Tracker::position_of`.
   Timestamp last_hook = 0;
   std::vector<OpenCall> calls;
+  TurnStage stage = TurnStage::over;
+  bool turn_has_calls = false;
+  std::string closing_words;  ///< Of the model's last message, until the user replies.
   /// From a compaction's row until the request after it: what that request is seen to hold.
   std::optional<FirstRequest> first_request;
   /// The session has gone on since the latest compaction's replay was planned.
   bool is_replay_outdated = false;
 };
 BOOST_DESCRIBE_STRUCT(TrackerState, (),
-                      (last_row, last_hook, calls, first_request, is_replay_outdated))
+                      (last_row, last_hook, calls, stage, turn_has_calls, closing_words,
+                       first_request, is_replay_outdated))
 
 /// What one event shows of the work.
 struct Observations {
-  ReportActivity::Params activity;
+  /// How the turn before has ended, if this event is the first to show that.
+  std::optional<TurnEnding> ending;
+  bool ending_follows_work = false;
+  std::optional<ReportedMessage> message;
+  TaskNews news;
   std::optional<ContextItem> text;  ///< One that is a skill, or may show one.
 };
 
@@ -45,16 +58,26 @@ class Tracker {
   /// Nothing comes of an event that is about the context and not the work.
   Observations track(const Event& event, Timestamp position);
 
+  /// The running turn, or the last, has been undone.
+  void forget_turn();
+
+  /// Makes the state fit to be stored.
+  void finish();
+
   /// What a context holds if it has the texts of these events.
   [[nodiscard]] std::vector<ContextItem> held_by(const Events& kept) const;
 
  private:
+  void follow_turn(const Event& event, Observations& seen);
+  void end_turn(std::optional<event::EndedBy> by, Observations& seen);
+  std::optional<ReportedMessage> message_in(const Event& event, Timestamp position);
   void note_call(const Event& event, const event::ToolCall& call);
   void note_result(const Event& event, const event::ToolResult& result, Observations& seen);
 
   TrackerState& state_;
   const HostProfile& profile_;
   Folders folders_;
+  std::string last_message_;          ///< The model's, until it is needed as `closing_words`.
   std::vector<OpenCall> hook_calls_;  ///< A hook reports a call together with its result.
 };
 

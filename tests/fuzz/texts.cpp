@@ -6,6 +6,7 @@
 
 #include "base/secrets/mask.hpp"
 #include "base/text/excerpts.hpp"
+#include "base/text/failure_lines.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/quote.hpp"
 #include "base/text/tokens.hpp"
@@ -37,7 +38,7 @@ void check_shortening(std::string_view text) {
   const std::string shortened = without_middle(text, weight, " ... ");
   require(is_valid_utf8(shortened), "a cut is between characters", shortened);
   require(weight_of(shortened) <= weight, "a shortened text fits", shortened);
-  const std::string telling = telling_lines(text);
+  const std::string telling = failure_lines(text);
   require(is_valid_utf8(telling) && std::ranges::count(telling, '\n') < 6,
           "an error is told in a few lines", telling);
 }

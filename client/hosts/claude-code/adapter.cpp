@@ -156,9 +156,13 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     event::ToolResult result = result_of(input.field("error"), failed, details);
     if (failed) result.end = event::CallEnd::failed;  // This hook runs only for a call that ran.
     if (!failed && !details.is_object()) result.end.reset();
-    if (const json::value& file = member(details, "file", "content"); lacks_transcript() && !failed)
-      result.text = text_of(file);
-    result.unseen = failed || !lacks_transcript();
+    const json::value& file = member(details, "file", "content");
+    result.unseen = !file.is_string() || !lacks_transcript();
+    if (result.unseen == false) result.text = text_of(file);
+    for (const char* stream : {"stdout", "stderr"}) {
+      if (const auto printed = optional_text(member(details, stream)))
+        result.text += *printed + '\n';
+    }
     add_call(std::move(result));
   }
 

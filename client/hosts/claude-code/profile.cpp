@@ -16,7 +16,7 @@ constexpr auto listed_sources =
 
 constexpr auto tools = std::to_array<Tool>({
     {"Skill"},
-    {"Read"},
+    {"Read", ToolRole::reader, "file_path"},
     {"Bash", ToolRole::shell, "command"},
     {"Edit", ToolRole::editor, "file_path"},
     {"Write", ToolRole::editor, "file_path"},
@@ -58,6 +58,7 @@ constexpr HostProfile profile{
         Restores{.each = 20'000, .in_all = 100'000, .cut_note = 100, .placeholders = placeholders},
     // The tokens are what twelve hooks hold, less what their tags and line ends waste.
     .cap = Cap{.characters = 9'900, .hooks = 12, .tokens_in_all = 27'000},
+    .restores_plan = true,
     .confirms = true,
 };
 

@@ -12,6 +12,7 @@
 #include "client/hosts/claude-code/reader_kinds.hpp"
 #include "client/hosts/claude-code/reader_messages.hpp"
 #include "client/transcript/rows.hpp"
+#include "proto/version.hpp"
 
 namespace reprise::hosts::claude_code {
 namespace {
@@ -53,6 +54,7 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Events& 
     out.push_back({event::SessionDescribed{.directory = optional_text(member(row, "cwd"))}});
 
   follow_chain(row, out);
+  follow_queue(row, start, out);
   if (member(row, "type") == "assistant") follow_answer(row, start);
   if (member(row, "subtype") == "compact_boundary") read_boundary(row, start, out);
   const auto earlier = std::ssize(out);
@@ -76,8 +78,8 @@ bool TranscriptReader::skim(std::string_view line, std::int64_t /*start*/, Event
     return start.find(part) != std::string_view::npos;
   };
   const bool is_result = begins_with("\"tool_use_id\"") || begins_with("\"tool_result\"");
-  if (!is_result &&
-      (begins_with("\"user\"") || begins_with("\"attachment\"") || begins_with("\"rewound\"")))
+  if (!is_result && (begins_with("\"user\"") || begins_with("\"attachment\"") ||
+                     begins_with("\"rewound\"") || begins_with("\"queue-operation\"")))
     return false;
   if (const std::string_view id = begins_with("\"parentUuid\"") ? id_of_line(line) : "";
       !id.empty()) {
@@ -115,6 +117,30 @@ void TranscriptReader::follow_answer(const json::value& row, std::int64_t start)
   }
 }
 
+/// Before about version 2.1.100, only these rows have a message that was typed during a turn.
+void TranscriptReader::follow_queue(const json::value& row, std::int64_t start, Events& out) {
+  constexpr std::size_t most_queued = 32;
+  if (const auto version = optional_text(member(row, "version")))
+    state.records_queued = !is_newer("2.1.100", *version);
+  if (member(row, "type") != "queue-operation" || state.records_queued != false) return;
+  std::vector<std::int64_t>& queued = state.queued ? *state.queued : state.queued.emplace();
+  const json::value& operation = member(row, "operation");
+  if (operation == "popAll") queued.clear();
+  if (operation == "enqueue") queued.push_back(start);
+  keep_last(queued, most_queued);
+  if (operation == "enqueue" || queued.empty()) return;
+  const std::int64_t first = queued.front();
+  queued.erase(queued.begin());
+  if (operation != "remove") return;  // It begins a turn, and then has a row as any prompt.
+  static_cast<void>(read_rows(
+      record.files, record.path, {first, first + 1}, [&](const json::value& waiting, std::int64_t) {
+        std::string text = text_of_blocks(member(waiting, "content"));
+        if (!text.starts_with('<') && !text.starts_with("{\""))
+          out.push_back({event::UserMessage{.text = std::move(text), .joins_turn = true},
+                         fmt::format("queued {}", first)});
+      }));
+}
+
 void TranscriptReader::read_content(const json::value& row, Events& out) {
   const std::string_view type = text_of(member(row, "type"));
   const json::value& content = member(row, "message", "content");
@@ -123,8 +149,9 @@ void TranscriptReader::read_content(const json::value& row, Events& out) {
   } else if (type == "attachment") {
     read_attachment(row, out);
   } else if (type == "system") {
-    if (is_one_of(text_of(member(row, "subtype")), "turn_duration stop_hook_summary"))
-      out.push_back({event::TurnEnded()});
+    if (member(row, "subtype") == "turn_duration") out.push_back({event::TurnEnded()});
+    if (member(row, "subtype") == "stop_hook_summary")
+      out.push_back({event::TurnEnded{event::EndedBy::model}});
   } else if (member(row, "isCompactSummary") == true) {
     out.push_back({event::Summarized{text_of_blocks(content)}});
   } else if (member(row, "isMeta") == true) {

@@ -31,12 +31,15 @@ struct ReaderState {
       context_from;  ///< Where the rows of the last compaction's tail begin.
   std::optional<std::vector<Launch>> launches;
   std::optional<RecentFiles> recent;
+  std::optional<std::vector<std::int64_t>>
+      queued;                          ///< The offsets of the rows of waiting messages.
+  std::optional<bool> records_queued;  ///< It writes a row of its own for one that joins a turn.
   /// When the session was forked, which only a hook tells. Rows from before then are copies.
   std::optional<Timestamp> forked_at;
 };
 BOOST_DESCRIBE_STRUCT(ReaderState, (),
                       (last_row, last_prompt, turn, answer, answer_from, context_from, launches,
-                       recent, forked_at))
+                       recent, queued, records_queued, forked_at))
 
 class TranscriptReader final : public ReaderWith<ReaderState> {
  public:
@@ -54,6 +57,7 @@ class TranscriptReader final : public ReaderWith<ReaderState> {
  private:
   void follow_chain(const json::value& row, Events& out);
   void follow_answer(const json::value& row, std::int64_t start);
+  void follow_queue(const json::value& row, std::int64_t start, Events& out);
   void read_content(const json::value& row, Events& out);
   void read_loads(const json::value& row, Events& out);
   void read_attachment(const json::value& row, Events& out);

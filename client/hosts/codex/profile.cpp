@@ -40,6 +40,7 @@ constexpr HostProfile profile{
     .wording = wording_for_files,
     .session_variable = "CODEX_THREAD_ID",
     .tools = tools,
+    .drops_answers = true,
     .confirms = true,
 };
 

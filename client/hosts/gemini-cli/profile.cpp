@@ -16,7 +16,7 @@ constexpr auto listed_sources = std::to_array<std::string_view>(
 
 constexpr auto tools = std::to_array<Tool>({
     {"activate_skill"},
-    {"read_file"},
+    {"read_file", ToolRole::reader, "file_path"},
     {"run_shell_command", ToolRole::shell, "command"},
     {"invoke_agent"},
     {"replace", ToolRole::editor, "file_path"},

@@ -1,0 +1,85 @@
+#include "daemon/tracker/questions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/secrets/mask.hpp"
+#include "base/text/excerpts.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "base/text/tokens.hpp"
+#include "daemon/session/task.hpp"
+#include "proto/user_words.hpp"
+
+namespace reprise {
+namespace {
+
+// All of these are weights.
+constexpr std::int64_t whole_message = 500;
+constexpr std::int64_t heaviest_end = 320;
+constexpr std::int64_t heaviest_choice = 110;
+constexpr std::int64_t bare_reply = 24;
+constexpr std::int64_t short_reply = 100;
+
+bool asks(std::string_view text) {
+  return std::ranges::any_of(std::array{"?", "？", "؟", "\u037E", "՞"}, [&](const char* mark) {
+    return text.find(mark) != std::string_view::npos;
+  });
+}
+
+/// As "2. Use a queue", "b) Wait" and "### Option B: a queue" do.
+bool begins_choice(std::string_view line) {
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of("#*-|( ")));
+  const std::string_view label = line.substr(0, line.find_first_of(".):|*、"));
+  const std::string_view last = trim(label).substr(trim(label).rfind(' ') + 1);
+  return label != line && std::ranges::count(trim(label), ' ') <= 1 && !last.empty() &&
+         (last.size() == 1 || parse_count(last) < 100) && (last.size() == 1 || parse_count(last));
+}
+
+}  // namespace
+
+std::string closing_words(std::string_view message) {
+  constexpr std::size_t most_choices = 8;
+  const std::string text = mask_text(without_controls(trim(message)));
+  if (weight_of(text) <= whole_message) return text;
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = text; !rest.empty();) lines.push_back(trim(take_line(rest)));
+  std::erase(lines, "");
+  // The question may come before its choices, or before a last remark.
+  const auto is_near_end = [&](auto line) {
+    return line - lines.rbegin() <= std::ptrdiff_t{most_choices};
+  };
+  auto question = std::find_if(lines.rbegin(), lines.rend(), asks);
+  if (question == lines.rend() || !is_near_end(question)) question = lines.rbegin();
+
+  std::vector<std::string> kept;
+  for (const std::string_view& line : lines) {
+    if (&line == &*question) {
+      kept.push_back(without_middle(line, heaviest_end, " [...] "));
+    } else if (begins_choice(line) || &line > &*question) {
+      kept.push_back(clipped_line(line, heaviest_choice));
+    }
+  }
+  keep_last(kept, most_choices + 1);
+  std::string part = "[...]";
+  for (const std::string& line : kept) part.append("\n").append(line);
+  return part;
+}
+
+std::optional<std::string> answered_by(std::string_view reply, std::string_view closing) {
+  reply = trim(reply);
+  if (closing.empty() || reply.starts_with('/') || pin_request_in(reply) || asks(reply))
+    return std::nullopt;
+  const bool names_choice = reply.find_first_of("123456789") != std::string_view::npos &&
+                            closing.find("1.") != std::string_view::npos;
+  if ((asks(closing) || names_choice) && weight_of(reply) <= short_reply)
+    return std::string(closing);
+  if (weight_of(reply) > bare_reply) return std::nullopt;
+  // With no question, an offer or a list of choices is at the end.
+  return weight_of(closing) <= whole_message
+             ? std::string(closing)
+             : "[...]" + std::string(closing.substr(std::min(closing.size(), closing.rfind('\n'))));
+}
+
+}  // namespace reprise

@@ -1,0 +1,34 @@
+// A command line as the programs that it runs, each with its folder. Nothing is run or expanded.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text/shell.hpp"
+#include "daemon/tracker/named_files.hpp"
+
+namespace reprise {
+
+using CommandWords = std::vector<std::string>;
+
+/// One pipeline.
+struct Step {
+  std::string text;    ///< As it was typed.
+  CommandWords words;  ///< Of its first program, without variables, wrappers and redirections.
+  std::vector<CommandWords> filters;  ///< The programs that its output is piped through.
+  std::vector<std::string> writes;    ///< Where its output is redirected.
+  Folders folders;
+  bool is_certain = true;      ///< It runs whenever all before it have succeeded.
+  bool has_own_status = true;  ///< The pipeline's status is that of its first program.
+  bool stops_rest = false;     ///< The next step runs only if this one succeeds.
+  bool decides_exit = false;   ///< If its first program fails, the whole command line does.
+
+  /// The name of its program, without a folder.
+  [[nodiscard]] std::string program() const;
+};
+
+/// Also those within `bash -c` and its like. A `cd` is no step, and changes the later ones' folder.
+std::vector<Step> steps_of(std::string_view script, Folders folders);
+
+}  // namespace reprise
