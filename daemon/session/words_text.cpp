@@ -185,7 +185,7 @@ std::string states_of_held(const std::vector<Said>& held, std::set<std::string_v
   std::string text = "\nYour context has messages of the user's without their answers.";
   if (others.size() > most_named)
     return text + " Several were stopped or cut off: take none up unasked.";
-  if (held.back().state == "current") others.emplace_back("those of the latest turn are current");
+  if (held.back().state == "current") others.emplace_back("the latest is current");
   for (const std::string& each : others)
     text += (&each == others.data() ? " Of those, " : "; ") + each;
   if (!others.empty()) text += '.';
