@@ -35,21 +35,27 @@ std::string_view without_label(std::string_view line) {
   return end < line.find(' ') ? trim(line.substr(end + 2)) : line;
 }
 
-/// The number in "3 failed" or "failed: 3", for any of the `words`. The highest counts.
+/// The number in "3 failed" or "failed: 3", where `size` bytes at `at` are the word.
+std::optional<std::int64_t> count_at(std::string_view line, std::size_t at, std::size_t size) {
+  std::string_view after = line.substr(at + size);
+  if (after.starts_with(": ") || after.starts_with("s: ")) {
+    after = trim(after.substr(2));
+    if (const auto count = parse_count(after.substr(0, after.find_first_not_of(digits))))
+      return count;
+  }
+  const std::string_view before = trim(line.substr(0, at));
+  const std::size_t start = before.find_last_not_of(digits) + 1;
+  const bool stands_alone = start == 0 || before[start - 1] == ' ' || before[start - 1] == '(';
+  return parse_count(stands_alone ? before.substr(start) : "");
+}
+
+/// The highest that goes with any of the `words`.
 std::optional<std::int64_t> count_of(std::string_view line, Phrases words) {
   std::optional<std::int64_t> highest;
   for (const std::string_view word : words) {
-    const std::size_t at = line.find(word);
-    if (at == std::string_view::npos) continue;
-    std::string_view before = trim(line.substr(0, at));
-    const std::size_t start = before.find_last_not_of(digits) + 1;
-    const bool stands_alone = start == 0 || before[start - 1] == ' ' || before[start - 1] == '(';
-    std::optional<std::int64_t> count = parse_count(stands_alone ? before.substr(start) : "");
-    if (std::string_view after = line.substr(at + word.size()); after.starts_with(": ")) {
-      after.remove_prefix(2);
-      count = std::max(count, parse_count(after.substr(0, after.find_first_not_of(digits))));
-    }
-    highest = std::max(highest, count);
+    for (std::size_t at = line.find(word); at != std::string_view::npos;
+         at = line.find(word, at + 1))
+      highest = std::max(highest, count_at(line, at, word.size()));
   }
   return highest;
 }
@@ -60,16 +66,18 @@ bool is_tally(std::string_view line) {
   return (!line.empty() && digits.find(line.front()) != std::string_view::npos &&
           line.find_first_not_of(digits) < line.find_first_of(":\t") && line.size() < 120) ||
          starts_with_any(line, {"tests", "test files", "test suites", "test result", "failed!",
-                                "passed!", "found ", "✖ ", "[doctest]", "test cases:", "summary"});
+                                "passed!", "found ", "✖ ", "[doctest]", "test cases:", "summary", "errors  "});
 }
 
 std::optional<LineKind> kind_of_tally(std::string_view line) {
   if (starts_with_any(line, {"ℹ fail ", "# fail "}))
     return line.ends_with(" 0") ? LineKind::tests_passed : LineKind::tests_failed;
   if (!is_tally(line)) return std::nullopt;
-  const auto failed = count_of(line, {"failed", "failing", "failure", "tests failed", "fail"});
+  const auto failed = line.ends_with(" fail")
+                          ? count_of(line, {"fail"})
+                          : count_of(line, {"failed", "failing", "failure", "tests failed"});
   const auto errors = count_of(line, {"error", "issue", "offense"});
-  const auto passed = count_of(line, {"passed", "passing", "pass", "examples", "tests,"});
+  const auto passed = count_of(line, {"passed", "pass", "example", "tests,", "runs,", "tests run"});
   if (failed > 0 || (errors > 0 && (passed || line.ends_with('=')))) return LineKind::tests_failed;
   if (errors > 0) return LineKind::lint_failed;
   if (passed > 0 || (failed == 0 && line.find('%') != std::string_view::npos))
@@ -79,6 +87,14 @@ std::optional<LineKind> kind_of_tally(std::string_view line) {
 
 /// For "dir/file.c:12:5: text", "file.c:12: text" and "file.ts(12,5): text".
 std::optional<LineKind> kind_of_located(std::string_view line, std::string_view lower) {
+  if (starts_with_any(line, {"at ", "test at ", "❯ ", "# ./"})) {
+    // A frame of a stack is worth telling if it is in the project.
+    const std::string_view frame = line.substr(line.rfind(':') + 1);
+    if (line.find(':') != std::string_view::npos &&
+        (line.starts_with('#') || frame.find_first_of(digits) == 0))
+      return has_any(line, {"node_modules", "node:", "org.junit", "java.base"}) ? LineKind::other
+                                                                                : LineKind::located;
+  }
   if (starts_with_any(line, {"vet: ", "--> "})) line.remove_prefix(line.find(' ') + 1);
   const std::size_t end = line.find_first_of(":( ");
   if (end == std::string_view::npos || line[end] == ' ' || line.rfind('.', end) > end)
@@ -88,7 +104,7 @@ std::optional<LineKind> kind_of_located(std::string_view line, std::string_view 
   if (place.empty() || digits.find(place.front()) == std::string_view::npos ||
       place.find_first_not_of("0123456789:,)") != std::string_view::npos)
     return std::nullopt;
-  if (has_any(lower, {": warning", ": note", "- warning"})) return LineKind::other;
+  if (has_any(lower, {": warning", ": note", "- warning", ":   required "})) return LineKind::other;
   const bool has_column = std::ranges::count(place, ':') == 2;
   return (has_column && place != rest) || has_any(lower, {": error", ": fatal error", " - error "})
              ? LineKind::diagnostic
@@ -99,8 +115,10 @@ std::optional<LineKind> kind_of_verdict(std::string_view line) {
   if (line == "FAIL" || starts_with_any(line, {"FAIL\t", "FAILED (", "The following tests FAILED",
                                                "✖ failing tests", "failures:"}))
     return LineKind::tests_failed;
+  if (line.starts_with("not ok ") && has_any(line, {"# TODO"})) return LineKind::other;
   if (starts_with_any(line, {"--- FAIL", "FAIL ", "FAIL:", "FAILED ", "not ok ", "(fail) ", "✖ ",
                              "✗ ", "✘ ", "× ", "✕ ", "[  FAILED  ] ", "ERROR: test", "rspec ./"}) ||
+      (line.starts_with("ERROR ") && has_any(line, {".py"})) || line.ends_with(" (Failed)") ||
       (line.starts_with("● ") && has_any(line, {" › "})) || has_any(line, {"***Failed"}) ||
       (line.ends_with(" FAILED") && has_any(line, {"...", " > "})))
     return LineKind::failed_test;
@@ -119,7 +137,9 @@ std::optional<LineKind> kind_of_verdict(std::string_view line) {
                       {"ok ", "ok\t", "--- PASS", "PASS ", "PASS:", "(pass) ", "✔", "✓", "OK ("}) ||
       line.ends_with("... ok"))
     return LineKind::passed_test;
-  if (starts_with_any(line, {"All checks passed", "Success: no issues", "All matched files use"}))
+  if (line.starts_with("BUILD SUCCESS")) return LineKind::tests_passed;
+  if (starts_with_any(line, {"All checks passed", "Success: no issues", "All matched files use",
+                             "Finished `dev` ", "Finished `release` "}))
     return LineKind::lint_passed;
   return std::nullopt;
 }
@@ -130,10 +150,48 @@ bool is_banner(std::string_view line) {
          starts_with_any(line, {"===", "$ ", "> ", "# ", "?  ", "Finished in ", "___", "⎯⎯", "ℹ "});
 }
 
+/// For "12:5  error  text", which ESLint prints below the name of the file.
+bool is_below_file(std::string_view line) {
+  const std::size_t end = line.find_first_not_of("0123456789:");
+  return end != std::string_view::npos && line.find(':') < end &&
+         trim(line.substr(end)).starts_with("error  ");
+}
+
+bool speaks_of_failure(std::string_view lower) {
+  return has_any(lower, {"error", "fail", "fatal", "panic", "exception", "assert", "expected",
+                         "received", "denied", "refused", "cannot", "could not", "not found",
+                         "no such", "undefined", "timed out", "invalid", "conflict"}) &&
+         !has_any(lower, {"-werror"});
+}
+
 struct Line {
-  std::string_view text;
+  std::string text;
   LineKind kind = LineKind::other;
 };
+
+/// Each once. A message whose place stands on another line is joined with that.
+std::vector<Line> lines_in(std::string_view output) {
+  constexpr std::size_t longest_path = 300;
+  std::vector<Line> lines;
+  std::string_view file;
+  std::string_view previous;
+  while (!output.empty()) {
+    const std::string_view whole = take_line(output);
+    const std::string_view text = trim(whole);
+    if (text.empty()) continue;
+    if (text.starts_with("--> ") && !lines.empty() && !previous.starts_with("--> ")) {
+      lines.back().text.append(" ").append(text);
+      lines.back().kind = previous.starts_with("warning") ? LineKind::banner : LineKind::diagnostic;
+    } else if (is_below_file(text) && !file.empty()) {
+      lines.push_back({fmt::format("{}:{}", file, one_line(text)), LineKind::diagnostic});
+    } else {
+      lines.push_back({std::string(text), kind_of_line(text)});
+    }
+    if (whole.starts_with('/') && text.size() < longest_path) file = text;
+    previous = text;
+  }
+  return lines;
+}
 
 bool gives_reason(const Line& line) {
   return line.kind == LineKind::diagnostic || line.kind == LineKind::located ||
@@ -142,6 +200,18 @@ bool gives_reason(const Line& line) {
 
 bool says_nothing(const Line& line) {
   return !gives_reason(line) && line.kind != LineKind::other && line.kind != LineKind::failed_test;
+}
+
+/// A test's log has its progress as well as its complaints, which come later and sound like ones.
+std::vector<std::size_t> best_first(std::span<const Line> lines, std::vector<std::size_t> places) {
+  const auto complains = [&](std::size_t at) {
+    const std::string lower = ascii_lower(lines[at].text);
+    return lines[at].kind != LineKind::located || lower.starts_with("at ") ||
+           speaks_of_failure(lower) || has_any(lower, {"want", "should", "got "});
+  };
+  const auto rest = std::ranges::stable_partition(places, complains);
+  std::ranges::reverse(rest);
+  return places;
 }
 
 /// The lines around a failed test's that are its own: those after it, or else those before.
@@ -154,11 +224,11 @@ std::vector<std::size_t> reasons_for(std::span<const Line> lines, std::size_t te
   for (std::size_t at = test + 1; at < test + reach && is_own(at); ++at) {
     if (gives_reason(lines[at])) found.push_back(at);
   }
-  if (!found.empty()) return found;
-  for (std::size_t at = test - 1; at + reach > test && is_own(at) && found.size() < 2; --at) {
-    if (gives_reason(lines[at])) found.push_back(at);
+  if (!found.empty()) return best_first(lines, std::move(found));
+  for (std::size_t at = test - 1; at + reach > test && is_own(at) && found.size() < 4; --at) {
+    if (gives_reason(lines[at])) found.insert(found.begin(), at);
   }
-  return found;
+  return best_first(lines, std::move(found));
 }
 
 }  // namespace
@@ -171,26 +241,19 @@ LineKind kind_of_line(std::string_view line) {
   if (line.starts_with("✖ ") && has_any(line, {" problem"})) return LineKind::banner;
   if (const auto kind = kind_of_verdict(line)) return *kind;
   if (const auto kind = kind_of_located(line, lower)) return *kind;
-  if (starts_with_any(line, {"error[", "error TS", "error: ", "CMake Error", "E   "}))
+  if (starts_with_any(line, {"error[", "error TS", "error: ", "CMake Error", "E   "}) || is_below_file(line))
     return LineKind::diagnostic;
   if (is_banner(line)) return LineKind::banner;
-  const bool speaks_of_failure =
-      has_any(lower, {"error", "fail", "fatal", "panic", "exception", "assert", "expected",
-                      "denied", "refused", "cannot", "could not", "not found", "no such",
-                      "undefined", "timed out", "invalid"});
-  return speaks_of_failure && !has_any(lower, {"-werror"}) ? LineKind::error : LineKind::other;
+  return speaks_of_failure(lower) ? LineKind::error : LineKind::other;
 }
 
 std::string failure_lines(std::string_view output) {
   constexpr std::size_t most_lines = 6;
   constexpr std::int64_t heaviest_line = 240;
-  std::vector<Line> lines;
-  std::set<std::string_view> seen;
-  while (!output.empty()) {
-    const std::string_view text = trim(take_line(output));
-    const Line line{text, kind_of_line(text)};
-    if (!text.empty() && (says_nothing(line) || seen.insert(text).second)) lines.push_back(line);
-  }
+  std::vector<Line> lines = lines_in(output);
+  std::set<std::string> seen;
+  std::erase_if(lines,
+                [&](const Line& it) { return !says_nothing(it) && !seen.insert(it.text).second; });
   const auto all_of_kind = [&lines](std::initializer_list<LineKind> kinds) {
     std::vector<std::size_t> found;
     for (std::size_t at = 0; at < lines.size(); ++at) {
@@ -209,15 +272,23 @@ std::string failure_lines(std::string_view output) {
   std::vector<std::size_t> faults = all_of_kind({LineKind::diagnostic, LineKind::crash});
   std::vector<std::size_t> rest =
       all_of_kind({LineKind::other, LineKind::error, LineKind::located});
-  if (tests.size() + faults.size() + rest.size() <= most_lines) choose(rest, most_lines);
+  if (tests.size() + faults.size() + rest.size() <= most_lines) {
+    choose(tests, most_lines);
+    choose(rest, most_lines);
+  }
   for (const std::size_t test : tests) {
     if (chosen.size() + 2 < most_lines) choose({&test, 1}, 1);
     if (chosen.contains(test)) choose(reasons_for(lines, test), tests.size() > 1 ? 2 : 4);
   }
+  const bool lacks_reason = std::ranges::includes(tests, chosen);
   choose(faults, most_lines - 1);
-  if (lines.size() <= most_lines) choose(tests, most_lines);
   std::ranges::reverse(rest);
-  if (chosen.empty()) choose(all_of_kind({LineKind::error, LineKind::located}), most_lines / 2);
+  if (lacks_reason && !tests.empty() && !faults.empty()) {
+    choose(all_of_kind({LineKind::located}), 1);
+  } else if (lacks_reason && faults.empty()) {
+    choose(best_first(lines, all_of_kind({LineKind::error, LineKind::located})),
+           tests.empty() ? most_lines / 2 : most_lines);
+  }
   // An exception's message comes last, and so may the verdict of a tool that is not known here.
   const bool has_trace = !faults.empty() && lines[faults.back()].text.starts_with("Traceback");
   if (has_trace || (tests.empty() && faults.empty())) choose(rest, most_lines / 2);

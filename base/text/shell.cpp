@@ -1,6 +1,7 @@
 #include "base/text/shell.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/text/lines.hpp"
@@ -54,8 +55,9 @@ class ShellParser {
         command.words.back().text == "<<")
       document_end_ = word_.text.substr(word_.text.starts_with('-') ? 1 : 0);
     command.words.push_back(std::exchange(word_, {}));
-    command.depth = substitutions_.size();
-    command.is_data = is_data_ || std::ranges::count(substitutions_, true) > 0;
+    command.depth = parentheses_.size();
+    command.is_data = is_data_ || substitutions_ > 0;
+    if (std::exchange(interrupted_, {})) command.is_rest = true;
   }
 
   /// Where the line that is just `word` ends, from `at_` on.
@@ -88,6 +90,7 @@ class ShellParser {
   }
 
   void end_command(Joint joint) {
+    if (const auto outer = std::exchange(interrupted_, {})) commands_[*outer].joint = joint;
     if (!commands_.back().words.empty()) {
       commands_.back().joint = joint;
       commands_.emplace_back();
@@ -106,6 +109,23 @@ class ShellParser {
     end_word();
   }
 
+  void open_parenthesis() {
+    std::optional<std::size_t>& outer = parentheses_.emplace_back();
+    if (commands_.size() < 2 ||
+        std::string_view("$<>").find(script_[at_ - 1]) == std::string_view::npos)
+      return;
+    outer = commands_.size() - 2;
+    ++substitutions_;
+  }
+
+  void close_parenthesis() {
+    interrupted_ = parentheses_.back();
+    parentheses_.pop_back();
+    if (!interrupted_) return;
+    commands_[*interrupted_].end = at_ + 1;
+    --substitutions_;
+  }
+
   void separate(char letter) {
     end_word();
     const bool is_doubled = script_.substr(at_ + 1).starts_with(letter);
@@ -118,10 +138,8 @@ class ShellParser {
       end_command(is_doubled ? doubled : single);
     } else if (letter != ' ' && letter != '\t') {
       end_command(Joint::always);
-      if (letter == '(')
-        substitutions_.push_back(at_ > 0 && std::string_view("$<>").find(script_[at_ - 1]) !=
-                                                std::string_view::npos);
-      if (letter == ')' && !substitutions_.empty()) substitutions_.pop_back();
+      if (letter == '(') open_parenthesis();
+      if (letter == ')' && !parentheses_.empty()) close_parenthesis();
       if (letter == '\n' && !is_data_ && !document_end_.empty())
         add_data(end_of_document(std::exchange(document_end_, {})));
     }
@@ -132,7 +150,10 @@ class ShellParser {
   bool is_data_;
   ShellWord word_;
   std::string document_end_;         ///< Of the here-document that begins on the next line.
-  std::vector<bool> substitutions_;  ///< For each open parenthesis: whether it begins one.
+  /// For each that is open: the command that it interrupts, if it begins a substitution.
+  std::vector<std::optional<std::size_t>> parentheses_;
+  std::size_t substitutions_ = 0;
+  std::optional<std::size_t> interrupted_;  ///< By the substitution that has just ended.
   std::vector<ShellCommand> commands_ = std::vector<ShellCommand>(1);
 };
 

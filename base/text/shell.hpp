@@ -29,6 +29,7 @@ struct ShellCommand {
   /// It stands in a here-document, a comment or a `$(...)`, so its output and status are not the
   /// script's.
   bool is_data = false;
+  bool is_rest = false;  ///< Its words go on with the command that a `$(...)` has interrupted.
 };
 
 std::vector<ShellCommand> parse_commands(std::string_view script);

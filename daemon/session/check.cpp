@@ -4,6 +4,9 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text/excerpts.hpp"
+#include "base/text/failure_lines.hpp"
+#include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 
 namespace reprise {
@@ -15,12 +18,18 @@ bool has_all(const std::vector<std::string>& list, const std::vector<std::string
 }
 
 bool is_whole(const CheckScope& scope) {
-  return scope.filters.empty() && scope.targets == std::vector{scope.folder + '/'};
+  return scope.filters.empty() && scope.limits.empty() && scope.targets == std::vector{scope.folder + '/'};
+}
+
+/// Below a folder there may be another project. Go is run from any folder of one.
+bool is_same_project(const CheckScope& wide, const CheckScope& narrow) {
+  return wide.folder == narrow.folder ||
+         (narrow.tool.starts_with("go ") && !is_whole(narrow) &&
+          narrow.folder.starts_with(wide.folder + '/'));
 }
 
 bool reaches(const CheckScope& wide, const CheckScope& narrow) {
-  // Below another folder there may be another project, unless the command names the place.
-  if (wide.folder != narrow.folder && is_whole(wide)) return false;
+  if (is_whole(wide) && !is_same_project(wide, narrow)) return false;
   return std::ranges::all_of(narrow.targets, [&](const std::string& target) {
     return std::ranges::any_of(wide.targets, [&](const std::string& each) {
       return each == target || (each.ends_with('/') && (target + '/').starts_with(each));
@@ -36,7 +45,7 @@ bool is_plain(const CheckScope& scope) {
 
 bool runs_everything(const CheckScope& scope) {
   const std::string task = scope.task.value_or("");
-  return task == "ci" || task.ends_with("ci") || task.ends_with(":all") || task.ends_with("-all");
+  return task.ends_with("ci") || task.ends_with(":all") || task.ends_with("-all");
 }
 
 /// In these languages, running the tests compiles the code first.
@@ -47,7 +56,7 @@ bool compiles_for_tests(const CheckScope& scope) {
 
 /// For a task of the project and a tool that it may run, either way round.
 bool covers_through_task(const CheckScope& wide, const CheckScope& narrow) {
-  if (!is_whole(wide) || wide.folder != narrow.folder) return false;
+  if (!is_whole(wide) || !is_same_project(wide, narrow)) return false;
   if (wide.task == "ci") return true;
   if (wide.kind == CheckKind::test && compiles_for_tests(narrow)) return wide.task.has_value();
   if (wide.kind != narrow.kind || wide.kind == CheckKind::script) return false;
@@ -55,6 +64,46 @@ bool covers_through_task(const CheckScope& wide, const CheckScope& narrow) {
   if (wide.task == "lint") return true;
   return (is_plain(wide) || !wide.task) && is_plain(narrow) &&
          (wide.task || wide.kind != CheckKind::lint);
+}
+
+/// Whether a runner that is given `filter` runs the test that `text` names.
+bool selects(std::string_view filter, std::string_view text) {
+  if (filter.starts_with('^')) filter.remove_prefix(1);
+  const bool is_exact = filter.ends_with('$') || filter.starts_with("::");
+  if (filter.ends_with('$')) filter.remove_suffix(1);
+  if (filter.empty() || text.starts_with("not ")) return false;
+  return is_exact ? holds_word(text, filter) : text.find(filter) != std::string_view::npos;
+}
+
+bool has_filters_of(const CheckScope& wide, const CheckScope& narrow) {
+  if (wide.filters.empty()) return true;
+  const bool takes_patterns = is_one_of(wide.tool, "pytest jest vitest") || wide.tool == "go test";
+  return !narrow.filters.empty() && std::ranges::all_of(narrow.filters, [&](const auto& each) {
+    return std::ranges::any_of(wide.filters, [&](const std::string& filter) {
+      return filter == each || (takes_patterns && selects(filter, each));
+    });
+  });
+}
+
+/// Whether `pass` has run by name each of the tests that have failed in `earlier`.
+bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
+  if (pass.kind != CheckKind::test || pass.folder != earlier.scopes.front().folder) return false;
+  std::vector<std::string> names = pass.filters;
+  for (const std::string& target : pass.targets) {
+    if (pass.filters.empty() && target.starts_with(pass.folder) && target.ends_with('/') &&
+        target.size() > pass.folder.size() + 2)
+      names.push_back(target.substr(pass.folder.size() + 1, target.size() - pass.folder.size() - 2));
+  }
+  const std::string error = earlier.error.value_or("");
+  if (!pass.limits.empty() || error.ends_with(" more of this kind]")) return false;
+  bool has_tests = false;
+  for (std::string_view rest = error; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (kind_of_line(line) != LineKind::failed_test) continue;
+    if (std::ranges::none_of(names, [&](const auto& it) { return selects(it, line); })) return false;
+    has_tests = true;
+  }
+  return has_tests;
 }
 
 }  // namespace
@@ -68,11 +117,17 @@ bool covers(const CheckScope& wide, const CheckScope& narrow) {
   const bool is_projects_own = wide.task || wide.tool.starts_with('/');
   return wide.tool == narrow.tool && (!is_projects_own || wide.folder == narrow.folder) &&
          reaches(wide, narrow) && has_all(wide.variant, narrow.variant) &&
-         (wide.filters.empty() ||
-          (!narrow.filters.empty() && has_all(wide.filters, narrow.filters)));
+         has_all(narrow.limits, wide.limits) && has_filters_of(wide, narrow);
 }
 
 void add_check(std::vector<Check>& checks, Check run) {
+  const auto still_fails = [&run](const Check& earlier) {
+    return earlier.failed == true && earlier.edits == 0 && earlier.scopes == run.scopes;
+  };
+  if (!run.failed && std::ranges::any_of(checks, still_fails)) return;
+  std::erase_if(checks, [&run](const Check& earlier) {
+    return run.failed == false && reruns_failed_tests(run.scopes.front(), earlier);
+  });
   const auto is_outdated = [&run](const CheckScope& earlier) {
     return std::ranges::any_of(run.scopes, [&](const CheckScope& scope) {
       // A run without a verdict says nothing of a narrower one.

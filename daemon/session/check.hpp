@@ -22,10 +22,11 @@ struct CheckScope {
   /// Absolute paths. One that ends in a slash stands for all that is below it too.
   std::vector<std::string> targets;
   std::vector<std::string> filters;  ///< Arguments that choose among the targets' tests.
+  std::vector<std::string> limits;  ///< Arguments that leave some of those out.
   std::vector<std::string> variant;  ///< Arguments that add to what is checked, such as tags.
   bool operator==(const CheckScope&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(CheckScope, (), (kind, tool, task, folder, targets, filters, variant))
+BOOST_DESCRIBE_STRUCT(CheckScope, (), (kind, tool, task, folder, targets, filters, limits, variant))
 
 /// Whether a run of `wide` checks all that a run of `narrow` does.
 bool covers(const CheckScope& wide, const CheckScope& narrow);

@@ -36,7 +36,7 @@ constexpr auto tools = std::to_array<Tools>({
 constexpr auto task_words = std::to_array<Tools>({
     {CheckKind::types, "typecheck typechecks types tsc mypy"},
     {CheckKind::lint, "lint vet clippy eslint tidy"},
-    {CheckKind::test, "test tests spec specs e2e pytest unittest smoke"},
+    {CheckKind::test, "test tests spec specs e2e pytest unittest jest vitest smoke"},
     {CheckKind::build, "build compile all"},
     {CheckKind::script, "check checks verify validate ci"},
 });
@@ -47,7 +47,11 @@ constexpr std::string_view task_runners =
 constexpr std::string_view formatters = "prettier black rustfmt clang-format isort";
 constexpr std::string_view interpreters = "sh bash zsh dash python python3 node ruby perl tsx";
 constexpr std::string_view filter_options =
-    "-run -k -t -m -R -g -p --filter --grep --package --testNamePattern --test-name-pattern -skip";
+    "-run -k -t -m -R -g -p --filter --grep --package --testNamePattern --test-name-pattern";
+/// These leave tests out. Only the first list's take a value.
+constexpr std::string_view skipping_options =
+    "-skip --skip --deselect --ignore --exclude --exclude-regex -E --testPathIgnorePatterns";
+constexpr std::string_view narrowing_options = "-short --lib --doc --bins --onlyChanged --changed";
 constexpr std::string_view variant_options = "-tags --tags --features --build-tags --target";
 constexpr std::string_view folder_options = "-C --directory --prefix --cwd --dir --test-dir";
 /// Other options whose value is the next word, which is then no target.
@@ -89,12 +93,14 @@ CommandWords read_options(std::span<const std::string> words, const Folders& fol
       continue;
     }
     const bool takes_value = std::ranges::any_of(
-        std::array{filter_options, variant_options, folder_options, value_options},
+        std::array{filter_options, skipping_options, variant_options, folder_options, value_options},
         [&](std::string_view options) { return is_one_of(name, options); });
     std::string value = words[at].substr(std::min(words[at].size(), name.size() + 1));
     if (takes_value && name == words[at] && at + 1 < words.size()) value = words[++at];
     if (is_one_of(name, folder_options)) scope.folder = normal(resolved(folders, value));
     if (is_one_of(name, variant_options)) scope.variant.push_back(value);
+    if (is_one_of(name, skipping_options) || is_one_of(name, narrowing_options))
+      scope.limits.push_back(name + value);
     if (!is_one_of(name, filter_options)) continue;
     std::ranges::replace(value, '|', '\n');
     for (std::string_view rest = value; !rest.empty();) scope.filters.emplace_back(take_line(rest));

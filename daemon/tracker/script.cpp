@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/secrets/mask.hpp"
+#include "base/secrets/secrets_in_command.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
@@ -126,8 +127,10 @@ void note_what_is_shown(const Step& step, PlannedCheck& check) {
     } else if (is_one_of(program, "grep egrep rg")) {
       const auto any_word = [&](const auto& test) { return std::ranges::any_of(filter, test); };
       const bool inverts = any_word([](const auto& it) { return is_one_of(it, "-v -vE -Ev"); });
-      if (any_word([](const auto& it) { return holds(it, "fail"); }) != inverts)
-        shown = Shown::verdicts;
+      const auto drops_errors = [&](const auto& it) { return inverts && holds(it, "error"); };
+      if (any_word([](const auto& it) { return holds(it, "fail"); }) != inverts &&
+          !any_word(drops_errors))
+        shown = inverts ? Shown::unusual : Shown::verdicts;
     }
     check.shown = std::max(check.shown, shown);
   }
@@ -142,12 +145,21 @@ std::optional<std::string> status_label_in(const Step& step, const Step& before)
   return mask_text(text.substr(0, at));
 }
 
-/// Its scope is stored, so it is taken from the masked command.
+bool may_be_stored(std::string_view command) {
+  constexpr std::size_t longest = 2000;
+  if (command.size() > longest) return false;
+  const CommandSecrets secrets = secrets_in_command(command, TextKind::command);
+  return !secrets.unlocated && std::ranges::count(secrets.hidden, true) == 0;
+}
+
 std::optional<PlannedCheck> planned_check(const Step& step) {
-  if (!check_run_by(step)) return std::nullopt;
+  std::optional<CheckCommand> found = check_run_by(step);
+  if (!found) return std::nullopt;
   std::string command = mask_command(step.text);
-  const std::vector<Step> masked = steps_of(command, step.folders);
-  std::optional<CheckCommand> found = masked.empty() ? std::nullopt : check_run_by(masked.front());
+  if (!may_be_stored(step.text)) {  // The scope has the command's words.
+    const std::vector<Step> masked = steps_of(command, step.folders);
+    found = masked.empty() ? std::nullopt : check_run_by(masked.front());
+  }
   if (!found) return std::nullopt;
   PlannedCheck check{.command = std::move(command),
                      .scope = std::move(found->scope),
@@ -176,6 +188,7 @@ Script script_of(std::string_view command, const Folders& folders) {
     if (!step.stops_rest && !script.checks.empty()) script.checks.back().gates_next = false;
     if (step.is_certain) add_touched_files(step, script);
     script.has_other_work = script.has_other_work || (step.decides_exit && !is_harmless(step));
+    if (step.program() == "git" && !only_looks(step)) script.changes_repository = true;
     if (step.program() == "git" && is_one_of(subcommand_of(step), "commit cherry-pick revert")) {
       script.commits = true;
       script.amends = has_option(step, "--amend");

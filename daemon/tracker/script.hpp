@@ -19,11 +19,12 @@ enum class Shown : std::uint8_t {
   all,
   end,
   start,
+  unusual,   ///< All but the lines that a pattern matches, and failures are not among those.
   verdicts,  ///< The lines that a pattern matches, and failures are among them.
   some,
   nothing,
 };
-BOOST_DESCRIBE_ENUM(Shown, all, end, start, verdicts, some, nothing)
+BOOST_DESCRIBE_ENUM(Shown, all, end, start, unusual, verdicts, some, nothing)
 
 struct PlannedCheck {
   std::string command;  ///< Masked.
@@ -47,11 +48,12 @@ struct Script {
   std::vector<std::string> reads;
   bool commits = false;
   bool amends = false;
+  bool changes_repository = false;  ///< With `git`.
   bool only_looks = false;      ///< If it fails, that is an answer, as with a search.
   bool has_other_work = false;  ///< A step that is no check may be why it fails.
 };
 BOOST_DESCRIBE_STRUCT(Script, (),
-                      (checks, edits, reads, commits, amends, only_looks, has_other_work))
+                      (checks, edits, reads, commits, amends, changes_repository, only_looks, has_other_work))
 
 Script script_of(std::string_view command, const Folders& folders);
 

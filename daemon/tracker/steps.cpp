@@ -74,14 +74,36 @@ const std::string* inner_script(const Step& step) {
   return runs_one ? &words[2] : nullptr;
 }
 
+/// Without its data. A `$(...)` stands as a `$` in its word.
+std::vector<ShellCommand> commands_run_by(std::string_view script) {
+  std::vector<ShellCommand> commands;
+  for (ShellCommand& each : parse_commands(script)) {
+    if (each.is_data || each.words.empty()) continue;
+    if (!each.is_rest || commands.empty()) {
+      commands.push_back(std::move(each));
+      continue;
+    }
+    ShellCommand& start = commands.back();
+    for (ShellWord& word : each.words) {
+      if (word.places.front() == start.end && !word.is_operator) {
+        start.words.back().text += word.text;
+      } else {
+        start.words.push_back(std::move(word));
+      }
+    }
+    start.joint = each.joint;
+    start.end = each.end;
+  }
+  return commands;
+}
+
 class StepFinder {
  public:
   StepFinder(std::string_view script, Folders folders, int shells)
       : script_(script), shells_(shells), folders_{std::move(folders)} {}
 
   std::vector<Step> run() && {
-    std::vector<ShellCommand> commands = parse_commands(script_);
-    std::erase_if(commands, [](const ShellCommand& it) { return it.is_data || it.words.empty(); });
+    const std::vector<ShellCommand> commands = commands_run_by(script_);
     for (std::span<const ShellCommand> rest = commands; !rest.empty();) {
       std::size_t size = 1;
       while (size < rest.size() && rest[size - 1].joint == Joint::pipe) ++size;
@@ -135,7 +157,8 @@ class StepFinder {
 
   void change_folder(const CommandWords& words) {
     Folders& folders = folders_.back();
-    const std::string place = words.size() > 1 ? words.back() : "~/";
+    std::string place = words.size() > 1 ? words.back() : "~/";
+    if (place == "$") place = "$(...)";
     // A host may name the folder as the command has left it.
     if (!folders.working.native().ends_with('/' + place))
       folders.working = resolved(folders, place).lexically_normal();

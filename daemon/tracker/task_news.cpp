@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/secrets/mask.hpp"
+#include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "daemon/tracker/verdicts.hpp"
 
@@ -61,6 +62,12 @@ void interpret(Task& task, Command& command, const Script& script, bool is_provi
   if (command.failed != true || std::ranges::count(verdicts.checks, true, &Check::failed) > 0) {
     for (const std::string& file : script.edits) task.add_edit(file, project);
     for (const std::string& file : script.reads) task.add_read(file, project);
+  }
+  // A merge that has stopped, or a refused checkout, is followed up with other commands of git's.
+  if (command.failed == false && script.changes_repository) {
+    std::erase_if(task.commands, [](const Command& it) {
+      return it.failed == true && holds_word(it.command, "git") && !holds_word(it.command, "push");
+    });
   }
   add_commits(task, script, output);
   add_verdicts(task, std::move(verdicts), command.id, is_provisional);

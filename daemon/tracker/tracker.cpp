@@ -48,6 +48,21 @@ Command command_of(const event::JobChanged& news) {
           .state = news.state};
 }
 
+/// A job stays among the open calls under this id, since its verdict comes only with its end.
+std::string id_of_job(const std::string& job) {
+  return "job " + job;
+}
+
+std::optional<Script> script_of_job(std::vector<OpenCall>& calls, const std::string& job) {
+  const std::string id = id_of_job(job);
+  std::optional<Script> script;
+  for (const OpenCall& call : calls) {
+    if (call.id == id) script = call.script;
+  }
+  std::erase_if(calls, [&](const OpenCall& call) { return call.id == id; });
+  return script;
+}
+
 /// By the text that follows the `<` at the start of a line.
 std::optional<ContextItem> payload_opened_by(std::string_view rest) {
   static constexpr auto kinds = std::to_array<std::pair<std::string_view, Kind>>({
@@ -106,6 +121,7 @@ Observations Tracker::track(const Event& event, Timestamp position) {
     seen.text = item_of(*loaded);
   } else if (const auto* job = event.as<event::JobChanged>()) {
     activity.commands = {command_of(*job)};
+    if (job->exit || job->failed) seen.news.script = script_of_job(state_.calls, job->job);
   } else if (const auto* run = event.as<event::SubagentChanged>()) {
     if (!run->subagent.id.empty()) activity.subagents = {run->subagent};
   } else if (const auto* list = event.as<event::TodosChanged>()) {
@@ -203,6 +219,8 @@ void Tracker::note_result(const Event& event, const event::ToolResult& result, O
   }
   if (result.unseen != true && call.echoes_edit != true)
     seen.text = output_to_search(result.text, call.skill_files);
+  if (result.job && call.script && !event.from_hook)
+    calls.push_back({.id = id_of_job(*result.job), .script = call.script});
   seen.news = effects_of(std::move(call), result);
   seen.news.is_provisional = event.from_hook;
 }

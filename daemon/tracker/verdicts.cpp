@@ -47,6 +47,10 @@ class Evidence {
   /// The command was mistyped, or run in the wrong place.
   [[nodiscard]] bool is_slip() const {
     if (tests_failed() && !says({"[setup failed]"})) return false;
+    // A check that has run may print any of these words.
+    if (has(LineKind::tests_passed) || has(LineKind::lint_failed) ||
+        (has(LineKind::passed_test) && !has_failure()))
+      return false;
     return says({"command not found",
                  ": not found",
                  "no such task",
@@ -55,6 +59,8 @@ class Evidence {
                  "script not found",
                  "no rule to make target",
                  "no makefile found",
+                 "no module named pytest",
+                 "could not determine executable",
                  "unknown command",
                  "unknown flag",
                  "unknown option",
@@ -79,7 +85,7 @@ class Evidence {
            (!has_fault() && says({"no such file", "cannot open", "can't open"}));
   }
   [[nodiscard]] bool ran_nothing() const {
-    return says({"no tests to run", "no tests ran", "no tests found", "no test files found",
+    return says({"no tests to run", "no tests ran", "no tests found", "no tests were found", "no test files found",
                  "ran 0 tests"}) &&
            !says({"--- pass"}) && lines_ <= 4;
   }
@@ -188,10 +194,10 @@ class Judge {
         return it.scope.kind == CheckKind::lint || it.scope.kind == CheckKind::types;
       }));
     }
+    if (failures_.empty() && outcome_.failed == true && !script_.has_other_work)
+      blame(without_cleared(those(suspects, std::mem_fn(&PlannedCheck::decides_exit))));
     if (failures_.empty())
       blame(those(suspects, [this](const PlannedCheck& it) { return !has_own_pass(it); }));
-    if (failures_.empty() && outcome_.failed == true && !script_.has_other_work)
-      blame(those(suspects, std::mem_fn(&PlannedCheck::decides_exit)));
   }
 
   /// Those that have not said that they passed, or else all.
@@ -215,9 +221,11 @@ class Judge {
   }
 
   [[nodiscard]] bool has_own_pass(const PlannedCheck& check) const {
-    if (check.scope.kind == CheckKind::lint || check.scope.kind == CheckKind::types)
-      return seen_.has(LineKind::lint_passed) && !seen_.has(LineKind::lint_failed);
-    if (!may_run_tests(check) || seen_.tests_failed()) return false;
+    if (!may_run_tests(check)) {
+      return seen_.has(LineKind::lint_passed) && !seen_.has(LineKind::lint_failed) &&
+             !seen_.has(LineKind::diagnostic);
+    }
+    if (seen_.tests_failed()) return false;
     return seen_.has(LineKind::tests_passed) ||
            (seen_.has(LineKind::passed_test) && check.shown != Shown::some);
   }
@@ -231,9 +239,12 @@ class Judge {
       return false;
     if (seen_.has_failure()) return has_own_pass(check) && !failures_.empty();
     if (has_own_pass(check)) return !is_projects_script(check) || !seen_.has(LineKind::error);
-    // A compiler or a linter says nothing when all is well.
-    return !may_run_tests(check) && !is_projects_script(check) && check.is_certain &&
-           outcome_.failed == false && check.shown <= Shown::start && !seen_.has(LineKind::error) &&
+    // A compiler or a linter says nothing when all is well, and nor do tests whose passes are
+    // filtered out.
+    const bool is_quiet =
+        check.shown == Shown::unusual || (!may_run_tests(check) && check.shown <= Shown::start);
+    return is_quiet && !is_projects_script(check) && check.is_certain &&
+           (outcome_.failed == false || seen_.lines() == 0) && !seen_.has(LineKind::error) &&
            !seen_.has(LineKind::located) && (check.lines == 0 || check.lines >= enough_lines);
   }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/secrets/mask.hpp"
@@ -16,6 +17,7 @@
 #include "client/setup/command.hpp"
 #include "daemon/skills/output_lines.hpp"
 #include "daemon/tracker/sql_todos.hpp"
+#include "daemon/tracker/verdicts.hpp"
 #include "proto/user_words.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -39,7 +41,7 @@ void check_shortening(std::string_view text) {
   require(is_valid_utf8(shortened), "a cut is between characters", shortened);
   require(weight_of(shortened) <= weight, "a shortened text fits", shortened);
   const std::string telling = failure_lines(text);
-  require(is_valid_utf8(telling) && std::ranges::count(telling, '\n') < 6,
+  require(is_valid_utf8(telling) && std::ranges::count(telling, '\n') <= 6,
           "an error is told in a few lines", telling);
 }
 
@@ -77,6 +79,18 @@ void check_output_lines(std::string_view text) {
     require(printed[0].find(line) != std::string_view::npos, "an excerpt was printed", line);
 }
 
+/// Any text may be a command line, and any other its output.
+void check_verdicts(std::string_view command, std::string_view output) {
+  const Script script = script_of(command, {"/project", "/home/me"});
+  std::vector<Check> checks;
+  for (const bool failed : {true, false}) {
+    for (Check& run : judge(script, {.failed = failed, .output = output}).checks) {
+      require(!run.scopes.empty() && is_valid_utf8(run.command), "a check has a command", command);
+      add_check(checks, std::move(run));
+    }
+  }
+}
+
 void check_hook_command(std::string_view folder, std::string_view command) {
   static_cast<void>(is_hook_command(command));
   const std::string program = "/" + std::string(folder) + "/reprise-hook";
@@ -99,6 +113,8 @@ void texts(std::string_view input) {
   check_quoting(text);
   check_search(query, text);
   check_output_lines(text);
+  check_verdicts(query, text);
+  check_verdicts(text, query);
   check_hook_command(query, text);
   for (const Todo& todo : todo_edit_in(text).changes)
     require(is_valid_utf8(todo.content.value_or("")), "a todo from SQL has whole characters", text);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "daemon/session/task.hpp"
+#include "daemon/tracker/task_news.hpp"
 #include "daemon/tracker/tracker.hpp"
 
 namespace reprise {
@@ -17,7 +18,7 @@ struct Tracking {
   void add(event::Any what, std::optional<std::string> id = {}) {
     const Event event{std::move(what), std::move(id)};
     Observations seen = tracker.track(event, tracker.position_of(event, 0));
-    task.update(seen.activity, "/project");
+    apply_news(task, std::move(seen.news), {"/project", "/home/me"}, "/project");
     if (seen.text) texts.push_back(std::move(*seen.text));
   }
 
