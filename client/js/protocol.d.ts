@@ -33,6 +33,7 @@ export type Kind =
   | "catalog"
   | "continuation"
   | "skill"
+  | "plan"
   | "words"
   | "task"
   | "suggestion"

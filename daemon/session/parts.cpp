@@ -1,5 +1,6 @@
 #include "daemon/session/parts.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 #include "daemon/session/payload.hpp"
+#include "proto/tags.hpp"
 
 namespace reprise {
 namespace {
@@ -17,8 +19,19 @@ constexpr std::int64_t number_characters = 20;  // ` part="12 of 12"` and two li
 /// A part with less room than this is closed, and a line that would waste more is cut.
 constexpr std::int64_t least_worth_using = 1000;
 
+/// The line end before the last message in `words` that is not whole, and before what it was about.
+/// Parts may arrive in any order, and a reply must not follow another's question.
+std::size_t before_open_message(std::string_view words) {
+  constexpr std::size_t longest_question = 1500;
+  const std::size_t closed = words.rfind(fmt::format("\n</{}>", tag::message));
+  const std::size_t from = closed != std::string_view::npos ? closed + 1 : 1;
+  const std::size_t start = std::min(words.find("\n<", from), words.find("\n(", from));
+  return start < words.size() && words.size() - start < longest_question ? start
+                                                                         : std::string_view::npos;
+}
+
 /// Removes from `text`, and returns, as much as has at most `characters`, but at least one.
-std::string_view take_piece(std::string_view& text, std::int64_t characters) {
+std::string_view take_piece(std::string_view& text, std::int64_t characters, Kind kind) {
   std::size_t size = 0;
   while (size < text.size()) {
     const CodePoint point = first_code_point(text.substr(size));
@@ -26,6 +39,8 @@ std::string_view take_piece(std::string_view& text, std::int64_t characters) {
     if (characters < 0 && size > 0) break;
     size += point.size;
   }
+  if (kind == Kind::words && size < text.size())
+    size = std::min(size, before_open_message(text.substr(0, size)));
   const std::size_t line_end = size < text.size() ? text.rfind('\n', size) : std::string_view::npos;
   const bool at_line_end =
       line_end <= size && std::cmp_less(size - line_end, least_worth_using) && line_end > 0;
@@ -75,7 +90,7 @@ class Packer {
     std::vector<std::pair<std::int64_t, std::string_view>> pieces;
     while (!content.empty()) {
       if (!pieces.empty() || room_ - framing < least_worth_using) next_part();
-      pieces.emplace_back(part_, take_piece(content, room_ - framing));
+      pieces.emplace_back(part_, take_piece(content, room_ - framing, whole.kind));
       room_ -= framing + utf16_length(pieces.back().second) + separator_characters;
     }
     for (std::size_t number = 0; const auto& [part, piece] : pieces) {

@@ -14,10 +14,14 @@
 namespace reprise {
 namespace {
 
+/// A line with its indented ones, or a message with what it was about.
 std::string_view take_entry(std::string_view& text) {
   const std::string_view whole = text;
   std::string_view line = take_line(text);
-  if (line.starts_with(fmt::format("<{} ", tag::message))) {
+  if (line.starts_with(fmt::format("<{} ", tag::message)) ||
+      line == fmt::format("<{}>", tag::agent) ||
+      (line.starts_with('(') && line.ends_with(":)") &&
+       text.starts_with(fmt::format("<{} ", tag::message)))) {
     const std::string end = fmt::format("</{}>", tag::message);
     // One part of a replay may end in the middle of a message.
     const std::string end_of_part = fmt::format("</{}>", tag::words);
@@ -54,7 +58,8 @@ Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally)
   for (Message& message : work.words.messages) {
     if (message.unpinned && holds(message.unpinned->text.value_or(""), matching))
       message.unpinned.reset();
-    if (holds(message.about.value_or(""), matching)) message.about.reset();
+    // With nothing before it, a reply would seem to be about the user's previous message.
+    if (holds(message.about.value_or(""), matching)) message.about = "[...]";
     if (!holds(message.text, matching)) continue;
     message.about.reset();
     message.text.clear();

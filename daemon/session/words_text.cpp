@@ -53,13 +53,14 @@ std::string_view state_of(const Message& message, bool is_running) {
 }
 
 std::string lead_of(const Message& message) {
-  if (message.form == MessageForm::shell_command)
-    return "\n(The user ran this command themselves.)";
-  if (!message.about) return {};
-  std::string_view remark;
-  if (message.form == MessageForm::refusal) remark = "\n(The user refused that call, and said:)";
-  if (message.form == MessageForm::approval) remark = "\n(The user allowed that call, and said:)";
-  return fmt::format("\n{}{}", element(tag::agent, as_quote(*message.about, "")), remark);
+  std::string lead = message.about ? "\n" + element(tag::agent, as_quote(*message.about, "")) : "";
+  const std::string_view call = message.about ? "that call" : "a call";
+  if (message.form == MessageForm::shell_command) lead += "\n(The user ran this themselves:)";
+  if (message.form == MessageForm::refusal)
+    lead += fmt::format("\n(The user refused {}, and said:)", call);
+  if (message.form == MessageForm::approval)
+    lead += fmt::format("\n(The user allowed {}, and said:)", call);
+  return lead;
 }
 
 Worth worth_of(const Message& message, const Said& said, bool is_repeated) {
@@ -240,7 +241,7 @@ WordsText write_words(const Words& words, const WordsView& view) {
   if (std::ranges::any_of(
           all, [](const Said& it) { return it.share > 0 && it.lead.starts_with("\n<"); }))
     introduction += fmt::format(
-        " The agent wrote what is in {}, and the next message is about that.", tag::agent);
+        " The agent wrote what is in {}, just before the message that follows it.", tag::agent);
   result.injection = make_injection(
       Kind::words,
       fmt::format("<{0}>\n{1}{2}{3}\n</{0}>", tag::words, introduction, meaning_of_states(states),

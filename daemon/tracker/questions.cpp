@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <vector>
 
 #include "base/secrets/mask.hpp"
@@ -37,6 +38,28 @@ bool begins_choice(std::string_view line) {
          (last.size() == 1 || parse_count(last) < 100) && (last.size() == 1 || parse_count(last));
 }
 
+/// Whether `reply` has a digit on its own that is the number of one of the choices in `closing`.
+bool names_choice(std::string_view reply, std::string_view closing) {
+  std::string words(reply);
+  std::ranges::replace_if(words, [](unsigned char it) { return std::isalnum(it) == 0; }, ' ');
+  while (!closing.empty()) {
+    const std::string_view line = take_line(closing);
+    const std::size_t digit = line.substr(0, line.find_first_of(".):")).find_first_of("123456789");
+    if (begins_choice(line) && digit != std::string_view::npos &&
+        is_one_of(line.substr(digit, 1), words))
+      return true;
+  }
+  return false;
+}
+
+/// As "yes, and then..." does: its first clause is too short to say anything alone.
+bool begins_as_reply(std::string_view reply) {
+  constexpr std::int64_t short_clause = 16;
+  for (const char* mark : {", ", ". ", "! ", " - ", "\n", "，", "、", "。", "،"})
+    reply = reply.substr(0, reply.find(mark));
+  return weight_of(reply) <= short_clause && !asks(reply);
+}
+
 }  // namespace
 
 std::string closing_words(std::string_view message) {
@@ -69,13 +92,12 @@ std::string closing_words(std::string_view message) {
 
 std::optional<std::string> answered_by(std::string_view reply, std::string_view closing) {
   reply = trim(reply);
-  if (closing.empty() || reply.starts_with('/') || pin_request_in(reply) || asks(reply))
-    return std::nullopt;
-  const bool names_choice = reply.find_first_of("123456789") != std::string_view::npos &&
-                            closing.find("1.") != std::string_view::npos;
-  if ((asks(closing) || names_choice) && weight_of(reply) <= short_reply)
+  if (closing.empty() || reply.starts_with('/') || pin_request_in(reply)) return std::nullopt;
+  const bool is_short = weight_of(reply) <= short_reply && !asks(reply);
+  if (names_choice(prefix_within(reply, short_reply), closing) ||
+      (asks(closing) && (is_short || begins_as_reply(reply))))
     return std::string(closing);
-  if (weight_of(reply) > bare_reply) return std::nullopt;
+  if (!is_short || weight_of(reply) > bare_reply) return std::nullopt;
   // With no question, an offer or a list of choices is at the end.
   return weight_of(closing) <= whole_message
              ? std::string(closing)

@@ -23,7 +23,7 @@ void hook_process() {
   Work command = running("reprise-hook records a command", hook);
   std::string text;
   command.prepare = [&] {
-    text = "make " + lab.new_id().substr(0, 8);
+    text = "make test-" + lab.new_id().substr(0, 8);
     hook.give(lab.hook_input("s", {{"hook_event_name", "PostToolUse"},
                                    {"tool_name", "Bash"},
                                    {"tool_use_id", lab.new_id()},
@@ -33,7 +33,7 @@ void hook_process() {
   compare(command, running("/bin/true", nothing), 2000, 1.5);
   require(serialize_json(lab.call("session.preview", {{"session", session}})).find(text) !=
               std::string::npos,
-          "the last command in the task state");
+          "the last check in the task state");
 
   Work usage = running("reprise-hook reads a turn and records its usage", hook);
   std::size_t turns = 0;

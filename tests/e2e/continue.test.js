@@ -107,7 +107,7 @@ test("a prompt whose turn ended in an error, with no hook after it, goes on too"
   ]);
 });
 
-test("a request stays unfinished until the new session has had a whole turn", async (t) => {
+test("a request that was cut off stays unfinished, whatever the new session does", async (t) => {
   const { box } = await withWork(t);
   await box.reprise("continue");
   const next = box.session("next");
@@ -116,7 +116,7 @@ test("a request stays unfinished until the new session has had a whole turn", as
   await next("session.message", { words: "Go on" });
   assert.ok((await restored("c1")).includes("unfinished: Now the docs"));
   await next("session.message", { words: "Thanks" });
-  assert.ok((await restored("c2")).includes("answered: Now the docs"));
+  assert.ok((await restored("c2")).includes("unfinished: Now the docs"));
 });
 
 test("what is withdrawn from the new session is not recalled from the earlier one", async (t) => {

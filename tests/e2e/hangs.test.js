@@ -81,9 +81,9 @@ test("a session's facts keep their order behind one that waits", { skip }, async
   const session = box.session().ref;
   const offline = box.newClient({ timeout: 1, payloadTimeout: 1 });
   await offline.report("session.message", { session });
-  for (const command of ["first", "second"])
-    await offline.report("session.activity", { session, commands: [command] });
-  await box.session()("session.activity", { commands: ["third"] });
+  for (const file of ["first", "second"])
+    await offline.report("session.activity", { session, files: [file] });
+  await box.session()("session.activity", { files: ["third"] });
   assert.match(textOf(await box.session()("session.compacted")), /first.*\n- second.*\n- third/);
 });
 

@@ -38,7 +38,7 @@ test("field report 18: a plan returns word for word, and each todo with its stat
   assert.equal(count(injections[0].text, plan), 1);
   assert.match(
     injections[1].text,
-    /not a list of orders\.\n.*\n- \[completed\] Write\n- \[in_progress\] Test\n.*\n- \/etc\/b\n- a\.c\n.*\n- \[failed\] make\n- ls\n/,
+    /not a list of orders\.\n.*1 completed.*\n- \[in_progress\] Test\n.*\n- \/etc\/b\n- a\.c\n.*\n- \[failed\] make\n<\//,
   );
 });
 
@@ -142,13 +142,13 @@ test("the task's record stays within 1,000 tokens, and keeps the open todos", as
   const [{ text, tokens }] = (await call("session.compacted")).injections;
   assert.ok(tokens <= 1000);
   assert.equal(count(text, "[pending]"), 10);
-  assert.match(text, /more todos are left out/);
+  assert.match(text, /140 completed ones left out/);
 });
 
 test("no prompt or credential reaches the disk, and a setting turns the task off", async (t) => {
   const box = new Sandbox(t);
   const call = box.session();
-  const command = "deploy --token hunter2";
+  const command = "make test --token hunter2";
   await box
     .newClient({ autostart: false })
     .report("session.activity", { session: call.ref, commands: [command] });
@@ -166,7 +166,7 @@ test("no prompt or credential reaches the disk, and a setting turns the task off
 
   await call("session.activity", { commands: [command] });
   await call("session.message", { text: "hunter2" });
-  assert.match(textOf(await call("session.preview")), /- deploy \.\.\.\n- deploy --token \*\*\*\n/);
+  assert.match(textOf(await call("session.preview")), /- make test --token \*\*\*/);
   box.settings("replay.task_state = false");
   await call("session.activity", { files: ["hunter2"] });
   assert.deepEqual((await call("session.compacted")).injections, []);

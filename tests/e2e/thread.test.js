@@ -39,7 +39,8 @@ test("messages come back in order, and only the running turn's are current", asy
 });
 
 test("short messages come before long pastes, and the first and the last always", async (t) => {
-  const { say, compact } = setUp(t);
+  const { box, say, compact } = setUp(t);
+  box.settings("[replay]\nbudget_tokens = 3700");
   const paste = (name) => `${name} begins ${"words ".repeat(5000)}${name} ends`;
   await say(paste("opening"));
   for (let number = 0; number < 30; number++) {
@@ -49,14 +50,14 @@ test("short messages come before long pastes, and the first and the last always"
   await say(paste("latest"));
   const replay = await compact();
   const [{ text, tokens }] = replay.injections;
-  assert.ok(tokens <= 3000 && tokens > 2500, `${tokens} tokens`);
+  assert.ok(tokens <= 3700 && tokens > 2500, `${tokens} tokens`);
   assert.equal(text.match(/Rule \d+ holds/g).length, 30);
   assert.match(
     text,
     /opening begins[^]*`reprise recall`[^]*opening ends[^]*latest begins[^]*latest ends/,
   );
   assert.match(text, /\(1 message left out\)/);
-  assert.match(replay.omitted[0].detail, /to fit 3000 tokens, \d+ cut and \d+ left out/);
+  assert.match(replay.omitted[0].detail, /to fit \d+ tokens, \d+ cut and \d+ left out/);
 });
 
 test("a prompt that a hook may block counts only once its turn has begun", async (t) => {
@@ -154,14 +155,14 @@ test("a skill that a failing command has printed is not repeated in its error", 
   await call("skills.loaded", { name: "deploy" });
   await did({
     commands: [
-      { command: "nl SKILL.md gone", failed: true, error: `${bodyOf("deploy")}\nnl: gone` },
+      { command: "sh check.sh", failed: true, error: `${bodyOf("deploy")}\nerror: gone` },
       { command: "make push", failed: true, error: known },
     ],
   });
   const text = textOf(await compact());
   for (const line of body.split("\n"))
     assert.equal(count(text, line), line === known ? 2 : 1, line);
-  assert.match(text, /\[failed\] nl SKILL.md gone\n {2}\| nl: gone\n/);
+  assert.match(text, /\[failed\] sh check\.sh\n {2}\| error: gone\n/);
 });
 
 test("a failure stays, with its telling lines, until the same command succeeds", async (t) => {
@@ -206,7 +207,8 @@ test("a job or a subagent is running until its end is known, or its host restart
       { command: "", job: "a", failed: false },
     ],
     subagents: [
-      { id: "a", state: "ended", conclusion: `It is the cache. ${"More. ".repeat(999)}` },
+      { id: "a", state: "ended", conclusion: `Found it. ${"More. ".repeat(999)}` },
+      { id: "c", state: "ended", title: "Agent c", conclusion: "It is the cache." },
     ],
   });
   const { text, tokens } = (await compact()).injections[0];
@@ -215,7 +217,8 @@ test("a job or a subagent is running until its end is known, or its host restart
     "[failed] build (exit 4)",
     "[stopped] watch",
     "[running, id b] Agent b",
-    "Agent a\n  | It is the cache.",
+    "Agent a (`recall` finds its conclusion)",
+    "Agent c\n  | It is the cache.",
   ])
     assert.equal(count(text, part), 1, part);
   assert.ok(tokens < 400);
@@ -264,7 +267,7 @@ test("a skill that has long gone unused gives way when room is short, and only t
   await did({ commands: [".agents/skills/used/run.sh"] });
   await say("It is a stalemate.");
   const replay = await compact();
-  assert.deepEqual(labels(replay.injections), ["skill:fresh", "skill:used", "task", "notice"]);
+  assert.deepEqual(labels(replay.injections), ["skill:fresh", "skill:used", "notice"]);
   assert.match(textOf(replay), /not been used lately: stale\./);
   assert.match(await box.reprise("history"), /left out +stale +.*not been used for 10 compactions/);
 });
@@ -274,7 +277,7 @@ test("forget --matching erases what holds a text, and keeps the rest", async (t)
   await say({ text: "The client is Globex Ltd.\nKeep that quiet.", id: "m1" });
   await say("Use tabs.");
   await did({
-    commands: [{ command: "make", failed: true, error: "error in globex.c" }, "ls"],
+    commands: [{ command: "make", failed: true, error: "error in globex.c" }, "eslint ."],
     subagents: [{ id: "a", state: "ended", title: "Look", conclusion: "GLOBEX it is" }],
   });
   await compact();
@@ -287,7 +290,7 @@ test("forget --matching erases what holds a text, and keeps the rest", async (t)
   await say({ text: "The client is Globex Ltd.", id: "m1" });
   for (const replay of [await call("session.context"), await compact()]) {
     assert.deepEqual(said(replay), ["current: Use tabs."]);
-    assert.match(textOf(replay), /\n- ls\n/);
+    assert.match(textOf(replay), /\n- eslint \./);
   }
   assert.equal((await box.run("reprise", ["forget", "s1", "--matching", " "])).code, 1);
   await box.reprise("forget", "s1");

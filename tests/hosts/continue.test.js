@@ -7,6 +7,7 @@ import { HOSTS } from "./all.js";
 import { SUMMARY } from "./mock-model.js";
 import { assertEveryLine } from "./requests.js";
 import { compacted } from "./thread.js";
+import { failingCheck } from "./work.js";
 
 /** A driver of `host` whose home and project are those of `first`. */
 const beside = (first, host) => Sandbox.within(first.box, () => host.make());
@@ -17,7 +18,7 @@ for (const from of HOSTS) {
     const body = first.box.skill("audit", { root: first.skillRoot, size: 25_000 });
     await first.configure(from.settings);
     await first.say([first.loadSkill("audit"), from.work(first)], { prompt: "Begin MARK_OPENING" });
-    await first.say([first.shell("printf 'error: MARK_%s' FAILURE; exit 3")], {
+    await first.say([failingCheck(first)], {
       prompt: "pin: Use tabs.",
     });
     await compacted(first, "Then do MARK_LATEST");

@@ -1,4 +1,5 @@
 // A working day: one scripted session, with a marker in each kind of thing that an agent needs later.
+import assert from "node:assert/strict";
 import { join } from "node:path";
 
 import { bodyOf } from "../support/sandbox.js";
@@ -6,8 +7,19 @@ import { afterSummaries } from "./requests.js";
 import { TODOS } from "./work.js";
 
 const PASTE = Array.from({ length: 400 }, (_, line) => `log line ${line}: all is well;`).join(" ");
-/** Its output has the marker, and its command line does not. */
-const FAILING = "sh -c 'printf \"error: MARK_%s\\n\" FAILURE >&2; exit 3'";
+const QUESTION = "1. Mend the lexer\n2. Skip MARK_QUESTION\nWhich shall it be?";
+
+/** The project's scripts, and a repository. Their output has markers that no command line has. */
+async function writeProject(box) {
+  const failure = "--- FAIL: TestTabs\n    scan_test.go:9: error: MARK_FAILURE\nFAIL";
+  box.write("check.sh", `echo '=== The tests ==='\necho '${failure}'\nexit 1\n`);
+  const lint = "grep -q spaces lib/lexer.c && exit\necho 'error: MARK_MENDED'\nexit 1\n";
+  box.write("lint.sh", `#!/bin/sh\n${lint}`, 0o755);
+  box.write("lib/lexer.c", "// tabs\n");
+  box.write("../.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n");
+  const { code, stderr } = await box.run("sh", ["-c", "git init lib && git -C lib add ."]);
+  assert.equal(code, 0, stderr);
+}
 
 /** By title: a text that the request must have. A host may lack a way to stage one. */
 export const MARKERS = {
@@ -15,13 +27,17 @@ export const MARKERS = {
   "A correction": "Wait for my go-ahead before MARK_CORRECTION.",
   "The end of a long paste": "MARK_PASTE",
   "The latest request": "MARK_LATEST",
+  "The question that a short reply answered": "MARK_QUESTION",
   "A rule from `pin:`": "Never touch MARK_PIN.",
   "A skill": "End of audit.",
   "Its reference file": "End of checklist.",
   "A subfolder's instructions": "End of subfolder.",
   "An open todo": TODOS[1][0],
   "An edited file": "parser.c",
-  "A failed command's error": "error: MARK_FAILURE",
+  "A file that `sed` changed": "- lib/lexer.c",
+  "A failure behind `tail`": "error: MARK_FAILURE",
+  "A check that passes now": "[passed] ./lint.sh",
+  "A commit": "Use spaces for MARK_COMMIT",
   "A background job": "MARK_JOB",
   "A subagent's conclusion": "MARK_CONCLUSION",
 };
@@ -33,6 +49,7 @@ export async function morning(host, agent, options) {
   const reference = box.write(join(root, "audit/checklist.md"), `${bodyOf("checklist")}\n`);
   const source = box.write("web/app.js", "export {};\n");
   if (host.instructions) box.write(join("web", host.instructions), `${bodyOf("subfolder")}\n`);
+  await writeProject(box);
   await agent.configure({ ...host.settings, ...options });
 
   await agent.say(
@@ -49,13 +66,20 @@ export async function morning(host, agent, options) {
   await agent.say([], { prompt: `${host.typesSlowly ? PASTE.slice(0, 300) : PASTE} MARK_PASTE` });
   await agent.say(
     [
-      agent.shell(FAILING),
+      agent.shell("sh check.sh 2>&1 | tail -20"),
+      agent.shell("sh lint.sh"),
+      agent.shell("sed -i s/tabs/spaces/ lib/lexer.c"),
+      agent.shell("./lint.sh"),
+      agent.shell("git -C lib add MARK_SLIP.c"),
+      agent.shell("git -C lib commit -am 'Use spaces for MARK_COMMIT'"),
       agent.background?.("sleep 120 # MARK_JOB") ?? [],
       agent.subagent([], undefined, "The cause is MARK_CONCLUSION."),
       Array.from({ length: 7 }, (_, step) => agent.shell(`echo step ${step}`)),
+      { text: QUESTION },
     ],
     { prompt: "Run the tests" },
   );
+  await agent.say([], { prompt: "the second one" });
   return [
     ...(host.instructions ? [] : ["A subfolder's instructions"]),
     ...(agent.background ? [] : ["A background job"]),

@@ -5,7 +5,7 @@ import { count } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 import { compacted } from "./thread.js";
-import { TODOS } from "./work.js";
+import { failingCheck, TODOS } from "./work.js";
 
 const PIN = "Never push to main.";
 
@@ -24,7 +24,7 @@ for (const { title, make, settings, work } of HOSTS) {
       { prompt: "Build the parser for MARK_OPENING" },
     );
     assert.equal(count(first.text, PIN), 1);
-    await agent.say([agent.shell("printf 'error: MARK_%s' FAILURE; exit 3")]);
+    await agent.say([failingCheck(agent)]);
 
     const assertRestored = (request) => {
       assertEveryLine(request, ...bodies);

@@ -24,7 +24,7 @@ for (const { title, make, settings, work, tool: call, underWay = "in_progress" }
     const expected = [
       "Never push to main.",
       "Parser first.",
-      "[completed] Write the parser",
+      "The todo list (1 completed",
       `[${underWay}] Test the parser`,
       "Test the parser",
       "\n- parser.c\n",

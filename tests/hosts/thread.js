@@ -27,8 +27,11 @@ export function testThread(name) {
       for (const once of ["MARK_OPENING", "MARK_CORRECTION", "MARK_FAILURE", "MARK_CONCLUSION"])
         assert.equal(count(request.text, once), 1, once);
       assert.equal(count(request.text, "Do the side task."), 0);
-      assert.match(request.text, /\[failed\] sh -c .* \(exit 3\)/);
-      assert.doesNotMatch(request.text, /\[ok\] sleep 120/);
+      assert.deepEqual(request.text.match(/(?<=^- )\[(failed|passed)\] \S+( \w+\.sh)?/gm), [
+        "[failed] sh check.sh",
+        "[passed] ./lint.sh",
+      ]);
+      assert.doesNotMatch(request.text, /MARK_MENDED|MARK_SLIP/);
       assert.match(request.text, /The tool .*recall.* searches all/);
       for (const words of wordsIn(request))
         assert.equal(words.startsWith("current"), words.endsWith(`MARK_LATEST ${at + 1}`), words);

@@ -11,3 +11,12 @@ export const todos = (key, more) =>
   TODOS.map(([text, status]) => ({ [key]: text, status, ...more }));
 
 export const editedFile = (agent) => join(agent.box.project, "parser.c");
+
+/** A script whose output has a marker that no command line has. */
+export const FAILING_CHECK = "echo 'error: MARK_FAILURE' >&2\nexit 3\n";
+
+/** The step that runs it. Only a check's failure outlives its request. */
+export function failingCheck(agent) {
+  agent.box.write("check.sh", FAILING_CHECK);
+  return agent.shell("sh check.sh");
+}

@@ -64,7 +64,7 @@ test("a session keeps its directory when the model changes its own", async (t) =
   await hook("SessionStart");
   await hook("PostToolUse", { cwd: box.root, tool_name: "Bash", tool_input: { command: "make" } });
   assert.equal((await call("session.get")).directory, box.project);
-  assert.match(JSON.stringify(await call("session.preview")), /- (\[ok\] )?make/);
+  assert.match(JSON.stringify(await call("session.preview")), /- (\[passed\] )?make \(in /);
 });
 
 test("a fork has its source's skills, though their rows are written late", async (t) => {

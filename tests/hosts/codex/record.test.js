@@ -14,11 +14,13 @@ const run = (cmd, more) => `tools.exec_command(${JSON.stringify({ cmd, ...more }
 test("a script's reads, commands, patch and job come back, and so does a subagent's conclusion", async (t) => {
   const agent = new Codex(t);
   const body = agent.box.skill("lint");
+  agent.box.write("check.sh", "echo broken; exit 3");
+  agent.box.write("test.sh", `${HELD}; exit 4`);
   await agent.configure(CODE_MODE);
   const calls = [
     run("cat .agents/skills/lint/SKILL.md"),
-    run("echo broken; exit 3"),
-    run(`${HELD}; exit 4`, { yield_time_ms: 250 }),
+    run("sh check.sh"),
+    run("sh test.sh", { yield_time_ms: 250 }),
     `tools.apply_patch("*** Begin Patch\\n*** Add File: parser.c\\n+x\\n*** End Patch")`,
   ];
   const namespace = "collaboration";
@@ -30,16 +32,16 @@ test("a script's reads, commands, patch and job come back, and so does a subagen
   ]);
   const first = await compacted(agent);
   assertEveryLine(first, body);
-  assert.equal(count(first.text, "[failed] echo broken; exit 3 (exit 3)\n  | broken"), 1);
+  assert.equal(count(first.text, "[failed] sh check.sh (exit 3)\n  | broken"), 1);
   assert.match(first.text, /\n- parser\.c\n/);
   assert.match(first.text, /\[finished, id \/root\/side\] side\n {2}\| Done\./);
-  assert.match(first.text, /\[running, id \d+\] .*; exit 4/);
+  assert.match(first.text, /\[running, id \d+\] sh test\.sh/);
 
   release(agent);
   await hasRecorded(agent, '"exit_code":4');
   const [second] = afterSummaries(await agent.say(agent.full()));
-  assert.equal(count(second.text, "; exit 4"), 1);
-  assert.ok(second.text.includes(`[failed] ${HELD}; exit 4 (exit 4)`));
+  assert.equal(count(second.text, "sh test.sh"), 1);
+  assert.ok(second.text.includes("[failed] sh test.sh (exit 4)"));
 });
 
 test("a fork that was rewound before Reprise was connected has its history, also when archived", async (t) => {

@@ -13,18 +13,20 @@ test("only what the user typed is kept, and what Codex keeps is not replayed", a
   const agent = new Codex(t);
   const hooks = writeBlockingHooks(agent.box, "UserPromptSubmit", "Stop");
   agent.box.write("../.codex/hooks.json", JSON.stringify({ hooks }));
+  agent.box.write("test.sh", `${HELD}; exit 4`);
   await agent.configure();
   await agent.say([], { prompt: "BLOCKED at first" });
   const before = () => {
     release(agent);
     return hasRecorded(agent, '"exit_code":4');
   };
-  await agent.say([agent.background(`${HELD}; exit 4`), { ...agent.shell("true"), before }], {
+  await agent.say([agent.background("sh test.sh"), { ...agent.shell("true"), before }], {
     prompt: "Build",
   });
   const request = await compacted(agent);
   assert.deepEqual(wordsIn(request), []);
-  assert.ok(request.text.includes(`[failed] ${HELD}; exit 4 (exit 4)`));
+  assert.match(request.text, /the latest is current\. The rest are answered\./);
+  assert.ok(request.text.includes("[failed] sh test.sh (exit 4)"));
   const text = await agent.box.reprise("continue", "--print");
   assert.deepEqual(wordsIn({ text }), ["answered: Build", "answered: Go on"]);
   assert.doesNotMatch(agent.box.storedBytes(), /BLOCKED/);

@@ -3,13 +3,11 @@ import { test } from "node:test";
 
 import { wordsIn } from "../../support/words.js";
 import { afterSummaries } from "../requests.js";
+import { FAILING_CHECK } from "../work.js";
 import { echo, FOLDER, setUp } from "./driver.js";
 
 const skip = !FOLDER && "lectic is not on PATH";
-const FAILING = {
-  tool: "sh",
-  args: { argv: ["-c", "printf 'error: MARK_%s' FAILURE >&2; exit 3"] },
-};
+const FAILING = { tool: "sh", args: { argv: ["check.sh"] } };
 
 for (const piped of [false, true]) {
   test(
@@ -17,6 +15,7 @@ for (const piped of [false, true]) {
     { skip },
     async (t) => {
       const { box, say } = await setUp(t, piped);
+      box.write("check.sh", FAILING_CHECK);
       await say("Build it <!-- a note to self -->", [FAILING, ...Array(7).fill(echo())]);
       await say("pin: Use tabs.");
       for (const round of [1, 2]) {
@@ -29,7 +28,7 @@ for (const piped of [false, true]) {
         );
         assert.match(
           request.text,
-          /Use tabs\.[^]*\[failed\] sh -c .*\(exit 3\)\n {2}\| error: MARK_FAILURE/,
+          /Use tabs\.[^]*\[failed\] sh check\.sh \(exit 3\)\n {2}\| error: MARK_FAILURE/,
         );
       }
       const found = await box.reprise("recall", piped ? "build" : "MARK_FAILURE");
@@ -46,6 +45,6 @@ test("a new conversation goes on with another's work", { skip }, async (t) => {
   assert.deepEqual(wordsIn((await say("Go on"))[0]), ["unfinished: Begun elsewhere"]);
   assert.equal(
     wordsIn((await say("More", [echo(250_000)])).at(-1))[0],
-    "answered: Begun elsewhere",
+    "unfinished: Begun elsewhere",
   );
 });
