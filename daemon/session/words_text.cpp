@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "base/text/excerpts.hpp"
+#include "base/text/question_marks.hpp"
 #include "base/text/quote.hpp"
 #include "base/text/tokens.hpp"
 #include "daemon/session/markup.hpp"
@@ -66,11 +67,13 @@ std::string lead_of(const Message& message) {
 Worth worth_of(const Message& message, const Said& said, bool is_repeated) {
   if (said.state != "answered" || message.form != MessageForm::prompt) return Worth::usual;
   if (is_repeated && !message.about) return Worth::filler;
+  if (said.weight > longest_typed) return Worth::chore;
   if (message.led_to_work)
     return said.weight <= longest_chore && !message.about ? Worth::chore : Worth::usual;
-  return said.weight <= longest_filler && message.about.value_or("").find('?') == std::string::npos
-             ? Worth::filler
-             : Worth::usual;
+  // Two words may be a rule, as "Use tabs" is.
+  const bool is_one_word =
+      said.weight <= longest_filler && said.text.find(' ') == std::string::npos;
+  return is_one_word && !asks(message.about.value_or("")) ? Worth::filler : Worth::usual;
 }
 
 /// The user's messages that have a text, oldest first.
@@ -104,8 +107,7 @@ Sorted sort_messages(const Words& words, const WordsView& view) {
                          ((held.contains(every_message) && message.form == MessageForm::prompt) ||
                           !held.extract(message.fingerprint).empty());
     // A reply that the host has kept without its question makes no sense there.
-    const bool lacks_question =
-        view.host_drops_answers && message.about && message.about->find('?') != std::string::npos;
+    const bool lacks_question = view.host_drops_answers && message.about && asks(*message.about);
     (is_held && !lacks_question ? sorted.held : sorted.lost).push_back(std::move(said));
   }
   std::ranges::reverse(sorted.lost);

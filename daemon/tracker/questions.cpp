@@ -1,7 +1,6 @@
 #include "daemon/tracker/questions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
+#include "base/text/question_marks.hpp"
 #include "base/text/tokens.hpp"
 #include "daemon/session/task.hpp"
 #include "proto/user_words.hpp"
@@ -22,12 +22,6 @@ constexpr std::int64_t heaviest_end = 320;
 constexpr std::int64_t heaviest_choice = 110;
 constexpr std::int64_t bare_reply = 24;
 constexpr std::int64_t short_reply = 100;
-
-bool asks(std::string_view text) {
-  return std::ranges::any_of(std::array{"?", "？", "؟", "\u037E", "՞"}, [&](const char* mark) {
-    return text.find(mark) != std::string_view::npos;
-  });
-}
 
 /// As "2. Use a queue", "b) Wait" and "### Option B: a queue" do.
 bool begins_choice(std::string_view line) {

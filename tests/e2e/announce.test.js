@@ -44,7 +44,7 @@ test("files and the model's notes are counted apart, and messages that did not f
   const path = box.write("web/CLAUDE.md", "Use tabs.");
   await call("skills.observed", { given: [{ seen_as: "instructions", path, text: "Use tabs." }] });
   await call("pins.set", { text: "Half done.", author: "model" });
-  const words = Array.from({ length: 100 }, (_, at) => `${at} ${"words ".repeat(100)}`);
+  const words = Array.from({ length: 200 }, (_, at) => `${at} ${"words ".repeat(100)}`);
   await call("session.activity", { words });
   assert.match(
     (await call("session.compacted")).announcement,

@@ -107,7 +107,10 @@ test("a rewind takes out the loads and commands of the undone turns", async (t) 
   for (const [name, at] of Object.entries({ kept: start + 100, undone: start + 200 })) {
     await call("session.message", { at });
     await give({ seen_as: "command", name, text: `Do the ${name} thing.`, at });
-    await call("session.activity", { commands: [`make test-${name}`], at });
+    await call("session.activity", {
+      commands: [{ command: `make test-${name}`, failed: false }],
+      at,
+    });
   }
   await call("session.rewound", { after: start + 150, until: start + 250 });
   const text = textOf(await compact());

@@ -58,8 +58,11 @@ for (const [state, { begin, end }] of Object.entries(OUTAGES)) {
 
     await begin(box);
     fs.appendFileSync(transcript, usageRow("m1", 90));
-    for (const command of ["first", "second", "third"]) {
-      assert.equal(await hook("PostToolUse", { tool_name: "Bash", tool_input: { command } }), "");
+    for (const file_path of ["first", "second", "third"]) {
+      assert.equal(
+        await hook("PostToolUse", { tool_name: "Write", tool_input: { file_path } }),
+        "",
+      );
     }
     assert.equal(await hook("PreCompact"), "");
     assert.equal(await hook("SessionStart", { source: "compact" }), "");

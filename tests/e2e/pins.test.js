@@ -164,9 +164,9 @@ test("no prompt or credential reaches the disk, and a setting turns the task off
   assert.equal(box.spooled().length, 2);
   assert.doesNotMatch(stored(box.state), /hunter2/);
 
-  await call("session.activity", { commands: [command] });
+  await call("session.activity", { commands: [{ command, failed: true }] });
   await call("session.message", { text: "hunter2" });
-  assert.match(textOf(await call("session.preview")), /- make test --token \*\*\*/);
+  assert.match(textOf(await call("session.preview")), /- \[failed\] make test --token \*\*\*\n/);
   box.settings("replay.task_state = false");
   await call("session.activity", { files: ["hunter2"] });
   assert.deepEqual((await call("session.compacted")).injections, []);

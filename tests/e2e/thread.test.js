@@ -174,6 +174,7 @@ test("a failure stays, with its telling lines, until the same command succeeds",
     commands: [
       { command: "make test", failed: true, exit: 2, error },
       { command: script("a"), failed: true, exit: 1, error: "No module a" },
+      { command: "deploy web", failed: true, exit: 1, error: "No route to the host" },
       { command: "grep -r nothing .", failed: true, exit: 1 },
       { command: script("b"), failed: false },
       ...Array.from({ length: 50 }, (_, step) => ({ command: `echo ${step}`, failed: false })),
@@ -184,7 +185,8 @@ test("a failure stays, with its telling lines, until the same command succeeds",
     text,
     /\[failed\] make test \(exit 2\)\n( {2}\| .*\n)* {2}\| a\.c:3: error: no such type\n/,
   );
-  assert.match(text, /No module a/);
+  assert.match(text, /No route to the host/);
+  assert.doesNotMatch(text, /No module a/, "the second try has succeeded");
   assert.doesNotMatch(text + box.storedBytes(), /grep -r nothing \. \(exit 1\)|hunter2|unit 7\n/);
 
   await did({ commands: [{ command: "make  test", failed: false }] });
@@ -215,12 +217,12 @@ test("a job or a subagent is running until its end is known, or its host restart
   for (const part of [
     "[running, id id-serve] serve",
     "[failed] build (exit 4)",
-    "[stopped] watch",
     "[running, id b] Agent b",
     "Agent a (`recall` finds its conclusion)",
     "Agent c\n  | It is the cache.",
   ])
     assert.equal(count(text, part), 1, part);
+  assert.doesNotMatch(text, /watch/);
   assert.ok(tokens < 400);
 
   await call("session.resumed");
@@ -277,7 +279,10 @@ test("forget --matching erases what holds a text, and keeps the rest", async (t)
   await say({ text: "The client is Globex Ltd.\nKeep that quiet.", id: "m1" });
   await say("Use tabs.");
   await did({
-    commands: [{ command: "make", failed: true, error: "error in globex.c" }, "eslint ."],
+    commands: [
+      { command: "make", failed: true, error: "error in globex.c" },
+      { command: "eslint .", failed: false },
+    ],
     subagents: [{ id: "a", state: "ended", title: "Look", conclusion: "GLOBEX it is" }],
   });
   await compact();
@@ -290,7 +295,7 @@ test("forget --matching erases what holds a text, and keeps the rest", async (t)
   await say({ text: "The client is Globex Ltd.", id: "m1" });
   for (const replay of [await call("session.context"), await compact()]) {
     assert.deepEqual(said(replay), ["current: Use tabs."]);
-    assert.match(textOf(replay), /\n- eslint \./);
+    assert.match(textOf(replay), /\n- \[passed\] eslint \./);
   }
   assert.equal((await box.run("reprise", ["forget", "s1", "--matching", " "])).code, 1);
   await box.reprise("forget", "s1");

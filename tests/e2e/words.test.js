@@ -240,6 +240,15 @@ test("field report 76: one line gives the state of what Codex keeps without its 
   );
 });
 
+test("a reply that Codex keeps is repeated with the question that it drops", async (t) => {
+  const { record, compact } = byEvents(t, "codex");
+  const [request, reply] = ["表を整理して", "はい"].map(user);
+  await record(request, agent("古いテーブルを削除しますか？"), reply);
+  const replay = await compact([request, reply]);
+  assert.deepEqual(repliesIn(replay), [["古いテーブルを削除しますか？", "はい"]]);
+  assert.deepEqual(wordsIn(replay), ["current: はい"]);
+});
+
 test("field report 77: the model's plan and the host's texts are not the user's words", async (t) => {
   const { box, rows, compact } = await inClaudeCode(t);
   const content = `Implement the following plan:\n\n${PLAN}`;

@@ -53,12 +53,9 @@ test("a job ends when the host says so, and a message sent into a turn is part o
     )
   ).at(-1);
   assert.deepEqual(wordsIn({ text }), ["current: Build", "current: And the docs"]);
-  for (const line of [
-    /\[failed\] exit 4 \(exit 4\)/,
-    /\[stopped\] sleep 61/,
-    /\[running, id \w+\] sleep 62/,
-  ])
+  for (const line of [/\[failed\] exit 4 \(exit 4\)/, /\[running, id \w+\] sleep 62/])
     assert.match(text, line);
+  assert.doesNotMatch(text, /\] sleep 61/);
 });
 
 test("without the MCP server, nothing speaks of its tool", async (t) => {
