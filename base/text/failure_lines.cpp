@@ -65,8 +65,9 @@ bool is_tally(std::string_view line) {
   line.remove_prefix(std::min(line.size(), line.find_first_not_of("= ")));
   return (!line.empty() && digits.find(line.front()) != std::string_view::npos &&
           line.find_first_not_of(digits) < line.find_first_of(":\t") && line.size() < 120) ||
-         starts_with_any(line, {"tests", "test files", "test suites", "test result", "failed!",
-                                "passed!", "found ", "✖ ", "[doctest]", "test cases:", "summary", "errors  "});
+         starts_with_any(line,
+                         {"tests", "test files", "test suites", "test result", "failed!", "passed!",
+                          "found ", "✖ ", "[doctest]", "test cases:", "summary", "errors  "});
 }
 
 std::optional<LineKind> kind_of_tally(std::string_view line) {
@@ -241,7 +242,8 @@ LineKind kind_of_line(std::string_view line) {
   if (line.starts_with("✖ ") && has_any(line, {" problem"})) return LineKind::banner;
   if (const auto kind = kind_of_verdict(line)) return *kind;
   if (const auto kind = kind_of_located(line, lower)) return *kind;
-  if (starts_with_any(line, {"error[", "error TS", "error: ", "CMake Error", "E   "}) || is_below_file(line))
+  if (starts_with_any(line, {"error[", "error TS", "error: ", "CMake Error", "E   "}) ||
+      is_below_file(line))
     return LineKind::diagnostic;
   if (is_banner(line)) return LineKind::banner;
   return speaks_of_failure(lower) ? LineKind::error : LineKind::other;

@@ -149,7 +149,7 @@ class ShellParser {
   std::size_t at_;
   bool is_data_;
   ShellWord word_;
-  std::string document_end_;         ///< Of the here-document that begins on the next line.
+  std::string document_end_;  ///< Of the here-document that begins on the next line.
   /// For each that is open: the command that it interrupts, if it begins a substitution.
   std::vector<std::optional<std::size_t>> parentheses_;
   std::size_t substitutions_ = 0;

@@ -18,14 +18,14 @@ bool has_all(const std::vector<std::string>& list, const std::vector<std::string
 }
 
 bool is_whole(const CheckScope& scope) {
-  return scope.filters.empty() && scope.limits.empty() && scope.targets == std::vector{scope.folder + '/'};
+  return scope.filters.empty() && scope.limits.empty() &&
+         scope.targets == std::vector{scope.folder + '/'};
 }
 
 /// Below a folder there may be another project. Go is run from any folder of one.
 bool is_same_project(const CheckScope& wide, const CheckScope& narrow) {
-  return wide.folder == narrow.folder ||
-         (narrow.tool.starts_with("go ") && !is_whole(narrow) &&
-          narrow.folder.starts_with(wide.folder + '/'));
+  return wide.folder == narrow.folder || (narrow.tool.starts_with("go ") && !is_whole(narrow) &&
+                                          narrow.folder.starts_with(wide.folder + '/'));
 }
 
 bool reaches(const CheckScope& wide, const CheckScope& narrow) {
@@ -92,7 +92,8 @@ bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
   for (const std::string& target : pass.targets) {
     if (pass.filters.empty() && target.starts_with(pass.folder) && target.ends_with('/') &&
         target.size() > pass.folder.size() + 2)
-      names.push_back(target.substr(pass.folder.size() + 1, target.size() - pass.folder.size() - 2));
+      names.push_back(
+          target.substr(pass.folder.size() + 1, target.size() - pass.folder.size() - 2));
   }
   const std::string error = earlier.error.value_or("");
   if (!pass.limits.empty() || error.ends_with(" more of this kind]")) return false;
@@ -100,7 +101,8 @@ bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
   for (std::string_view rest = error; !rest.empty();) {
     const std::string_view line = take_line(rest);
     if (kind_of_line(line) != LineKind::failed_test) continue;
-    if (std::ranges::none_of(names, [&](const auto& it) { return selects(it, line); })) return false;
+    if (std::ranges::none_of(names, [&](const auto& it) { return selects(it, line); }))
+      return false;
     has_tests = true;
   }
   return has_tests;

@@ -22,7 +22,7 @@ struct CheckScope {
   /// Absolute paths. One that ends in a slash stands for all that is below it too.
   std::vector<std::string> targets;
   std::vector<std::string> filters;  ///< Arguments that choose among the targets' tests.
-  std::vector<std::string> limits;  ///< Arguments that leave some of those out.
+  std::vector<std::string> limits;   ///< Arguments that leave some of those out.
   std::vector<std::string> variant;  ///< Arguments that add to what is checked, such as tags.
   bool operator==(const CheckScope&) const = default;
 };

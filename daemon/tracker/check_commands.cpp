@@ -92,9 +92,10 @@ CommandWords read_options(std::span<const std::string> words, const Folders& fol
       if (name == words[at]) operands.push_back(name);
       continue;
     }
-    const bool takes_value = std::ranges::any_of(
-        std::array{filter_options, skipping_options, variant_options, folder_options, value_options},
-        [&](std::string_view options) { return is_one_of(name, options); });
+    const bool takes_value =
+        std::ranges::any_of(std::array{filter_options, skipping_options, variant_options,
+                                       folder_options, value_options},
+                            [&](std::string_view options) { return is_one_of(name, options); });
     std::string value = words[at].substr(std::min(words[at].size(), name.size() + 1));
     if (takes_value && name == words[at] && at + 1 < words.size()) value = words[++at];
     if (is_one_of(name, folder_options)) scope.folder = normal(resolved(folders, value));

@@ -49,11 +49,12 @@ struct Script {
   bool commits = false;
   bool amends = false;
   bool changes_repository = false;  ///< With `git`.
-  bool only_looks = false;      ///< If it fails, that is an answer, as with a search.
-  bool has_other_work = false;  ///< A step that is no check may be why it fails.
+  bool only_looks = false;          ///< If it fails, that is an answer, as with a search.
+  bool has_other_work = false;      ///< A step that is no check may be why it fails.
 };
 BOOST_DESCRIBE_STRUCT(Script, (),
-                      (checks, edits, reads, commits, amends, changes_repository, only_looks, has_other_work))
+                      (checks, edits, reads, commits, amends, changes_repository, only_looks,
+                       has_other_work))
 
 Script script_of(std::string_view command, const Folders& folders);
 

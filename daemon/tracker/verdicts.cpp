@@ -85,8 +85,8 @@ class Evidence {
            (!has_fault() && says({"no such file", "cannot open", "can't open"}));
   }
   [[nodiscard]] bool ran_nothing() const {
-    return says({"no tests to run", "no tests ran", "no tests found", "no tests were found", "no test files found",
-                 "ran 0 tests"}) &&
+    return says({"no tests to run", "no tests ran", "no tests found", "no tests were found",
+                 "no test files found", "ran 0 tests"}) &&
            !says({"--- pass"}) && lines_ <= 4;
   }
   [[nodiscard]] bool is_cut() const {

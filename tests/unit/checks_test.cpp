@@ -155,7 +155,8 @@ TEST_CASE("each tool is judged by its output alone, and its failure is told by p
        "\n/project/a.js\n  3:7  error  'x' is never used  no-unused-vars\n\n"
        "✖ 1 problem (1 error, 0 warnings)\n",
        {"/project/a.js:3:7 error 'x' is never used"},
-       "/project/a.js\n  3:7  warning  No console  no-console\n\n✖ 1 problem (0 errors, 1 warning)"},
+       "/project/a.js\n  3:7  warning  No console  no-console\n\n✖ 1 problem (0 errors, 1 "
+       "warning)"},
       {"ruff check .",
        "F401 [*] `os` imported but unused\n --> a.py:1:8\n  |\n1 | import os\n\nFound 1 error.",
        {"imported but unused --> a.py:1:8"},
@@ -170,7 +171,8 @@ TEST_CASE("each tool is judged by its output alone, and its failure is told by p
        "c++ -Werror -c a.cc\na.cc:9:2:   required from here\na.cc:3:5: warning: unused 'x'"},
       {"ctest",
        "1/2 Test #1: a ....   Passed    0.01 sec\n2/2 Test #2: b ....***Failed    0.01 sec\n\n"
-       "50% tests passed, 1 tests failed out of 2\n\nThe following tests FAILED:\n\t  2 - b (Failed)",
+       "50% tests passed, 1 tests failed out of 2\n\nThe following tests FAILED:\n\t  2 - b "
+       "(Failed)",
        {"2 - b (Failed)"},
        "100% tests passed, 0 tests failed out of 2\n\nTotal Test time (real) =   0.02 sec"},
       {"./gradlew test",
@@ -191,7 +193,8 @@ TEST_CASE("each tool is judged by its output alone, and its failure is told by p
        {"a_spec.rb:4 # Sum adds", "expected: 4"},
        ".\n\nFinished in 0.01 seconds\n1 example, 0 failures"},
       {"node --test",
-       "✖ adds (1.2ms)\nℹ tests 1\nℹ pass 0\nℹ fail 1\n\n✖ failing tests:\n\ntest at a.test.js:3:1\n"
+       "✖ adds (1.2ms)\nℹ tests 1\nℹ pass 0\nℹ fail 1\n\n✖ failing tests:\n\ntest at "
+       "a.test.js:3:1\n"
        "✖ adds (1.2ms)\n  AssertionError [ERR_ASSERTION]: 3 == 4\n"
        "      at TestContext.<anonymous> (/project/a.test.js:4:10)\n"
        "      at Test.run (node:internal/test_runner/test:796:25)",

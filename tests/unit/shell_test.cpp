@@ -22,8 +22,8 @@ TEST_CASE("each command knows how it leads to the next") {
   for (const ShellCommand& each : parse_commands("a && b || c | d |& e & (f) && g; h"))
     joints.push_back(each.joint);
   using enum Joint;
-  CHECK(joints == std::vector{on_success, on_failure, pipe, pipe, background, on_success, always,
-                              always});
+  CHECK(joints ==
+        std::vector{on_success, on_failure, pipe, pipe, background, on_success, always, always});
 }
 
 TEST_CASE("a redirection is neither a joint nor an argument") {
@@ -61,7 +61,8 @@ TEST_CASE("a command goes on after a substitution") {
 TEST_CASE("only some steps decide the exit status") {
   const auto deciding = [](std::string_view script) {
     std::string programs;
-    for (const Step& step : steps_of(script, {})) programs += step.decides_exit ? step.program() : "";
+    for (const Step& step : steps_of(script, {}))
+      programs += step.decides_exit ? step.program() : "";
     return programs;
   };
   CHECK(deciding("a; b && c") == "bc");

@@ -15,6 +15,7 @@ constexpr auto listed_sources = std::to_array<std::string_view>(
 
 constexpr auto tools = std::to_array<Tool>({
     {"bash", ToolRole::shell, "command"},
+    {"view", ToolRole::reader, "path"},
     {"create", ToolRole::editor, "path"},
     {"edit", ToolRole::editor, "path"},
     {"apply_patch", ToolRole::patcher, "input"},
@@ -38,6 +39,7 @@ constexpr HostProfile profile{
     .wording = wording_for_files,
     .session_variable = "COPILOT_AGENT_SESSION_ID",
     .tools = tools,
+    .drops_answers = true,
 };
 
 }  // namespace reprise::hosts::copilot

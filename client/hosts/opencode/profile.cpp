@@ -16,6 +16,7 @@ constexpr auto listed_sources = std::to_array<std::string_view>(
 
 constexpr auto tools = std::to_array<Tool>({
     {"bash", ToolRole::shell, "command"},
+    {"read", ToolRole::reader, "filePath"},
     {"edit", ToolRole::editor, "filePath"},
     {"write", ToolRole::editor, "filePath"},
     {"apply_patch", ToolRole::patcher, "patchText"},

@@ -16,6 +16,7 @@ constexpr auto listed_sources =
 
 constexpr auto tools = std::to_array<Tool>({
     {"bash", ToolRole::shell, "command"},
+    {"read", ToolRole::reader, "path"},
     {"edit", ToolRole::editor, "path"},
     {"write", ToolRole::editor, "path"},
 });

@@ -62,7 +62,9 @@ function isWrongPass({ command, run }) {
 function hasCompiledSince(run, runs) {
   const [tests] = KINDS;
   const isPass = (each) => tests.command.test(each.command) && !hasFailed(each, tests);
-  return /(?:go|cargo) build/.test(run.command) && runs.some((it) => it.row > run.row && isPass(it));
+  return (
+    /(?:go|cargo) build/.test(run.command) && runs.some((it) => it.row > run.row && isPass(it))
+  );
 }
 
 /** The latest run of each kind of check, if it has failed. */
@@ -91,7 +93,10 @@ export function score(replay, session) {
   const before = (list) => list.filter((each) => each.row <= replay.row);
   // A long payload comes in several parts.
   const partsOf = (kind) => replay.injections.filter((each) => each.kind === kind);
-  const textOf = (kind) => partsOf(kind).map((each) => each.text).join("\n");
+  const textOf = (kind) =>
+    partsOf(kind)
+      .map((each) => each.text)
+      .join("\n");
   const runs = before(session.runs);
   const verdicts = verdictsIn(textOf("task"), runs);
   const failures = verdicts.filter((each) => each.failed);
