@@ -8,6 +8,7 @@
 
 #include "base/os/file.hpp"
 #include "base/os/socket.hpp"
+#include "daemon/store/state_file.hpp"
 #include "proto/error.hpp"
 #include "tests/fuzz/checks.hpp"
 
@@ -58,7 +59,8 @@ bool refuses_only_values(const json::value& error) {
 PrivateDaemon::PrivateDaemon(const Paths& paths)
     : listening_(listen_at(paths)),
       service_(
-          paths, [] { return std::make_unique<NeverStale>(); }, [] {}, [] {}),
+          paths, store::open(paths.database()), [] { return std::make_unique<NeverStale>(); },
+          [] {}, [] {}),
       thread_([this] { serve(); }) {}
 
 PrivateDaemon::~PrivateDaemon() {
