@@ -113,8 +113,9 @@ std::optional<LineKind> kind_of_located(std::string_view line, std::string_view 
 }
 
 std::optional<LineKind> kind_of_verdict(std::string_view line) {
-  if (line == "FAIL" || starts_with_any(line, {"FAIL\t", "FAILED (", "The following tests FAILED",
-                                               "✖ failing tests", "failures:"}))
+  if (line == "FAIL" ||
+      starts_with_any(line, {"FAIL\t", "FAILED (", "The following tests FAILED", "✖ failing tests",
+                             "failures:", "Failures:", "Failed examples:"}))
     return LineKind::tests_failed;
   if (line.starts_with("not ok ") && has_any(line, {"# TODO"})) return LineKind::other;
   if (starts_with_any(line, {"--- FAIL", "FAIL ", "FAIL:", "FAILED ", "not ok ", "(fail) ", "✖ ",
@@ -219,7 +220,9 @@ std::vector<std::size_t> best_first(std::span<const Line> lines, std::vector<std
 std::vector<std::size_t> reasons_for(std::span<const Line> lines, std::size_t test) {
   constexpr std::size_t reach = 40;
   const auto is_own = [&](std::size_t at) {
-    return at < lines.size() && lines[at].kind != LineKind::failed_test && !says_nothing(lines[at]);
+    if (at >= lines.size() || lines[at].kind == LineKind::failed_test) return false;
+    const bool marks_source = starts_with_any(lines[at].text, {"> ", "|"});
+    return marks_source || !says_nothing(lines[at]);
   };
   std::vector<std::size_t> found;
   for (std::size_t at = test + 1; at < test + reach && is_own(at); ++at) {
@@ -280,7 +283,7 @@ std::string failure_lines(std::string_view output) {
   }
   for (const std::size_t test : tests) {
     if (chosen.size() + 2 < most_lines) choose({&test, 1}, 1);
-    if (chosen.contains(test)) choose(reasons_for(lines, test), tests.size() > 1 ? 2 : 4);
+    if (chosen.contains(test)) choose(reasons_for(lines, test), test == tests.back() ? 4 : 2);
   }
   const bool lacks_reason = std::ranges::includes(tests, chosen);
   choose(faults, most_lines - 1);

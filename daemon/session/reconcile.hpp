@@ -12,6 +12,7 @@
 
 #include "daemon/session/planner.hpp"
 #include "daemon/session/state.hpp"
+#include "proto/session_facts.hpp"
 
 namespace reprise {
 

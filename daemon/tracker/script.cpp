@@ -108,6 +108,14 @@ void add_touched_files(const Step& step, Script& script) {
   }
 }
 
+void add_work(const Step& step, Script& script) {
+  add_touched_files(step, script);
+  Script alone;
+  add_touched_files(step, alone);
+  for (PlannedCheck& check : script.checks)
+    check.later_edits = std::max<std::int64_t>(check.later_edits, std::ssize(alone.edits));
+}
+
 /// The number in `head -20`, `tail -n 20` and their like.
 std::int64_t lines_kept_by(const CommandWords& filter) {
   constexpr std::int64_t usual = 10;
@@ -186,7 +194,7 @@ Script script_of(std::string_view command, const Folders& folders) {
       continue;
     }
     if (!step.stops_rest && !script.checks.empty()) script.checks.back().gates_next = false;
-    if (step.is_certain) add_touched_files(step, script);
+    if (step.is_certain) add_work(step, script);
     script.has_other_work = script.has_other_work || (step.decides_exit && !is_harmless(step));
     if (step.program() == "git" && !only_looks(step)) script.changes_repository = true;
     if (step.program() == "git" && is_one_of(subcommand_of(step), "commit cherry-pick revert")) {

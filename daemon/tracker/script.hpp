@@ -34,13 +34,14 @@ struct PlannedCheck {
   std::int64_t lines = 0;  ///< Of the `start` or the `end`.
   bool is_certain = true;  ///< These two are as in Step.
   bool decides_exit = false;
-  bool gates_next = false;  ///< The next check runs only if this one passes.
+  bool gates_next = false;       ///< The next check runs only if this one passes.
+  std::int64_t later_edits = 0;  ///< At least so many files are changed after it.
   /// The command line prints this check's exit status, after these words.
   std::optional<std::string> status_label;
 };
 BOOST_DESCRIBE_STRUCT(PlannedCheck, (),
                       (command, scope, is_doubtful, shown, lines, is_certain, decides_exit,
-                       gates_next, status_label))
+                       gates_next, later_edits, status_label))
 
 struct Script {
   std::vector<PlannedCheck> checks;

@@ -256,7 +256,7 @@ class Judge {
   }
 
   [[nodiscard]] Check failure_of(const Places& places) const {
-    Check run{.failed = true};
+    Check run{.failed = true, .edits = checks_[places.back()].later_edits};
     for (const std::size_t at : places) {
       if (at != places.front()) run.command += checks_[at - 1].gates_next ? " && " : "; ";
       run.command += checks_[at].command;
@@ -276,7 +276,7 @@ class Judge {
     }
     const PlannedCheck& check = checks_[at];
     if (was_skipped(at) || (may_run_tests(check) && seen_.ran_nothing())) return;
-    Check run{check.command, {check.scope}};
+    Check run{.command = check.command, .scopes = {check.scope}, .edits = check.later_edits};
     const bool is_belied =
         check.scope.kind == CheckKind::test && seen_.tests_failed() && failures_.empty();
     if ((passed_.contains(at) && !is_belied) || shows_pass(check)) run.failed = false;

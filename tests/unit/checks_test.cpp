@@ -317,6 +317,12 @@ TEST_CASE("a check that went on as a job keeps its folder") {
   CHECK_LACKS(it, "[failed]");
 }
 
+TEST_CASE("an edit later in the same command line counts as one since the check") {
+  Worked it;
+  it.shell("sed -i s/4/3/ a.go; go test . | tail; cp a.go.orig a.go", go_failure);
+  CHECK_SAYS(it, "- [failed] go test . | tail (1 file edited since)");
+}
+
 TEST_CASE("a merge is open until git is used to go on") {
   Worked it;
   it.shell("git push", "rejected", 1);
