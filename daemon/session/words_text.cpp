@@ -67,7 +67,9 @@ std::string lead_of(const Message& message) {
 Worth worth_of(const Message& message, const Said& said, bool is_repeated) {
   if (said.state != "answered" || message.form != MessageForm::prompt) return Worth::usual;
   if (is_repeated && !message.about) return Worth::filler;
-  if (said.weight > longest_typed) return Worth::chore;
+  const bool is_paste =
+      said.weight > longest_typed || message.text.find(cut_mark) != std::string::npos;
+  if (is_paste) return Worth::chore;
   if (message.led_to_work)
     return said.weight <= longest_chore && !message.about ? Worth::chore : Worth::usual;
   // Two words may be a rule, as "Use tabs" is.

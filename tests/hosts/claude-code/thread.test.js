@@ -30,6 +30,7 @@ for (const flags of [[], ["--no-session-persistence"]]) {
 
 test("a job ends when the host says so, and a message sent into a turn is part of it", async (t) => {
   const agent = await new ClaudeCode(t).configure();
+  agent.box.write("check.sh", "exit 4");
   const message = { type: "user", message: { role: "user", content: "And the docs" } };
   const before = async () => {
     agent.process.stdin.write(`${JSON.stringify(message)}\n`);
@@ -43,7 +44,7 @@ test("a job ends when the host says so, and a message sent into a turn is part o
   const { text } = (
     await agent.say(
       [
-        ["exit 4", "sleep 61", "sleep 62"].map((it) => agent.background(it)),
+        ["sh check.sh", "sleep 61", "sleep 62"].map((it) => agent.background(it)),
         { ...agent.shell("true"), before },
         stop,
         agent.filler(),
@@ -53,7 +54,7 @@ test("a job ends when the host says so, and a message sent into a turn is part o
     )
   ).at(-1);
   assert.deepEqual(wordsIn({ text }), ["current: Build", "current: And the docs"]);
-  for (const line of [/\[failed\] exit 4 \(exit 4\)/, /\[running, id \w+\] sleep 62/])
+  for (const line of [/\[failed\] sh check\.sh \(exit 4\)/, /\[running, id \w+\] sleep 62/])
     assert.match(text, line);
   assert.doesNotMatch(text, /\] sleep 61/);
 });
