@@ -62,9 +62,14 @@ test("field report 10: each part is issued once, under the cap, in any order", a
 test("a session keeps its directory when the model changes its own", async (t) => {
   const { box, hook, call } = await setUp(t, "claude-code");
   await hook("SessionStart");
-  await hook("PostToolUse", { cwd: box.root, tool_name: "Bash", tool_input: { command: "make" } });
+  await hook("PostToolUse", {
+    cwd: box.root,
+    tool_name: "Bash",
+    tool_input: { command: "make" },
+    tool_response: { stdout: "Built." },
+  });
   assert.equal((await call("session.get")).directory, box.project);
-  assert.match(JSON.stringify(await call("session.preview")), /- (\[passed\] )?make \(in /);
+  assert.match(JSON.stringify(await call("session.preview")), /- \[passed\] make \(in /);
 });
 
 test("a fork has its source's skills, though their rows are written late", async (t) => {
