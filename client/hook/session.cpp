@@ -49,6 +49,7 @@ Output HookSession::run() {
   Output output;
   if (hook.event.name == catch_up_event) {
     open(Patience::payload);
+    if (ref.parent && !is_known()) return output;
     read_on();
     send();
   } else {

@@ -35,6 +35,15 @@ bool is_frame(std::string_view entry) {
   return entry.starts_with('<') && entry.find('\n') >= entry.size() - 1 && as_text(entry) != entry;
 }
 
+/// They may be from past the end of the command as it is kept.
+std::string words_in(const CheckScope& scope) {
+  std::string words = scope.tool + ' ' + scope.task.value_or("");
+  for (const auto* list : {&scope.targets, &scope.filters, &scope.limits, &scope.variant}) {
+    for (const std::string& word : *list) words += ' ' + word;
+  }
+  return words;
+}
+
 }  // namespace
 
 Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally) {
@@ -43,8 +52,10 @@ Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally)
   };
   tally.commands += static_cast<std::int64_t>(std::erase_if(
       task.commands, [&](const Command& it) { return has_it(it.command) || has_it(it.error); }));
-  tally.commands += static_cast<std::int64_t>(std::erase_if(
-      task.checks, [&](const Check& it) { return has_it(it.command) || has_it(it.error); }));
+  tally.commands += static_cast<std::int64_t>(std::erase_if(task.checks, [&](const Check& it) {
+    return has_it(it.command) || has_it(it.error) ||
+           std::ranges::any_of(it.scopes, has_it, words_in);
+  }));
   std::erase_if(task.commits, has_it);
   tally.findings +=
       static_cast<std::int64_t>(std::erase_if(task.subagents, [&](const Subagent& it) {

@@ -58,6 +58,21 @@ const repliesIn = ({ text }) =>
 const refusalWith = (reason) =>
   `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${reason}`;
 
+test("of a dialog that the user leaves to talk about it, only their answers are theirs", async (t) => {
+  const { rows, compact } = await inClaudeCode(t);
+  const hosts = `The user wants to clarify these questions.
+    Questions asked:
+- "Which port?"
+  Answer: 8443
+- "Which host?"
+  (No answer provided)`;
+  rows.say("Set up the proxy.");
+  rows.call("AskUserQuestion", {}, refusalWith(hosts), { isError: true });
+  const words = await compact();
+  assert.deepEqual(repliesIn(words), [["Which port?", "8443"]]);
+  assert.doesNotMatch(words.text, /clarify/);
+});
+
 test("field report 63: answers in a dialog come with their questions, picked or typed", async (t) => {
   const { rows, compact } = await inClaudeCode(t);
   const answers = {

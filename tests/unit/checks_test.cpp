@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "daemon/session/task_text.hpp"
+#include "daemon/session/withdrawal.hpp"
 #include "tests/unit/tracking.hpp"
 
 namespace reprise {
@@ -53,6 +54,15 @@ TEST_CASE("field report 72: a pass in another folder closes nothing") {
   it.shell("sh check.sh");
   CHECK_SAYS(it, "- [failed] sh check.sh (exit 1) (in web)\n  | bad schema");
   CHECK_SAYS(it, "- [passed] sh check.sh (in api)");
+}
+
+TEST_CASE("forget finds a check by an argument that is past the cut of its command") {
+  Worked it;
+  it.shell("pytest tests/" + std::string(300, 'a') + ".py -k globex", "1 failed in 0.1s", 1);
+  REQUIRE(it.task.checks.size() == 1);
+  CHECK_LACKS(it, "globex");
+  WithdrawText::Result tally;
+  CHECK(withdraw(it.task, "Globex", tally).checks.empty());
 }
 
 TEST_CASE("field report 73: slips, probes and empty searches are no failures") {

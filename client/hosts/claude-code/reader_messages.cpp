@@ -109,6 +109,23 @@ std::optional<std::string> reason_for_refusal(const json::value& row, const json
   return std::string(rest.substr(0, rest.find("\n\nNote: The user's next message")));
 }
 
+/// The answers that the user had given when they left a dialog of questions to talk about it. All
+/// else in `text` is the host's.
+std::vector<event::UserDecision> answers_so_far(std::string_view text) {
+  constexpr std::string_view lead = "  Answer: ";
+  std::vector<event::UserDecision> answers;
+  std::string_view question;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (line.starts_with("- \"")) question = enclosed(line, "\"", "\"").value_or("");
+    if (line.starts_with(lead)) {
+      answers.push_back(
+          {.text = std::string(line.substr(lead.size())), .question = std::string(question)});
+    }
+  }
+  return answers;
+}
+
 /// What the user said in the dialog of the call that `result` is of.
 void read_dialog(const json::value& row, const json::value& result, Events& out) {
   const std::string call(text_of(member(result, "tool_use_id")));
@@ -117,8 +134,12 @@ void read_dialog(const json::value& row, const json::value& result, Events& out)
     std::string id = message_id(call, decision.question.value_or(""));
     out.push_back({std::move(decision), std::move(id)});
   };
-  if (std::optional<std::string> reason = reason_for_refusal(row, result))
-    return add({.decision = event::Decision::refusal, .text = std::move(*reason), .call = call});
+  if (std::optional<std::string> reason = reason_for_refusal(row, result)) {
+    if (!reason->starts_with("The user wants to clarify these questions."))
+      return add({.decision = event::Decision::refusal, .text = std::move(*reason), .call = call});
+    std::ranges::for_each(answers_so_far(*reason), add);
+    return;
+  }
   const json::value& details = member(row, "toolUseResult");
   const json::object* answers = member(details, "answers").if_object();
   if (answers != nullptr && member(details, "questions").is_array()) {
