@@ -67,7 +67,7 @@ test("of a dialog that the user leaves to talk about it, only their answers are 
 - "Which host?"
   (No answer provided)`;
   rows.say("Set up the proxy.");
-  rows.call("AskUserQuestion", {}, refusalWith(hosts), { isError: true });
+  rows.call("AskUserQuestion", {}, refusalWith(hosts), { is_error: true });
   const words = await compact();
   assert.deepEqual(repliesIn(words), [["Which port?", "8443"]]);
   assert.doesNotMatch(words.text, /clarify/);
