@@ -32,7 +32,8 @@ test("a script's reads, commands, patch and job come back, and so does a subagen
   ]);
   const first = await compacted(agent);
   assertEveryLine(first, body);
-  assert.equal(count(first.text, "[failed] sh check.sh (exit 3)\n  | broken"), 1);
+  assert.equal(count(first.text, "sh check.sh"), 1);
+  assert.match(first.text, /\[failed\] sh check\.sh \(exit 3\).*\n {2}\| broken/);
   assert.match(first.text, /\n- parser\.c\n/);
   assert.match(first.text, /\[finished, id \/root\/side\] side\n {2}\| Done\./);
   assert.match(first.text, /\[running, id \d+\] sh test\.sh/);
