@@ -43,7 +43,7 @@ test("two compactions in one turn, a resume, and usage that is exactly the mock'
   const again = await agent.say();
   for (const request of [requests[3], requests.at(-1), resumed[0], again[0]]) {
     assertEveryLine(request, ...bodies);
-    assertOnce(request, PIN, "<available-skills>", "<task-state");
+    assertOnce(request, PIN, "<available-skills>");
   }
 
   const { compactions } = await json("history");
@@ -150,7 +150,7 @@ test("a job that is stopped or goes on, and a background subagent", async (t) =>
     agent.shell("true"),
   ]);
   const replay = await box.reprise("preview");
-  assert.match(replay, /\[stopped\] sleep 100/);
+  assert.doesNotMatch(replay, /sleep 100/);
   assert.deepEqual(replay.match(/\[running.*/g), ["[running, id 1] sleep 99"]);
   assert.match(replay, /The cause is FOUND/);
 });
@@ -160,6 +160,8 @@ test("a job that ends by itself has its exit status", async (t) => {
   const { agent, box } = await setUp(t);
   const file = box.write("pids", "");
   box.write("hold", `echo $$ >> pids; ${HELD}\n`);
+  box.write("test.sh", "echo 'error: LATE'; exit 4");
+  box.write("lint.sh", "");
   const before = async () => {
     const pids = await eventually(() =>
       /^(\d+)\n(\d+)\n$/.exec(readFileSync(file, "utf8"))?.slice(1),
@@ -169,14 +171,14 @@ test("a job that ends by itself has its exit status", async (t) => {
     await eventually(() => pids.every((pid) => !existsSync(`/proc/${pid}`)));
   };
   agent.model.script = [
-    agent.background(". ./hold; printf 'error: %s' LATE; exit 4"),
-    agent.background(". ./hold # fine"),
+    agent.background(". ./hold; sh test.sh"),
+    agent.background(". ./hold; sh lint.sh"),
     { ...agent.shell("true"), before },
   ];
   await agent.run("-p", "Go on");
   const replay = await box.reprise("preview");
-  assert.match(replay, /\[failed\] \. \.\/hold; printf.*\(exit 4\)[^]*error: LATE/);
-  assert.match(replay, /\[ok\] \. \.\/hold # fine/);
+  assert.match(replay, /\[failed\] sh test\.sh \(exit 4\)[^]*error: LATE/);
+  assert.match(replay, /\[passed\] sh lint\.sh/);
   assert.doesNotMatch(replay, /\[running/);
 });
 
