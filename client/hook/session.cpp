@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lists.hpp"
 #include "client/lib/mcp_claim.hpp"
 #include "client/transcript/rows.hpp"
 
@@ -14,6 +15,7 @@ namespace reprise {
 namespace {
 
 constexpr std::int64_t bytes_at_a_time = std::int64_t{128} << 10U;
+constexpr std::size_t most_ended_subagents = 8;
 
 bool is_compaction(const Event& event) {
   return event.as<event::CompactionEnded>() != nullptr;
@@ -48,15 +50,24 @@ HookSession::HookSession(const Hook& given, const HookInput& parsed, const HostP
 Output HookSession::run() {
   Output output;
   if (hook.event.name == catch_up_event) {
-    open(Patience::payload);
-    if (ref.parent && !is_known()) return output;
-    read_on();
-    send();
+    catch_up();
   } else {
     output = handle_event();
   }
   output.is_behind = is_behind_;
   return output;
+}
+
+void HookSession::catch_up() {
+  if (ref.parent && !hook.daemon.has_time_to_spare()) return;
+  open(Patience::payload);
+  if (ref.parent && !is_known()) return;
+  try {
+    read_on();
+    send();
+  } catch (const CursorMoved&) {
+    is_behind_ = false;  // Whoever has moved it reads on.
+  }
 }
 
 void HookSession::open(Patience patience) {
@@ -103,6 +114,11 @@ bool HookSession::read_file(const fs::path& file, std::int64_t size) {
     read_line(rows, line, start, events);
     for (Event& each : events) {
       on_read(each);
+      if (const auto* run = each.as<event::SubagentChanged>();
+          run != nullptr && run->subagent.state != RunState::running) {
+        add_once(ended_subagents_, run->subagent.id);
+        keep_last(ended_subagents_, most_ended_subagents);
+      }
       batch_.add(std::move(each));
     }
     events.clear();
@@ -250,8 +266,7 @@ Output run_session(const Hook& hook, const std::function<Output(const Hook&)>& h
     try {
       return handle(again);
     } catch (const CursorMoved&) {
-      // Whoever has moved it reads on.
-      if (tries == most_tries || hook.event.name == catch_up_event) return {};
+      if (tries == most_tries) return {};
       again.may_read_much = hook.daemon.has_time_to_spare();
     }
   }

@@ -32,6 +32,13 @@ class HookSession {
 
   Output run();
 
+  /// Reports what the record has gained. Of a subagent, only if the daemon knows it.
+  void catch_up();
+
+  /// The last few whose end was among the rows that were read. Their own last hooks may have found
+  /// no daemon, and no later one reads their rows.
+  [[nodiscard]] const std::vector<std::string>& ended_subagents() const { return ended_subagents_; }
+
  protected:
   /// `agent` makes the session a child. Throws if the input names no session.
   HookSession(const Hook& given, const HookInput& parsed, const HostProfile& host,
@@ -112,6 +119,7 @@ class HookSession {
   const HostProfile& profile_;
   std::string agent_;
   Batch batch_{cursor};
+  std::vector<std::string> ended_subagents_;
   std::int64_t start_offset_ = 0;
   bool has_cursor_ = false;
   bool is_behind_ = false;
@@ -132,5 +140,20 @@ class HookSessionWith : public HookSession {
 
 /// `handle` makes a HookSession and runs it. It is called again if the cursor moves meanwhile.
 Output run_session(const Hook& hook, const std::function<Output(const Hook&)>& handle);
+
+/// The same for a host whose input names a subagent by `agent_id`.
+template <class Session>
+Output run_with_subagents(const Hook& hook, const HookInput& input) {
+  return run_session(hook, [&input](const Hook& each) {
+    Session session(each, input);
+    Output output = session.run();
+    for (const std::string& id : session.ended_subagents()) {
+      HookInput of_subagent = input;
+      of_subagent.value.as_object()["agent_id"] = id;
+      Session(each, of_subagent).catch_up();
+    }
+    return output;
+  });
+}
 
 }  // namespace reprise

@@ -38,7 +38,10 @@ bool has_option(const Step& step, std::string_view options) {
 
 bool edits_in_place(const Step& step) {
   const auto is_option = [](const std::string& word) {
-    return word.starts_with("-i") || is_one_of(word, "--in-place -pi -0pi -Ei -ri");
+    // Short options may be joined, and `i` comes last, before its suffix.
+    const std::size_t letter = word.find_first_not_of("0Enprsuz", 1);
+    return word.starts_with("--in-place") ||
+           (word.starts_with('-') && letter != std::string::npos && word[letter] == 'i');
   };
   return is_one_of(step.program(), "sed gsed perl") && std::ranges::any_of(step.words, is_option);
 }

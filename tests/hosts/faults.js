@@ -33,6 +33,8 @@ export const recordingOf = (host, box) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+const isReplay = (text) => text.includes("<skill name=");
+
 /**
  * The steps of a host that has hooks. Each writes the files that came before it, and runs one.
  * Its `record` and `hook` do each of these alone.
@@ -43,6 +45,8 @@ export function hookSteps(host, box, injected) {
   // A time in milliseconds ties a hook's input to its row, so both get the same new one.
   const times = new Map();
   const renewed = (key, value) => {
+    // The host records a replay only if a hook has printed one.
+    if (typeof value === "string" && isReplay(value) && !injected.some(isReplay)) return "";
     if (key !== "timestamp" || typeof value !== "number") return value;
     if (!times.has(value)) times.set(value, Date.now());
     return times.get(value);
@@ -112,6 +116,7 @@ async function inSandbox({ stepsOf, countsCopies, repeatsLast }, play) {
     const injected = [];
     const steps = stepsOf(box, injected);
     await play(box, steps, ensureDaemon);
+    // Only a later step reads the rows that the last one has missed.
     if (repeatsLast) await steps.at(-1)();
     return { steps: steps.length, injected, outcome: await outcomeOf(box, injected, countsCopies) };
   } finally {

@@ -28,8 +28,10 @@ for (const { title, make, settings, work } of HOSTS) {
 
     const assertRestored = (request) => {
       assertEveryLine(request, ...bodies);
-      for (const once of [PIN, "MARK_OPENING", TODOS[1][0], "\n- parser.c\n", "MARK_FAILURE"])
+      for (const once of [PIN, "MARK_OPENING", TODOS[1][0], "MARK_FAILURE"])
         assert.equal(count(request.text, once), 1, once);
+      // pi's own summary lists the edited files, so Reprise does not.
+      assert.equal(request.text.match(/^(- |\S*\/)?parser\.c$/gm)?.length, 1, "the edited file");
     };
     assertRestored(await compacted(agent));
     await agent.restart();

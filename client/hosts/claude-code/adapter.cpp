@@ -34,8 +34,6 @@ class ClaudeCode final : public HookSessionWith<Notes> {
   ClaudeCode(const Hook& given, const HookInput& parsed)
       : HookSessionWith(given, parsed, profile, parsed.field("agent_id")) {}
 
-  std::vector<std::string> ended_subagents;  ///< The last few that the new rows tell of.
-
  private:
   Output handle_event() override {
     const std::string_view event = input.event;
@@ -43,11 +41,11 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     if (event == "UserPromptSubmit" || event == "SubagentStart") return prompt();
     if (event == "PostToolBatch") return tools_done();
     if (event == "PreCompact") return compacting();
+    if (event == "Stop" || event == "SubagentStop" || event == "SessionEnd") return turn_ended();
     if (event == "UserPromptExpansion") command_typed();
     if (event == "PreToolUse") claim_mcp_call(Claim::take, input.value);
     if (event == "PostToolUse" || event == "PostToolUseFailure") tool_used();
     if (event == "PostCompact") summary();
-    if (event == "Stop" || event == "SubagentStop" || event == "SessionEnd") turn_ended();
     send();
     return {};
   }
@@ -212,14 +210,16 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     if (text && notes.is_partial != true) add(event::Summarized{std::move(*text)});
   }
 
-  void turn_ended() {
+  Output turn_ended() {
     open(Patience::usual);
     // The summarizer stops like a subagent, without having started.
-    if (!is_known() && (ref.parent || hook.daemon.is_answering()) && lacks_transcript()) return;
+    if (!is_known() && (ref.parent || hook.daemon.is_answering()) && lacks_transcript()) return {};
     // After a very short turn, its prompt is not on the disk yet.
     read(input.event == "Stop" ? 5 : 0, [this] { return !notes.awaited; });
     accept_prompt();
     add(event::TurnEnded());
+    send();
+    return {};
   }
 
   void read(int most_pauses = 0, const std::function<bool()>& is_written = [] { return true; }) {
@@ -231,12 +231,6 @@ class ClaudeCode final : public HookSessionWith<Notes> {
   }
 
   void on_read(Event& event) override {
-    constexpr std::size_t most_ended = 8;
-    if (const auto* run = event.as<event::SubagentChanged>();
-        run != nullptr && run->subagent.state != RunState::running) {
-      add_once(ended_subagents, run->subagent.id);
-      keep_last(ended_subagents, most_ended);
-    }
     if (event.as<event::ToolResult>() != nullptr && event.id == notes.awaited)
       notes.awaited.reset();
     if (event.as<event::CompactionEnded>() != nullptr) {
@@ -267,26 +261,10 @@ class ClaudeCode final : public HookSessionWith<Notes> {
   TranscriptReader reader_{record_at(transcript())};
 };
 
-/// A subagent's last hook may have found no daemon, and no later one reads its transcript.
-void catch_up_with_subagent(const Hook& hook, HookInput input, const std::string& id) {
-  HookEvent event = hook.event;
-  event.name = catch_up_event;
-  input.value.as_object()["agent_id"] = id;
-  run_session({event, hook.files, hook.daemon},
-              [&input](const Hook& each) { return ClaudeCode(each, input).run(); });
-}
-
 Output run(const Hook& hook) {
   const HookInput input(hook.event);
   if (is_foreign_call(input)) return {};
-  return run_session(hook, [&input](const Hook& each) {
-    ClaudeCode session(each, input);
-    Output output = session.run();
-    for (const std::string& id : session.ended_subagents) {
-      if (each.daemon.has_time_to_spare()) catch_up_with_subagent(each, input, id);
-    }
-    return output;
-  });
+  return run_with_subagents<ClaudeCode>(hook, input);
 }
 
 }  // namespace

@@ -241,7 +241,7 @@ Output run(const Hook& hook) {
   if (!input.field("agent_id").empty() && !hook.files.exists(transcript) &&
       !hook.files.exists(transcript.parent_path()))
     return {};
-  return run_session(hook, [&input](const Hook& each) { return Copilot(each, input).run(); });
+  return run_with_subagents<Copilot>(hook, input);
 }
 
 }  // namespace

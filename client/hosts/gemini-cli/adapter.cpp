@@ -52,12 +52,21 @@ class GeminiCli final : public HookSessionWith<Notes> {
     ref.agent = child_.kind;
   }
 
+  /// The one whose transcript was written last.
+  [[nodiscard]] std::optional<Child> latest_child() const {
+    const std::vector<fs::path> files =
+        hook.files.list(transcript().parent_path() / ref.id, ".jsonl");
+    const auto latest = std::ranges::max_element(
+        files, {}, [this](const fs::path& file) { return hook.files.modified(file); });
+    if (latest == files.end()) return std::nullopt;
+    return Child{.id = latest->stem(), .transcript = *latest};
+  }
+
  private:
   Output handle_event() override {
     const std::string_view event = input.event;
     if (event == "BeforeModel") return before_model();
-    // This event names a transcript that the session does not go on in.
-    if (event == "SessionStart" && input.field("source") == "resume") add(event::Resumed());
+    if (event == "SessionStart" && input.field("source") == "resume") resumed();
     if (event == "BeforeAgent") prompt();
     if (event == "BeforeTool" || event == "AfterTool") tool();
     if (event == "AfterAgent") turn_ended();
@@ -69,6 +78,13 @@ class GeminiCli final : public HookSessionWith<Notes> {
     open(patience);
     read_on();
     if (auto trimming = reader_.take_trimming(cursor.offset.value_or(0))) add(std::move(*trimming));
+  }
+
+  /// This event names a transcript that the session does not go on in, so nothing is read. The one
+  /// that is being followed shows the resume too, after the rows that came before it.
+  void resumed() {
+    open(Patience::usual);
+    if (!cursor.offset) add(event::Resumed());
   }
 
   /// This event's `additionalContext` has `<` escaped and is lost by a resume, so the payload is
@@ -216,12 +232,9 @@ class GeminiCli final : public HookSessionWith<Notes> {
   [[nodiscard]] std::optional<Child> running_child() const {
     const std::optional<Call> call = open_call("invoke_agent");
     if (!call || ref.parent) return notes.child;
-    const std::vector<fs::path> files =
-        hook.files.list(transcript().parent_path() / ref.id, ".jsonl");
-    const auto latest = std::ranges::max_element(
-        files, {}, [this](const fs::path& file) { return hook.files.modified(file); });
-    if (latest == files.end()) return Child{.id = call->id, .kind = call->agent};
-    return Child{latest->stem(), call->agent, *latest};
+    Child child = latest_child().value_or(Child{.id = call->id});
+    child.kind = call->agent;
+    return child;
   }
 
   Output as_child(Child child) {
@@ -281,7 +294,13 @@ class GeminiCli final : public HookSessionWith<Notes> {
 
 Output run(const Hook& hook) {
   const HookInput input(hook.event);
-  return run_session(hook, [&input](const Hook& each) { return GeminiCli(each, input).run(); });
+  return run_session(hook, [&input](const Hook& each) {
+    GeminiCli session(each, input);
+    Output output = session.run();
+    if (auto child = session.ended_subagents().empty() ? std::nullopt : session.latest_child())
+      GeminiCli(each, input, std::move(*child)).catch_up();
+    return output;
+  });
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST_CASE_FIXTURE(Recorded, "Gemini CLI: the one compaction is found, with what 
 
 TEST_CASE_FIXTURE(Recorded, "Gemini CLI: the transcript alone shows the turns and the resume") {
   CHECK(session.events("turn_ended", "/by") == Lines(4, "model"));
-  CHECK(session.events("resumed", "/type") == Lines{"SessionStart resumed", "resumed"});
+  CHECK(session.events("resumed", "/type") == Lines{"resumed"});
   CHECK(session.events("tool_result", "/exit") == Lines{"3"});
   CHECK(session.events("tool_call", "/id").size() == 11);
   CHECK(session.events("subagent_changed", "/subagent/conclusion") == Lines{"Finished."});

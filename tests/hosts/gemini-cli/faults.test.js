@@ -4,4 +4,5 @@ import { hookSteps, testFaults } from "../faults.js";
 testFaults("Gemini CLI", {
   stepsOf: (box, injected) => hookSteps("gemini-cli", box, injected),
   countsCopies: false,
+  repeatsLast: true,
 });
