@@ -94,6 +94,7 @@ bool fork_into_background() {
   ::setsid();
   ::setpriority(PRIO_PROCESS, 0, 10);
   const UniqueFd null(::open("/dev/null", O_RDWR | O_CLOEXEC));
+  if (null.get() < 0) return false;  // It would hold the host's pipes open.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.get(), stream);
   return true;
 }

@@ -252,31 +252,30 @@ LineKind kind_of_line(std::string_view line) {
   return speaks_of_failure(lower) ? LineKind::error : LineKind::other;
 }
 
-std::string failure_lines(std::string_view output) {
-  constexpr std::size_t most_lines = 6;
-  constexpr std::int64_t heaviest_line = 240;
-  std::vector<Line> lines = lines_in(output);
-  std::set<std::string> seen;
-  std::erase_if(lines,
-                [&](const Line& it) { return !says_nothing(it) && !seen.insert(it.text).second; });
-  const auto all_of_kind = [&lines](std::initializer_list<LineKind> kinds) {
-    std::vector<std::size_t> found;
-    for (std::size_t at = 0; at < lines.size(); ++at) {
-      if (std::ranges::count(kinds, lines[at].kind) > 0) found.push_back(at);
-    }
-    return found;
-  };
+namespace {
 
+std::vector<std::size_t> places_of(const std::vector<Line>& lines,
+                                   std::initializer_list<LineKind> kinds) {
+  std::vector<std::size_t> found;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    if (std::ranges::count(kinds, lines[at].kind) > 0) found.push_back(at);
+  }
+  return found;
+}
+
+/// `tests` and `faults` are the places of the failed tests, and of the diagnostics and crashes.
+std::set<std::size_t> telling_lines(const std::vector<Line>& lines,
+                                    const std::vector<std::size_t>& tests,
+                                    const std::vector<std::size_t>& faults) {
+  constexpr std::size_t most_lines = 6;
   std::set<std::size_t> chosen;
   const auto choose = [&](std::span<const std::size_t> places, std::size_t most) {
     for (const std::size_t at : places.first(std::min(most, places.size()))) {
       if (chosen.size() < most_lines) chosen.insert(at);
     }
   };
-  const std::vector<std::size_t> tests = all_of_kind({LineKind::failed_test});
-  std::vector<std::size_t> faults = all_of_kind({LineKind::diagnostic, LineKind::crash});
   std::vector<std::size_t> rest =
-      all_of_kind({LineKind::other, LineKind::error, LineKind::located});
+      places_of(lines, {LineKind::other, LineKind::error, LineKind::located});
   if (tests.size() + faults.size() + rest.size() <= most_lines) {
     choose(tests, most_lines);
     choose(rest, most_lines);
@@ -289,15 +288,29 @@ std::string failure_lines(std::string_view output) {
   choose(faults, most_lines - 1);
   std::ranges::reverse(rest);
   if (lacks_reason && !tests.empty() && !faults.empty()) {
-    choose(all_of_kind({LineKind::located}), 1);
+    choose(places_of(lines, {LineKind::located}), 1);
   } else if (lacks_reason && faults.empty()) {
-    choose(best_first(lines, all_of_kind({LineKind::error, LineKind::located})),
+    choose(best_first(lines, places_of(lines, {LineKind::error, LineKind::located})),
            tests.empty() ? most_lines / 2 : most_lines);
   }
   // An exception's message comes last, and so may the verdict of a tool that is not known here.
   const bool has_trace = !faults.empty() && lines[faults.back()].text.starts_with("Traceback");
   if (has_trace || (tests.empty() && faults.empty())) choose(rest, most_lines / 2);
-  if (chosen.empty()) choose(all_of_kind({LineKind::tests_failed, LineKind::lint_failed}), 2);
+  if (chosen.empty()) choose(places_of(lines, {LineKind::tests_failed, LineKind::lint_failed}), 2);
+  return chosen;
+}
+
+}  // namespace
+
+std::string failure_lines(std::string_view output) {
+  constexpr std::int64_t heaviest_line = 240;
+  std::vector<Line> lines = lines_in(output);
+  std::set<std::string> seen;
+  std::erase_if(lines,
+                [&](const Line& it) { return !says_nothing(it) && !seen.insert(it.text).second; });
+  const std::vector<std::size_t> tests = places_of(lines, {LineKind::failed_test});
+  const std::vector<std::size_t> faults = places_of(lines, {LineKind::diagnostic, LineKind::crash});
+  const std::set<std::size_t> chosen = telling_lines(lines, tests, faults);
 
   const auto is_left_out = [&chosen](std::size_t at) { return !chosen.contains(at); };
   const auto left_out = std::ranges::count_if(tests.empty() ? faults : tests, is_left_out);

@@ -38,7 +38,7 @@ bool is_valid_utf8(std::string_view text) {
   constexpr std::size_t block_size = 64;
   while (!text.empty()) {
     std::size_t checked =
-        text.size() >= block_size && is_ascii({text.data(), block_size}) ? block_size : 0;
+        text.size() >= block_size && is_ascii(text.substr(0, block_size)) ? block_size : 0;
     // The last code point may end beyond the block.
     while (checked < std::min(block_size, text.size())) {
       const CodePoint point = first_code_point(text.substr(checked));

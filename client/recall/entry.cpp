@@ -37,11 +37,13 @@ std::optional<Entry> entry_in(Event& event) {
         } else if constexpr (std::is_same_v<What, event::ToolCall>) {
           return Entry{Speaker::tool_call, text_of_call(what.tool, what.arguments)};
         } else if constexpr (std::is_same_v<What, event::ToolResult>) {
-          if (what.unseen != true) return Entry{Speaker::tool_result, std::move(what.text)};
+          if (!what.unseen.value_or(false))
+            return Entry{Speaker::tool_result, std::move(what.text)};
         } else if constexpr (std::is_same_v<What, event::Attachment>) {
           return Entry{Speaker::tool_result, std::move(what.text)};
         } else if constexpr (std::is_same_v<What, event::Instructions>) {
-          if (what.restored != true) return Entry{Speaker::tool_result, what.text.value_or("")};
+          if (!what.restored.value_or(false))
+            return Entry{Speaker::tool_result, what.text.value_or("")};
         }
         return std::nullopt;
       },

@@ -54,33 +54,40 @@ void Batch::shorten(json::value& arguments) {
   }
 }
 
+void Batch::shorten(std::optional<std::string>& text, std::size_t most) {
+  if (text) shorten(*text, most);
+}
+
+void Batch::shorten(const Event& event, event::ToolCall& call) {
+  shorten(call.arguments);
+  if (!event.id || event.from_hook || !may_read_skill(call)) return;
+  auto& ids = cursor_.skill_reads ? *cursor_.skill_reads : cursor_.skill_reads.emplace();
+  ids.push_back(*event.id);
+  keep_last(ids, most_skill_reads);
+}
+
+void Batch::shorten(const Event& event, event::ToolResult& result) {
+  const bool is_awaited =
+      event.from_hook || (cursor_.skill_reads && std::erase(*cursor_.skill_reads, event.id) > 0);
+  shorten(result.text, is_awaited || begins_like_skill(result.text) ? longest_skill : longest_text);
+}
+
 void Batch::shorten(Event& event) {
   std::visit(
       [&]<class What>(What& what) {
-        if constexpr (std::is_same_v<What, event::ToolCall>) {
-          shorten(what.arguments);
-          if (!event.id || event.from_hook || !may_read_skill(what)) return;
-          auto& ids = cursor_.skill_reads ? *cursor_.skill_reads : cursor_.skill_reads.emplace();
-          ids.push_back(*event.id);
-          keep_last(ids, most_skill_reads);
-        } else if constexpr (std::is_same_v<What, event::ToolResult>) {
-          const bool is_awaited =
-              event.from_hook ||
-              (cursor_.skill_reads && std::erase(*cursor_.skill_reads, event.id) > 0);
-          shorten(what.text,
-                  is_awaited || begins_like_skill(what.text) ? longest_skill : longest_text);
+        if constexpr (std::is_same_v<What, event::ToolCall> ||
+                      std::is_same_v<What, event::ToolResult>) {
+          shorten(event, what);
         } else if constexpr (std::is_same_v<What, event::UserMessage>) {
           if (!what.fingerprint && !what.text.empty()) what.fingerprint = short_digest(what.text);
           shorten(what.text, longest_text);
         } else if constexpr (std::is_same_v<What, event::JobChanged>) {
-          if (what.output) shorten(*what.output, longest_text);
+          shorten(what.output, longest_text);
         } else if constexpr (std::is_same_v<What, event::SubagentChanged>) {
-          if (what.subagent.conclusion) shorten(*what.subagent.conclusion, longest_text);
-        } else if constexpr (std::is_same_v<What, event::Instructions>) {
-          if (what.text) shorten(*what.text, longest_skill);
+          shorten(what.subagent.conclusion, longest_text);
         } else if constexpr (std::is_same_v<What, event::ModelMessage>) {
           shorten(what.text, longest_text);
-        } else if constexpr (requires { what.text.size(); }) {
+        } else if constexpr (requires { what.text; }) {
           shorten(what.text, longest_skill);
         } else if constexpr (requires { what.kept; }) {
           for (Event& each : what.kept) shorten(each);

@@ -38,7 +38,10 @@ class Batch {
 
  private:
   void shorten(Event& event);
+  void shorten(const Event& event, event::ToolCall& call);
+  void shorten(const Event& event, event::ToolResult& result);
   void shorten(std::string& text, std::size_t most);
+  void shorten(std::optional<std::string>& text, std::size_t most);
   void shorten(json::value& arguments);
 
   Cursor& cursor_;

@@ -93,6 +93,7 @@ class TaskWriter {
       }
     }
     std::vector<std::string> subagents;
+    subagents.reserve(task_.subagents.size());
     for (const Subagent& each : task_.subagents) subagents.push_back(subagent_line(each));
     const std::string text =
         checks() +
@@ -168,7 +169,7 @@ class TaskWriter {
 
   /// A conclusion comes whole or not at all, since its finding may be anywhere in it.
   std::string subagent_line(const Subagent& subagent) {
-    const std::string line =
+    std::string line =
         run_label(subagent.state, subagent.id) + as_quote(subagent.title.value_or(""), "");
     if (!subagent.conclusion || is_held(subagent.id)) return line;
     if (subagent.conclusion == too_long_mark ||

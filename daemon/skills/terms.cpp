@@ -74,7 +74,7 @@ constexpr std::size_t longest_word = 64;
 /// Pairs overlap, so a word yields several, and many straddle two words.
 constexpr double character_pair_weight = 0.75;
 
-enum class Script : std::uint8_t { separator, accent, spaced, unspaced };
+enum class Writing : std::uint8_t { separator, accent, spaced, unspaced };
 
 constexpr bool in_block(char32_t c, char32_t first, char32_t last) {
   return c >= first && c <= last;
@@ -115,39 +115,39 @@ char32_t fold_letter(char32_t c) {
 }
 
 /// `c` is folded.
-Script script_of(char32_t c) {
+Writing writing_of(char32_t c) {
   if (c < 0xC0) {
-    return in_block(c, 'a', 'z') || in_block(c, '0', '9') ? Script::spaced : Script::separator;
+    return in_block(c, 'a', 'z') || in_block(c, '0', '9') ? Writing::spaced : Writing::separator;
   }
   struct Block {
     char32_t first;
     char32_t last;
-    Script script;
+    Writing writing;
   };
   // The first block that holds a code point decides.
   static constexpr auto blocks = std::to_array<Block>({
-      {0x00D7, 0x00D7, Script::separator},   // multiplication sign
-      {0x00F7, 0x00F7, Script::separator},   // division sign
-      {0x0300, 0x036F, Script::accent},      // combining marks
-      {0x05B0, 0x05BD, Script::accent},      // Hebrew vowel points
-      {0x060C, 0x061F, Script::separator},   // Arabic punctuation
-      {0x064B, 0x065F, Script::accent},      // Arabic vowel marks
-      {0x0964, 0x0965, Script::separator},   // Indic full stops
-      {0x0E00, 0x0EFF, Script::unspaced},    // Thai, Lao
-      {0x00C0, 0x1FFF, Script::spaced},      // the alphabets
-      {0x30FB, 0x30FB, Script::separator},   // katakana middle dot
-      {0x3041, 0x30FF, Script::unspaced},    // kana
-      {0x3400, 0x9FFF, Script::unspaced},    // Han
-      {0xAC00, 0xD7A3, Script::unspaced},    // Hangul, whose particles join the word
-      {0xF900, 0xFAFF, Script::unspaced},    // Han
-      {0xFF66, 0xFF9F, Script::unspaced},    // half-width kana
-      {0x20000, 0x323AF, Script::unspaced},  // Han
+      {0x00D7, 0x00D7, Writing::separator},   // multiplication sign
+      {0x00F7, 0x00F7, Writing::separator},   // division sign
+      {0x0300, 0x036F, Writing::accent},      // combining marks
+      {0x05B0, 0x05BD, Writing::accent},      // Hebrew vowel points
+      {0x060C, 0x061F, Writing::separator},   // Arabic punctuation
+      {0x064B, 0x065F, Writing::accent},      // Arabic vowel marks
+      {0x0964, 0x0965, Writing::separator},   // Indic full stops
+      {0x0E00, 0x0EFF, Writing::unspaced},    // Thai, Lao
+      {0x00C0, 0x1FFF, Writing::spaced},      // the alphabets
+      {0x30FB, 0x30FB, Writing::separator},   // katakana middle dot
+      {0x3041, 0x30FF, Writing::unspaced},    // kana
+      {0x3400, 0x9FFF, Writing::unspaced},    // Han
+      {0xAC00, 0xD7A3, Writing::unspaced},    // Hangul, whose particles join the word
+      {0xF900, 0xFAFF, Writing::unspaced},    // Han
+      {0xFF66, 0xFF9F, Writing::unspaced},    // half-width kana
+      {0x20000, 0x323AF, Writing::unspaced},  // Han
   });
-  if (han_stop_characters.find(c) != std::u32string_view::npos) return Script::separator;
+  if (han_stop_characters.find(c) != std::u32string_view::npos) return Writing::separator;
   for (const Block& block : blocks) {
-    if (in_block(c, block.first, block.last)) return block.script;
+    if (in_block(c, block.first, block.last)) return block.writing;
   }
-  return Script::separator;
+  return Writing::separator;
 }
 
 /// A Snowball stemmer. It works in a buffer of its own, so threads cannot share one.
@@ -206,18 +206,18 @@ std::string utf8_of_run(std::u32string_view run) {
   return text;
 }
 
-/// Gathers runs of one script and turns each into terms.
+/// Gathers runs of one kind of writing and turns each into terms.
 class TermReader {
  public:
   void add(char32_t raw) {
     const char32_t c = fold_letter(raw);
-    const Script script = extends_language_name(c) ? Script::spaced : script_of(c);
-    if (script == Script::accent) return;
-    if (script != script_) end_run();
-    script_ = script;
+    const Writing writing = extends_language_name(c) ? Writing::spaced : writing_of(c);
+    if (writing == Writing::accent) return;
+    if (writing != writing_) end_run();
+    writing_ = writing;
     if (c == U'ß') {
       run_ += U"ss";
-    } else if (script != Script::separator) {
+    } else if (writing != Writing::separator) {
       run_ += c;
     }
   }
@@ -235,8 +235,8 @@ class TermReader {
   }
 
   void end_run() {
-    if (script_ == Script::spaced) add_word(run_);
-    if (script_ == Script::unspaced) add_character_pairs(run_);
+    if (writing_ == Writing::spaced) add_word(run_);
+    if (writing_ == Writing::unspaced) add_character_pairs(run_);
     run_.clear();
   }
 
@@ -265,7 +265,7 @@ class TermReader {
 
   Stemmer english_{"english"};
   Stemmer russian_{"russian"};
-  Script script_ = Script::separator;
+  Writing writing_ = Writing::separator;
   std::u32string run_;
   std::vector<Term> terms_;
 };

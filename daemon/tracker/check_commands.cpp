@@ -133,9 +133,8 @@ std::optional<CheckScope> known_tool(const Step& step) {
   if (pair == "ruff:format" && !only_checks_format) return std::nullopt;
   for (const Tools& each : tools) {
     const bool has_subcommand = is_one_of(pair, each.names);
-    if (!has_subcommand && !is_one_of(program, each.names) &&
-        !(only_checks_format && each.kind == CheckKind::lint))
-      continue;
+    const bool lints_format = only_checks_format && each.kind == CheckKind::lint;
+    if (!has_subcommand && !is_one_of(program, each.names) && !lints_format) continue;
     const bool names_tool = has_subcommand && !is_one_of(program, each.names);
     CheckScope scope{.kind = each.kind,
                      .tool = names_tool ? program + ' ' + step.words[1] : program};

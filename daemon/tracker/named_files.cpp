@@ -31,6 +31,7 @@ void add_files(std::string_view script, Folders& folders, int depth,
   if (!is_word && depth <= most_wrappers) {
     for (const ShellCommand& command : parse_commands(script)) {
       std::vector<std::string> words;
+      words.reserve(command.words.size());
       for (const ShellWord& word : command.words) words.push_back(word.text);
       if (words.size() == 2 && words.front() == "cd")
         folders.working = resolved(folders, words.back());

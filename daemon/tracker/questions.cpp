@@ -58,16 +58,16 @@ bool begins_as_reply(std::string_view reply) {
 
 std::string closing_words(std::string_view message) {
   constexpr std::size_t most_choices = 8;
-  const std::string text = mask_text(without_controls(trim(message)));
+  std::string text = mask_text(without_controls(trim(message)));
   if (weight_of(text) <= whole_message) return text;
   std::vector<std::string_view> lines;
   for (std::string_view rest = text; !rest.empty();) lines.push_back(trim(take_line(rest)));
   std::erase(lines, "");
   // The question may come before its choices, or before a last remark.
-  const auto is_near_end = [&](auto line) {
+  const auto is_near_end = [&](const auto& line) {
     return line - lines.rbegin() <= std::ptrdiff_t{most_choices};
   };
-  auto question = std::find_if(lines.rbegin(), lines.rend(), asks);
+  auto question = std::ranges::find_if(lines.rbegin(), lines.rend(), asks);
   if (question == lines.rend() || !is_near_end(question)) question = lines.rbegin();
 
   std::vector<std::string> kept;

@@ -1,6 +1,7 @@
 #include <ostream>
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "base/os/environment.hpp"
 #include "config/settings_reader.hpp"
@@ -89,8 +90,8 @@ TEST_CASE("an ill-formed byte is found, and a long letter is whole, at any offse
     CAPTURE(offset);
     const std::string before(offset, 'a');
     const std::string after(100, 'b');
-    CHECK_FALSE(decode_text(before + "😀" + after).ill_formed);
-    CHECK(decode_text(before + "\xE9" + after).ill_formed);
+    CHECK_FALSE(decode_text(fmt::format("{}😀{}", before, after)).ill_formed);
+    CHECK(decode_text(fmt::format("{}{}{}", before, "\xE9", after)).ill_formed);
     CHECK(decode_text(before + "\xF0\x9F").ill_formed);
   }
 }

@@ -227,7 +227,7 @@ class ClaudeCode final : public HookSessionWith<Notes> {
       if (notes.awaited == reader_.state.turn) notes.awaited.reset();
       return is_written();
     });
-    if (reader_.origin) add(*std::exchange(reader_.origin, std::nullopt));
+    if (auto origin = std::exchange(reader_.origin, std::nullopt)) add(std::move(*origin));
   }
 
   void on_read(Event& event) override {

@@ -162,14 +162,16 @@ void TranscriptReader::read_content(const json::value& row, Events& out) {
       note_launch(text_of(member(row, "uuid")), *name);
     read_user_row(row, out);
   } else if (type == "assistant") {
-    for (const json::value& block : elements_of(content)) {
-      if (const auto file = optional_text(member(block, "input", "file_path")))
-        (state.recent ? *state.recent : state.recent.emplace()).note_use(*file);
-      if (member(block, "name") == "Skill")
-        note_launch(text_of(member(block, "id")), text_of(member(block, "input", "skill")));
-    }
+    for (const json::value& block : elements_of(content)) note_call(block);
     read_assistant_row(row, out);
   }
+}
+
+void TranscriptReader::note_call(const json::value& block) {
+  if (const auto file = optional_text(member(block, "input", "file_path")))
+    (state.recent ? *state.recent : state.recent.emplace()).note_use(*file);
+  if (member(block, "name") == "Skill")
+    note_launch(text_of(member(block, "id")), text_of(member(block, "input", "skill")));
 }
 
 void TranscriptReader::note_launch(std::string_view id, std::string_view name) {

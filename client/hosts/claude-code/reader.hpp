@@ -62,6 +62,7 @@ class TranscriptReader final : public ReaderWith<ReaderState> {
   void read_loads(const json::value& row, Events& out);
   void read_attachment(const json::value& row, Events& out);
   void read_boundary(const json::value& row, std::int64_t start, Events& out);
+  void note_call(const json::value& block);
   void note_launch(std::string_view id, std::string_view name);
   std::optional<std::string> take_launch(const json::value& row);
 
