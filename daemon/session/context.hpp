@@ -58,7 +58,7 @@ struct Context {
   std::vector<std::int64_t> pin_problems;  ///< Those whose problem the model has been told of.
   std::vector<std::string> suggested;
   /// The fingerprints of the messages, and the ids of the commands and subagents, whose text the
-  /// host has kept.
+  /// host has kept. Also the payloads that it has kept, for when the replay is planned again.
   std::vector<std::string> held;
   /// What has yet to be planned of that which comes only at an epoch's start. It is set just before
   /// a plan, so it is not stored.

@@ -8,6 +8,7 @@
 #include "daemon/session/host_restores.hpp"
 #include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
+#include "proto/codec.hpp"
 
 namespace reprise {
 namespace {
@@ -52,9 +53,28 @@ void plan_and_owe(Outcome& outcome, const std::optional<std::string>& anchor, Pl
   append(outcome.omitted, std::move(plan.omitted));
 }
 
+// In `Context::held`, these begin the entries for payloads that the host has kept.
+constexpr std::string_view held_kind = "payload ";
+constexpr std::string_view held_pin = "pin ";
+
+std::vector<std::string> held_in(const Observation& kept) {
+  std::vector<std::string> held = kept.held;
+  for (const Kind kind : kept.kinds) held.push_back(std::string(held_kind).append(name_of(kind)));
+  for (const std::string& name : kept.pins) held.push_back(std::string(held_pin).append(name));
+  return held;
+}
+
+void assume_held_payloads(SessionState& state, const PlanInputs& inputs) {
+  for (const std::string_view entry : state.context.held) {
+    if (entry.starts_with(held_pin)) assume_pinned(entry.substr(held_pin.size()), state, inputs);
+    if (entry.starts_with(held_kind))
+      assume_issued(decode<Kind>(json::value(entry.substr(held_kind.size()))), state, inputs);
+  }
+}
+
 Outcome begin_epoch(SessionState state, const NewContext& next, const PlanInputs& inputs) {
   state.session.begin_epoch(next.key);
-  state.context = {.held = next.kept.held, .due = thread_kinds()};
+  state.context = {.held = held_in(next.kept), .due = thread_kinds()};
   return reconcile(std::move(state), next.kept, inputs);
 }
 
@@ -109,6 +129,7 @@ std::optional<Outcome> replan(SessionState state, const PlanInputs& inputs) {
       std::exchange(state.context, {.held = state.context.held, .due = thread_kinds()});
   Context& context = state.context;
   context.injections = planned.injections;
+  assume_held_payloads(state, inputs);
   hold_later_messages(state);
   std::set<std::string> withdrawn;
   for (TrackedInjection& each : context.injections) {

@@ -200,5 +200,20 @@ TEST_CASE("CJK text counts at least a token a character") {
   CHECK(prefix_within("日本語", 12) == "日本");
 }
 
+TEST_CASE_FIXTURE(Planning, "a replay that is planned again still lacks what the host has kept") {
+  install("a");
+  state.work.pins = {{.id = 1, .info = {.name = "kept", .text = "One."}},
+                     {.id = 2, .info = {.name = "lost", .text = "Two."}}};
+  const NewContext next{.kept = {.kinds = {Kind::catalog}, .pins = {"kept"}}};
+  const std::optional<Outcome> again =
+      replan(reprise::compact(state, next, inputs()).state, inputs());
+  std::string owed;
+  for (const TrackedInjection& each : again.value_or(Outcome()).state.context.injections) {
+    if (each.state == InjectionState::owed)
+      owed += each.injection.name.value_or(label_of(each.injection));
+  }
+  CHECK(owed == "lost");
+}
+
 }  // namespace
 }  // namespace reprise

@@ -16,7 +16,7 @@ test("one line tells of a replay in several parts, and the status line counts", 
   await agent.say([agent.filler(), agent.full()]);
   await agent.say();
   const screen = await agent.shows(/\d+% full, 1 compaction, 1 skill, 1 pin/);
-  assert.match(screen, /Reprise restored 1 skill, 1 pin, 2 messages of yours .*k\s+tokens\)/);
+  assert.match(screen, /Reprise restored 1 skill, 1 pin and 2 messages of yours .*k\s+tokens\)/);
   assert.equal(count(screen, "Reprise restored"), 1);
   for (const { text } of agent.model.requests) assert.doesNotMatch(text, /Reprise restored/);
 });

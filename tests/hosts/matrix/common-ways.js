@@ -137,17 +137,17 @@ const rewound = (title, step) => ({
   alone: true,
   setUp: (cell) => ["kept", "undone"].forEach((name) => cell.skill(name)),
   async load({ agent, box, connect }) {
-    await agent.say([agent.loadSkill("kept"), agent.shell("echo kept-command")]);
+    await agent.say([agent.loadSkill("kept"), agent.shell("echo 1 > kept-file.txt")]);
     if (connect) await box.reprise("pin", "Never push to main.");
-    await agent.say([step(agent), agent.shell("echo undone-command")]);
+    await agent.say([step(agent), agent.shell("echo 1 > undone-file.txt")]);
     await agent.rewind();
   },
   seen: { undone: "elsewhere" },
   check({ before, after }) {
     assert.equal(count(before.text, "Never push to main."), 1, "the pin after the rewind");
     assert.equal(count(after.text, "Never push to main."), 1, "the pin after the compaction");
-    assert.match(after.text, /echo kept-command/);
-    assert.doesNotMatch(after.text, /undone-command/);
+    assert.match(after.text, /^- kept-file\.txt$/m);
+    assert.doesNotMatch(after.text, /undone-file/);
   },
 });
 
