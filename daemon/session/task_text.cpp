@@ -121,7 +121,7 @@ class TaskWriter {
       text += fmt::format("\n({} more todos are left out.)", open - shares_.todos);
     const std::size_t completed = task_.todos.size() - open;
     return fmt::format("\nThe todo list{}:{}",
-                       completed > 0 ? fmt::format(" ({} completed ones left out)", completed) : "",
+                       completed > 0 ? fmt::format(" ({} completed, left out)", completed) : "",
                        text);
   }
 

@@ -142,7 +142,7 @@ test("the task's record stays within 1,000 tokens, and keeps the open todos", as
   const [{ text, tokens }] = (await call("session.compacted")).injections;
   assert.ok(tokens <= 1000);
   assert.equal(count(text, "[pending]"), 10);
-  assert.match(text, /140 completed ones left out/);
+  assert.match(text, /140 completed, left out/);
 });
 
 test("no prompt or credential reaches the disk, and a setting turns the task off", async (t) => {

@@ -229,7 +229,7 @@ test("an answer and a refusal are the user's, and every row is of a known kind",
   for (const word of ["ledger", "attic"])
     assert.match(await box.reprise("recall", word), /the user/);
   const replay = await box.reprise("preview");
-  assert.match(replay, /Leave the attic alone/);
-  assert.doesNotMatch(replay, /touch made/);
+  assert.match(replay, /touch made\n<\/agent-said>\n.*refused.*\n.*\nLeave the attic alone/);
+  assert.doesNotMatch(replay, /<task-state>/, "a call that was refused has done nothing");
   assert.deepEqual((await json("audit", file)).skipped, []);
 });

@@ -19,7 +19,7 @@ test("one line tells of the replay, and the model is not told", async (t) => {
   box.atClose(() => tmux.stop());
   await tmux.start([agent.program, "--no-auto-login", "--allow-all", "--interactive", "Go on"]);
   const screen = await tmux.shows(/All is done\./);
-  assert.match(screen, /Reprise restored 1 skill, 1 pin/);
+  assert.match(screen, /Reprise restored 1 skill and 1 pin/);
   assert.equal(count(screen, "Reprise restored"), 1);
   assertEveryLine(
     model.requests.findLast(({ kind }) => kind === "turn"),

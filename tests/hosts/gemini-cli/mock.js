@@ -26,7 +26,7 @@ export class MockGemini extends MockModel {
     record.tokens = { input: step.tokens, output: 50 };
     // The other requests, such as the check for loops, ask for JSON.
     const text = {
-      turn: "Done.",
+      turn: `Done.${step.text ? `\n${step.text}` : ""}`, // The driver waits for that word.
       summary: `<state_snapshot>${SUMMARY}</state_snapshot>`,
       other: "{}",
     }[kind];

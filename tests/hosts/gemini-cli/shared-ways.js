@@ -53,7 +53,7 @@ export const forked = (work) => ({
     await agent.say();
   },
   check: ({ after }) =>
-    assertOnce(after, "Use tabs here.", ...TODOS.map(([text, status]) => `[${status}] ${text}`)),
+    assertOnce(after, "Use tabs here.", `[${TODOS[1][1]}] ${TODOS[1][0]}`, "1 completed"),
 });
 
 /** `lines(first, last)` gives the arguments of a ranged read. */

@@ -143,7 +143,6 @@ describe("OpenCode with Reprise", () => {
       "catalog",
       "skill:deploy",
       "words",
-      "task",
       "notice",
     ]);
     assert.equal(compactions[0].omitted[0].reason, "host_keeps");
@@ -224,7 +223,7 @@ describe("OpenCode with Reprise", () => {
     assert.match(status, /skills +audit, deploy\n/);
     assert.match(
       status,
-      /compactions +1, the last .*: restored catalog, deploy, audit, 1 message of yours, task, notice$/m,
+      /compactions +1, the last .*: restored catalog, deploy, audit, 1 message of yours, notice$/m,
     );
     const history = await oc.box.reprise("history");
     assert.match(history, new RegExp(`Compaction 1 .* 97,050 -> ${shown} tokens`));
