@@ -71,8 +71,9 @@ void update(Command& known, Command news) {
   if (!news.command.empty() && news.fingerprint) {
     known.command = std::move(news.command);
     known.fingerprint = std::move(news.fingerprint);
+  } else if (news.fingerprint == "") {
+    known.fingerprint = "";
   }
-  if (news.fingerprint == "") known.fingerprint = "";
   if (news.failed) known.failed = news.failed;
   if (news.exit) known.exit = news.exit;
   if (news.error) known.error = std::move(news.error);

@@ -5,7 +5,7 @@ import { count } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 import { compacted } from "./thread.js";
-import { failingCheck, TODOS } from "./work.js";
+import { failingCheck, timesListed, TODOS } from "./work.js";
 
 const PIN = "Never push to main.";
 
@@ -30,8 +30,7 @@ for (const { title, make, settings, work } of HOSTS) {
       assertEveryLine(request, ...bodies);
       for (const once of [PIN, "MARK_OPENING", TODOS[1][0], "MARK_FAILURE"])
         assert.equal(count(request.text, once), 1, once);
-      // pi's own summary lists the edited files, so Reprise does not.
-      assert.equal(request.text.match(/^(- |\S*\/)?parser\.c$/gm)?.length, 1, "the edited file");
+      assert.equal(timesListed(request), 1);
     };
     assertRestored(await compacted(agent));
     await agent.restart();

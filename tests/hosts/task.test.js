@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { count, eventually } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
+import { timesListed } from "./work.js";
 
 for (const { title, make, settings, work, tool: call, underWay = "in_progress" } of HOSTS) {
   test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
@@ -27,10 +28,10 @@ for (const { title, make, settings, work, tool: call, underWay = "in_progress" }
       "The todo list (1 completed",
       `[${underWay}] Test the parser`,
       "Test the parser",
-      "\n- parser.c\n",
       "[failed] TOKEN=*** sh -c 'exit 3'",
     ];
     for (const part of expected) assert.equal(count(text, part), 1, part);
+    assert.equal(timesListed({ text }), 1);
   });
 
   test(`${title}: what the model loads and pins by tool belongs to its session`, async (t) => {

@@ -20,3 +20,6 @@ export function failingCheck(agent) {
   agent.box.write("check.sh", FAILING_CHECK);
   return agent.shell("sh check.sh");
 }
+
+/** How often a request lists the edited file. pi's own summary does so, and then Reprise does not. */
+export const timesListed = ({ text }) => text.match(/^(- |\S*\/)?parser\.c$/gm)?.length ?? 0;

@@ -65,6 +65,15 @@ TEST_CASE("forget finds a check by an argument that is past the cut of its comma
   CHECK(withdraw(it.task, "Globex", tally).checks.empty());
 }
 
+TEST_CASE("a failure is listed if its command was known before its exit status") {
+  Worked it;
+  for (event::ToolResult result : {event::ToolResult(), event::ToolResult{.exit = 3}}) {
+    it.add(event::ToolCall{"Bash", json::object{{"command", "./deploy.sh"}}}, "same");
+    it.add(std::move(result), "same");
+  }
+  CHECK_SAYS(it, "- [failed] ./deploy.sh (exit 3)");
+}
+
 TEST_CASE("field report 73: slips, probes and empty searches are no failures") {
   Worked it;
   it.shell("git add a.c", "fatal: not a git repository", 128);

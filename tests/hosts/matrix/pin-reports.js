@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { count } from "../../support/sandbox.js";
+import { timesListed } from "../work.js";
 
 /** Makes the project a repository with one commit. */
 export async function commitProject(box) {
@@ -44,7 +45,8 @@ export function testPinReports({ title, make, settings, work, underWay = "in_pro
     assert.notEqual(agent.sessionId, source);
     assertOnce(requests[0], "Use tabs.", "Never push to main.");
     assertOnce(requests.at(-1), "Use tabs.", "Never push to main.");
-    assertOnce(requests.at(-1), `[${underWay}] Test the parser`, "\n- parser.c\n");
+    assertOnce(requests.at(-1), `[${underWay}] Test the parser`);
+    assert.equal(timesListed(requests.at(-1)), 1);
   });
 
   test(`${title}: a global pin arrives in another project, and a project's does not`, async (t) => {

@@ -151,7 +151,6 @@ describe("OpenCode with Reprise", () => {
       "skill:audit",
       "skill:deploy",
       "words",
-      "task",
       "notice",
     ]);
   });

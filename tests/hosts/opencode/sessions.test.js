@@ -208,7 +208,7 @@ test("without the transform hook, the replay is stored as a message", async (t) 
   await oc.compact(id);
   const stored = await eventually(async () =>
     (await oc.api("GET", `/session/${id}/message`)).find(
-      ({ parts }) => parts.length === 5 && parts.every((part) => part.synthetic),
+      ({ parts }) => parts.length === 4 && parts.every((part) => part.synthetic),
     ),
   );
   assert.equal(stored.info.agent, "plan");

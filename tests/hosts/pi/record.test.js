@@ -14,7 +14,8 @@ import host from "./host.js";
 import { recordOver } from "./manager.js";
 import { rewriting } from "./ways.js";
 
-const FAILURE = "echo error: NO_SUCH_$((6 * 7)) >&2; exit 3";
+// A check, since no other failure outlives its request.
+const FAILURE = "echo 'echo error: NO_SUCH_$((6 * 7)) >&2; exit 3' > check.sh; sh check.sh";
 
 const writeRows = (box, rows) =>
   box.write("session.jsonl", rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
