@@ -61,7 +61,11 @@ function readClaudeRow(session, record, row) {
 function readClaudeResult(session, result, row) {
   const output = textOf(result.content);
   const refusal = /^The user doesn't want to proceed(?:.*the user said:\n(.+))?/s.exec(output);
-  if (refusal?.[1]) session.decisions.push({ row, text: refusal[1].split("\n\nNote: ")[0] });
+  // Of a dialog that the user has left, all but the answers is the host's text.
+  const said = refusal?.[1]?.startsWith("The user wants to clarify")
+    ? output.match(/(?<=^ {2}Answer: ).+/gm)
+    : refusal?.[1]?.split("\n\nNote: ", 1);
+  for (const text of said ?? []) session.decisions.push({ row, text });
   const command = session.calls.get(result.tool_use_id);
   if (command === undefined || refusal) return;
   const exit = result.is_error ? /^Exit code (\d+)/.exec(output)?.[1] : 0;
