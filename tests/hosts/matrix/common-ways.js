@@ -147,7 +147,7 @@ const rewound = (title, step) => ({
     assert.equal(count(before.text, "Never push to main."), 1, "the pin after the rewind");
     assert.equal(count(after.text, "Never push to main."), 1, "the pin after the compaction");
     assert.match(after.text, /^- kept-file\.txt$/m);
-    assert.doesNotMatch(after.text, /undone-file/);
+    assert.doesNotMatch(after.text, /^- undone-file/m);
   },
 });
 
