@@ -13,6 +13,7 @@
 #include "client/cli/connect_view.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
+#include "proto/paths.hpp"
 
 namespace reprise {
 namespace {
