@@ -44,7 +44,7 @@ test("the .deb", { skip }, async (t) => {
 
   await t.test("depends on the packages of the libraries that it loads", async () => {
     const depends = await builder.must("dpkg-deb", "--field", deb, "Depends");
-    for (const library of [/libc6 \(>=/, /libsqlite3-0 \(>=/, /libstemmer/, /libfmt/]) {
+    for (const library of [/libc6 \(>=/, /libsqlite3-0 \(>=/, /libstemmer/, /libmd0/]) {
       assert.match(depends, library);
     }
     assert.doesNotMatch(depends, /-dev|nodejs/);
