@@ -8,6 +8,7 @@
 #include "base/text/failure_lines.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
+#include "daemon/skills/output_lines.hpp"
 
 namespace reprise {
 namespace {
@@ -48,10 +49,34 @@ bool runs_everything(const CheckScope& scope) {
   return task.ends_with("ci") || task.ends_with(":all") || task.ends_with("-all");
 }
 
-/// In these languages, running the tests compiles the code first.
+/// Empty unless it is a tool whose every check compiles the code first.
+std::string_view compiler_of(const CheckScope& scope) {
+  const std::string_view program = std::string_view(scope.tool).substr(0, scope.tool.find(' '));
+  return is_one_of(program, "go cargo") ? program : "";
+}
+
 bool compiles_for_tests(const CheckScope& scope) {
-  return is_one_of(std::string_view(scope.tool).substr(0, scope.tool.find(' ')), "go cargo") &&
-         (scope.kind == CheckKind::build || scope.tool == "go vet");
+  return !compiler_of(scope).empty() && (scope.kind == CheckKind::build || scope.tool == "go vet");
+}
+
+/// Whether `wide` compiles all the code that `narrow` does, whichever tests they choose.
+bool compiles_code_of(const CheckScope& wide, const CheckScope& narrow) {
+  return !compiler_of(wide).empty() && compiler_of(wide) == compiler_of(narrow) &&
+         (wide.tool == narrow.tool || wide.tool.ends_with(" test")) && reaches(wide, narrow) &&
+         has_all(wide.variant, narrow.variant);
+}
+
+bool has_line(const Check& check, LineKind kind) {
+  const std::string error = check.error.value_or("");
+  return std::ranges::count(lines_of(error), kind, kind_of_line) > 0;
+}
+
+/// Whether the code that did not compile for `earlier` has done so for `pass`.
+bool mends_compilation(const CheckScope& pass, const Check& earlier) {
+  const CheckScope& scope = earlier.scopes.front();
+  return earlier.scopes.size() == 1 && scope.kind != CheckKind::lint &&
+         compiles_code_of(pass, scope) && has_line(earlier, LineKind::diagnostic) &&
+         !has_line(earlier, LineKind::failed_test);
 }
 
 /// For a task of the project and a tool that it may run, either way round.
@@ -96,28 +121,23 @@ bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
           target.substr(pass.folder.size() + 1, target.size() - pass.folder.size() - 2));
   }
   const std::string error = earlier.error.value_or("");
-  if (!pass.limits.empty() || error.ends_with(" more of this kind]")) return false;
-  bool has_tests = false;
-  for (std::string_view rest = error; !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    if (kind_of_line(line) != LineKind::failed_test) continue;
-    if (std::ranges::none_of(names, [&](const auto& it) { return selects(it, line); }))
-      return false;
-    has_tests = true;
-  }
-  return has_tests;
+  std::vector<std::string_view> tests = lines_of(error);
+  std::erase_if(tests, [](auto line) { return kind_of_line(line) != LineKind::failed_test; });
+  const auto is_named = [&](std::string_view test) {
+    return std::ranges::any_of(names, [&](const auto& it) { return selects(it, test); });
+  };
+  return pass.limits.empty() && !error.ends_with(" more of this kind]") && !tests.empty() &&
+         std::ranges::all_of(tests, is_named);
 }
 
 }  // namespace
 
 bool covers(const CheckScope& wide, const CheckScope& narrow) {
   if (wide.task != narrow.task) return covers_through_task(wide, narrow);
-  if (wide.kind == CheckKind::test && compiles_for_tests(narrow)) {
-    return wide.tool.starts_with(narrow.tool.substr(0, narrow.tool.find(' ') + 1)) &&
-           reaches(wide, narrow) && has_all(wide.variant, narrow.variant);
-  }
+  if (wide.kind == CheckKind::test && compiles_for_tests(narrow))
+    return compiles_code_of(wide, narrow);
   const bool is_projects_own = wide.task || wide.tool.starts_with('/');
-  return wide.tool == narrow.tool && (!is_projects_own || wide.folder == narrow.folder) &&
+  return wide.tool == narrow.tool && wide.kind == narrow.kind && (!is_projects_own || wide.folder == narrow.folder) &&
          reaches(wide, narrow) && has_all(wide.variant, narrow.variant) &&
          has_all(narrow.limits, wide.limits) && has_filters_of(wide, narrow);
 }
@@ -128,7 +148,9 @@ void add_check(std::vector<Check>& checks, Check run) {
   };
   if (!run.failed && std::ranges::any_of(checks, still_fails)) return;
   std::erase_if(checks, [&run](const Check& earlier) {
-    return run.failed == false && reruns_failed_tests(run.scopes.front(), earlier);
+    const CheckScope& scope = run.scopes.front();
+    return run.failed == false &&
+           (reruns_failed_tests(scope, earlier) || mends_compilation(scope, earlier));
   });
   const auto is_outdated = [&run](const CheckScope& earlier) {
     return std::ranges::any_of(run.scopes, [&](const CheckScope& scope) {

@@ -138,9 +138,12 @@ std::optional<CheckScope> known_tool(const Step& step) {
     const bool names_tool = has_subcommand && !is_one_of(program, each.names);
     CheckScope scope{.kind = each.kind,
                      .tool = names_tool ? program + ' ' + step.words[1] : program};
-    add_targets(
-        read_options(std::span(step.words).subspan(has_subcommand ? 2 : 1), step.folders, scope),
-        scope);
+    CommandWords arguments(step.words.begin() + (has_subcommand ? 2 : 1), step.words.end());
+    // These compile the tests, and run none.
+    if (each.kind == CheckKind::test &&
+        std::erase(arguments, program == "go" ? "-c" : "--no-run") > 0)
+      scope.kind = CheckKind::build;
+    add_targets(read_options(arguments, step.folders, scope), scope);
     return scope;
   }
   return std::nullopt;

@@ -54,7 +54,8 @@ bool only_looks(const Step& step) {
                      "ls-files ls-tree ls-remote cat-file merge-base describe check-ignore");
   }
   if (program == "gh") return has_option(step, "view list api checks diff status");
-  return has_option(step, "--help -h --version help") ||
+  const bool is_one_liner = is_one_of(program, "python python3 node ruby") && has_option(step, "-c -e");
+  return is_one_liner || has_option(step, "--help -h --version help") ||
          (!edits_in_place(step) &&
           is_one_of(
               program,
@@ -187,8 +188,13 @@ std::optional<PlannedCheck> planned_check(const Step& step) {
 Script script_of(std::string_view command, const Folders& folders) {
   Script script;
   const std::vector<Step> steps = steps_of(command, folders);
+  // A check between `git stash` and `git stash pop` says nothing of the work.
+  bool is_stashed = false;
   for (std::size_t at = 0; at < steps.size(); ++at) {
     const Step& step = steps[at];
+    if (step.program() == "git" && subcommand_of(step) == "stash")
+      is_stashed = !has_option(step, "pop apply list show drop");
+    if (is_stashed && check_run_by(step)) return {.only_looks = true};
     std::optional<PlannedCheck> check =
         script.checks.size() < most_of_each ? planned_check(step) : std::nullopt;
     if (check) {

@@ -46,6 +46,7 @@ class Evidence {
 
   /// The command was mistyped, or run in the wrong place.
   [[nodiscard]] bool is_slip() const {
+    if (says({"exec format error"}) && !has(LineKind::failed_test)) return true;
     if (tests_failed() && !says({"[setup failed]"})) return false;
     // A check that has run may print any of these words.
     if (has(LineKind::tests_passed) || has(LineKind::lint_failed) ||
@@ -72,7 +73,8 @@ class Evidence {
                  "did not match any",
                  "does not contain main module",
                  "cannot find main module",
-                 "no go files",
+                 "nothing to commit",
+                 "no go files in",
                  "directory not found",
                  "is not in std",
                  "could not find `cargo.toml`",
@@ -155,7 +157,7 @@ class Judge {
     const auto printed =
         check.status_label ? seen_.status_after(*check.status_label) : std::nullopt;
     if (printed == 0 || (check.decides_exit && outcome_.failed == false)) passed_.insert(at);
-    if (printed > 0) failures_[at] = {at};
+    if (printed > 0 && !check.is_doubtful) failures_[at] = {at};
   }
 
   template <class Test>

@@ -85,6 +85,35 @@ TEST_CASE("field report 73: slips, probes and empty searches are no failures") {
   CHECK(it.block().empty());
 }
 
+TEST_CASE("trying a program out, or on other code, gives no failure") {
+  Worked it;
+  it.shell("./bin/shop sync; echo \"exit=$?\"", "error: sync needs a source\nexit=1");
+  it.shell("python3 -c 'import yaml'", "ModuleNotFoundError: No module named 'yaml'", 1);
+  it.shell("GOOS=windows go test ./a", "fork/exec a.test.exe: exec format error\nFAIL\tshop/a", 1);
+  it.shell("git commit -m x", "On branch main\nnothing to commit, working tree clean", 1);
+  it.shell("git stash && go test ./... ; git stash pop", go_failure);
+  CHECK(it.block().empty());
+}
+
+TEST_CASE("a pass on stashed code, or one that only compiles, closes no failed test") {
+  Worked it;
+  it.shell("go test ./price", go_failure, 1);
+  it.shell("git stash -u && go test ./price && git stash pop", go_pass);
+  it.shell("go test -c ./price -o /dev/null");
+  CHECK_SAYS(it, "- [failed] go test ./price (exit 1)");
+}
+
+TEST_CASE("a compiler's error closes once the package compiles, whichever tests then run") {
+  constexpr const char* error = "price/a_test.go:9:2: undefined: round\nFAIL\tshop/price [build failed]";
+  Worked it;
+  it.shell("go test ./price -run TestOld", error, 1);
+  it.shell("go build ./price");
+  it.shell("go test ./cart", go_pass);
+  CHECK_SAYS(it, "[failed]");
+  it.shell("go test ./price -run TestNew", go_pass);
+  CHECK_LACKS(it, "[failed]");
+}
+
 TEST_CASE("only a check's failure outlives its request") {
   Worked it;
   it.shell("curl -f localhost", "curl: (7) refused", 7);
