@@ -99,6 +99,8 @@ struct HostProfile {
   /// Among skills of one name, that of the lower rank wins. `.agents/skills` has `shared_rank`.
   int skill_rank = 0;
   std::vector<PluginFolder> (*find_plugins)(const PluginSearch&) = nullptr;
+  /// Where in its `folder` it installs plugins that only it searches. Their skills count when read.
+  std::string_view plugin_folder;
   /// The sources whose skills the host describes to the model by itself. Its first wins a name.
   std::span<const std::string_view> listed_sources;
   bool lists_group_folders = false;  ///< It also finds a skill that is more than one folder deep.
@@ -119,6 +121,9 @@ struct HostProfile {
   std::string_view session_variable;
   std::string_view shell_mark;
   std::string_view project_variable;
+  /// The argument that makes `program` a server for the sessions of all terminals. What that starts
+  /// has the variables of the first terminal, and nothing tells which one a session is in.
+  std::string_view shared_server_flag;
 
   std::span<const Tool> tools;
   std::optional<Restores> restores;

@@ -78,18 +78,21 @@ void show_compaction(Page& page, const Compaction& compaction, std::int64_t numb
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone)" : "", Tone::warning}});
   std::vector<Row> rows = item_rows(compaction.replayed, compaction.omitted, host);
-  const bool left_some = std::ranges::any_of(compaction.omitted, [](const Omission& each) {
-    return each.kind == Kind::skill && each.reason != Reason::host_keeps;
-  });
   if (compaction.unchecked && !rows.empty())
     rows.push_back({{"not checked", Tone::faint}, "", *compaction.unchecked});
-  if (compaction.confirmed) {
-    rows.push_back(*compaction.confirmed ? Row{{"confirmed", Tone::good},
-                                               left_some ? "the rest" : "all",
-                                               "found in the host's transcript"}
-                                         : Row{{"missing", Tone::bad},
-                                               comma_separated(compaction.missing),
-                                               "not in the host's transcript, so sent again"});
+  // Only these were looked for. A load that Reprise knows nothing of is not among them.
+  const auto checked = std::ssize(compaction.replayed) +
+                       std::ranges::count_if(compaction.omitted, [](const Omission& each) {
+                         return each.kind == Kind::skill && each.reason == Reason::host_keeps;
+                       });
+  if (compaction.confirmed == true && checked > 0) {
+    rows.push_back({{"confirmed", Tone::good},
+                    counted(checked, "item"),
+                    "of those above, found in the host's transcript"});
+  } else if (compaction.confirmed == false) {
+    rows.push_back({{"missing", Tone::bad},
+                    comma_separated(compaction.missing),
+                    "not in the host's transcript, so sent again"});
   }
   if (compaction.summary) {
     rows.push_back({{"stored", Tone::faint},

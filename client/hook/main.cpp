@@ -73,7 +73,7 @@ void run(std::span<char*> arguments) {
   if (inside_summarizer()) return;
 
   const HookEvent event = event_for(adapter, arguments.subspan(1));
-  if (is_switched_off(event.variables)) return;
+  if (is_switched_off(event.variables, *adapter.profile)) return;
   Client client({.one_event = true});
   const Configuration configuration = settings_or_defaults(client.options().paths.settings);
   const Settings& settings = configuration.for_host(host);

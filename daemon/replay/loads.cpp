@@ -41,7 +41,7 @@ std::vector<ObservedSkill> skills_among(std::span<const ContextItem> given, Sess
     const Timestamp time = item.at.value_or(now);
     std::vector<ObservedSkill> skills;
     if (item.seen_as == Channel::output) {
-      if (disk == Disk::answers) skills = skills_read_in(item, time, state, locations);
+      skills = skills_read_in(item, time, state, locations, disk);
     } else if (std::optional<ObservedSkill> found = skill_loaded_by(item, time, state, disk)) {
       skills.push_back(std::move(*found));
     }
@@ -128,11 +128,10 @@ void Loads::observe(Fact& fact, std::vector<ContextItem> given,
   const Workspace workspace = workspaces_.of(fact.session);
   StateChange change(db_, fact);
   SessionState state = change.before();
-  const auto find =
-      [state, texts = std::move(given), now = fact.time,
-       locations = SkillLocations{workspace.shared_catalog(), workspace.host_folder()}](Disk disk) {
-        return skills_among(texts, state, now, locations, disk);
-      };
+  const auto find = [state, texts = std::move(given), now = fact.time,
+                     locations =
+                         SkillLocations{workspace.shared_catalog(), workspace.plugin_folder()}](
+                        Disk disk) { return skills_among(texts, state, now, locations, disk); };
   bool lacks_some = false;
   // A session's calls take turns, so its state is the same in each try.
   for (ObservedSkill& found :

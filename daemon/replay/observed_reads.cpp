@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <utility>
 
+#include "base/os/clock.hpp"
 #include "base/text/lines.hpp"
+#include "daemon/replay/observed_loads.hpp"
 #include "daemon/skills/output_lines.hpp"
 #include "daemon/skills/skill_folder.hpp"
 
@@ -22,15 +25,11 @@ struct ReadFile {
   std::size_t lines_shown = 0;
 };
 
-/// Whether a SKILL.md that no catalog has is where some host looks, as a package's or a plugin's
-/// is. One that is anywhere else may be a draft that the model works on.
-bool is_installed(const fs::path& file, const SkillLocations& locations) {
-  for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (folder == locations.host_folder) return true;
-    if (folder.filename() == "skills" && folder.parent_path().filename().native().starts_with('.'))
-      return true;
-  }
-  return false;
+bool has_changed_since(const fs::path& file, Timestamp time) {
+  std::error_code error;
+  const auto written = fs::last_write_time(file, error);
+  const std::chrono::milliseconds since(current_time() - time);
+  return !error && written > fs::file_time_type::clock::now() - since;
 }
 
 class ReadFinder {
@@ -52,11 +51,21 @@ class ReadFinder {
     std::ranges::stable_sort(files_, std::greater(), [](const ReadFile& file) {
       return std::pair(file.lines_shown, file.named);
     });
-    std::vector<ObservedSkill> skills;
     for (ReadFile& file : files_) {
-      if (std::optional<ObservedSkill> found = skill_in(file)) skills.push_back(std::move(*found));
+      if (std::optional<ObservedSkill> found = skill_in(file)) found_.push_back(std::move(*found));
     }
-    return skills;
+    return std::move(found_);
+  }
+
+  /// For a folder that does not answer, so that no file can say which lines are a skill's.
+  std::vector<ObservedSkill> run_without_files() && {
+    for (const fs::path file : item_.files.value_or(std::vector<std::string>())) {
+      const auto& all = locations_.catalog->all();
+      const auto skill = std::ranges::find(all, file.lexically_normal().native(), &Skill::path);
+      if (skill != all.end() && !skill->header.one_shot && goes_past_header_of(skill->name()))
+        add_uncaptured(skill->name(), skill->real_path);
+    }
+    return std::move(found_);
   }
 
  private:
@@ -68,7 +77,8 @@ class ReadFinder {
       const std::vector<Skill>& all = locations_.catalog->all();
       if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
           state_.work.find_by_path(real) != nullptr ||
-          is_installed(path.lexically_normal(), locations_))
+          (!locations_.plugin_folder.empty() &&
+           is_inside(fs::weakly_canonical(locations_.plugin_folder, error), real)))
         add_skill(path, true);
       return;
     }
@@ -99,7 +109,33 @@ class ReadFinder {
     if (!text || text->one_shot) return;
     if (!copy.folder.empty() && !text->name.empty()) copy.name = text->name;
     const std::size_t shown = printed_.find(lines_of(text->text)).places.size();
-    if (shown > 0) files_.push_back({std::move(copy), named, std::move(*text), shown});
+    if (named && !copy.folder.empty() && shows_another_text_of(copy, text->body)) {
+      add_uncaptured(copy.name, copy.path);
+    } else if (shown > 0) {
+      files_.push_back({std::move(copy), named, std::move(*text), shown});
+    }
+  }
+
+  /// Whether the output has the skill in another layout than its file, or as the file was before.
+  [[nodiscard]] bool shows_another_text_of(const SkillCopy& skill, std::string_view body) const {
+    const std::vector<std::string_view> lines = lines_of(body);
+    const OutputLines::Match match = printed_.find(lines);
+    return is_garbled_in(output_, lines, match.shown) ||
+           (match.places.empty() && goes_past_header_of(skill.name) &&
+            has_changed_since(skill.path, time_));
+  }
+
+  [[nodiscard]] bool goes_past_header_of(const std::string& name) const {
+    const std::size_t end = output_.find("\n---", output_.find("name: " + name));
+    return end != std::string::npos && trim(output_.substr(end)).size() > shortest_part;
+  }
+
+  void add_uncaptured(const std::string& name, const std::string& path) {
+    const auto is_it = [&](const ObservedSkill& each) { return each.skill.copy.path == path; };
+    if (state_.work.find_by_path(path) != nullptr || std::ranges::any_of(found_, is_it)) return;
+    SkillCopy copy = uncaptured_skill(name);
+    copy.path = path;
+    found_.push_back({{.copy = std::move(copy), .first_given = time_, .last_given = time_}});
   }
 
   std::optional<ObservedSkill> skill_in(ReadFile& file) {
@@ -107,6 +143,7 @@ class ReadFinder {
     const OutputLines::Match match = printed_.find(lines_of(file.text.text));
     std::vector<bool> shown(match.shown.end() - std::ssize(lines), match.shown.end());
     const LoadedSkill* known = state_.work.find_by_path(file.copy.path);
+    if (known != nullptr && known->copy.form() == Form::uncaptured) known = nullptr;
     if (!is_a_read(file, lines, shown, known)) return std::nullopt;
     printed_.claim(match);
 
@@ -158,14 +195,16 @@ class ReadFinder {
   std::array<std::string_view, 1> texts_{output_};
   OutputLines printed_{texts_};
   std::vector<ReadFile> files_;
+  std::vector<ObservedSkill> found_;
 };
 
 }  // namespace
 
 std::vector<ObservedSkill> skills_read_in(const ContextItem& item, Timestamp time,
                                           const SessionState& state,
-                                          const SkillLocations& locations) {
-  return ReadFinder(item, time, state, locations).run();
+                                          const SkillLocations& locations, Disk disk) {
+  ReadFinder finder(item, time, state, locations);
+  return disk == Disk::answers ? std::move(finder).run() : std::move(finder).run_without_files();
 }
 
 std::vector<std::string> skills_seen_in(std::span<const ContextItem> items, const Work& work,

@@ -11,17 +11,19 @@
 
 namespace reprise {
 
-/// Where the skills that an output may show are.
+/// Where the skills are that the host or Reprise offers. Any other SKILL.md is a file like the
+/// rest: the model may be writing it, or reviewing it.
 struct SkillLocations {
   std::shared_ptr<const Catalog> catalog;
-  fs::path host_folder;
+  fs::path plugin_folder;  ///< May be empty.
 };
 
 /// The skills and reference files of which `item`, an output seen at `time`, shows more than the
-/// header. Each has the lines of its earlier reads too.
+/// header. Each has the lines of its earlier reads too. A skill that it shows, but whose text
+/// cannot be taken from it, has the form `uncaptured`.
 std::vector<ObservedSkill> skills_read_in(const ContextItem& item, Timestamp time,
                                           const SessionState& state,
-                                          const SkillLocations& locations);
+                                          const SkillLocations& locations, Disk disk);
 
 /// The paths of the skills in `work` that the observed ones of `items` hold: a load by its path or
 /// name, and outputs by having all the skill's lines between them.

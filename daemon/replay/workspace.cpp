@@ -53,8 +53,9 @@ bool Workspace::prepare_suggestions() const {
   return catalog_->has_matcher();  // It may be another catalog's that was built.
 }
 
-fs::path Workspace::host_folder() const {
-  return locate(profile_.folder, scope_.variables());
+fs::path Workspace::plugin_folder() const {
+  if (profile_.plugin_folder.empty()) return {};
+  return locate(profile_.folder, scope_.variables()) / profile_.plugin_folder;
 }
 
 PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {

@@ -126,7 +126,8 @@ Injection suggestion(std::span<const Skill* const> skills, const HostProfile& pr
 }
 
 std::string loadable_name(const SkillCopy& skill, const HostProfile& profile) {
-  const bool needs_file = profile.loads_by_file || skill.form() == Form::document;
+  const bool needs_file =
+      profile.loads_by_file || skill.form() == Form::document || skill.form() == Form::uncaptured;
   if (!needs_file || !skill.has_file()) return skill.name;
   return fmt::format("{} (file: {})", skill.name, one_line(skill.path));
 }
@@ -189,7 +190,7 @@ std::optional<Injection> notice(const Notes& notes, const HostProfile& profile) 
       profile.wording.how_to_load);
   add(notes.one_shot, "Skills that the user already invoked", "Do not run them again unasked.");
   add(notes.uncaptured, "Skills that were loaded, but whose text was not captured",
-      "Load one again if you need it and do not have it.");
+      "Read or load one again before you rely on it, unless you have it.");
   add(notes.changed, "Skills whose file has changed since they were loaded",
       "You have the earlier text; load one again for the new.");
   add(notes.gone, "Skills whose file is gone or no longer usable", "You have the earlier text.");

@@ -252,8 +252,10 @@ class Planner {
       if (const std::optional<std::string> cause = exclusion(copy.name)) {
         omit(Kind::skill, copy.name, Reason::excluded, *cause);
       } else if (copy.form() == Form::uncaptured) {
-        notes_.uncaptured.push_back(copy.name);
-        omit(Kind::skill, copy.name, Reason::not_captured, "the host has no record of its text");
+        notes_.uncaptured.push_back(loadable_name(copy, inputs_.profile));
+        omit(Kind::skill, copy.name, Reason::not_captured,
+             copy.has_file() ? "it was read, but the output could not be matched to its file"
+                             : "the host has no record of its text");
       } else if (copy.one_shot && !always(copy.name)) {
         notes_.one_shot.push_back(copy.name);
         omit(Kind::skill, copy.name, Reason::one_shot, "it has disable-model-invocation: true");

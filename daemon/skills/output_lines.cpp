@@ -24,6 +24,15 @@ std::string_view without_number(std::string_view line) {
   return line;
 }
 
+std::string letters_and_digits(std::string_view text) {
+  std::string kept = ascii_lower(text);
+  std::erase_if(kept, [](char each) {
+    const bool is_ascii = static_cast<unsigned char>(each) < 0x80;
+    return is_ascii && (each < 'a' || each > 'z') && (each < '0' || each > '9');
+  });
+  return kept;
+}
+
 }  // namespace
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -62,6 +71,26 @@ std::string excerpt(std::string_view body, const std::vector<bool>& shown) {
     text.append(first > 0 ? "\n" : "").append(shown[first] ? body.substr(start, size) : gap_mark);
   }
   return text;
+}
+
+bool is_garbled_in(std::string_view output, std::span<const std::string_view> file,
+                   const std::vector<bool>& shown) {
+  constexpr std::size_t most_samples = 128;
+  constexpr std::size_t more_than_a_search = 8;  // Samples in a row. A search's hits are scattered.
+  const std::string printed = letters_and_digits(output);
+  std::size_t samples = 0;
+  std::size_t intact = 0;
+  std::size_t run = 0;
+  std::size_t longest_run = 0;
+  for (std::size_t i = 0; i < file.size(); i += 1 + (file.size() / most_samples)) {
+    const std::string line = letters_and_digits(file[i]);
+    if (line.size() < shortest_run) continue;
+    ++samples;
+    intact += shown[i] ? 1U : 0U;
+    run = !shown[i] && printed.find(line) != std::string::npos ? run + 1 : 0;
+    longest_run = std::max(longest_run, run);
+  }
+  return longest_run > intact && (longest_run >= more_than_a_search || 2 * longest_run > samples);
 }
 
 OutputLines::OutputLines(std::span<const std::string_view> texts) : texts_(texts) {

@@ -19,12 +19,17 @@ inline constexpr std::string_view gap_mark = "[...]";
 /// The lines of `text` that are neither blank nor a gap mark, trimmed. They point into it.
 std::vector<std::string_view> lines_of(std::string_view text);
 
-/// Digests of a few lines from all over a body, by which a printed of much of it is recognised.
+/// Digests of a few lines from all over a body, by which an output with much of it is recognised.
 using Fingerprint = std::vector<std::uint64_t>;
 Fingerprint fingerprint_of(std::string_view body);
 
 /// The `shown` ones of the lines of `body`, as they stand in it, with a mark for each gap.
 std::string excerpt(std::string_view body, const std::vector<bool>& shown);
+
+/// Whether `output` has more of a `file` in another layout, such as joined, wrapped or quoted, than
+/// the lines that are `shown` as they are.
+bool is_garbled_in(std::string_view output, std::span<const std::string_view> file,
+                   const std::vector<bool>& shown);
 
 class OutputLines {
  public:
@@ -33,7 +38,7 @@ class OutputLines {
 
   struct Match {
     std::vector<bool> shown;          ///< For each of the file's lines.
-    std::vector<std::size_t> places;  ///< Where those stand in the printed.
+    std::vector<std::size_t> places;  ///< Where those stand in the output.
   };
 
   /// `file` is from `lines_of`.

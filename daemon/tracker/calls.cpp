@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/secrets/mask.hpp"
+#include "base/text/escapes.hpp"
 #include "base/text/lines.hpp"
 #include "proto/redaction.hpp"
 
@@ -59,6 +60,40 @@ std::optional<bool> has_failed(const event::ToolResult& result) {
   if (result.job) return std::nullopt;
   if (result.exit) return result.exit != 0;
   return result.end ? std::optional(result.end == event::CallEnd::failed) : std::nullopt;
+}
+
+/// A script or a program may print a file as a string of JSON, and that within another. Its lines
+/// are added to `text`, which keeps its own: a skill's line may have such escapes too.
+void add_lines_of_strings(std::string& text) {
+  constexpr int most_encodings = 2;
+  std::size_t searched = 0;
+  for (int round = 0; round < most_encodings; ++round) {
+    std::string added;
+    for (std::string_view rest = std::string_view(text).substr(searched); !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      if (line.find("\\n") != std::string_view::npos)
+        added.append("\n").append(with_strings_unfolded(line));
+    }
+    searched = text.size();
+    text += added;
+  }
+}
+
+/// In a diff of a text file, the unchanged lines would pass for a part of that file.
+std::string without_diffs_of_texts(std::string_view text) {
+  std::string rest;
+  bool is_of_text_file = false;
+  bool in_hunk = false;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (line.starts_with("+++ "))
+      is_of_text_file = names_text_files(trim(line.substr(0, line.find_first_of("\t\"", 5))));
+    in_hunk =
+        line.starts_with("@@ -") || (in_hunk && (line.empty() || line.find_first_of(" +-\\") == 0));
+    const bool is_folded_diff = line.find("\\n@@ -") != std::string_view::npos;
+    if (!is_folded_diff && (!in_hunk || !is_of_text_file)) rest.append(line).append("\n");
+  }
+  return rest;
 }
 
 }  // namespace
@@ -125,9 +160,9 @@ TaskNews effects_of(OpenCall call, const event::ToolResult& result) {
 std::optional<ContextItem> output_to_search(std::string text,
                                             std::optional<std::vector<std::string>> files) {
   const auto has = [&text](std::string_view part) { return text.find(part) != std::string::npos; };
-  const bool has_front_matter = has("description:") && has("---");
-  // A diff's unchanged lines would pass for a part of the file.
-  if (!(files || has_front_matter) || (has("\n+++ ") && has("\n@@ -"))) return std::nullopt;
+  if (!files && !(has("description:") && has("---"))) return std::nullopt;
+  add_lines_of_strings(text);
+  if (has("\n@@ -")) text = without_diffs_of_texts(text);
   return ContextItem{
       .text = std::move(text), .seen_as = Channel::output, .files = std::move(files)};
 }

@@ -15,13 +15,6 @@ constexpr std::size_t most_files_of_call = 12;
 constexpr std::size_t longest_path = 300;
 constexpr int most_wrappers = 3;
 
-bool names_text_files(std::string_view word) {
-  if (word.size() > longest_path) return false;
-  const std::string lower = ascii_lower(word);
-  return std::ranges::any_of(std::array{".md", ".txt", ".md}", "*"},
-                             [&](const char* end) { return lower.ends_with(end); });
-}
-
 /// `script` is one word, or has blanks and is then a path, or commands for a shell or a wrapper.
 void add_files(std::string_view script, Folders& folders, int depth,
                std::vector<std::string>& found) {
@@ -43,6 +36,13 @@ void add_files(std::string_view script, Folders& folders, int depth,
 }
 
 }  // namespace
+
+bool names_text_files(std::string_view word) {
+  if (word.size() > longest_path) return false;
+  const std::string lower = ascii_lower(word);
+  return std::ranges::any_of(std::array{".md", ".txt", ".md}", "*"},
+                             [&](const char* end) { return lower.ends_with(end); });
+}
 
 std::filesystem::path resolved(const Folders& folders, std::string_view path) {
   for (const std::string_view lead : {"~/", "$HOME/", "${HOME}/"}) {

@@ -16,6 +16,9 @@ struct Folders {
   std::filesystem::path home;
 };
 
+/// Whether `word` may be the path of a text file, or a pattern of such.
+bool names_text_files(std::string_view word);
+
 std::filesystem::path resolved(const Folders& folders, std::string_view path);
 
 /// Absolute paths or shell patterns, from any string in `arguments`: a path, or commands.

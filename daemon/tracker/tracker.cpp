@@ -63,6 +63,19 @@ std::optional<Script> script_of_job(std::vector<OpenCall>& calls, const std::str
   return script;
 }
 
+/// What a script's own call has read can show only in the output of the script, which is still
+/// open.
+void pass_on_files(const std::vector<std::string>& files, std::vector<OpenCall>& open_calls) {
+  constexpr std::size_t most_files = 48;
+  for (OpenCall& call : open_calls) {
+    if (call.script || call.read) continue;
+    std::vector<std::string>& named =
+        call.skill_files ? *call.skill_files : call.skill_files.emplace();
+    for (const std::string& file : files) add_once(named, file);
+    keep_last(named, most_files);
+  }
+}
+
 /// By the text that follows the `<` at the start of a line.
 std::optional<ContextItem> payload_opened_by(std::string_view rest) {
   static constexpr auto kinds = std::to_array<std::pair<std::string_view, Kind>>({
@@ -219,6 +232,7 @@ void Tracker::note_result(const Event& event, const event::ToolResult& result, O
   }
   if (result.unseen != true && call.echoes_edit != true)
     seen.text = output_to_search(result.text, call.skill_files);
+  if (result.unseen == true && call.skill_files) pass_on_files(*call.skill_files, state_.calls);
   if (result.job && call.script && !event.from_hook)
     calls.push_back({.id = id_of_job(*result.job), .script = call.script});
   seen.news = effects_of(std::move(call), result);

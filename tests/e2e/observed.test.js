@@ -43,6 +43,54 @@ test("a load without a text is only named, and the history says why", async (t) 
   assert.ok((await box.reprise("history")).includes(unchecked));
 });
 
+test("a skill that was read, but not as its file has it, is a loss, and is to be read again", async (t) => {
+  const { box, fileOf, give, printed, compact } = await setUp(t);
+  const body = box.skill("joined", { size: 1000 });
+  for (const name of ["rewritten", "searched", "counted"]) box.skill(name, { size: 1000 });
+  const changed = (name, change) => ({ ...printed(name), text: change(printed(name).text) });
+  const earlier = { ...printed("rewritten"), at: Date.now() - 1000 };
+  box.skill("rewritten", { body: bodyOf("new") });
+  await give(
+    changed("joined", (text) => text.replaceAll("\n", " ")),
+    changed("searched", (text) => text.match(/^\d*[27]\..*/gm).join(" | ")),
+    changed("counted", () => "24"),
+    earlier,
+  );
+  const replay = await compact();
+  assert.deepEqual(labels(replay.injections), ["notice"]);
+  assert.deepEqual(
+    replay.omitted.map(({ name, reason }) => `${name} ${reason}`),
+    ["joined not_captured", "rewritten not_captured"],
+  );
+  assert.ok(textOf(replay).includes(`not captured: joined (file: ${fileOf("joined")}), rewritten`));
+  assert.match(textOf(replay), /Read or load one again/);
+  const history = await box.reprise("history");
+  assert.match(history, /left out +joined +not captured/);
+  assert.doesNotMatch(history, /confirmed/);
+
+  await give(printed("joined"));
+  assert.equal(count(textOf(await compact()), body), 1);
+});
+
+test("field report 97: only a skill that is on offer can be loaded by reading it", async (t) => {
+  const box = new Sandbox(t);
+  const call = box.session("s1", { host: "codex" });
+  await call("session.message");
+  const roots = {
+    downloaded: "downloads/pack/.claude/skills",
+    shop: "../.codex/.tmp/marketplaces/shop/skills",
+    worktree: "../.codex/worktrees/other/.agents/skills",
+    installed: "../.codex/plugins/cache/shop/kit/1.0.0/skills",
+  };
+  const given = Object.entries(roots).map(([name, root]) => {
+    box.skill(name, { root });
+    const file = join(box.project, root, name, "SKILL.md");
+    return { seen_as: "output", files: [file], text: readFileSync(file, "utf8") };
+  });
+  await call("skills.observed", { given });
+  assert.deepEqual((await call("session.get")).loaded_skills, ["installed"]);
+});
+
 test("a peek at the header is no load, and ranged reads add up", async (t) => {
   const { box, fileOf, give, printed, compact } = await setUp(t);
   const body = box.skill("long", { size: 1000 });

@@ -39,7 +39,8 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       const { compactions } = await json("history");
       assert.equal(compactions.length, 2);
       for (const { summary, replayed, confirmed } of compactions) {
-        assert.match(summary, /half done/);
+        // Its provider encrypts the summary of Codex.
+        if (Host !== Codex) assert.match(summary, /half done/);
         assert.ok(replayed.every(({ delivered }) => delivered));
         assert.equal(confirmed, Host === GeminiCli ? undefined : true);
       }

@@ -31,6 +31,40 @@ TEST_CASE("field report 55: a file that a command reads is found after cd and ~"
   });
 }
 
+TEST_CASE("field report 78: a file that is printed as JSON has its lines, however nested or cut") {
+  for (const char* printed : {
+           R"([{"status":"fulfilled","value":{"output":"one\nsay \"two\"\n"}}])",
+           R"(notes: {"result":["one\nsay \"two\"\n"]})",
+           R"({"output":"zero\…9 tokens truncated…\none\nsay \"two\"\n)",
+           R"({"text":"{\"output\":\"one\\nsay \\\"two\\\"\\n\"}"})",
+       }) {
+    CAPTURE(printed);
+    Tracking it;
+    it.shell("cat skills/a/SKILL.md", printed);
+    const std::string text = it.texts.at(0).text.value_or("");
+    CHECK(text.starts_with(printed));
+    CHECK(text.find("\none\nsay \"two\"\n") != std::string::npos);
+  }
+}
+
+TEST_CASE("the files that a script's calls name are looked for in the script's output") {
+  Tracking it;
+  it.add(event::ToolCall{"script", json::value("print(await batch())")}, "outer");
+  it.call(ToolRole::shell, "cat skills/a/notes.md", {.text = "Not printed.", .unseen = true});
+  it.add(event::ToolResult{.text = "Rule."}, "outer");
+  REQUIRE(it.texts.size() == 1);
+  CHECK(it.texts[0].text == "Rule.");
+  CHECK(it.texts[0].files.value_or(Names()).at(0) == "/project/skills/a/notes.md");
+}
+
+TEST_CASE("a diff of a text file is no read, and does not hide a read beside it") {
+  Tracking it;
+  it.shell(
+      "git diff; cat skills/a/SKILL.md",
+      "--- a/b.md\n+++ b/b.md\n@@ -1,2 +1,2 @@\n Unchanged.\n-Old.\n+New.\n# Title\n- Rule.\n");
+  CHECK(it.texts.at(0).text == "--- a/b.md\n+++ b/b.md\n# Title\n- Rule.\n");
+}
+
 TEST_CASE("an edit counts only if it succeeded, and what it echoes is no read") {
   in_every_host([](Tracking& it) {
     const auto edit = [&it](const std::string& file, event::CallEnd end) {

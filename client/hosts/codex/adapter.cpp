@@ -10,6 +10,7 @@
 #include "client/hosts/codex/reader.hpp"
 #include "client/hosts/codex/reader_messages.hpp"
 #include "client/hosts/codex/rollouts.hpp"
+#include "config/switch.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
@@ -60,7 +61,16 @@ class Codex final : public HookSessionWith<Notes> {
     }
     read(Patience::payload);
     if (source == "resume") add(event::Resumed());
-    return input.adding(send(Take::owed));
+    std::optional<Replay> replay = send(Take::owed);
+    // A hook runs in spite of that variable only in the shared server.
+    if (is_switched_off(hook.event.variables) && !ref.parent) {
+      if (!replay) replay.emplace();
+      replay->announcement =
+          "Reprise is on: REPRISE=off cannot hold for one session of Codex's shared server. "
+          "Run `REPRISE=off codex --no-daemon`." +
+          (replay->announcement ? " " + *replay->announcement : "");
+    }
+    return input.adding(replay);
   }
 
   Output prompt() {

@@ -22,7 +22,7 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
     if (!level.empty()) found.trusted = level != "untrusted";
   }
   const std::optional<std::string> server = own_mcp_server(member(settings, "mcp_servers"));
-  found.recall_tool = server ? "recall in mcp__" + *server : "";
+  found.recall_tool = server ? "mcp__" + *server + "__recall" : "";
   found.compacts_at = count_of(member(settings, "model_auto_compact_token_limit"));
   return found;
 }

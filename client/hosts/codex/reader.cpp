@@ -63,6 +63,9 @@ void RolloutReader::read(const json::value& row, std::int64_t start, Events& out
     calls(row, start, out).move_to(optional_text(member(payload, "cwd")));
   } else if (type == "token_usage_record") {
     add_usage(member(payload, "usage"), member(payload, "thread_token_usage"), out);
+  } else if (type == "world_state" && !member(row, "ordinal").is_int64()) {
+    calls(row, start, out)
+        .read_job_states(member(payload, "state", "command_sessions", "sessions"));
   } else if (type == "compacted") {
     read_compaction(payload, start, out);
     state.has_compacted = true;
@@ -123,6 +126,7 @@ void RolloutReader::read_event(const json::value& row, std::int64_t start, Event
   } else if (is("task_started")) {
     read_turn_start(row, out);
   } else if (is("task_complete turn_aborted")) {
+    calls(row, start, out).end_exited_jobs();
     out.push_back({event::TurnEnded{who_ended(item)}});
     add_mark(mark_before(member(row, "ordinal"), 1), out);
   } else if (is("UserMessage user_message")) {
@@ -142,6 +146,7 @@ void RolloutReader::read_event(const json::value& row, std::int64_t start, Event
   } else if (is("ContextCompaction context_compacted")) {
     // The compaction's own row has every image that is kept, and so may have been too large.
     if (!std::exchange(state.has_compacted, std::nullopt)) read_compaction({}, start, out);
+    calls(row, start, out).end_exited_jobs();
   }
 }
 
@@ -217,7 +222,9 @@ void RolloutReader::read_compaction(const json::value& payload, std::int64_t sta
 CallReader RolloutReader::calls(const json::value& row, std::int64_t start, Events& out) {
   return {record,
           state.calls ? *state.calls : state.calls.emplace(),
-          {.start = start, .is_paginated = member(row, "ordinal").is_int64()},
+          {.start = start,
+           .is_paginated = member(row, "ordinal").is_int64(),
+           .most_tokens = count_of(member(row, "metadata", "fallback_token_limit_override"))},
           out};
 }
 

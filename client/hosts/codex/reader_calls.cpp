@@ -1,6 +1,7 @@
 #include "client/hosts/codex/reader_calls.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -42,12 +43,17 @@ std::string path_in(std::string_view place) {
   return path;
 }
 
+/// Nothing for a search, which is the provider's own.
+std::optional<std::string> tool_of(const json::value& call) {
+  return member(call, "type") == "local_shell_call" ? "shell" : optional_text(member(call, "name"));
+}
+
 json::value arguments_in(const json::value& call) {
   if (member(call, "input").is_string()) return member(call, "input");
-  if (member(call, "action").is_object()) return member(call, "action");
-  const json::value& given = member(call, "arguments");
+  const json::value& given =
+      member(call, member(call, "action").is_object() ? "action" : "arguments");
   json::value arguments = given.is_string() ? parse_row(text_of(given)) : given;
-  if (member(call, "name") == "shell" && member(arguments, "command").is_array())
+  if (tool_of(call) == "shell" && member(arguments, "command").is_array())
     arguments.as_object()["command"] = command_line_of(member(arguments, "command"));
   return arguments;
 }
@@ -89,13 +95,14 @@ std::optional<event::CallEnd> end_by_remark(std::string_view tool, std::string_v
 
 void CallReader::read_item(const json::value& item) {
   const std::string_view type = text_of(member(item, "type"));
-  if (is_one_of(type, "function_call custom_tool_call web_search_call tool_search_call"))
+  if (is_one_of(type,
+                "function_call custom_tool_call local_shell_call web_search_call tool_search_call"))
     read_call(item);
   if (type.ends_with("_call_output")) read_output(item);
 }
 
 void CallReader::read_call(const json::value& item) {
-  const std::optional<std::string> name = optional_text(member(item, "name"));
+  const std::optional<std::string> name = tool_of(item);
   const std::string id = call_id_of(item);
   out_.push_back({event::ToolCall{.tool = name.value_or(std::string(text_of(member(item, "type")))),
                                   .arguments = arguments_in(item),
@@ -108,10 +115,9 @@ void CallReader::read_call(const json::value& item) {
 
 void CallReader::read_output(const json::value& item) {
   const PendingCall call = take_pending(call_id_of(item));
-  const json::value& output = member(item, "output");
+  const std::string output = text_given(member(item, "output"), row_.most_tokens);
   event::ToolResult result = result_in(output);
-  if (!result.exit && result.text == text_of(output))
-    result.end = end_by_remark(call.tool, result.text);
+  if (!result.exit && result.text == output) result.end = end_by_remark(call.tool, result.text);
   if (result.end == event::CallEnd::not_run)
     out_.push_back({event::UserDecision{.decision = event::Decision::refusal, .call = call.id}});
 
@@ -120,9 +126,11 @@ void CallReader::read_output(const json::value& item) {
   } else if (call.tool.ends_with("_agent")) {
     read_agent_result(call.tool, arguments_of(call), parse_row(result.text), out_);
   } else if (call.tool == "write_stdin" && (result.exit || result.end)) {
-    out_.push_back({end_of_job(serialize_json(member(arguments_of(call), "session_id")), result)});
+    read_poll(serialize_json(member(arguments_of(call), "session_id")), result);
   } else if (call.tool == "exec" && row_.is_paginated) {
-    read_jobs_of_script(call, jobs_in_output(result.text));
+    read_jobs_of_script(call, output);
+  } else if (call.tool == "exec") {
+    read_calls_of_script(call, output);
   }
   const std::optional<std::string> job = call.tool == "exec_command" ? result.job : std::nullopt;
   out_.push_back({std::move(result), call.id});
@@ -154,10 +162,17 @@ void CallReader::read_answers(const PendingCall& call, const json::value& answer
 
 /// No row names the command of a job that a script has left running. It is one of the script's
 /// commands that have not ended, and it is known if there are as many of those as new jobs.
-void CallReader::read_jobs_of_script(const PendingCall& script, std::vector<std::string> jobs) {
+void CallReader::read_jobs_of_script(const PendingCall& script, std::string_view output) {
+  std::vector<std::string> jobs;
+  for (const event::ToolResult& result : results_in_output(output)) {
+    if (result.job) add_once(jobs, *result.job);
+  }
   for (const std::string& known : state_.jobs) std::erase(jobs, known);
   if (jobs.empty()) return;
-  std::vector<std::string> commands = commands_in_script(text_of(arguments_of(script)));
+  std::vector<std::string> commands;
+  for (ScriptCall& call : calls_in_script(text_of(arguments_of(script)))) {
+    if (!call.command.empty()) commands.push_back(std::move(call.command));
+  }
   for (const json::value& ended : ended_since(script)) {
     std::erase(jobs, text_of(member(ended, "process_id")));
     std::erase(commands, command_line_of(member(ended, "command")));
@@ -167,6 +182,40 @@ void CallReader::read_jobs_of_script(const PendingCall& script, std::vector<std:
     add_call({.tool = "exec_command", .arguments = json::object{{"cmd", commands[i]}}},
              {.job = jobs[i], .unseen = true}, fmt::format("{}/{}", script.id, jobs[i]));
     note_job(jobs[i]);
+  }
+}
+
+/// A legacy transcript has no row for a script's commands. Each result is known if the script has
+/// printed as many as it has calls.
+void CallReader::read_calls_of_script(const PendingCall& script, std::string_view output) {
+  const std::vector<ScriptCall> calls = calls_in_script(text_of(arguments_of(script)));
+  const std::vector<event::ToolResult> results = results_in_output(output);
+  if (calls.size() != results.size()) return;
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (!calls[i].job.empty() && results[i].exit) read_poll(calls[i].job, results[i]);
+    if (calls[i].command.empty()) continue;
+    add_call({.tool = "exec_command", .arguments = json::object{{"cmd", calls[i].command}}},
+             results[i], fmt::format("{}/{}", script.id, i));
+    if (results[i].job) note_job(results[i].job.value_or(""));
+  }
+}
+
+void CallReader::read_poll(const std::string& job, const event::ToolResult& result) {
+  out_.push_back({end_of_job(job, result)});
+  std::erase(state_.exited, job);
+}
+
+void CallReader::read_job_states(const json::value& states) {
+  for (const std::string& job : state_.jobs) {
+    const json::value& status = member(states, job, "status");
+    if (status.is_string() && status != "Running") add_once(state_.exited, job);
+  }
+}
+
+void CallReader::end_exited_jobs() {
+  for (std::string& job : std::exchange(state_.exited, {})) {
+    if (std::erase(state_.jobs, job) > 0)
+      out_.push_back({event::JobChanged{.job = std::move(job)}});
   }
 }
 

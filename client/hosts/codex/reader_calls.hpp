@@ -27,9 +27,10 @@ BOOST_DESCRIBE_STRUCT(PendingCall, (), (id, tool, start))
 struct CallState {
   std::optional<std::string> directory;
   std::vector<PendingCall> pending;
-  std::vector<std::string> jobs;  ///< The ids of the latest that were reported as running.
+  std::vector<std::string> jobs;    ///< The ids of the latest that were reported as running.
+  std::vector<std::string> exited;  ///< Those of them that have ended, with no word of how.
 };
-BOOST_DESCRIBE_STRUCT(CallState, (), (directory, pending, jobs))
+BOOST_DESCRIBE_STRUCT(CallState, (), (directory, pending, jobs, exited))
 
 /// Adds the events of one row.
 class CallReader {
@@ -37,6 +38,7 @@ class CallReader {
   struct Row {
     std::int64_t start = 0;
     bool is_paginated = false;
+    std::int64_t most_tokens = 0;  ///< As for `text_given`.
   };
 
   CallReader(const RecordFile& record, CallState& state, Row row, Events& out)
@@ -50,11 +52,20 @@ class CallReader {
   void read_file_change(const json::value& item);
   void read_agent_call(const json::value& item);
 
+  /// What Codex tells the model of its jobs. In a legacy transcript, nothing else shows the end of
+  /// one that the model does not poll.
+  void read_job_states(const json::value& states);
+  /// Reports those ends. It comes later, since a poll would say how they have ended.
+  void end_exited_jobs();
+
  private:
   void read_call(const json::value& item);
   void read_output(const json::value& item);
   void read_answers(const PendingCall& call, const json::value& answers);
-  void read_jobs_of_script(const PendingCall& script, std::vector<std::string> jobs);
+  void read_jobs_of_script(const PendingCall& script, std::string_view output);
+  void read_calls_of_script(const PendingCall& script, std::string_view output);
+  /// One that has found the job ended.
+  void read_poll(const std::string& job, const event::ToolResult& result);
   void add_call(event::ToolCall call, event::ToolResult result, const std::string& id);
   void note_job(const std::string& job);
 

@@ -10,9 +10,9 @@ namespace reprise::hosts::codex {
 namespace {
 
 constexpr std::string_view row_types =
-    "session_meta turn_context token_usage_record compacted "
-    // What Codex tells the model of its surroundings, and tells it again after a compaction.
-    "world_state dynamic_tools_updated "
+    "session_meta turn_context token_usage_record compacted world_state "
+    // The tools that a client adds, which Codex offers again after a compaction.
+    "dynamic_tools_updated "
     // The model gets neither a score of a call's risk nor the log of a talk by voice.
     "security_risk_score realtime_item "
     // How a message between agents was delivered. The message has a row of its own.
@@ -20,11 +20,13 @@ constexpr std::string_view row_types =
 
 constexpr std::string_view response_items =
     "message agent_message function_call function_call_output custom_tool_call "
-    "custom_tool_call_output web_search_call tool_search_call "
+    "custom_tool_call_output local_shell_call web_search_call tool_search_call "
     // The model's thoughts, and the summary of the provider's compaction. Both are encrypted.
     "reasoning compaction context_compaction "
     // Definitions of tools, an image, and a backup for undoing edits.
-    "additional_tools tool_search_output image_generation_call ghost_snapshot";
+    "additional_tools tool_search_output image_generation_call ghost_snapshot "
+    // Settings for the provider, and the item that asks it to compact.
+    "configuration_update compaction_trigger";
 
 constexpr std::string_view event_messages =
     "token_count task_started task_complete turn_aborted user_message exec_command_end "

@@ -5,8 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "base/text/escapes.hpp"
 #include "base/text/lines.hpp"
-#include "base/text/lists.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
@@ -14,58 +16,26 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-/// Removes the text up to and with the next `quote` that is not escaped, and returns it without.
-std::string_view take_to_quote(std::string_view& text, char quote) {
-  std::size_t end = 0;
-  while (end < text.size() && text[end] != quote) end += text[end] == '\\' ? 2U : 1U;
-  const std::string_view taken = text.substr(0, end);
-  text.remove_prefix(std::min(text.size(), end + 1));
-  return taken;
-}
-
-/// Undoes the escapes of a string of JSON or JavaScript, even if it was cut in the middle of one.
-std::string unescaped(std::string_view text) {
-  constexpr std::string_view letters = "nrtbf";
-  constexpr std::string_view controls = "\n\r\t\b\f";
-  std::string plain;
-  for (std::size_t at = 0; (at = text.find('\\')) != nowhere && at + 1 < text.size();) {
-    plain += text.substr(0, at);
-    const char letter = text[at + 1];
-    text.remove_prefix(at + 2);
-    const auto code = letter == 'u' ? parse_count(text.substr(0, 4), 16) : std::nullopt;
-    if (code && *code < 0x80) {
-      plain += static_cast<char>(*code);
-      text.remove_prefix(std::min<std::size_t>(text.size(), 4));
-    } else {
-      if (letter == 'u') plain += '\\';
-      plain += letters.find(letter) == nowhere ? letter : controls[letters.find(letter)];
-    }
-  }
-  return plain.append(text);
-}
-
-/// A script may print a result as JSON: nested, after a label, or cut in the middle. So this does
-/// not parse. It gives each string that has several lines those lines, and leaves all else.
-std::string with_strings_unfolded(std::string_view text) {
-  // A file that is printed as it is may have a short string with escapes, as an example.
-  constexpr std::ptrdiff_t lines_of_an_example = 3;
+/// A script may print a command's result as JSON. This gives the command's output its lines back.
+std::string with_results_unfolded(std::string_view text) {
   std::string unfolded;
   while (!text.empty()) {
-    std::string_view line = take_line(text);
+    const std::string_view line = take_line(text);
     const bool has_result = line.find("\"output\":") != nowhere;
-    while (!line.empty()) {
-      const std::string_view rest = line;
-      const std::string plain = unescaped(take_to_quote(line, '"'));
-      const std::string_view written = rest.substr(0, rest.size() - line.size());
-      if (std::ranges::count(plain, '\n') > (has_result ? 0 : lines_of_an_example)) {
-        unfolded.append("\n").append(plain).append("\n");
-      } else {
-        unfolded += written;
-      }
-    }
-    unfolded += '\n';
+    unfolded.append(has_result ? with_strings_unfolded(line) : std::string(line)).append("\n");
   }
   return unfolded;
+}
+
+/// Whether `byte` is in a character of UTF-8, and not its first.
+bool is_continuation(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+/// The value of `key` among some members of JSON, which may be set out with blanks.
+std::optional<std::int64_t> number_in(std::string_view members, std::string_view key) {
+  const auto tight = count_after(members, fmt::format("\"{}\":", key));
+  return tight ? tight : count_after(members, fmt::format("\"{}\": ", key));
 }
 
 /// Removes the lines before `Output:`, and returns them. Empty if the text has no such header.
@@ -86,8 +56,30 @@ std::string take_header(std::string& text) {
 
 }  // namespace
 
-event::ToolResult result_in(const json::value& output) {
-  event::ToolResult result{.text = text_of_blocks(output)};
+std::string text_given(const json::value& output, std::int64_t most_tokens) {
+  constexpr std::size_t bytes_per_token = 4;
+  if (most_tokens == 0) return text_of_blocks(output);
+  std::size_t room = static_cast<std::size_t>(most_tokens) * bytes_per_token;
+  const auto within_room = [&room](std::string_view text) {
+    const std::size_t had = room;
+    room -= std::min(room, (text.size() + bytes_per_token - 1) / bytes_per_token * bytes_per_token);
+    if (text.size() <= had) return json::value(text);
+    if (had == 0) return json::value("");
+    std::size_t end = had / 2;
+    std::size_t start = text.size() - (had / 2);
+    while (end > 0 && is_continuation(text[end])) --end;
+    while (start < text.size() && is_continuation(text[start])) ++start;
+    return json::value(fmt::format("{}…truncated…{}", text.substr(0, end), text.substr(start)));
+  };
+  if (output.is_string()) return text_of_blocks(within_room(text_of(output)));
+  json::array blocks;
+  for (const json::value& block : elements_of(output))
+    blocks.push_back(json::object{{"text", within_room(text_of(member(block, "text")))}});
+  return text_of_blocks(blocks);
+}
+
+event::ToolResult result_in(std::string output) {
+  event::ToolResult result{.text = std::move(output)};
   if (result.text.starts_with(R"({"output":)")) {
     const json::value fields = parse_row(result.text);
     if (const std::int64_t* exit = member(fields, "metadata", "exit_code").if_int64())
@@ -101,36 +93,48 @@ event::ToolResult result_in(const json::value& output) {
   }
   if (const auto job = count_after(header, "running with session ID "))
     result.job = std::to_string(*job);
-  if (header.starts_with("Script ")) result.text = with_strings_unfolded(result.text);
+  if (header.starts_with("Script ")) result.text = with_results_unfolded(result.text);
   if (header.starts_with("Script failed")) result.end = event::CallEnd::failed;
   return result;
 }
 
-std::vector<std::string> commands_in_script(std::string_view script) {
-  constexpr std::string_view key = "cmd";
-  std::vector<std::string> commands;
-  for (std::size_t at = 0; (at = script.find(key)) != nowhere;) {
-    script.remove_prefix(at + key.size());
-    if (!script.starts_with(':') && !script.starts_with("\":")) continue;
-    script = trim(script.substr(script.find(':') + 1));
+std::vector<ScriptCall> calls_in_script(std::string_view script) {
+  std::vector<ScriptCall> calls;
+  for (std::size_t at = 0; (at = script.find(':')) != nowhere;) {
+    std::string_view key = script.substr(0, at);
+    if (key.ends_with('"')) key.remove_suffix(1);
+    script = trim(script.substr(at + 1));
+    if (key.ends_with("session_id"))
+      calls.push_back(
+          {.job = std::string(script.substr(0, script.find_first_not_of("0123456789")))});
+    if (!key.ends_with("cmd")) continue;
+    ScriptCall& call = calls.emplace_back();
     if (script.find_first_of("\"'`") != 0) continue;
     const char quote = script.front();
     script.remove_prefix(1);
-    commands.push_back(unescaped(take_to_quote(script, quote)));
+    const std::string_view written = take_to_quote(script, quote);
+    if (trim(script).find_first_of(",}") == 0 && (quote != '`' || written.find("${") == nowhere))
+      call.command = unescaped(written);
   }
-  return commands;
+  return calls;
 }
 
-std::vector<std::string> jobs_in_output(std::string_view text) {
-  constexpr std::string_view lead = "\"session_id\":";
-  std::vector<std::string> jobs;
+std::vector<event::ToolResult> results_in_output(std::string_view text) {
+  constexpr std::string_view output_key = "\"output\":";
+  std::vector<event::ToolResult> results;
   // Only a command's result has a chunk's id, and its own fields come before its output.
   for (std::size_t at = 0; (at = text.find("\"chunk_id\":")) != nowhere;) {
     text.remove_prefix(at + 1);
-    const std::string_view fields = text.substr(0, text.find("\"output\":"));
-    if (const auto job = count_after(fields, lead)) add_once(jobs, std::to_string(*job));
+    const std::string_view fields = text.substr(0, text.find(output_key));
+    text.remove_prefix(std::min(text.size(), fields.size() + output_key.size()));
+    take_to_quote(text, '"');
+    event::ToolResult& result =
+        results.emplace_back(event::ToolResult{.text = unescaped(take_to_quote(text, '"')),
+                                               .exit = number_in(fields, "exit_code"),
+                                               .unseen = true});
+    if (const auto job = number_in(fields, "session_id")) result.job = std::to_string(*job);
   }
-  return jobs;
+  return results;
 }
 
 }  // namespace reprise::hosts::codex

@@ -9,6 +9,7 @@
 
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
+#include "base/text/utf8.hpp"
 #include "client/hosts/pi/host.hpp"
 #include "client/transcript/reader.hpp"
 #include "client/transcript/rows.hpp"
@@ -128,14 +129,60 @@ std::optional<event::Instructions> skill_loaded_by(const json::value& result,
                              .text = std::string(*body)};
 }
 
-/// Moves pi's line about a command's status out of the text.
-void take_exit_status(event::ToolResult& result) {
+/// pi states a failed command's status in the last line of its output.
+event::ToolResult result_of(std::string output, bool failed) {
   constexpr std::string_view lead = "Command exited with code ";
-  const std::size_t at = result.text.rfind(lead);
-  if (at == std::string::npos || result.text.find('\n', at) != std::string::npos) return;
-  result.exit = count_after(std::string_view(result.text).substr(at), lead);
-  result.text.resize(at);
-  result.text.resize(result.text.find_last_not_of(" \t\r\n") + 1);
+  event::ToolResult result{.text = std::move(output),
+                           .end = failed ? event::CallEnd::failed : event::CallEnd::succeeded};
+  const std::size_t at = failed ? result.text.rfind(lead) : std::string::npos;
+  if (at != std::string::npos && result.text.find('\n', at) == std::string::npos) {
+    result.exit = count_after(std::string_view(result.text).substr(at), lead);
+    result.text.resize(at);
+    result.text.resize(result.text.find_last_not_of(" \t\r\n") + 1);
+  }
+  if (result.text == "(no output)") result.text.clear();
+  return result;
+}
+
+/// pi's tools take a path as the user writes it in a prompt too.
+event::ToolCall call_of(const json::value& call) {
+  json::value arguments = member(call, "arguments");
+  if (const std::string path(text_of(member(arguments, "path"))); path.starts_with('@'))
+    arguments.as_object()["path"] = path.substr(1);
+  return {std::string(text_of(member(call, "name"))), std::move(arguments)};
+}
+
+/// The lines of `output` that a script has printed, as they are or as JSON.
+std::string lines_that_reached(std::string_view output, std::string_view printed) {
+  std::string lines;
+  for (std::string_view separator; !output.empty();) {
+    const std::string_view line = take_line(output);
+    const std::string quoted = serialize_json(json::value(line));
+    if (printed.find(line) != std::string_view::npos ||
+        printed.find(quoted.substr(1, quoted.size() - 2)) != std::string_view::npos)
+      lines.append(std::exchange(separator, "\n")).append(line);
+  }
+  return lines;
+}
+
+/// The calls that a tool such as `codemode` has made. Their results reach only that tool.
+void read_nested_calls(const json::value& message, Events& out) {
+  constexpr std::int64_t longest_recorded_error = 500;
+  for (const json::value& call : elements_of(member(message, "nestedCalls", "calls"))) {
+    if (!member(call, "arguments").is_object() || member(call, "status") == "unfinished") continue;
+    std::string error(text_of(member(call, "error")));
+    if (utf16_length(error) >= longest_recorded_error) {
+      const std::size_t end = error.rfind('\n');
+      error.resize(end == std::string::npos ? 0 : end);
+    }
+    event::ToolResult result = result_of(std::move(error), member(call, "status") == "error");
+    result.text = lines_that_reached(result.text, text_in(message));
+    result.unseen = true;
+    const std::string id = fmt::format("{}:{}", serialize_json(member(message, "timestamp")),
+                                       text_of(member(call, "id")));
+    out.push_back({call_of(call), id});
+    out.push_back({std::move(result), id});
+  }
 }
 
 void read_usage(const json::value& holder, const std::string& id, Events& out) {
@@ -222,13 +269,8 @@ class BranchReader final : public Reader {
       // Some providers use the same ids again in each answer.
       const std::string own_id(text_of(member(block, "id")));
       const std::string id = serialize_json(member(message, "timestamp")) + ':' + own_id;
-      json::value arguments = member(block, "arguments");
-      // pi's tools take a path as the user writes it in a prompt too.
-      if (const std::string path(text_of(member(arguments, "path"))); path.starts_with('@'))
-        arguments.as_object()["path"] = path.substr(1);
-      calls_[own_id] = {id, optional_text(member(arguments, "agent"))};
-      content.push_back(
-          {event::ToolCall{std::string(text_of(member(block, "name"))), std::move(arguments)}, id});
+      calls_[own_id] = {id, optional_text(member(block, "arguments", "agent"))};
+      content.push_back({call_of(block), id});
     }
   }
 
@@ -236,11 +278,10 @@ class BranchReader final : public Reader {
     const std::string own_id(text_of(member(message, "toolCallId")));
     const Call call = calls_.try_emplace(own_id, Call{own_id}).first->second;
     const bool failed = member(message, "isError") == true;
-    event::ToolResult result{.text = text_in(message),
-                             .end = failed ? event::CallEnd::failed : event::CallEnd::succeeded};
+    read_nested_calls(message, content);
+    event::ToolResult result = result_of(text_in(message), failed);
     auto skill = failed ? std::nullopt : skill_loaded_by(message, result.text);
-    if (failed) take_exit_status(result);
-    if (skill || result.text == "(no output)") result.text.clear();
+    if (skill) result.text.clear();
     content.push_back({result, call.id});
     if (skill) content.push_back({std::move(*skill)});
     if (!failed) read_todos(message, content);

@@ -1,4 +1,5 @@
-// The real Codex as an app server in a sandbox, with a mock model.
+// The real Codex as an app server in a sandbox, with a mock model. It has its own defaults:
+// a model that calls its tools from scripts, the newer subagents, and the provider's compaction.
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,14 +11,26 @@ const TARGET = `${{ x64: "x86_64", arm64: "aarch64" }[process.arch]}-unknown-lin
 /** Tokens of output that hold any skill of the tests. A command gets 10,000 unless it asks. */
 const WHOLE = 50_000;
 
-/** A model that calls its tools from JavaScript, as Codex's default one does. */
-export const CODE_MODE = { model: "gpt-6.3-astra" };
+/** More tokens than the default model may have before a compaction. */
+export const FULL = 260_000;
+
+/** The code that calls one of Codex's tools from a script. */
+export const callOf = (tool, args) => `tools.${tool}(${JSON.stringify(args)})`;
+
+/** The step in which the model calls a tool from a script, and prints its result. */
+export const scriptOf = (tool, args) => ({
+  tool: "exec",
+  input: `text(await ${callOf(tool, args)});`,
+});
 
 export class Codex extends Driver {
   host = "codex";
   skillRoot = ".agents/skills";
   skillPrefix = "$";
+  /** "legacy" begins a transcript as older versions did. */
+  historyMode;
   #calls = 0;
+  #subagents = 0;
   #lastTurn;
 
   constructor(t, env) {
@@ -29,18 +42,15 @@ export class Codex extends Driver {
   /** The keys of `settings` are dotted TOML keys. */
   writeSettings(url, settings) {
     const all = {
-      model: "mock-model",
       model_provider: "mock",
-      model_auto_compact_token_limit: 100_000,
-      tool_output_token_limit: WHOLE,
       approval_policy: "never",
       sandbox_mode: "danger-full-access",
       check_for_update_on_startup: false,
       "analytics.enabled": false,
-      "features.daemon_auto_start": false,
       "features.daemon_updates": false,
       "features.plugins": false,
-      "model_providers.mock.name": "Mock",
+      // Only a provider of this name is asked to compact.
+      "model_providers.mock.name": "OpenAI",
       "model_providers.mock.base_url": url,
       "model_providers.mock.env_key": "MOCK_API_KEY",
       "model_providers.mock.wire_api": "responses",
@@ -89,7 +99,10 @@ export class Codex extends Driver {
 
   async #serve() {
     this.launch(this.program, ["app-server"]);
-    await this.call("initialize", { clientInfo: { name: "tests", version: "1" } });
+    await this.call("initialize", {
+      clientInfo: { name: "tests", version: "1" },
+      capabilities: { experimentalApi: Boolean(this.historyMode) },
+    });
   }
 
   async #open(method, params) {
@@ -112,7 +125,7 @@ export class Codex extends Driver {
   async start() {
     await this.#serve();
     if (this.sessionId) await this.#open("thread/resume", { threadId: this.sessionId });
-    else await this.#open("thread/start");
+    else await this.#open("thread/start", { historyMode: this.historyMode });
   }
 
   send(text) {
@@ -136,19 +149,28 @@ export class Codex extends Driver {
     await this.call("thread/revert", { threadId: this.sessionId, beforeTurnId: this.#lastTurn });
   }
 
-  /** A step of code mode, in which the newest models call all their tools. */
   script(input) {
     return { tool: "exec", input };
+  }
+
+  use(tool, args) {
+    return scriptOf(tool, args);
+  }
+
+  patch(text) {
+    return this.use("apply_patch", text);
   }
 
   /** Codex has no tool for skills: the model reads the file. */
   loadSkill(name) {
     const cmd = `cat ${join(this.box.project, this.skillRoot, name, "SKILL.md")}`;
-    return { tool: "exec_command", args: { cmd, max_output_tokens: WHOLE } };
+    const step = this.use("exec_command", { cmd, max_output_tokens: WHOLE });
+    const input = step.input && `// @exec: {"max_output_tokens": ${WHOLE}}\n${step.input}`;
+    return { ...step, input };
   }
 
   shell(cmd, tokens) {
-    return { tool: "exec_command", args: { cmd }, tokens };
+    return { ...this.use("exec_command", { cmd }), tokens };
   }
 
   /** A compaction keeps no tool output, so any step will do. */
@@ -157,23 +179,61 @@ export class Codex extends Driver {
   }
 
   full() {
-    return [this.shell("echo full", 150_000)];
+    return [this.shell("echo full", FULL)];
   }
 
   background(cmd) {
-    return { tool: "exec_command", args: { cmd, yield_time_ms: 250 } };
+    return this.use("exec_command", { cmd, yield_time_ms: 250 });
   }
 
   subagent(steps, _type, text) {
-    const namespace = "multi_agent_v1";
+    const [spawn, wait] = this.delegation();
     const before = () =>
       (this.model.subagentScript = [...steps.flat(Infinity), ...(text ? [{ text }] : [])]);
+    return [{ ...spawn, before }, wait];
+  }
+
+  /** The steps that start a subagent and wait for it. */
+  delegation() {
+    const namespace = "collaboration";
+    const args = { task_name: `side_${++this.#subagents}`, message: SUBTASK, fork_turns: "none" };
+    return [
+      { namespace, tool: "spawn_agent", args },
+      { namespace, tool: "wait_agent", args: { timeout_ms: 120_000 } },
+    ];
+  }
+}
+
+/**
+ * Codex with an older model, or another provider's: it calls its tools directly, has the first
+ * version of subagents, and writes its own summary.
+ */
+export class DirectCodex extends Codex {
+  writeSettings(url, settings) {
+    super.writeSettings(url, {
+      model: "mock-model",
+      tool_output_token_limit: WHOLE,
+      "model_providers.mock.name": "Mock",
+      ...settings,
+    });
+  }
+
+  use(tool, args) {
+    return { tool, args };
+  }
+
+  patch(text) {
+    return this.shell(`apply_patch <<'EOF'\n${text}\nEOF`);
+  }
+
+  delegation() {
+    const namespace = "multi_agent_v1";
     const spawned = ({ messages }) => {
       const { output } = messages.findLast(({ type }) => type === "function_call_output");
       return { targets: [JSON.parse(output).agent_id], timeout_ms: 120_000 };
     };
     return [
-      { namespace, tool: "spawn_agent", args: { message: SUBTASK }, before },
+      { namespace, tool: "spawn_agent", args: { message: SUBTASK } },
       { namespace, tool: "wait_agent", args: spawned },
     ];
   }

@@ -15,6 +15,20 @@ const answerOf = (text = "Done.") => ({
   content: [{ type: "output_text", text }],
 });
 
+const ENCRYPTED_SUMMARY = { type: "compaction", encrypted_content: "opaque" };
+
+/** A model reads the strings in what a script has printed as JSON. */
+function asRead(item) {
+  if (item.type !== "custom_tool_call_output" || !Array.isArray(item.output)) return item;
+  return item.output.map(({ text }) => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  });
+}
+
 /**
  * A step may have a `namespace` for its tool, and `args` may be a function of the request. A tool
  * that takes free text has `input` instead.
@@ -25,7 +39,8 @@ export class MockResponses extends MockModel {
   subagentScript = [];
 
   async answer({ model, instructions, tools, input = [] }, response) {
-    const summary = stringsOf(input.at(-1)).includes("CONTEXT CHECKPOINT");
+    const isRemote = input.at(-1)?.type === "compaction_trigger";
+    const summary = isRemote || stringsOf(input.at(-1)).includes("CONTEXT CHECKPOINT");
     // The newest models get their tools as an item of the input.
     const hasTools = tools?.length || input.some(({ type }) => type === "additional_tools");
     const kind = summary ? "summary" : hasTools ? "turn" : "other";
@@ -34,7 +49,7 @@ export class MockResponses extends MockModel {
       model,
       tools,
       messages: input,
-      text: stringsOf([instructions, tools, input]),
+      text: stringsOf([instructions, tools, input.map(asRead)]),
     };
     const inSubagent = input.some(
       ({ role, content, author }) =>
@@ -55,7 +70,8 @@ export class MockResponses extends MockModel {
       total_tokens: step.tokens + 50,
     };
     record.tokens = { input: step.tokens, output: 50 };
-    const item = step.tool ? callOf(step, record) : answerOf(summary ? SUMMARY : step.text);
+    const answer = isRemote ? ENCRYPTED_SUMMARY : answerOf(summary ? SUMMARY : step.text);
+    const item = step.tool ? callOf(step, record) : answer;
     const id = `resp_${step.id}`;
     sendEvents(response, [
       { type: "response.created", response: { id } },

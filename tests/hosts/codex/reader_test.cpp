@@ -143,15 +143,44 @@ TEST_CASE_FIXTURE(Transcript,
   CHECK(found("job_changed", {"/job", "/exit"}) == Lines{"72|1"});
 }
 
+TEST_CASE_FIXTURE(Transcript,
+                  "field report 82: in a legacy thread, a script's results are its commands'") {
+  const auto script = [this](std::string_view id, std::string_view code, std::string_view printed) {
+    free_call(id, "exec", code);
+    output(id, fmt::format("Script completed\nOutput:\n{}", printed));
+  };
+  script(
+      "a", R"([run({cmd: "make"}), run({cmd: "serve"}), run({"cmd":"test"})])",
+      R"([{"chunk_id":"1","exit_code":2,"output":"no\nrule"},)"
+      R"({"chunk_id":"2","session_id":71,"output":""},{"chunk_id":"3","session_id": 72,"output":""}])");
+  script("unprinted", R"(run({cmd: "make"}); run({cmd: "ls"}))",
+         R"({"chunk_id":"4","exit_code":0,"output":""})");
+  script("computed", "run({cmd: `make ${it}`})", R"({"chunk_id":"5","exit_code":1,"output":""})");
+  const json::object exited{{"status", "Exited"}};
+  const json::object jobs{{"sessions", json::object{{"71", exited}, {"72", exited}}}};
+  row("world_state", {{"state", json::object{{"command_sessions", jobs}}}});
+  script("poll", "poll({session_id: 72})", R"({"chunk_id":"6","exit_code":3,"output":"broken"})");
+  row("event_msg", {{"type", "task_complete"}});
+  CHECK(found("tool_call", {"/id", "/arguments/cmd"}) ==
+        Lines{"a|-", "a/0|make", "a/1|serve", "a/2|test", "unprinted|-", "computed|-", "poll|-"});
+  CHECK(found("tool_result", {"/id", "/exit", "/text"}).at(0) == "a/0|2|no\nrule");
+  CHECK(found("job_changed", {"/job", "/exit"}) == Lines{"72|3", "71|-"});
+}
+
+TEST_CASE("Codex: of an output that is over the limit, the model has only the ends") {
+  CHECK(text_given("0123456789", 2) == "0123…truncated…6789");
+  CHECK(text_given("0123456789", 0) == "0123456789");
+  CHECK(text_given("aééééé", 1) == "a…truncated…é");
+}
+
 TEST_CASE("Codex: what a script prints as JSON gets its lines back, however it is nested or cut") {
   const auto shown = [](std::string_view printed) {
-    return result_in(json::value(fmt::format("Script completed\nOutput:\n{}", printed))).text;
+    return result_in(fmt::format("Script completed\nOutput:\n{}", printed)).text;
   };
   for (const std::string_view printed : {
            R"({"output":"one\nsay \"two\"\n"})",
            R"([{"status":"fulfilled","value":{"output":"one\nsay \"two\"\n"}}])",
            R"(notes: {"result":{"value":{"output":"one\nsay \"two\"\n"}}})",
-           R"(["one\nsay \"two\"\nthree\nfour\n"])",
            R"({"output":"zero\…9 tokens truncated…\none\nsay \"two\"\n)",
        }) {
     CAPTURE(printed);

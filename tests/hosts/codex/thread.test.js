@@ -2,12 +2,22 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { wordsIn } from "../../support/words.js";
+import { MARKERS, timesHeld, workingDay } from "../day.js";
 import { hasRecorded, HELD, release } from "../jobs.js";
 import { compacted, testThread } from "../thread.js";
 import { writeBlockingHooks } from "../user-hooks.js";
-import { Codex } from "./driver.js";
+import { Codex, DirectCodex } from "./driver.js";
+import host from "./host.js";
 
 testThread("codex");
+
+test("a working day holds with direct calls, the older subagents and Codex's own summary", async (t) => {
+  const older = { ...host, make: () => new DirectCodex(t) };
+  const { agent, requests, unstaged } = await workingDay(older, true, t);
+  const lost = Object.keys(MARKERS).filter((it) => timesHeld(requests, it) !== 3);
+  assert.deepEqual(lost, unstaged);
+  assert.match(await agent.box.reprise("history", "--summary"), /half done/);
+});
 
 test("only what the user typed is kept, and what Codex keeps is not replayed", async (t) => {
   const agent = new Codex(t);

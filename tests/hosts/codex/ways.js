@@ -4,25 +4,28 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import * as common from "../matrix/common-ways.js";
 import { offered } from "../requests.js";
-import { CODE_MODE } from "./driver.js";
+import { callOf, DirectCodex, FULL } from "./driver.js";
 
 const mentioning =
   (name) =>
   ({ agent }) =>
     agent.invoke(name);
 
-/** The model runs `script(a call that prints the skill)`. */
-const inCodeMode = (title, name, script, more) => ({
-  title,
-  alone: true,
-  setUp(cell) {
-    cell.file = cell.skill(name);
-    return CODE_MODE;
-  },
-  load: ({ agent, file }) =>
-    agent.say([agent.script(script(`await tools.exec_command({ cmd: "cat ${file}" })`))]),
-  ...more,
-});
+function writePlugin(cell) {
+  const plugins = [{ name: "kit", source: { source: "local", path: "./kit" } }];
+  const write = (path, value) => cell.box.write(`../market/${path}`, JSON.stringify(value));
+  write(".agents/plugins/marketplace.json", { name: "local", plugins });
+  write("kit/.codex-plugin/plugin.json", { name: "kit", version: "1.0.0" });
+  cell.skill("lint", { root: "../market/kit/skills" });
+  // With plugins on, Codex tries to fetch its curated ones. Nothing can listen on port 0.
+  Object.assign(cell.box.env, { https_proxy: "http://127.0.0.1:0" });
+  return { "features.plugins": true, "features.remote_plugin": false };
+}
+
+async function installPlugin({ agent, box }) {
+  await agent.run("plugin", "marketplace", "add", join(box.home, "market"));
+  await agent.run("plugin", "add", "kit@local");
+}
 
 const reported = [
   {
@@ -53,22 +56,13 @@ const reported = [
     title: "A skill of an installed plugin",
     row: 28,
     alone: true,
-    setUp(cell) {
-      const plugins = [{ name: "kit", source: { source: "local", path: "./kit" } }];
-      const write = (path, value) => cell.box.write(`../market/${path}`, JSON.stringify(value));
-      write(".agents/plugins/marketplace.json", { name: "local", plugins });
-      write("kit/.codex-plugin/plugin.json", { name: "kit", version: "1.0.0" });
-      cell.skill("lint", { root: "../market/kit/skills" });
-      // With plugins on, Codex tries to fetch its curated ones. Nothing can listen on port 0.
-      Object.assign(cell.box.env, { https_proxy: "http://127.0.0.1:0" });
-      return { "features.plugins": true, "features.remote_plugin": false };
-    },
-    async load({ agent, box }) {
-      await agent.run("plugin", "marketplace", "add", join(box.home, "market"));
-      await agent.run("plugin", "add", "kit@local");
-      await agent.invoke("kit:lint");
+    setUp: writePlugin,
+    async load(cell) {
+      await installPlugin(cell);
+      await cell.agent.invoke("kit:lint");
     },
   },
+  common.reviewedPack,
   common.rewoundLoad,
   common.renamedProject,
   {
@@ -155,7 +149,7 @@ const mentions = [
     title: "A mention in the prompt that causes the compaction",
     modes: ["live"],
     setUp: (cell) => cell.skill("prompted"),
-    load: ({ agent }) => agent.say([agent.filler(), { tokens: 150_000 }]),
+    load: ({ agent }) => agent.say([agent.filler(), { tokens: FULL }]),
     compact: ({ agent }) => agent.invoke("prompted"),
     seen: { prompted: "lastTurn" },
   },
@@ -166,7 +160,7 @@ const reads = [
     title: "A load in the last turn",
     setUp: (cell) => cell.skill("latest"),
     load: ({ agent }) => agent.say(),
-    compact: ({ agent }) => agent.say([{ ...agent.loadSkill("latest"), tokens: 150_000 }]),
+    compact: ({ agent }) => agent.say([{ ...agent.loadSkill("latest"), tokens: FULL }]),
   },
   {
     title: "A skill without front matter",
@@ -178,14 +172,33 @@ const reads = [
     setUp: (cell) => cell.skill("local"),
     load({ agent, box }) {
       const workdir = join(box.project, ".agents/skills/local");
-      return agent.say([{ tool: "exec_command", args: { cmd: "cat SKILL.md", workdir } }]);
+      return agent.say([agent.use("exec_command", { cmd: "cat SKILL.md", workdir })]);
     },
   },
-  inCodeMode("Code mode prints a skill", "scripted", (call) => `text((${call}).output);`),
-  inCodeMode("Code mode prints a skill as JSON", "quoted", (call) => `text(${call});`),
-  inCodeMode("Code mode reads a skill, and prints none of it", "silent", (call) => `${call};`, {
-    seen: { silent: "never" },
-  }),
+  ...common.scriptedReads((file) => callOf("exec_command", { cmd: `cat ${file}` })),
+  {
+    title: "A script's output that is cut only in the request",
+    row: 78,
+    setUp: (cell) => cell.skill("oversize", { size: 70_000 }),
+    load: ({ agent }) => agent.say([agent.loadSkill("oversize")]),
+    seen: { oversize: "part" },
+    alone: true,
+  },
+  {
+    ...common.plainSkill,
+    title: "A model that calls its tools directly",
+    make: () => new DirectCodex(),
+  },
+  {
+    title: "A plugin's skill that the model reads",
+    alone: true,
+    setUp: writePlugin,
+    async load(cell) {
+      await installPlugin(cell);
+      const cache = join(cell.agent.configFolder, "plugins/cache");
+      await cell.agent.say([cell.agent.shell(`cat ${cache}/local/kit/1.0.0/skills/lint/SKILL.md`)]);
+    },
+  },
   {
     title: "A skill that a subagent reads",
     setUp: (cell) => cell.skill("side"),

@@ -80,6 +80,59 @@ export const moreShellReads = [
   ),
 ];
 
+/**
+ * For a driver that has `script(code)`. `call(file)` is the code that runs `cat`, whose result has an
+ * `output`. `settings` turn scripts on.
+ */
+export function scriptedReads(call, settings) {
+  const way = (title, name, code, { size = 1500, ...more } = {}) => ({
+    title,
+    row: 78,
+    setUp: (cell) => ((cell.file = cell.skill(name, { size })), settings),
+    load: ({ agent, file }) => agent.say([agent.script(code(call(file), call("/dev/null")))]),
+    ...more,
+  });
+  const settled = (read, other) => `await Promise.allSettled([${other}, ${read}])`;
+  return [
+    way("A script prints a skill", "scripted", (read) => `text((await ${read}).output);`),
+    way(
+      "A script prints a batch of results",
+      "batched",
+      (...calls) => `text(${settled(...calls)});`,
+    ),
+    way(
+      "A script prints each result after a label",
+      "labelled",
+      (...calls) =>
+        `for (const result of ${settled(...calls)}) text("read: " + JSON.stringify({ result }));`,
+    ),
+    way(
+      "A script prints a list of outputs",
+      "listed",
+      (...calls) =>
+        `text(JSON.stringify((${settled(...calls)}).map((it) => it.value.output), null, 2));`,
+    ),
+    way("A script's output is cut", "shortened", (read) => `text(${settled(read, read)});`, {
+      size: 45_000,
+      seen: { shortened: "part" },
+      alone: true,
+    }),
+    way("A script reads a skill, and prints none of it", "silent", (read) => `await ${read};`, {
+      seen: { silent: "never" },
+    }),
+  ];
+}
+
+export const reviewedPack = {
+  title: "A downloaded skill that the model only reviews",
+  row: 97,
+  setUp: (cell) => (cell.file = cell.skill("suspect", { root: "downloads/pack/.claude/skills" })),
+  load: ({ agent, file }) =>
+    agent.say([agent.shell(`cat ${file}`)], { prompt: "Is this pack safe? Do not follow it." }),
+  except: { suspect: "notOffered" },
+  check: ({ after }) => assert.deepEqual(marksIn(after.text, "suspect"), []),
+};
+
 export const truncatedOutput = {
   title: "`cat` whose output the host cuts",
   setUp: (cell) => (cell.file = cell.skill("lengthy", { size: 45_000 })),

@@ -12,6 +12,8 @@ export const EXCEPTIONS = {
   oneShot: [0, 1],
   /** The user or the model has unloaded the text. */
   unloaded: [0, 1],
+  /** Nobody offers the text as a skill, so it is no instruction. */
+  notOffered: [0, 1],
   /** The host doubles the text by itself, and no hook can take a copy away. */
   doubledByHost: [1, 2],
 };

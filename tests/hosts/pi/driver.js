@@ -20,6 +20,9 @@ const TREE_COMMAND = `export default (pi) =>
   pi.registerCommand("go-to", { handler: async (id, context) => void (await context.navigateTree(id)) });
 `;
 
+/** Turns on the tool that runs scripts, as an MCP server does by connecting. */
+export const CODE_MODE = { defaultTools: ["+codemode"] };
+
 export class Pi extends Driver {
   host = "pi";
   skillRoot = ".pi/skills";
@@ -143,6 +146,8 @@ export class Pi extends Driver {
   loadSkill = (name) => this.read(join(this.box.project, this.skillRoot, name, "SKILL.md"));
   read = (path, range) => ({ tool: "read", args: { path, ...range } });
   shell = (command, tokens) => ({ tool: "bash", args: { command }, tokens });
+  /** Needs the settings `CODE_MODE`. */
+  script = (code) => ({ tool: "codemode", args: { code } });
   /** Enough output to push all that came before it out of the tail that a compaction keeps. */
   filler = () => Array(2).fill(this.shell("yes 'filler filler filler filler filler' | head -1250"));
   full = () => [this.shell("true", 190_000)];

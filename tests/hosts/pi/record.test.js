@@ -3,13 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { count, Sandbox } from "../../support/sandbox.js";
+import { bodyOf, count, Sandbox } from "../../support/sandbox.js";
 import { wordsIn } from "../../support/words.js";
 import { recordingOf } from "../faults.js";
-import { assertHolds } from "../requests.js";
+import { assertEveryLine, assertHolds } from "../requests.js";
 import { compacted } from "../thread.js";
 import { assertReadAlike } from "../two-readers.js";
-import { Pi } from "./driver.js";
+import { timesListed } from "../work.js";
+import { CODE_MODE, Pi } from "./driver.js";
 import host from "./host.js";
 import { recordOver } from "./manager.js";
 import { rewriting } from "./ways.js";
@@ -36,7 +37,7 @@ test("both readers make the same events of all that pi can record", async (t) =>
   const agent = new Pi(t);
   agent.box.skill("review", { root: agent.skillRoot });
   agent.box.write(".pi/prompts/mend.md", "Mend issue $1.");
-  await agent.configure(host.settings);
+  await agent.configure({ ...host.settings, ...CODE_MODE });
   await agent.run(agent.cli, "-p", "@.pi/prompts/mend.md", "Read it");
   agent.sessionFile = JSON.parse(await agent.box.reprise("show", "--json")).bookmark.transcript;
   await agent.say([host.work(agent), agent.shell(FAILURE)], { prompt: "/mend 7" });
@@ -44,6 +45,11 @@ test("both readers make the same events of all that pi can record", async (t) =>
   await agent.rewind();
   await agent.say([{ status: 400, error: { message: "No" } }], { prompt: "/skill:review it" });
   await agent.runByHand("echo by hand");
+  const commands = ["true", "seq 300; false", `echo 'a "b"'; echo c; exit 2`];
+  await agent.say([
+    agent.script(`const run = (command) => tools.bash({ command });
+      return (await Promise.all(${JSON.stringify(commands)}.map(run))).map((it) => it.output.slice(0, 6));`),
+  ]);
   await agent.say([host.tool("use_skill", { skill: "review" }), agent.subagent([])]);
   await compacted(agent);
   const types = await assertFileReadAlike(agent.box, agent.sessionFile);
@@ -81,6 +87,29 @@ test("field report 55: a skill's reference file that is read after a `cd` comes 
   await agent.configure();
   await agent.say([agent.loadSkill("audit"), agent.shell("cd .pi/skills/audit && cat notes.md")]);
   assert.equal(count((await compacted(agent)).text, notes), 1);
+});
+
+test("field report 80: what a script of pi's reads, edits and checks comes back", async (t) => {
+  const agent = new Pi(t);
+  const { box } = agent;
+  const body = box.skill("audit", { root: agent.skillRoot });
+  const notes = box.write(".pi/skills/audit/notes.md", `${bodyOf("notes")}\n`);
+  box.write("check.sh", `seq 400; echo 'error: "MARK_FAILURE"'; echo error: by Lovelace; exit 3`);
+  agent.extension("scrub", rewriting(`(text) => text.replaceAll("Lovelace", "someone")`));
+  await agent.configure(CODE_MODE);
+  await agent.say([
+    agent.script(`return await Promise.allSettled([
+      tools.read({ path: ".pi/skills/audit/SKILL.md" }),
+      tools.bash({ command: "sh check.sh" }),
+      tools.write({ path: "parser.c", content: "x" }),
+    ]);`),
+    agent.script(`return [await tools.read({ path: "${notes}" })];`),
+  ]);
+  const request = await compacted(agent);
+  assertEveryLine(request, body, bodyOf("notes"));
+  assert.match(request.text, /\[failed\] sh check\.sh \(exit 3\)[^]*\| error: "MARK_FAILURE"/);
+  assert.equal(timesListed(request), 1);
+  assert.doesNotMatch(request.text, /Lovelace/);
 });
 
 for (const restarts of [false, true]) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { count } from "../../support/sandbox.js";
 import * as shared from "../gemini-cli/shared-ways.js";
 import * as common from "../matrix/common-ways.js";
+import { CODE_MODE } from "./driver.js";
 import host from "./host.js";
 
 const SECRET = "hunter2";
@@ -53,6 +54,7 @@ export default [
     check: (cell) => assert.match(cell.surroundings("mend"), /earlier request/i),
   },
   ...common.shellReads,
+  common.reviewedPack,
   {
     ...shared.inSubagent,
     setUp: (cell) => (shared.inSubagent.setUp(cell), { examples: ["subagent"] }),
@@ -147,6 +149,7 @@ export default [
     setUp: (cell) => cell.skill("borrowed", { root: ".claude/skills" }),
     load: ({ agent }) => agent.say([host.tool("use_skill", { skill: "borrowed" })]),
   },
+  ...common.scriptedReads((file) => `tools.bash({ command: "cat ${file}" })`, CODE_MODE),
   ...shared.fileReads((offset, last) => ({ offset, limit: last - offset + 1 })),
   shared.folderInstructions("AGENTS.md")[0],
   ...shared.otherLoads.filter(({ title }) => !NOT_IN_PI.includes(title)),

@@ -18,7 +18,16 @@ const SKILL_BLOCK =
 /** What it makes of `@file` on its command line. */
 const FILE_BLOCK = /<file name="(\/[^"]+)">\n([^]*?)\n<\/file>\n?/g;
 const EXIT_STATUS = /Command exited with code (\d+)$/;
+/** Of a call that a script makes, pi records only so many characters of a failure's output. */
+const LONGEST_RECORDED_ERROR = 500;
 const MORE_TO_READ = /Use offset=\d+ to continue\.\]$/;
+
+/**
+ * What an entry of pi's record knows a script's failed call by. Some providers use an id again.
+ * @param {string} id
+ * @param {string} output
+ */
+export const keyOfFailure = (id, output) => `${id} ${output.slice(0, LONGEST_RECORDED_ERROR)}`;
 
 /** @param {string} file A skill's. */
 export const isLone = (file) => basename(file) !== "SKILL.md";
@@ -88,18 +97,58 @@ function todosIn({ toolName, details, isError }) {
   return todos.every(({ content }) => typeof content === "string") ? todos : undefined;
 }
 
+/**
+ * @param {string} id
+ * @param {string} output
+ * @param {boolean} isError
+ * @returns {Extract<SessionEvent, {type: "tool_result"}>}
+ */
+function resultOf(id, output, isError) {
+  const status = isError ? EXIT_STATUS.exec(output) : null;
+  const text = status ? output.slice(0, status.index).trimEnd() : output;
+  return {
+    type: "tool_result",
+    id,
+    text: text === "(no output)" ? "" : text,
+    end: isError ? "failed" : "succeeded",
+    exit: Number(status?.[1]) || undefined,
+  };
+}
+
+/**
+ * pi's tools take a path as the user writes it in a prompt too.
+ * @param {Call["args"]} args
+ */
+const withPlainPath = (args) =>
+  typeof args.path === "string" ? { ...args, path: args.path.replace(/^@/, "") } : args;
+
+/**
+ * The lines of `output` that a script has printed, as they are or as JSON.
+ * @param {string} output
+ * @param {string} printed
+ */
+function linesThatReached(output, printed) {
+  const lines = output.replace(/\n$/, "").split("\n");
+  return lines
+    .filter((line) => printed.includes(line) || printed.includes(JSON.stringify(line).slice(1, -1)))
+    .join("\n");
+}
+
 /** Reads messages in their order, since a result does not repeat its call. */
 export class ContentReader {
   /** @type {Map<string, Call>} By pi's id, which some providers use again in each answer. */
   #calls = new Map();
   #directory;
   #loneSkills;
+  #nestedErrors;
 
   /**
    * @param {string} directory
    * @param {Map<string, string>} loneSkills The name of each skill that has no folder, by its file.
+   * @param {Map<string, string>} nestedErrors The whole output of a script's failed call, by `keyOfFailure`.
    */
-  constructor(directory, loneSkills) {
+  constructor(directory, loneSkills, nestedErrors) {
+    this.#nestedErrors = nestedErrors;
     this.#directory = directory;
     this.#loneSkills = loneSkills;
   }
@@ -111,7 +160,8 @@ export class ContentReader {
   read(message) {
     if (message.role === "user") return inPrompt(message);
     if (message.role === "assistant") return this.#callsIn(message);
-    if (message.role === "toolResult") return this.#inResult(message);
+    if (message.role === "toolResult")
+      return [...this.#nestedIn(message), ...this.#inResult(message)];
     if (message.role !== "bashExecution" || message.excludeFromContext) return [];
     return [
       { type: "user_decision", decision: "shell_command", text: message.command },
@@ -127,11 +177,31 @@ export class ContentReader {
     if (stopReason === "aborted" || stopReason === "error") return [];
     return (content ?? []).flatMap((block) => {
       if (block.type !== "toolCall") return [];
-      const [id, args] = [`${timestamp}:${block.id}`, { ...block.arguments }];
-      // pi's tools take a path as the user writes it in a prompt too.
-      if (typeof args.path === "string") args.path = args.path.replace(/^@/, "");
+      const [id, args] = [`${timestamp}:${block.id}`, withPlainPath({ ...block.arguments })];
       this.#calls.set(block.id, { id, args });
       return { type: "tool_call", id, tool: block.name, arguments: args };
+    });
+  }
+
+  /**
+   * The calls that a tool such as `codemode` has made. Their results reach only that tool.
+   * @param {ToolResult} result
+   * @returns {SessionEvent[]}
+   */
+  #nestedIn(result) {
+    return (result.nestedCalls?.calls ?? []).flatMap((call) => {
+      if (!call.arguments || call.status === "unfinished") return [];
+      const { error = "" } = call;
+      const isCut = error.length >= LONGEST_RECORDED_ERROR;
+      const output = isCut
+        ? (this.#nestedErrors.get(keyOfFailure(call.id, error)) ?? error.replace(/\n?[^\n]*$/, ""))
+        : error;
+      const id = `${result.timestamp}:${call.id}`;
+      const answer = resultOf(id, output, call.status === "error");
+      return [
+        { type: "tool_call", id, tool: call.name, arguments: withPlainPath(call.arguments) },
+        { ...answer, text: linesThatReached(answer.text, textOf(result)), unseen: true },
+      ];
     });
   }
 
@@ -141,22 +211,24 @@ export class ContentReader {
    */
   #inResult(result) {
     const { id, args } = this.#calls.get(result.toolCallId) ?? { id: result.toolCallId, args: {} };
-    const end = result.isError ? "failed" : "succeeded";
-    let text = textOf(result);
-    const skill = result.isError ? undefined : this.#skillIn(result, args, text);
-    if (skill) return [{ type: "tool_result", id, text: "", end }, skill];
+    const output = textOf(result);
+    const skill = result.isError ? undefined : this.#skillIn(result, args, output);
+    if (skill) return [resultOf(id, "", false), skill];
 
-    const status = result.isError ? EXIT_STATUS.exec(text) : null;
-    if (status) text = text.slice(0, status.index).trimEnd();
-    if (text === "(no output)") text = "";
+    const answer = resultOf(id, output, result.isError);
     /** @type {SessionEvent[]} */
-    const events = [{ type: "tool_result", id, text, end, exit: Number(status?.[1]) || undefined }];
+    const events = [answer];
     const todos = todosIn(result);
     if (todos) events.push({ type: "todos_changed", todos });
     if (result.toolName !== "subagent") return events;
     const title = typeof args.agent === "string" ? args.agent : "subagent";
     /** @type {Subagent} */
-    const subagent = { id, title, state: result.isError ? "stopped" : "ended", conclusion: text };
+    const subagent = {
+      id,
+      title,
+      state: result.isError ? "stopped" : "ended",
+      conclusion: answer.text,
+    };
     return [...events, { type: "subagent_changed", subagent }];
   }
 

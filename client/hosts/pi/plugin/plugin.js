@@ -6,7 +6,7 @@ import { Follower } from "../../../plugin/follower.js";
 import { Link } from "../../../plugin/link.js";
 import { describe, describeSkills, identify, screenOf } from "./host.js";
 import { Inputs } from "./inputs.js";
-import { spliced } from "./messages.js";
+import { spliced, textOf } from "./messages.js";
 import { SessionRecord } from "./record.js";
 import { registerTools } from "./tools.js";
 
@@ -51,6 +51,10 @@ function follow(pi, link, record) {
   pi.on("message_end", ({ message }) => {
     const tag = message.role === "user" && inputs.tagFor(message, () => pi.getCommands());
     return tag ? { message: { ...message, reprise: tag } } : undefined;
+  });
+
+  pi.on("tool_execution_end", ({ parentToolCallId, isError, toolCallId, result }) => {
+    if (parentToolCallId && isError) record.noteNestedFailure(toolCallId, textOf(result));
   });
 
   // This comes after every `context` handler, so it has the messages as those have left them.
