@@ -91,7 +91,7 @@ void run() {
 }
 
 void check() {
-  const Paths paths = Paths::from_environment();
+  Paths paths = Paths::from_environment();
   const FileLock lock = lock_state_folder(paths, IfLocked::give_up);
   store::open(paths.database());
   if (!is_listening(paths.socket))

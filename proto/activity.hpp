@@ -12,11 +12,13 @@ struct Todo {
   std::optional<std::string> content;
   std::optional<std::string> status;  ///< In the host's own word.
   std::optional<std::string> id;
+  /// In a change: it spares a todo with another status. Without an id, it is for all with this one.
+  std::optional<std::string> if_status;
 
   static constexpr auto shorthand = &Todo::content;
   bool operator==(const Todo&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Todo, (), (content, status, id))
+BOOST_DESCRIBE_STRUCT(Todo, (), (content, status, id, if_status))
 
 /// Where a background job or a subagent stands.
 enum class RunState : std::uint8_t {

@@ -11,12 +11,17 @@ struct Paths {
   fs::path socket;
   /// The user named the socket, so its folder is theirs to choose and need not be private.
   bool socket_is_explicit = false;
-  fs::path state;  ///< The folder.
+  fs::path state;  ///< This machine's folder.
   fs::path settings;
+  fs::path shared_state;  ///< The home's folder, which is `state` or holds it.
 
   /// Without XDG_STATE_HOME, it follows a signpost, unless the usual state folder is the one in
   /// use.
   static Paths from_environment();
+
+  /// Takes `shared_state` for this machine unless another has, and settles `state`. A daemon must
+  /// do this before it opens the database.
+  void claim_state();
 
   /// If the state is not in its usual folder, leaves links to it and to the settings there, for a
   /// program that is started without the XDG variables. It may fail silently.

@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,12 @@ ProcessId process_id() {
 
 uid_t user_id() {
   return ::geteuid();
+}
+
+std::string machine_name() {
+  utsname system{};
+  ::uname(&system);
+  return &system.nodename[0];
 }
 
 ProcessId parent_process_id() {

@@ -17,6 +17,7 @@ using ProcessId = pid_t;
 ProcessId process_id();
 ProcessId parent_process_id();
 uid_t user_id();
+std::string machine_name();
 
 /// From now on, the files that this process creates are for its user alone.
 void create_files_privately();

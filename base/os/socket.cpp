@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -44,6 +46,15 @@ sockaddr_un socket_address(const fs::path& socket) {
   }
   socket.native().copy(&address.sun_path[0], longest);
   return address;
+}
+
+bool is_own_place(const fs::path& socket) {
+  fs::path folder = socket.parent_path();
+  struct stat status{};
+  while (::stat(folder.c_str(), &status) != 0 && folder.has_relative_path())
+    folder = folder.parent_path();
+  return socket.native().size() < sizeof(sockaddr_un::sun_path) && S_ISDIR(status.st_mode) &&
+         status.st_uid == ::geteuid() && ::access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
 ConnectResult connect_socket(const UniqueFd& fd, const fs::path& socket) {

@@ -21,6 +21,9 @@ UniqueFd make_socket();
 /// Throws FileError for a path that is too long for a socket.
 sockaddr_un socket_address(const std::filesystem::path& socket);
 
+/// Whether this user can listen at `socket`, in folders that are theirs or that they can make.
+bool is_own_place(const std::filesystem::path& socket);
+
 /// The cast that the socket calls were designed around.
 inline sockaddr* as_sockaddr(sockaddr_un& address) {
   return reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast)

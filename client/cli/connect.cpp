@@ -4,6 +4,7 @@
 #include <functional>
 #include <iostream>
 #include <iterator>
+#include <ranges>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -118,12 +119,26 @@ bool user_agrees(Page& page) {
   return answer == "y" || answer == "yes";
 }
 
-void carry_out(Page& page, const Connector& connector, const Step& step) {
-  const Edit edit = step.plan();
+/// Returns the edit of each step. If one fails, those before it are taken back.
+std::vector<Edit> apply_all(const std::vector<Step>& steps) {
+  std::vector<Edit> done;
+  try {
+    for (const Step& step : steps) {
+      Edit edit = step.plan();
+      apply(edit);
+      done.push_back(std::move(edit));
+    }
+  } catch (const std::runtime_error&) {
+    std::ranges::for_each(std::views::reverse(done), revert);
+    throw;
+  }
+  return done;
+}
+
+void report(Page& page, const Connector& connector, const Step& step, const Edit& edit) {
   const std::string file = short_path(edit.file);
   if (step.extra == nullptr && step.adds && edit.before != step.edit.before)
     page.line({fmt::format("{} has changed meanwhile, and that is kept.", file)});
-  apply(edit);
   const std::string_view title = connector.profile->title;
   if (step.extra != nullptr) {
     page.line({step.adds ? fmt::format("  Added Reprise's {} to {}{}.", step.extra->name, file,
@@ -143,9 +158,11 @@ void carry_out(Page& page, const Connector& connector, const Step& step) {
 
 /// False if a read-only file has kept it from being done, and then nothing of it is.
 bool carry_out(Page& page, const Plan& plan, const char* command) {
-  for (const Step& step : plan.steps) {
-    if (!plan.is_refused()) {
-      carry_out(page, plan.connector, step);
+  const bool is_refused = plan.is_refused();
+  const std::vector<Edit> done = is_refused ? std::vector<Edit>() : apply_all(plan.steps);
+  for (auto edit = done.begin(); const Step& step : plan.steps) {
+    if (!is_refused) {
+      report(page, plan.connector, step, *edit++);
     } else if (step.edit.is_refused()) {
       name_edit(page, plan.connector, step.edit, "");
       page.line(
@@ -155,7 +172,7 @@ bool carry_out(Page& page, const Plan& plan, const char* command) {
     }
   }
   for (const std::string& warning : plan.warnings) page.line({{warning, Tone::warning}});
-  if (!plan.is_refused()) return true;
+  if (!is_refused) return true;
   page.line({fmt::format("  `reprise {} {} --dry-run` prints the lines.", command,
                          plan.connector.profile->name)});
   return false;

@@ -32,7 +32,9 @@ std::string short_path(const std::string& path) {
 }
 
 std::int64_t capacity_of(const SessionInfo& session) {
-  return session.context_window.value_or(session.compacts_at ? session.limit : 0);
+  if (session.context_window) return *session.context_window;
+  if (session.compacts_at) return *session.compacts_at;
+  return session.usage.context_tokens.value_or(0) <= session.limit ? session.limit : 0;
 }
 
 std::string fill_in_words(std::int64_t used, std::int64_t capacity) {

@@ -1,5 +1,6 @@
 #include "client/connect/edit.hpp"
 
+#include <fstream>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -28,6 +29,34 @@ fs::path target_of(fs::path file) {
     file = file.parent_path() / fs::read_symlink(file);
   }
   return file;
+}
+
+/// A file that is mounted by itself, as into a container, can be neither replaced nor removed.
+void write_in_place(const fs::path& file, const std::string& bytes) {
+  std::ofstream stream(file, std::ios::in | std::ios::binary);
+  stream << bytes;
+  stream.close();
+  if (!stream) throw FileError(file);
+  fs::resize_file(file, bytes.size());
+}
+
+void write_result(const Edit& edit, const fs::path& target) {
+  if (edit.after) {
+    try {
+      replace_file(target, *edit.after,
+                   edit.before ? fs::status(target).permissions() : private_file);
+    } catch (const FileError& error) {
+      if (error.code() != std::errc::device_or_resource_busy) throw;
+      write_in_place(target, *edit.after);
+    }
+    return;
+  }
+  std::error_code error;
+  fs::remove(target, error);
+  if (error == std::errc::device_or_resource_busy) return write_in_place(target, edit.remainder);
+  if (error) throw fs::filesystem_error("cannot remove", target, error);
+  const fs::path folder = target.parent_path();
+  if (!edit.users_own && !fs::is_symlink(folder) && fs::is_empty(folder)) fs::remove(folder, error);
 }
 
 }  // namespace
@@ -59,6 +88,7 @@ Edit removing(const fs::path& file, const Rewriter& rewriter) {
   if (!edit.before) return edit;
   edit.after = rewritten(file, [&] { return rewriter.remove(*edit.before); });
   if (!edit.changes()) return edit;
+  edit.remainder = edit.after.value_or("");
 
   try {
     edit.has_altered_entries = rewriter.add(*edit.before) != *edit.before;
@@ -88,16 +118,24 @@ void apply(const Edit& edit) {
   if (edit.is_refused()) throw std::runtime_error(edit.file.string() + " is read-only");
   if (edit.has_altered_entries && edit.before)
     replace_file(altered_copy_of(edit.file), *edit.before, private_file);
-  if (!edit.after) {
-    fs::remove(target);
-    const fs::path folder = target.parent_path();
-    if (!edit.users_own && !fs::is_symlink(folder) && fs::is_empty(folder)) fs::remove(folder);
-    return;
-  }
   fs::create_directories(target.parent_path());
   if (edit.is_original && edit.before) replace_file(backup, *edit.before, private_file);
-  replace_file(target, *edit.after, edit.before ? fs::status(target).permissions() : private_file);
-  if (read_if_present(backup) == edit.after) fs::remove(backup);
+  const auto drop_needless_backup = [&] {
+    if (const auto kept = read_if_present(backup); kept && kept == read_if_present(target))
+      fs::remove(backup);
+  };
+  try {
+    write_result(edit, target);
+  } catch (const std::runtime_error&) {
+    drop_needless_backup();
+    throw;
+  }
+  drop_needless_backup();
+}
+
+void revert(const Edit& edit) {
+  apply(
+      {.file = edit.file, .before = edit.after, .after = edit.before, .users_own = edit.users_own});
 }
 
 fs::path backup_of(const fs::path& file) {

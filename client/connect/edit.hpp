@@ -19,6 +19,7 @@ struct Edit {
   bool has_altered_entries = false;
   std::string
       addition;  ///< Reprise's entries alone, as a file of this kind, for the user to paste.
+  std::string remainder;  ///< What is left in a file that is to go, but cannot be removed.
 
   [[nodiscard]] bool changes() const { return before != after; }
   /// It would change a file that is read-only, as one under Nix is.
@@ -40,9 +41,13 @@ Edit adding(const std::filesystem::path& file, const Rewriter& rewriter);
 /// Gives back the original bytes if nothing else has changed since the entries were added.
 Edit removing(const std::filesystem::path& file, const Rewriter& rewriter);
 
-/// Writes in one step, through a symlink, and keeps the file's permissions. An original is kept as
-/// a backup, until the file is the same again. Throws if the file is no longer `before`.
+/// Writes through a symlink, in one step unless the file is a mount point, and keeps the file's
+/// permissions. An original is kept as a backup, until the file is the same again. Throws if the
+/// file is no longer `before`.
 void apply(const Edit& edit);
+
+/// Takes back an edit that has been applied.
+void revert(const Edit& edit);
 
 std::filesystem::path backup_of(const std::filesystem::path& file);
 

@@ -1,6 +1,6 @@
 // Where Reprise keeps its things, by the rules of proto/paths.cpp.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { userInfo } from "node:os";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { hostname, userInfo } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 
 // Not NodeJS.ProcessEnv, or the package's types would need @types/node.
@@ -18,13 +18,17 @@ export function pathsFrom(env) {
     return value && isAbsolute(value) ? value : undefined;
   };
   const runtime = folder("XDG_RUNTIME_DIR");
-  const socketFolder = runtime
-    ? join(runtime, "reprise")
-    : join(folder("TMPDIR") ?? "/tmp", `reprise-${process.geteuid?.()}`);
+  // If the daemon cannot use the folder for another reason, its lock file says where it listens.
+  const socketFolder =
+    runtime && !isAnothers(runtime)
+      ? join(runtime, "reprise")
+      : join(folder("TMPDIR") ?? "/tmp", `reprise-${process.geteuid?.()}`);
   const chosen = folder("XDG_STATE_HOME");
-  const state = chosen
+  const shared = chosen
     ? join(chosen, "reprise")
     : followSignpost(join(folder("HOME") ?? userInfo().homedir, ".local/state/reprise"));
+  const own = join(shared, "machines", hostname(), "reprise");
+  const state = existsSync(own) ? own : shared;
   return {
     socket: resolve(env.REPRISE_SOCKET || join(socketFolder, "reprise.sock")),
     secondSocket: join(dirname(state), "reprise.sock"),
@@ -32,6 +36,9 @@ export function pathsFrom(env) {
     spool: join(state, "spool"),
   };
 }
+
+/** @param {string} folder */
+const isAnothers = (folder) => existsSync(folder) && statSync(folder).uid !== process.geteuid?.();
 
 /** @param {string} usual The state folder, unless XDG_STATE_HOME has moved it. */
 function followSignpost(usual) {

@@ -207,6 +207,7 @@ export interface Todo {
   content?: string;
   status?: string;
   id?: string;
+  if_status?: string;
 }
 
 export type RunState = "running" | "ended" | "stopped" | "lost";

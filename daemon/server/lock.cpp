@@ -12,8 +12,9 @@
 
 namespace reprise {
 
-FileLock lock_state_folder(const Paths& paths, IfLocked if_locked) {
+FileLock lock_state_folder(Paths& paths, IfLocked if_locked) {
   using namespace std::chrono_literals;
+  paths.claim_state();
   create_private_folders(paths.state);
   FileLock lock(paths.lock());
   const auto began = std::chrono::steady_clock::now();

@@ -14,7 +14,8 @@ enum class IfLocked : std::uint8_t {
 };
 
 /// Makes this the only daemon of its state folder, for as long as the result lives. Waits a moment
-/// for a holder that is starting or stopping. Throws if one stays.
-FileLock lock_state_folder(const Paths& paths, IfLocked if_locked);
+/// for a holder that is starting or stopping. Throws if one stays. If another machine has just
+/// claimed the folder, `paths` is changed to name this one's own.
+FileLock lock_state_folder(Paths& paths, IfLocked if_locked);
 
 }  // namespace reprise

@@ -39,12 +39,12 @@ std::optional<std::int64_t> compaction_point(const Session& session,
                                              const CompactionSettings& settings) {
   if (session.compacts_at)
     return std::min(*session.compacts_at, session.context_window.value_or(*session.compacts_at));
-  const std::optional<std::int64_t> percent = profile_of(session.host).compacts_at_percent;
-  if (percent && session.context_window) return *session.context_window * *percent / 100;
-  const std::int64_t limit = context_limit(session, settings);
-  // The host would have compacted by now, so its window is larger than was supposed.
-  if (percent && session.usage.context_tokens.value_or(0) > limit) return std::nullopt;
-  return limit;
+  const HostProfile& host = profile_of(session.host);
+  if (host.compacts_at_percent && session.context_window)
+    return *session.context_window * *host.compacts_at_percent / 100;
+  // Reprise's own limit says nothing of a host that is known to compact by itself.
+  if (!host.program.empty() && !host.needs_summarizer) return std::nullopt;
+  return context_limit(session, settings);
 }
 
 bool is_nearly_full(const Session& session, const CompactionSettings& settings) {

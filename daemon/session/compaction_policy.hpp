@@ -19,7 +19,7 @@ struct SinceCompaction {
 /// The context size that calls for a compaction. It leaves room for the request that makes one.
 std::int64_t context_limit(const Session& session, const CompactionSettings& settings);
 
-/// The context size at which the next compaction is expected, whoever makes it.
+/// The context size at which the next compaction is expected, whoever makes it, if that is known.
 std::optional<std::int64_t> compaction_point(const Session& session,
                                              const CompactionSettings& settings);
 

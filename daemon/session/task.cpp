@@ -24,12 +24,19 @@ constexpr std::size_t most_lost = 3;
 constexpr std::size_t most_conclusions = 5;
 
 void change_todo(std::vector<Todo>& todos, const Todo& change) {
-  auto todo = change.id ? std::ranges::find(todos, change.id, &Todo::id) : todos.end();
-  if (todo == todos.end() && !change.content) return;
-  if (todo == todos.end()) todo = todos.insert(todo, {.id = change.id});
-  if (change.content) todo->content = clipped_line(*change.content);
-  if (change.status) todo->status = clipped_line(*change.status, 40);
-  if (change.status == "deleted") todos.erase(todo);
+  const auto is_named = [&](const Todo& todo) {
+    return change.id ? todo.id == change.id : change.if_status.has_value();
+  };
+  const auto set_fields = [&](Todo& todo) {
+    if (change.content) todo.content = clipped_line(*change.content);
+    if (change.status) todo.status = clipped_line(*change.status, 40);
+  };
+  for (Todo& todo : todos) {
+    if (is_named(todo) && (!change.if_status || todo.status == change.if_status)) set_fields(todo);
+  }
+  if (change.content && (change.id || !change.if_status) && std::ranges::none_of(todos, is_named))
+    set_fields(todos.emplace_back(Todo{.id = change.id}));
+  std::erase_if(todos, [](const Todo& todo) { return todo.status == "deleted"; });
 }
 
 /// Of the items that `is_meant`, removes all but the last `most`. Returns how many that were.

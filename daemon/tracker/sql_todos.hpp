@@ -16,7 +16,8 @@ struct TodoEdit {
 BOOST_DESCRIBE_STRUCT(TodoEdit, (), (forgets_all, changes))
 
 /// What the statements in `sql` do to the table `todos`. It follows INSERT with literal values, and
-/// UPDATE and DELETE that choose their rows by id.
+/// UPDATE and DELETE that choose their rows by id or by status. After any other choice, the status
+/// of each todo that may have been chosen is given as unknown.
 TodoEdit todo_edit_in(std::string_view sql);
 
 }  // namespace reprise

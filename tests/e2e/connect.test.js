@@ -4,6 +4,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { namespaceOf, noNamespace } from "../support/namespace.js";
 import { count, eventually, Sandbox } from "../support/sandbox.js";
 
 const FILES = {
@@ -246,4 +247,42 @@ test("doctor tells of a missing MCP server", async (t) => {
   assert.match(await box.reprise("doctor"), /may lack\s+recall/);
   await box.reprise("connect", "claude-code");
   assert.doesNotMatch(await box.reprise("doctor"), /recall/);
+});
+
+const skip = noNamespace;
+
+test("field report 86: a file that is mounted by itself is edited", { skip }, async (t) => {
+  const box = new Sandbox(t);
+  const inside = await namespaceOf(box);
+  const original = '{"numStartups": 3}\n';
+  const outer = box.write("../../outer.json", original);
+  await inside.shell('mount --bind "$1" "$2"', outer, box.write("../.claude.json", ""));
+  assert.match(await inside.shell("reprise connect claude-code"), /Connected[^]*MCP server/);
+  assert.deepEqual(Object.keys(JSON.parse(read(outer)).mcpServers), ["reprise"]);
+  await inside.shell("reprise disconnect claude-code");
+  assert.equal(read(outer), original);
+  assert.doesNotMatch(fs.readdirSync(box.home).join(), /before-/);
+});
+
+test("field report 86: a mounted file that connect made is emptied", { skip }, async (t) => {
+  const box = new Sandbox(t);
+  const inside = await namespaceOf(box);
+  const file = join(box.home, ".claude.json");
+  await box.reprise("connect", "claude-code");
+  await inside.shell('mount --bind "$1" "$1"; reprise disconnect claude-code', file);
+  assert.deepEqual(JSON.parse(read(file)), {});
+});
+
+test("field report 86: if a later file cannot be written, none changes", { skip }, async (t) => {
+  const box = new Sandbox(t);
+  const inside = await namespaceOf(box);
+  const settings = box.write("../.claude/settings.json", '{"model": "opus"}\n');
+  const full = join(box.root, "full");
+  fs.symlinkSync(join(full, "file.json"), join(box.home, ".claude.json"));
+  await inside.shell('mkdir "$1"; mount -t tmpfs -o nr_inodes=1 none "$1"', full);
+  const { code, stdout, stderr } = await inside.run("reprise", "connect", "claude-code");
+  assert.deepEqual([code, stdout], [1, ""]);
+  assert.match(stderr, /No space left/);
+  assert.equal(read(settings), '{"model": "opus"}\n');
+  assert.deepEqual(fs.readdirSync(dirname(settings)), ["settings.json"]);
 });

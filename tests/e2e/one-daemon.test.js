@@ -1,9 +1,11 @@
 // One daemon for a home, whatever else its callers do not share.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { noNamespace } from "../support/namespace.js";
+import { pathsFrom } from "../../client/js/index.js";
+import { namespaceOf, noNamespace } from "../support/namespace.js";
 import { eventually, isAlive, Sandbox } from "../support/sandbox.js";
 
 const skip = noNamespace;
@@ -97,5 +99,74 @@ test("a trial with another state folder does not take the usual one's place", as
   const env = { XDG_STATE_HOME: join(box.root, "trial") };
   for (const command of ["status", "stop"])
     assert.equal((await box.run("reprise", [command], { env })).code, 0);
+  assert.match(await box.reprise("pins"), /Never push to main/);
+});
+
+const UNUSABLE = {
+  "a file": (box) => box.write("../file", ""),
+  "in a folder where none can be made": () => "/proc/reprise-user",
+  "too long for a socket": (box) => join(box.root, "x".repeat(100)),
+  ...(process.geteuid() === 0 && {
+    "another user's"(box) {
+      fs.mkdirSync(box.env.XDG_RUNTIME_DIR);
+      fs.chownSync(box.env.XDG_RUNTIME_DIR, 1, 1);
+      return box.env.XDG_RUNTIME_DIR;
+    },
+  }),
+};
+
+for (const [what, make] of Object.entries(UNUSABLE)) {
+  test(`field report 87: it works if XDG_RUNTIME_DIR is ${what}`, async (t) => {
+    const box = new Sandbox(t);
+    const folder = (box.env.XDG_RUNTIME_DIR = make(box));
+    const { pid, socket } = await box.newClient().call("daemon.info");
+    assert.equal(socket, join(box.root, `reprise-${process.geteuid()}/reprise.sock`));
+    assert.equal(infoOf(await box.run("reprise", ["call", "daemon.info"])).pid, pid);
+    assert.ok(!fs.existsSync(join(folder, "reprise")));
+  });
+}
+
+const noShare =
+  skip ||
+  (spawnSync("sh", ["-c", "command -v bindfs && test -w /dev/fuse"]).status !== 0 &&
+    "a shared folder needs bindfs and /dev/fuse");
+
+/** A machine that mounts the home of `box`. As with sshfs, its file locks reach no other. */
+async function machineSharing(box, name) {
+  const inside = await namespaceOf(box, "--uts");
+  const [home, runtime] = ["home", "run"].map((folder) => join(box.root, `${name}-${folder}`));
+  const mount = 'hostname "$1"; mkdir "$3"; bindfs --no-allow-other "$2" "$3"';
+  await inside.shell(mount, name, box.home, home);
+  const run = (...command) =>
+    inside.run("env", `HOME=${home}`, `XDG_RUNTIME_DIR=${runtime}`, ...command);
+  box.atClose(async () => {
+    await run("reprise", "stop");
+    await inside.shell('umount --lazy "$1"', home);
+  });
+  const database = async () =>
+    infoOf(await run("reprise", "call", "daemon.info")).database.replace(home, box.home);
+  return { run, database };
+}
+
+test("machines that share a home never share a database", { skip: noShare }, async (t) => {
+  const box = new Sandbox(t);
+  const names = ["one", "two", "three"];
+  const machines = await Promise.all(names.map((name) => machineSharing(box, name)));
+  const databases = () => Promise.all(machines.map((it) => it.database()));
+  const first = await databases();
+  const { database: local } = await box.client.call("daemon.info");
+  assert.equal(new Set([...first, local]).size, 4);
+  assert.ok(first.includes(join(box.state, "state.db")), "the first keeps what was there");
+
+  for (const machine of machines) await machine.run("reprise", "stop");
+  assert.deepEqual(await databases(), first);
+  assert.equal(join(dirname(pathsFrom(box.env).lock), "state.db"), local);
+});
+
+test("a machine that mounts the home leaves its server's state", { skip: noShare }, async (t) => {
+  const box = new Sandbox(t);
+  await box.reprise("pin", "--global", "Never push to main.");
+  const client = await machineSharing(box, "client");
+  assert.equal(await client.database(), join(box.state, "machines/client/reprise/state.db"));
   assert.match(await box.reprise("pins"), /Never push to main/);
 });

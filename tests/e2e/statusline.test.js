@@ -19,6 +19,7 @@ const filled = (used_percentage, context_window_size = 200_000) => ({
 test("it has the fill, the counts, and a warning before a compaction", async (t) => {
   const box = new Sandbox(t);
   const call = box.session("s1", { host: "claude-code" });
+  await box.session("s1", { host: "claude-code", compacts_at: 167_000 })("session.resumed");
   box.skill("lint");
   await call("skills.loaded", { name: "lint" });
   await box.reprise("pin", "Use tabs.");

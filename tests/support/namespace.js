@@ -10,10 +10,12 @@ export const noNamespace =
   spawnSync("unshare", [...UNSHARE, "mount", "-t", "tmpfs", "none", "/tmp"]).status !== 0 &&
   "no user namespace can be made here";
 
-export async function namespaceOf(box) {
-  const holder = box.start("unshare", [...UNSHARE, "sh", "-c", "echo ready; exec sleep infinity"]);
+/** `kinds` are the options for further namespaces, such as `--uts`. */
+export async function namespaceOf(box, ...kinds) {
+  const wait = ["sh", "-c", "echo ready; exec sleep infinity"];
+  const holder = box.start("unshare", [...UNSHARE, ...kinds, ...wait]);
   await eventually(() => holder.output);
-  const enter = ["-t", `${holder.pid}`, "-U", "-m", "--preserve-credentials", "-w"];
+  const enter = ["-t", `${holder.pid}`, "-U", "-m", ...kinds, "--preserve-credentials", "-w"];
   const run = (...command) => box.run("nsenter", [...enter, ...command]);
   return {
     run,

@@ -71,8 +71,14 @@ bool is_on_network(const fs::path& path) {
   constexpr std::uint32_t cifs = 0xFF534D42;
   constexpr std::uint32_t smb2 = 0xFE534D42;
   constexpr std::uint32_t fuse = 0x65735546;  // Such as sshfs, and a virtual machine's shares.
+  constexpr std::uint32_t lustre = 0x0BD00BD0;
+  constexpr std::uint32_t gpfs = 0x47504653;
+  constexpr std::uint32_t beegfs = 0x19830326;
+  constexpr std::uint32_t gfs2 = 0x01161970;
+  constexpr std::uint32_t virtualbox = 0x786F4256;
   constexpr auto kinds = std::to_array<std::uint32_t>(
-      {NFS_SUPER_MAGIC, V9FS_MAGIC, AFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, cifs, smb2, fuse});
+      {NFS_SUPER_MAGIC, V9FS_MAGIC, AFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, OCFS2_SUPER_MAGIC, cifs,
+       smb2, fuse, lustre, gpfs, beegfs, gfs2, virtualbox});
   struct statfs system{};
   if (::statfs(path.c_str(), &system) != 0)
     return path.has_relative_path() && is_on_network(path.parent_path());

@@ -25,8 +25,9 @@ struct Notes {
   /// The id of a tool call or a prompt that a hook has seen, and the transcript does not have yet.
   std::optional<std::string> awaited;
   std::optional<std::vector<std::string>> loads;  ///< Of skills, while there is no transcript.
+  std::optional<Model> model;
 };
-BOOST_DESCRIBE_STRUCT(Notes, (), (asked_at, is_partial, awaited, loads))
+BOOST_DESCRIBE_STRUCT(Notes, (), (asked_at, is_partial, awaited, loads, model))
 
 /// The host writes its files about 100 ms late.
 class ClaudeCode final : public HookSessionWith<Notes> {
@@ -90,28 +91,33 @@ class ClaudeCode final : public HookSessionWith<Notes> {
   }
 
   Output compacted() {
-    if (spares_a_part()) {
+    const std::optional<bool> is_partial = is_asked_summary_partial();
+    // Unless it has asked for a summary just now, the host uses the one that it wrote in advance.
+    if (is_partial.has_value())
+      reader_.state.tail_from = reader_.state.summary_began = std::nullopt;
+    if (is_partial == true) {
       notes.is_partial = true;
       reader_.state.context_from.reset();
       send();
       return {};
     }
-    read();
+    read(20, [this] { return !notes.awaited; });
+    notes.awaited.reset();
     add(event::CompactionEnded{cursor.offset ? reader_.foresee_kept(*cursor.offset) : Events()});
     const std::optional<std::int64_t> part = hook.event.part;
     return in_order(or_failure_notice(send(Take::owed, {.part = part, .next_part = !part})));
   }
 
   /// For "summarize from here" and "up to here". No request follows those before the next prompt,
-  /// by when the transcript says what was spared.
-  bool spares_a_part() {
+  /// by when the transcript says what was spared. Nothing if the user's command made no request.
+  std::optional<bool> is_asked_summary_partial() {
     constexpr std::chrono::milliseconds pause{25};
     for (int pauses = 8; notes.asked_at; --pauses) {
       if (const auto is_partial = is_partial_summary(hook.files, transcript(), *notes.asked_at))
-        return *is_partial;
+        return is_partial;
       if (pauses == 0 || !hook.daemon.pause(pause)) break;
     }
-    return false;
+    return std::nullopt;
   }
 
   /// The output of one of the hooks that each add a part of a replay.
@@ -171,6 +177,7 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     const auto calls = elements_of(member(input.value, "tool_calls"));
     if (!calls.empty()) notes.awaited = optional_text(member(calls.back(), "tool_use_id"));
     read();
+    note_model();
     accept_prompt();
     for (const json::value& call : calls) {
       claim_mcp_call(Claim::release, call);
@@ -199,6 +206,10 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     }
     notes.awaited.reset();
     notes.asked_at = is_manual ? std::optional(hook.event.time) : std::nullopt;
+    if (!is_manual) {
+      reader_.state.summary_began = hook.event.time;
+      reader_.state.tail_from.reset();
+    }
     is_manual ? add(event::TurnEnded()) : accept_prompt();
     add(event::CompactionBegan());
     return {send(Take::guidance).value_or(ReportEvents::Result()).guidance.value_or("")};
@@ -216,10 +227,18 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     if (!is_known() && (ref.parent || hook.daemon.is_answering()) && lacks_transcript()) return {};
     // After a very short turn, its prompt is not on the disk yet.
     read(input.event == "Stop" ? 5 : 0, [this] { return !notes.awaited; });
+    note_model();
     accept_prompt();
     add(event::TurnEnded());
     send();
     return {};
+  }
+
+  /// Where the host compacts depends on it.
+  void note_model() {
+    const Model model{std::string(input.field("model")), ref.context_window.value_or(0)};
+    if (model.window > 0 && has_read_all() && std::exchange(notes.model, model) != model)
+      apply_policy();
   }
 
   void read(int most_pauses = 0, const std::function<bool()>& is_written = [] { return true; }) {
@@ -245,7 +264,7 @@ class ClaudeCode final : public HookSessionWith<Notes> {
   }
 
   [[nodiscard]] SkillPolicy read_policy() const override {
-    return policy(directory(), hook.event.variables, hook.files);
+    return policy(directory(), notes.model.value_or(Model()), hook.event.variables, hook.files);
   }
 
   [[nodiscard]] fs::path transcript() const override {

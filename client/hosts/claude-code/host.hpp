@@ -16,7 +16,16 @@ fs::path managed_folder();
 std::vector<fs::path> settings_files(const fs::path& directory, const Environment& variables,
                                      const Files& files);
 
-SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files);
+/// Only some of the hooks are told these.
+struct Model {
+  std::string id;
+  std::int64_t window = 0;
+  bool operator==(const Model&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Model, (), (id, window))
+
+SkillPolicy policy(const fs::path& directory, const Model& model, const Environment& variables,
+                   const Files& files);
 
 std::vector<PluginFolder> find_plugins(const PluginSearch& search);
 

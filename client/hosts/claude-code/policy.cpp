@@ -1,13 +1,56 @@
-// Which skills the host's own settings allow.
+// Which skills the host's own settings allow, and when they make it compact.
+#include <algorithm>
 #include <map>
 #include <ranges>
 
 #include "base/os/system.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "client/hosts/claude-code/host.hpp"
 #include "client/setup/host_settings.hpp"
 
 namespace reprise::hosts::claude_code {
+namespace {
+
+struct AutoCompaction {
+  bool is_on = true;
+  std::optional<std::int64_t> window;
+
+  void read(const json::value& settings, const Model& model) {
+    if (const bool* said = member(settings, "autoCompactEnabled").if_bool()) is_on = *said;
+    const std::string id = model.id.substr(0, model.id.find('['));
+    for (const json::value* holder : {&settings, &member(settings, "modelSettings", id)}) {
+      const json::value& said = member(*holder, "autoCompactWindow");
+      if (!said.is_null())
+        window = said.is_int64() ? std::optional(said.get_int64()) : std::nullopt;
+    }
+  }
+
+  /// 0 if it never compacts, or if that cannot be told.
+  [[nodiscard]] std::int64_t point(const Model& model, const Environment& variables) const {
+    constexpr std::int64_t least_window = 100'000;
+    // Of a larger one it uses a share that depends on the model and the account.
+    constexpr std::int64_t largest_used_whole = 200'000;
+    constexpr std::int64_t for_summary = 20'000;
+    constexpr std::int64_t margin = 13'000;
+    const auto count = [&](const char* name) { return parse_count(variables(name).value_or("")); };
+    const auto is_set = [&](const char* name) {
+      return is_one_of(ascii_lower(variables(name).value_or("0")), "1 true yes on");
+    };
+    std::optional<std::int64_t> chosen = count("CLAUDE_CODE_AUTO_COMPACT_WINDOW");
+    if (!chosen) chosen = window;
+    if (!is_on || is_set("DISABLE_AUTO_COMPACT") || is_set("DISABLE_COMPACT") ||
+        (!chosen && model.window > largest_used_whole))
+      return 0;
+    const std::int64_t usable =
+        std::min(model.window, std::max(least_window, chosen.value_or(model.window))) - for_summary;
+    const std::int64_t percent =
+        std::min<std::int64_t>(100, count("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE").value_or(100));
+    return std::max<std::int64_t>(0, std::min(usable - margin, usable / 100 * percent));
+  }
+};
+
+}  // namespace
 
 fs::path managed_folder() {
   return is_macos ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
@@ -30,16 +73,15 @@ std::vector<fs::path> settings_files(const fs::path& directory, const Environmen
   return all;
 }
 
-SkillPolicy policy(const fs::path& directory, const Environment& variables, const Files& files) {
+SkillPolicy policy(const fs::path& directory, const Model& model, const Environment& variables,
+                   const Files& files) {
   // It runs no hook in a folder that the user has refused to trust.
   SkillPolicy found;
-  // It keeps this much of its window free, for the answer and the summary.
-  constexpr std::int64_t reserve = 33'000;
-  const auto window = parse_count(variables("CLAUDE_CODE_AUTO_COMPACT_WINDOW").value_or(""));
-  found.compacts_at = window > reserve ? window.value_or(0) - reserve : 0;
+  AutoCompaction compaction;
   std::map<std::string, std::string> overrides;
   for (const fs::path& file : settings_files(directory, variables, files)) {
     const json::value settings = read_host_settings(files, file);
+    compaction.read(settings, model);
     if (const json::object* named = member(settings, "skillOverrides").if_object()) {
       for (const auto& each : *named) overrides[each.key()] = text_of(each.value());
     }
@@ -53,6 +95,7 @@ SkillPolicy policy(const fs::path& directory, const Environment& variables, cons
   for (const auto& [name, state] : overrides) {
     if (state == "off" || state == "user-invocable-only") found.disabled.push_back(name);
   }
+  found.compacts_at = compaction.point(model, variables);
   return found;
 }
 

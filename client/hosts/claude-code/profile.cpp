@@ -46,9 +46,9 @@ constexpr HostProfile profile{
     .listed_sources = listed_sources,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
-    .compacts_at_percent = 83,
     .wording = {.how_to_load = wording_for_files.how_to_load,
-                .how_to_search = wording_for_files.how_to_search,
+                .how_to_search =
+                    "Reprise's MCP tool get_available_skills finds them, if you have it.",
                 .restore_note =
                     "With this text the skill is complete, so there is no need to reload it.\n"},
     .session_variable = "CLAUDE_CODE_SESSION_ID",

@@ -9,6 +9,7 @@
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 #include "base/text/utf8.hpp"
+#include "client/hosts/claude-code/reader_clearing.hpp"
 #include "client/hosts/claude-code/reader_kinds.hpp"
 #include "client/hosts/claude-code/reader_messages.hpp"
 #include "client/transcript/rows.hpp"
@@ -59,6 +60,7 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Events& 
   if (member(row, "subtype") == "compact_boundary") read_boundary(row, start, out);
   const auto earlier = std::ssize(out);
   read_content(row, out);
+  follow_clearing(row, start, out);
   // A fork's source has counted those requests, and the fork cannot reach those subagents.
   if (is_copy(row)) {
     const auto is_sources = [](const Event& each) {
@@ -110,7 +112,11 @@ void TranscriptReader::follow_chain(const json::value& row, Events& out) {
 
 void TranscriptReader::follow_answer(const json::value& row, std::int64_t start) {
   const std::optional<std::string> id = optional_text(member(row, "message", "id"));
-  if (std::exchange(state.answer, id) != id) state.answer_from = start;
+  if (std::exchange(state.answer, id) != id) {
+    if (state.summary_began && !state.tail_from && time_of(row) > state.summary_began)
+      state.tail_from = state.answer_from.value_or(start);
+    state.answer_from = start;
+  }
   for (const json::value& source :
        {member(row, "requestSessionId"), member(row, "forkedFrom", "sessionId")}) {
     if (source.is_string() && is_copy(row)) origin = {std::string(text_of(source))};
@@ -259,38 +265,61 @@ void TranscriptReader::read_attachment(const json::value& row, Events& out) {
 }
 
 void TranscriptReader::read_boundary(const json::value& row, std::int64_t start, Events& out) {
-  const json::value& details = member(row, "compactMetadata");
-  if (member(details, "trigger") == "manual") out.push_back({event::TurnEnded()});
-  const json::value& ids = member(details, "preservedMessages", "uuids");
-  // A summary of only a part may spare rows that an earlier compaction has spared too.
-  const std::int64_t from = std::exchange(state.context_from, state.answer_from).value_or(0);
-  Events kept = elements_of(ids).empty() ? Events() : read_again({from, start}, &ids);
-  if (!state.context_from) state.context_from = start;
-  out.push_back({event::CompactionEnded{std::move(kept)}, optional_text(member(row, "uuid"))});
+  if (member(row, "compactMetadata", "trigger") == "manual") out.push_back({event::TurnEnded()});
+  Spared spared = spared_by(row, start);
+  out.push_back(
+      {event::CompactionEnded{std::move(spared.content)}, optional_text(member(row, "uuid"))});
+  state.context_from = spared.from;
   state.recent.reset();
   state.answer.reset();
-  state.answer_from.reset();
+  state.answer_from = state.tail_from = state.summary_began = state.cleared = std::nullopt;
+}
+
+void TranscriptReader::follow_clearing(const json::value& row, std::int64_t start, Events& out) {
+  const std::int64_t cleared = cleared_by_api(row);
+  const bool has_cleared_more = cleared > state.cleared.value_or(0);
+  if (has_cleared_more) state.cleared = cleared;
+  if (has_cleared_more || names_cleared_results(row))
+    out.push_back({event::ContextTrimmed{read_again({state.context_from.value_or(0), start + 1})}});
 }
 
 Events TranscriptReader::foresee_kept(std::int64_t end) const {
-  Events kept = read_again({state.answer_from.value_or(end)});
+  Events kept = read_again({state.tail_from.value_or(state.answer_from.value_or(end))});
   std::ranges::move(state.recent.value_or(RecentFiles()).restored(record.files),
                     std::back_inserter(kept));
   return kept;
 }
 
-Events TranscriptReader::read_again(ByteRange range, const json::value* ids) const {
-  std::set<std::string_view> wanted;
-  if (ids != nullptr)
-    std::ranges::transform(elements_of(*ids), std::inserter(wanted, wanted.end()), text_of);
+TranscriptReader::Spared TranscriptReader::spared_by(const json::value& boundary,
+                                                     std::int64_t start) const {
+  std::set<std::string_view> ids;
+  for (const json::value& id :
+       elements_of(member(boundary, "compactMetadata", "preservedMessages", "uuids")))
+    ids.insert(text_of(id));
+  Spared spared{.from = start};
+  if (ids.empty()) return spared;
+  TranscriptReader reader(record);
+  const auto visit = [&](std::string_view line, std::int64_t at) {
+    const json::value row = ids.contains(id_of_line(line)) ? parse_row(line) : json::value();
+    if (!row.is_object()) return;
+    spared.from = std::min(spared.from, at);
+    reader.read_content(row, spared.content);
+  };
+  // A summary of only a part may spare rows that an earlier compaction has spared too.
+  static_cast<void>(
+      record.files.read_lines(record.path, {state.context_from.value_or(0), start}, visit));
+  return spared;
+}
+
+Events TranscriptReader::read_again(ByteRange range) const {
   TranscriptReader reader(record);
   Events events;
-  static_cast<void>(
-      record.files.read_lines(record.path, range, [&](std::string_view line, std::int64_t) {
-        if (ids != nullptr && !wanted.contains(id_of_line(line))) return;
-        if (const json::value row = parse_row(line); row.is_object())
-          reader.read_content(row, events);
-      }));
+  const auto visit = [&](const json::value& row, std::int64_t start) {
+    if (member(row, "subtype") == "compact_boundary") events = spared_by(row, start).content;
+    reader.read_content(row, events);
+    clear_results(row, events);
+  };
+  static_cast<void>(read_rows(record.files, record.path, range, visit));
   return events;
 }
 

@@ -36,10 +36,15 @@ struct ReaderState {
   std::optional<bool> records_queued;  ///< It writes a row of its own for one that joins a turn.
   /// When the session was forked, which only a hook tells. Rows from before then are copies.
   std::optional<Timestamp> forked_at;
+  /// When the host began a summary, which only a hook tells. It may work on, and use that later.
+  std::optional<Timestamp> summary_began;
+  std::optional<std::int64_t> tail_from;  ///< `answer_from` as it was then, if it has worked on.
+  std::optional<std::int64_t> cleared;    ///< As `cleared_by_api`, for the last answer.
 };
 BOOST_DESCRIBE_STRUCT(ReaderState, (),
                       (last_row, last_prompt, turn, answer, answer_from, context_from, launches,
-                       recent, queued, records_queued, forked_at))
+                       recent, queued, records_queued, forked_at, summary_began, tail_from,
+                       cleared))
 
 class TranscriptReader final : public ReaderWith<ReaderState> {
  public:
@@ -62,6 +67,7 @@ class TranscriptReader final : public ReaderWith<ReaderState> {
   void read_loads(const json::value& row, Events& out);
   void read_attachment(const json::value& row, Events& out);
   void read_boundary(const json::value& row, std::int64_t start, Events& out);
+  void follow_clearing(const json::value& row, std::int64_t start, Events& out);
   void note_call(const json::value& block);
   void note_launch(std::string_view id, std::string_view name);
   std::optional<std::string> take_launch(const json::value& row);
@@ -69,8 +75,15 @@ class TranscriptReader final : public ReaderWith<ReaderState> {
   [[nodiscard]] bool is_copy(const json::value& row) const;
   [[nodiscard]] event::Instructions load_of(std::string_view name, std::string_view text,
                                             const json::value& row) const;
-  /// The content of the rows in `range`, or only of those with one of the `ids`.
-  [[nodiscard]] Events read_again(ByteRange range, const json::value* ids = nullptr) const;
+
+  struct Spared {
+    Events content;
+    std::int64_t from = 0;
+  };
+  /// The rows that the compaction whose row is at `start` has kept.
+  [[nodiscard]] Spared spared_by(const json::value& boundary, std::int64_t start) const;
+  /// What the rows in `range` have left in the context.
+  [[nodiscard]] Events read_again(ByteRange range) const;
 };
 
 /// The size of the context by the last request from `offset` on, if there is one.

@@ -8,7 +8,7 @@ namespace reprise::hosts::claude_code {
 namespace {
 
 constexpr std::string_view types =
-    "user assistant queue-operation last-prompt api-request-shape "
+    "user assistant queue-operation last-prompt api-request-shape content-replacement "
     // Copies and figures of requests, of which the messages have all that matters.
     "api-request api-request-route api-request-blob call-started tools-used cost-state atis-latch "
     // For the host's own screens and lists. The model gets none of them.
@@ -18,12 +18,10 @@ constexpr std::string_view types =
     "file-history-snapshot file-history-delta";
 
 constexpr std::string_view system_subtypes =
-    "compact_boundary turn_duration stop_hook_summary "
+    "compact_boundary microcompact_boundary turn_duration stop_hook_summary "
     // Shown to the user alone. A request that fails for good is followed by a message that says so.
     "informational local_command away_summary bridge_status api_error api_metrics agents_killed "
-    "memory_saved permission_retry scheduled_task_fire thinking "
-    // It names no results, so what it has cleared cannot be told.
-    "microcompact_boundary";
+    "memory_saved permission_retry scheduled_task_fire thinking";
 
 constexpr std::string_view attachments =
     "file nested_memory invoked_skills hook_additional_context queued_command deferred_tools_delta "

@@ -27,8 +27,10 @@ struct Notes {
   /// Copilot has rebuilt its context from the transcript, which drops what `preToolUse` added.
   std::optional<bool> is_rebuilt;
   std::optional<bool> has_added_to_call;  ///< By `preToolUse`, since the context was last rebuilt.
+  std::optional<std::string> line;        ///< For the user, once the compaction has succeeded.
 };
-BOOST_DESCRIBE_STRUCT(Notes, (), (announced, reported, given_up, is_rebuilt, has_added_to_call))
+BOOST_DESCRIBE_STRUCT(Notes, (),
+                      (announced, reported, given_up, is_rebuilt, has_added_to_call, line))
 
 bool is_among(const Events& kept, const Injection& injection) {
   return std::ranges::any_of(kept, [&](const Event& each) {
@@ -51,8 +53,9 @@ class Copilot final : public HookSessionWith<Notes> {
     if (event == "PreToolUse") return before_tool();
     if (event == "PreCompact") compacting();
     if (event == "AgentStop" || event == "SessionEnd") stopped();
+    const Replay only_line{.announcement = event == "AgentStop" ? due_line() : std::nullopt};
     send();
-    return {};
+    return answer(only_line, "", "");
   }
 
   Output prompt() {
@@ -123,6 +126,7 @@ class Copilot final : public HookSessionWith<Notes> {
     if (is_rebuilt) notes.has_added_to_call.reset();
     if (input.event == "PreToolUse" && (is_rebuilt || known.is_owed))
       notes.has_added_to_call = true;
+    std::optional<std::string> line = due_line();
     std::optional<Replay> replay = send(is_rebuilt ? Take::context : Take::owed);
     if (!replay && (has_compacted_ || is_compacting(reader_.record)))
       return or_failure_notice(std::nullopt);
@@ -130,7 +134,17 @@ class Copilot final : public HookSessionWith<Notes> {
       const Events held = kept(TranscriptReader::Context::rebuilt);
       std::erase_if(replay->injections, [&](const Injection& it) { return is_among(held, it); });
     }
+    if (replay && replay->announcement && state_.attempt) {
+      notes.line = std::exchange(replay->announcement, std::nullopt);
+      send();
+    }
+    if (replay && !replay->announcement) replay->announcement = std::move(line);
     return replay;
+  }
+
+  std::optional<std::string> due_line() {
+    const bool is_pending = state_.attempt && state_.attempt == notes.reported && !has_compacted_;
+    return is_pending || !has_read_all() ? std::nullopt : std::exchange(notes.line, std::nullopt);
   }
 
   /// Copilot shows a line of type `progress` to the user, and takes the rest as the answer.
@@ -196,6 +210,7 @@ class Copilot final : public HookSessionWith<Notes> {
       notes.announced = state_.last_hook;
     } else if (event.as<event::CompactionFailed>() != nullptr) {
       notes.announced.reset();
+      notes.line.reset();
     } else if (event.as<event::CompactionEnded>() != nullptr) {
       notes.announced.reset();
       has_compacted_ = has_compacted_ || event.id != notes.reported;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text/digest.hpp"
+#include "base/text/lists.hpp"
 #include "base/text/utf8.hpp"
 #include "client/hosts/copilot/rows.hpp"
 #include "client/transcript/rows.hpp"
@@ -28,8 +29,8 @@ std::optional<std::string> source_in(const json::value& row, std::string_view fo
 Quoted QuoteFinder::quoted_before(const RecordFile& record, std::int64_t end) {
   const auto visit = [&](std::string_view line, std::int64_t start) {
     const std::string_view type = type_of_line(line);
-    if (type != "user.message" && type != "session.resume" && !type.starts_with("skill.invoked") &&
-        !type.starts_with("session.compaction_"))
+    if (!is_one_of(type, "user.message session.resume session.context_cleared") &&
+        !type.starts_with("skill.invoked") && !type.starts_with("session.compaction_"))
       return;
     if (const json::value row = parse_row(line); agent_of(row) == record.agent) read(row, start);
   };
@@ -53,6 +54,11 @@ void QuoteFinder::read(const json::value& row, std::int64_t start) {
                 .words = quoted_words(),
                 .skill = is_in_turn ? skill_before_turn_ : newest_skill_,
                 .skill_after_resume = newest_skill_};
+  } else if (type == "session.context_cleared") {
+    prompts_.clear();
+    newest_skill_ = skill_before_turn_ = std::nullopt;
+    applied_ = {.start = start};
+    attempt_.reset();
   } else {
     if (member(data, "success") == true) applied_ = attempt_.value_or(Quoted{.start = start});
     attempt_.reset();

@@ -36,7 +36,9 @@ constexpr HostProfile profile{
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
     .compacts_at_percent = 80,
-    .wording = wording_for_files,
+    .wording = {.how_to_load = wording_for_files.how_to_load,
+                .how_to_search =
+                    "Reprise's MCP tool get_available_skills finds them, if you have it."},
     .session_variable = "COPILOT_AGENT_SESSION_ID",
     .tools = tools,
     .drops_answers = true,

@@ -1,6 +1,7 @@
 #include "client/hosts/copilot/reader.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 #include <utility>
 
@@ -53,15 +54,34 @@ void read_prompt(const json::value& row, Events& out) {
 }
 
 /// The rows that put a text into the context. A skill comes without its own.
-void read_content(const json::value& row, StartedCalls& started, Events& out) {
+void read_content(const json::value& row, const Files& files, StartedCalls& started, Events& out) {
   const std::string_view type = text_of(member(row, "type"));
   const json::value& data = member(row, "data");
   if (type == "user.message") read_prompt(row, out);
   if (type.starts_with("skill.invoked")) out.push_back({skill_in(data)});
   if (type == "tool.execution_start") read_call(data, started, out);
   if (type == "tool.execution_complete") read_result(data, started, out);
-  if (type == "system.notification") read_notification(data, out);
+  if (type != "system.notification") return;
+  read_notification(data, out);
+  read_discovery(row, files, out);
 }
+
+/// A truncation says only how many messages it has removed. Those are the oldest of the model's
+/// answers and the tools' results, for the messages in the user's role are the last to go.
+class Truncations {
+ public:
+  void follow(const json::value& row, Events& context) {
+    const std::string_view type = text_of(member(row, "type"));
+    if (type == "assistant.message" || type == "tool.execution_complete")
+      calls_.emplace_back(text_of(member(row, "data", "toolCallId")));
+    std::int64_t count = count_of(member(row, "data", "messagesRemovedDuringTruncation"));
+    for (; count > 0 && !calls_.empty(); --count, calls_.pop_front())
+      std::erase_if(context, [this](const Event& each) { return each.id == calls_.front(); });
+  }
+
+ private:
+  std::deque<std::string> calls_;  ///< For each such message that is left. Empty for an answer.
+};
 
 /// The user's answer to a form or to a plan. That to a plain question is in its call's result.
 void read_response(const json::value& data, Events& out) {
@@ -145,7 +165,7 @@ void TranscriptReader::read_own(const json::value& row, std::int64_t start, Even
     return;
   }
   read_decision(type, data, out);
-  read_content(row, state.started, out);
+  read_content(row, record.files, state.started, out);
   read_turn(row, out);
   read_session(row, start, out);
 }
@@ -182,7 +202,9 @@ void TranscriptReader::read_session(const json::value& row, std::int64_t start, 
   } else if (type == "session.compaction_complete") {
     end_compaction(row, start, out);
   } else if (type == "session.context_cleared") {
-    out.push_back({event::ContextTrimmed()});
+    out.push_back({event::CompactionEnded(), id});
+  } else if (type == "session.truncation") {
+    out.push_back({event::ContextTrimmed{kept_at(start + 1, Context::living)}});
   } else if (type == "session.resume") {
     if (state.attempt) end_compaction(row, start, out);
     state.failures.reset();
@@ -218,11 +240,13 @@ Events TranscriptReader::kept_at(std::int64_t end, Context context) {
   Quoted quoted = quotes_.quoted_before(record, end);
   Events kept;
   StartedCalls started;
+  Truncations truncations;
   const auto visit = [&](std::string_view line, std::int64_t) {
-    const std::string_view type = type_of_line(line);
-    if (type.starts_with("hook.") || type.starts_with("assistant.")) return;
-    if (const json::value row = parse_row(line); agent_of(row) == record.agent)
-      read_content(row, started, kept);
+    if (type_of_line(line).starts_with("hook.")) return;
+    const json::value row = parse_row(line);
+    if (agent_of(row) != record.agent) return;
+    read_content(row, record.files, started, kept);
+    truncations.follow(row, kept);
   };
   static_cast<void>(record.files.read_lines(record.path, {quoted.start, end}, visit));
   if (kept.size() > most_kept) {

@@ -11,7 +11,7 @@ constexpr std::string_view types =
     "system.notification skill.invoked skill.invoked_ref subagent.started subagent.completed "
     "subagent.failed permission.completed human_response.recorded session.start session.resume "
     "session.info session.error session.compaction_start session.compaction_complete "
-    "session.context_cleared "
+    "session.context_cleared session.truncation "
     // What Copilot tells the model of its surroundings, and tells it again after a compaction.
     "system.message tool_search.activated session.context_changed session.mode_notice_delivered "
     // Other rows have the same, or have what came of it.
@@ -25,9 +25,7 @@ constexpr std::string_view types =
     "session.request_body_compression_disabled subagent.configured subagent.selected "
     "subagent.deselected mcp.oauth_recovery_completed session.permission_recovery "
     // For Copilot's own screens, or no text.
-    "session.warning assistant.reasoning session.binary_asset "
-    // It names no messages, so what it has removed cannot be told.
-    "session.truncation";
+    "session.warning assistant.reasoning session.binary_asset";
 
 }  // namespace
 

@@ -64,6 +64,11 @@ void read_call(const json::value& data, StartedCalls& started, Events& out) {
   const json::value& arguments = member(data, "arguments");
   out.push_back({event::ToolCall{.tool = std::string(tool), .arguments = arguments}, id});
   if (tool == "bash") note_started({.id = id}, started);
+  // Copilot lists these files to the model, and tells it to view them.
+  if (const std::string_view path = text_of(member(arguments, "path"));
+      tool == "view" && path.ends_with(".instructions.md") &&
+      member(arguments, "view_range").is_null())
+    note_started({.id = id, .instructions = std::string(path)}, started);
   if (tool == "read_bash" || tool == "stop_bash")
     note_started({.id = id, .job = std::string(text_of(member(arguments, "shellId")))}, started);
 }
@@ -75,14 +80,20 @@ void read_result(const json::value& data, StartedCalls& started, Events& out) {
       .text = std::string(result_in(data)),
       .end = has_succeeded ? event::CallEnd::succeeded : event::CallEnd::failed};
   if (const auto call = std::ranges::find(started, id, &StartedCall::id); call != started.end()) {
-    const auto [ignored, job, subagent] = std::move(*call);
+    const auto [ignored, job, subagent, instructions] = std::move(*call);
     started.erase(call);
     if (job) read_job_result(*job, data, out);
     if (subagent && has_succeeded) {
       out.push_back({event::SubagentChanged{
           {.id = *subagent, .state = RunState::ended, .conclusion = result.text}}});
     }
-    if (!job && !subagent) read_command_result(data, result);
+    if (instructions && has_succeeded) {
+      out.push_back(
+          {event::Instructions{
+               .channel = Channel::instructions, .path = instructions, .text = result.text},
+           id});
+    }
+    if (!job && !subagent && !instructions) read_command_result(data, result);
   }
   out.push_back({std::move(result), id});
 }
@@ -95,6 +106,24 @@ void read_notification(const json::value& data, Events& out) {
   event::JobChanged ended{.job = std::string(text_of(member(data, "kind", "shellId")))};
   if (exit == 0) ended.exit = 0;
   out.push_back({std::move(ended)});
+}
+
+/// The row has only a path from the project's root. So the text is the file's, unless that has
+/// changed since.
+void read_discovery(const json::value& row, const Files& files, Events& out) {
+  constexpr std::size_t largest_file = std::size_t{1} << 20U;
+  const json::value& found = member(row, "data", "kind");
+  if (member(found, "type") != "instruction_discovered") return;
+  fs::path file;
+  for (const fs::path& folder : upwards(text_of(member(found, "triggerFile")))) {
+    const fs::path candidate = folder / text_of(member(found, "sourcePath"));
+    const bool is_root = files.exists(folder / ".git");
+    if ((file.empty() || is_root) && files.exists(candidate)) file = candidate;
+    if (is_root && !file.empty()) break;
+  }
+  event::Instructions added{.channel = Channel::instructions, .path = file};
+  if (files.modified(file) <= time_of(row)) added.text = files.read(file, largest_file);
+  if (!file.empty()) out.push_back({std::move(added)});
 }
 
 void read_subagent(const json::value& row, StartedCalls& started, Events& out) {

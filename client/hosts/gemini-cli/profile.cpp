@@ -38,7 +38,8 @@ constexpr HostProfile profile{
     .loads_by_file = true,
     // Its read_file refuses a file that is outside the workspace, or that git ignores.
     .wording = {.how_to_load = "To use one, print the whole of its file with cat.",
-                .how_to_search = wording_for_files.how_to_search},
+                .how_to_search =
+                    "Reprise's MCP tool get_available_skills finds them, if you have it."},
     .shell_mark = "GEMINI_CLI",
     .tools = tools,
 };

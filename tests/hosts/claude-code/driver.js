@@ -10,8 +10,10 @@ const OFFLINE = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   DISABLE_TELEMETRY: "1",
   DISABLE_AUTOUPDATER: "1",
-  CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
 };
+
+/** A context of this size makes it compact. The default model's window is 1,000,000. */
+export const FULL = 390_000;
 
 export class ClaudeCode extends Driver {
   host = "claude-code";
@@ -105,7 +107,7 @@ export class ClaudeCode extends Driver {
   }
 
   full() {
-    return [this.shell("echo full", 190_000)];
+    return [this.shell("echo full", FULL)];
   }
 
   background(command) {

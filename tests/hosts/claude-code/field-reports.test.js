@@ -3,10 +3,11 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { noNamespace } from "../../support/namespace.js";
+import { eventually } from "../../support/sandbox.js";
 import { Codex } from "../codex/driver.js";
 import { testFieldReports } from "../matrix/field-reports.js";
 import { assertOnce, commitProject, testPinReports } from "../matrix/pin-reports.js";
-import { offered } from "../requests.js";
+import { afterSummaries, linesHeld, offered } from "../requests.js";
 import { ClaudeCode } from "./driver.js";
 import host from "./host.js";
 import ways from "./ways.js";
@@ -90,4 +91,98 @@ test("field report 39: the managed settings deny skills", { skip: noNamespace },
   agent.manage(denying("by-drop-in"), "managed-settings.d/10-skills.json");
   await agent.configure();
   assert.deepEqual(offered((await agent.say())[0], names), ["allowed"]);
+});
+
+/** Has the host write a summary in advance, and then work on through two prompts. */
+async function withEarlySummary(t) {
+  const agent = new ClaudeCode(t, { CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF: "1" });
+  const { box, skillRoot: root } = agent;
+  const features = { cachedGrowthBookFeatures: { tengu_sepia_moth: true } };
+  box.write("../.claude.json", JSON.stringify(features));
+  const bodies = ["early", "late"].map((name) => box.skill(name));
+  const read = (name) => agent.read(join(box.project, `.agents/skills/${name}/SKILL.md`));
+  const long = box.skill("long", { root, size: 25_000 });
+  await agent.configure();
+  await agent.say([read("early"), agent.filler()], { prompt: "MARK_FIRST" });
+  const step = (step, tokens) => ({ ...step, tokens });
+  const nearlyFull = [agent.shell("echo a", 340_000), agent.shell("echo b", 341_000)];
+  await agent.say([nearlyFull, { tokens: 342_000 }], { prompt: "MARK_SUMMARIZED" });
+  await eventually(() => agent.model.requests.some(({ kind }) => kind === "summary"));
+  const loads = [read("late"), agent.loadSkill("long"), {}].map((it) => step(it, 343_000));
+  await agent.say(loads, { prompt: "MARK_KEPT" });
+  const assertAllOnce = ({ text }, ...more) => {
+    assert.match(text, /half done/);
+    const ends = bodies.map((body) => body.split("\n").at(-1));
+    assertOnce({ text }, "MARK_FIRST", "MARK_SUMMARIZED", "MARK_KEPT", ...ends, ...more);
+    // The host itself restores the start of this one a second time.
+    assertOnce({ text }, long.split("\n").at(-1));
+    assert.equal(linesHeld({ text }, long).held, 1);
+  };
+  return { agent, assertAllOnce };
+}
+
+test("field report 83: what a summary that was written in advance spares comes once", async (t) => {
+  const { agent, assertAllOnce } = await withEarlySummary(t);
+  const requests = await agent.say([agent.shell("true", 368_000)], { prompt: "MARK_LAST" });
+  assert.deepEqual(afterSummaries(requests), []);
+  assertAllOnce(requests.at(-1), "MARK_LAST");
+  assertAllOnce((await agent.say())[0], "MARK_LAST");
+});
+
+test("field report 83: so it does if that summary is used as a prompt begins", async (t) => {
+  const { agent, assertAllOnce } = await withEarlySummary(t);
+  await agent.say([{ tokens: 368_000 }]);
+  assertAllOnce((await agent.say([], { prompt: "MARK_LAST" })).at(-1), "MARK_LAST");
+});
+
+for (const prompt of ["/compact", "/compact Keep the tests in mind"]) {
+  test(`field report 83: so it does after \`${prompt}\``, async (t) => {
+    const { agent, assertAllOnce } = await withEarlySummary(t);
+    await agent.say([], { prompt });
+    assertAllOnce((await agent.say())[0]);
+  });
+}
+
+test("field report 83: if that summary is dropped, all comes back", async (t) => {
+  const { agent, assertAllOnce } = await withEarlySummary(t);
+  assertAllOnce(afterSummaries(await agent.say(agent.full()))[0]);
+});
+
+const POINTS = {
+  "its default settings": [undefined],
+  "a window that is set": [117_000, { autoCompactWindow: 150_000 }],
+  "a model with a small window": [167_000, { model: "claude-haiku-4-5" }],
+  "a lower percentage": [
+    140_000,
+    { autoCompactWindow: 300_000, env: { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "50" } },
+  ],
+  "`/autocompact`": [217_000, {}, "/autocompact 250k"],
+};
+
+for (const [title, [point, settings, prompt]] of Object.entries(POINTS)) {
+  test(`field report 84: with ${title}, it compacts where that is said`, async (t) => {
+    const agent = await new ClaudeCode(t).configure(settings);
+    if (prompt) await agent.say([], { prompt });
+    await agent.say(agent.filler());
+    assert.equal(JSON.parse(await agent.box.reprise("show", "--json")).compacts_at, point);
+    if (!point) return;
+    const compactions = async (tokens) =>
+      afterSummaries(await agent.say([agent.shell("true", tokens)])).length;
+    assert.deepEqual([await compactions(point - 3000), await compactions(point + 3000)], [0, 1]);
+  });
+}
+
+test("a skill whose result the API has cleared comes back, once", async (t) => {
+  const agent = await new ClaudeCode(t).configure();
+  const { box } = agent;
+  const reads = ["cleared", "spared"].map((name) => {
+    box.skill(name);
+    return agent.shell(`cat .agents/skills/${name}/SKILL.md`);
+  });
+  await agent.say([reads, agent.filler()]);
+  const edits = [{ type: "clear_tool_uses_20250919", cleared_tool_uses: 1 }];
+  await agent.say([{ edits }]);
+  const requests = await agent.say([{ ...agent.shell("true"), edits }, { edits }]);
+  for (const { text } of [...requests, ...(await agent.say())])
+    assert.deepEqual(text.match(/<skill name="\w+"/g), ['<skill name="cleared"']);
 });

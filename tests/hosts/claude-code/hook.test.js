@@ -132,3 +132,37 @@ test("field report 45: of 500 compactions of 20 skills, the skills are adopted",
   const { loaded_skills, usage, compaction_key } = await call("session.get");
   assert.deepEqual([loaded_skills, usage.input_tokens, compaction_key], [names, 500, "b499"]);
 });
+
+const CLEARINGS = {
+  microcompact_boundary: {
+    type: "system",
+    subtype: "microcompact_boundary",
+    microcompactMetadata: { compactedToolIds: ["gone"] },
+  },
+  "content-replacement": { type: "content-replacement", replacements: [{ toolUseId: "gone" }] },
+};
+
+for (const [kind, clearing] of Object.entries(CLEARINGS)) {
+  test(`a skill whose result a row of kind ${kind} has cleared comes back`, async (t) => {
+    const { box, hook, transcript } = await setUp(t, "claude-code");
+    const add = (fields) => appendFileSync(transcript, `${JSON.stringify(fields)}\n`);
+    const bodies = ["gone", "left"].map((name) => box.skill(name));
+    await hook("UserPromptSubmit");
+    for (const [index, id] of ["gone", "left"].entries()) {
+      const input = { file_path: `${box.project}/.agents/skills/${id}/SKILL.md` };
+      add({
+        type: "assistant",
+        message: { content: [{ type: "tool_use", id, name: "Read", input }] },
+      });
+      const result = { type: "tool_result", tool_use_id: id, content: bodies[index] };
+      add({ type: "user", message: { content: [result] } });
+    }
+    assert.equal(await hook("PostToolBatch"), "");
+    add(clearing);
+    const replay = await hook("PostToolBatch");
+    assert.deepEqual(
+      bodies.map((body) => count(replay, body)),
+      [1, 0],
+    );
+  });
+}

@@ -7,6 +7,7 @@ import { count } from "../../support/sandbox.js";
 import * as common from "../matrix/common-ways.js";
 import { marksIn } from "../matrix/oracle.js";
 import { offered } from "../requests.js";
+import { FULL } from "./driver.js";
 import { ClaudeCodeTerminal } from "./terminal.js";
 
 const loading =
@@ -282,7 +283,7 @@ const skills = [
     modes: ["live"],
     setUp: (cell) => cell.skill("latest"),
     load: ({ agent }) => agent.say(agent.filler()),
-    compact: ({ agent }) => agent.say([{ ...agent.loadSkill("latest"), tokens: 190_000 }]),
+    compact: ({ agent }) => agent.say([{ ...agent.loadSkill("latest"), tokens: FULL }]),
     seen: { latest: "lastTurn" },
     except: { latest: "doubledByHost" },
   },
@@ -296,7 +297,7 @@ const skills = [
     title: "A read in the last turn",
     setUp: (cell) => (cell.file = cell.skill("just-read")),
     load: ({ agent }) => agent.say(agent.filler()),
-    compact: ({ agent, file }) => agent.say([{ ...agent.read(file), tokens: 190_000 }]),
+    compact: ({ agent, file }) => agent.say([{ ...agent.read(file), tokens: FULL }]),
     seen: { "just-read": "lastTurn" },
   },
   {

@@ -233,3 +233,35 @@ test("an answer and a refusal are the user's, and every row is of a known kind",
   assert.doesNotMatch(replay, /<task-state>/, "a call that was refused has done nothing");
   assert.deepEqual((await json("audit", file)).skipped, []);
 });
+
+test("field report 85: todos that are changed by their status stay", async (t) => {
+  const { agent } = await setUp(t);
+  const sql = (query) => ({ tool: "sql", args: { description: "Plan", query } });
+  await agent.say([
+    sql("INSERT INTO todos (id, title) VALUES ('a', 'Lex'), ('b', 'Parse'), ('c', 'Emit')"),
+    sql("UPDATE todos SET status = 'in_progress' WHERE id = 'a'"),
+    sql("UPDATE todos SET status = 'done' WHERE status = 'in_progress'"),
+  ]);
+  assertOnce(await compacted(agent), "1 completed", "[pending] Parse", "[pending] Emit");
+});
+
+test("a skill whose result a truncation has removed comes back", async (t) => {
+  const { agent, box } = await setUp(t);
+  const bodies = ["removed", "spared"].map((name) => box.skill(name));
+  const read = (name) => agent.shell(`cat .agents/skills/${name}/SKILL.md`);
+  const noise = Array.from({ length: 10_000 }, (_, at) => ((at * 2654435761) % 1e6).toString(36));
+  const long = { tool: "bash", args: { command: "true", description: noise.join(" ") } };
+  agent.model.failSummaries = true;
+  await agent.say([read("removed"), Array(8).fill(long), read("spared")]);
+  await agent.restart(); // It then counts the tokens itself, and not as the mock reports them.
+  const requests = await agent.say([agent.filler(), agent.shell("true")]);
+  assertLacks(
+    requests.find(({ kind }) => kind === "turn"),
+    bodies[0],
+  );
+  assertEveryLine(
+    requests.findLast(({ kind }) => kind === "turn"),
+    bodies[0],
+  );
+  assert.ok(agent.events.some(({ type }) => type === "session.truncation"));
+});

@@ -6,6 +6,9 @@ import { BUILD } from "../../support/sandbox.js";
 import { Driver, installed } from "../driver.js";
 import { MockCompletions, WINDOW } from "./mock.js";
 
+/** Copilot has no default for a provider of one's own, but it chooses its prompt and tools by name. */
+export const MODEL = "claude-sonnet-4.6";
+
 export const SUBTASK = "Do the side task.";
 
 /** A context of this size makes Copilot compact, and wait for that. */
@@ -27,7 +30,7 @@ export class Copilot extends Driver {
       COPILOT_OFFLINE: "true",
       COPILOT_AUTO_UPDATE: "false",
       COPILOT_ALLOW_ALL: "true",
-      COPILOT_MODEL: "mock-model",
+      COPILOT_MODEL: MODEL,
       COPILOT_PROVIDER_MAX_PROMPT_TOKENS: `${WINDOW}`,
       COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: "4000",
       // The program unpacks 235 MB of itself, which need not happen for each test.
@@ -61,7 +64,7 @@ export class Copilot extends Driver {
   async #open(method) {
     const { sessionId } = await this.call(method, {
       workingDirectory: this.directory ?? this.box.project,
-      model: "mock-model",
+      model: MODEL,
       provider: {
         type: "openai",
         baseUrl: this.box.env.COPILOT_PROVIDER_BASE_URL,
@@ -69,7 +72,9 @@ export class Copilot extends Driver {
         maxOutputTokens: 4000,
       },
       streaming: true,
+      // These two are as in its own screen.
       enableConfigDiscovery: true,
+      enableOnDemandInstructionDiscovery: true,
       requestUserInput: Boolean(this.answer),
       ...(this.answer && { requestPermission: true }),
     });

@@ -151,3 +151,53 @@ test("a compaction that release 0.2.0 has replayed is not replayed again", async
   assert.deepEqual(await hook("preToolUse"), []);
   assert.equal((await shown()).compactions, 1);
 });
+
+test("field report 85: the user is told of a replay only once its compaction has succeeded", async (t) => {
+  const { row, hook, prompt, beginCompaction } = await setUp(t);
+  const linesOf = async (event) => (await hook(event)).flatMap(({ message }) => message ?? []);
+  await prompt();
+  for (const success of [false, true]) {
+    await beginCompaction();
+    for (const event of ["preToolUse", "preToolUse", "agentStop"])
+      assert.deepEqual(await linesOf(event), []);
+    row("session.compaction_complete", { success });
+    assert.match((await linesOf("preToolUse")).join(), success ? /^Reprise restored 1 pin/ : /^$/);
+    assert.deepEqual(await linesOf("agentStop"), []);
+  }
+});
+
+test("a truncation takes the oldest results, and what they showed comes back", async (t) => {
+  const { box, row, hook, prompt } = await setUp(t);
+  const bodies = ["gone", "left"].map((name) => box.skill(name));
+  await prompt();
+  for (const [index, toolCallId] of ["gone", "left"].entries()) {
+    const path = `${box.project}/.agents/skills/${toolCallId}/SKILL.md`;
+    row("assistant.message", { toolRequests: [{ toolCallId }] });
+    row("tool.execution_start", { toolCallId, toolName: "view", arguments: { path } });
+    row("tool.execution_complete", {
+      toolCallId,
+      success: true,
+      result: { content: bodies[index] },
+    });
+  }
+  for (const expected of [
+    [true, false],
+    [false, true],
+  ]) {
+    assert.deepEqual(await hook("preToolUse"), []);
+    row("session.truncation", { messagesRemovedDuringTruncation: 2 });
+    const { additionalContext } = (await hook("preToolUse")).at(-1);
+    assert.deepEqual(
+      bodies.map((body) => additionalContext.includes(body)),
+      expected,
+    );
+  }
+});
+
+test("after the context is cleared, the pins and the user's words come back", async (t) => {
+  const { row, hook, prompt, turn } = await setUp(t);
+  await prompt();
+  turn("Build it.");
+  row("session.context_cleared", { messagesCleared: 2 });
+  assert.match((await hook("preToolUse")).at(-1).additionalContext, /Use tabs\.[^]*Build it\./);
+});

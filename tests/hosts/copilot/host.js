@@ -5,6 +5,7 @@ const sql = (query) => ({ tool: "sql", args: { description: "Plan", query } });
 
 export default {
   title: "Copilot CLI",
+  instructions: "AGENTS.md",
   make: (t) => new Copilot(t),
   settings: {},
   work: (agent) => [

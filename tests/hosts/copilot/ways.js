@@ -52,6 +52,31 @@ const loads = [
   },
 ];
 
+const instructionFiles = [
+  {
+    title: "A subfolder's instruction file",
+    row: 85,
+    setUp(cell) {
+      cell.box.write("api/AGENTS.md", cell.text("nested"));
+      cell.file = cell.box.write("api/index.html", "<p>Hello</p>\n");
+    },
+    load: ({ agent, file }) => agent.say([agent.read(file)]),
+  },
+  ...[
+    ["Instructions for the files of a pattern", "py", "app.py"],
+    ["Instructions for a pattern, which the model reads", "go"],
+  ].map(([title, kind, source]) => ({
+    title,
+    row: 85,
+    setUp(cell) {
+      const text = `---\napplyTo: "**/*.${kind}"\n---\n${cell.text(`for-${kind}`)}\n`;
+      const file = cell.box.write(`.github/instructions/${kind}.instructions.md`, text);
+      cell.file = source ? cell.box.write(source, "pass\n") : file;
+    },
+    load: ({ agent, file }) => agent.say([agent.read(file)]),
+  })),
+];
+
 /** The host quotes `earlier` in the living session, and `latest` once that is resumed. */
 const twoSkills = {
   setUp: (cell) => ["earlier", "latest"].forEach((name) => cell.skill(name)),
@@ -111,6 +136,7 @@ const compactions = [
 export default [
   behindAnother(common.plainSkill),
   ...loads,
+  ...instructionFiles,
   ...compactions,
   ...common.shellReads,
   ...common.moreShellReads,

@@ -50,8 +50,6 @@ export class GeminiCli extends Driver {
       privacy: { usageStatisticsEnabled: false },
       telemetry: { enabled: false },
       security: { auth: { selectedType: "gemini-api-key" } },
-      model: { name: "gemini-2.5-pro", disableLoopDetection: true },
-      tools: { useRipgrep: false, shell: { enableInteractiveShell: false } },
       ui: { showSpinner: false },
       ...settings,
     };

@@ -1,6 +1,9 @@
 // A scripted model behind the Gemini API.
 import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
+/** What the router asks for before each prompt. This sends it to the larger model. */
+const ROUTE = { complexity_reasoning: "Hard.", complexity_score: 100 };
+
 export class MockGemini extends MockModel {
   async answer({ systemInstruction, tools, contents, generationConfig }, response, url) {
     if (url.includes(":countTokens")) return sendJson(response, { totalTokens: 1000 });
@@ -28,7 +31,7 @@ export class MockGemini extends MockModel {
     const text = {
       turn: `Done.${step.text ? `\n${step.text}` : ""}`, // The driver waits for that word.
       summary: `<state_snapshot>${SUMMARY}</state_snapshot>`,
-      other: "{}",
+      other: JSON.stringify(stringsOf(systemInstruction).includes("complexity_score") ? ROUTE : {}),
     }[kind];
     const part = step.tool ? { functionCall: { name: step.tool, args: step.args } } : { text };
     const reply = {

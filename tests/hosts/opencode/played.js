@@ -11,7 +11,7 @@ export function requestsOver(box, id, historyNow) {
     history: async (_, limit = Infinity) => historyNow().slice(-limit),
     ...{ warn() {}, announce() {}, apologize() {} },
     ...{ setup: unknown, session: unknown, listedSkills: unknown },
-    ...{ contextWindow: unknown, deniedSkills: unknown },
+    ...{ sizes: unknown, deniedSkills: unknown },
   };
   const session = new Session(id, box.newClient(), host);
   return async () => {

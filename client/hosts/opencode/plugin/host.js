@@ -9,6 +9,7 @@ import { APOLOGY } from "../../../plugin/link.js";
 /** @import { HostSetup, Injection } from "../../../js/protocol.js" */
 /** @typedef {{permission: string, pattern: string, action: string}} Rule */
 /** @typedef {{name: string, location: string, content: string}} OwnSkill */
+/** @typedef {{context_window: number, compacts_at: number}} Sizes Each is 0 if it is not known. */
 
 const PATIENCE_MS = 2000;
 
@@ -24,6 +25,21 @@ const SWITCHES = {
   OPENCODE_DISABLE_EXTERNAL_SKILLS: [...CLAUDE_SOURCES, "agents-project", "agents-user"],
 };
 
+/**
+ * OpenCode keeps room for an answer, and compacts when the rest is full.
+ * @param {{context: number, output: number, input?: number}} limit A model's.
+ * @param {{auto?: boolean, reserved?: number}} [compaction] Its settings.
+ * @returns {Sizes}
+ */
+function sizesOf({ context, output, input }, { auto = true, reserved } = {}) {
+  const answer = Math.min(output || Infinity, 32_000);
+  const usable = input ? input - (reserved ?? Math.min(answer, 20_000)) : context - answer;
+  return {
+    context_window: Math.floor(context || 0),
+    compacts_at: auto && context ? Math.max(0, Math.floor(usable)) : 0,
+  };
+}
+
 export class Host {
   startedAt = Date.now();
   /** @type {boolean | undefined} Whether it has the hook that transforms a request, once known. */
@@ -31,8 +47,8 @@ export class Host {
 
   #client;
   #announces;
-  /** @type {Map<string, number> | undefined} */
-  #windows;
+  /** @type {Map<string, Sizes> | undefined} */
+  #sizes;
   /** @type {Map<string, Rule[]> | undefined} */
   #rules;
   /** @type {OwnSkill[] | undefined} */
@@ -68,21 +84,25 @@ export class Host {
     return resolve(data, "opencode", process.env.OPENCODE_DB ?? "");
   }
 
-  /**
-   * 0 if OpenCode does not know it.
-   * @param {UserMessage["model"]} model
-   */
-  async contextWindow({ providerID, modelID }) {
-    if (!this.#windows) {
-      const providers = (await this.#ask(() => this.#client.config.providers()))?.providers;
-      if (!providers) return undefined;
-      this.#windows = new Map(
-        providers.flatMap(({ id, models }) =>
-          Object.entries(models).map(([name, model]) => [`${id}/${name}`, model.limit.context]),
+  /** @param {UserMessage["model"]} model */
+  async sizes({ providerID, modelID }) {
+    if (!this.#sizes) {
+      const [known, settings] = await Promise.all([
+        this.#ask(() => this.#client.config.providers()),
+        this.#ask(() => this.#client.config.get()),
+      ]);
+      if (!known?.providers) return undefined;
+      const { compaction } = Object(settings);
+      this.#sizes = new Map(
+        known.providers.flatMap(({ id, models }) =>
+          Object.entries(models).map(([name, { limit }]) => [
+            `${id}/${name}`,
+            sizesOf(limit, compaction),
+          ]),
         ),
       );
     }
-    return Math.floor(this.#windows.get(`${providerID}/${modelID}`) || 0);
+    return this.#sizes.get(`${providerID}/${modelID}`) ?? { context_window: 0, compacts_at: 0 };
   }
 
   /**

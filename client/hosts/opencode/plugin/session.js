@@ -129,11 +129,11 @@ export class Session {
     void this.link.inOrder(async () => {
       const { ref } = this.link;
       const turn = await findTurn();
-      const [session, listed_skills, setup, context_window, denied_skills] = await Promise.all([
+      const [session, listed_skills, setup, sizes, denied_skills] = await Promise.all([
         this.#identified === turn?.id ? undefined : this.#host.session(ref.id),
         this.#host.listedSkills(),
         this.#host.setup(),
-        turn && this.#host.contextWindow(turn.model),
+        turn && this.#host.sizes(turn.model),
         turn && this.#host.deniedSkills(turn.agent),
       ]);
       Object.assign(ref, { listed_skills, setup });
@@ -141,8 +141,7 @@ export class Session {
         this.#identified = turn?.id;
         Object.assign(ref, { directory: session.directory, parent: session.parentID });
       }
-      if (turn)
-        Object.assign(ref, { model: turn.model, agent: turn.agent, context_window, denied_skills });
+      if (turn) Object.assign(ref, { model: turn.model, agent: turn.agent, denied_skills }, sizes);
     });
   }
 }

@@ -18,7 +18,8 @@ function M.socket()
     return folder("REPRISE_SOCKET") or ((uv.cwd() or ".") .. "/" .. chosen)
   end
   local runtime = folder("XDG_RUNTIME_DIR")
-  if runtime then
+  local stat = runtime and uv.fs_stat(runtime)
+  if runtime and not (stat and stat.uid ~= uv.getuid()) then
     return runtime .. "/reprise/reprise.sock"
   end
   return ("%s/reprise-%d/reprise.sock"):format(folder("TMPDIR") or "/tmp", uv.getuid())
@@ -26,12 +27,10 @@ end
 
 ---@return string?
 local function state_home()
-  local chosen = folder("XDG_STATE_HOME")
-  if chosen then
-    return chosen
-  end
   local home = folder("HOME") or (uv.os_get_passwd() or {}).homedir
-  return home and home .. "/.local/state"
+  local shared = folder("XDG_STATE_HOME") or (home and home .. "/.local/state")
+  local own = shared and shared .. "/reprise/machines/" .. uv.os_gethostname()
+  return own and uv.fs_stat(own) and own or shared
 end
 
 ---@return string? socket Where the daemon listens too, for callers with another runtime folder.

@@ -18,7 +18,8 @@ local stale = false -- Something changed after that request was sent.
 ---@return string
 local function describe(session)
   local tokens = session.usage.context_tokens
-  local capacity = session.context_window or (session.compacts_at and session.limit) or 0
+  local supposed = (tokens or 0) <= session.limit and session.limit or 0
+  local capacity = session.context_window or session.compacts_at or supposed
   local line = "ctx ?"
   if tokens and capacity > 0 then
     line = ("ctx %d%%"):format(math.floor(tokens * 100 / capacity))
