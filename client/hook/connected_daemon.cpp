@@ -54,7 +54,7 @@ void ConnectedDaemon::expect_payload() {
 }
 
 bool ConnectedDaemon::has_time_to_spare() const {
-  return is_answering() && steady_clock::now() < began_ + (time_limit_ * 3 / 5);
+  return is_answering() && steady_clock::now() < began_ + (time_limit_ * 9 / 20);
 }
 
 bool ConnectedDaemon::has_refused_input() const {

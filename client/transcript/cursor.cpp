@@ -29,8 +29,10 @@ void Batch::add(Event event) {
 }
 
 bool Batch::is_full() const {
-  constexpr std::size_t most_events = 1000;
-  return events_.size() >= most_events || bytes_ >= longest_skill;
+  // A call of this size fits in the socket's buffer, and both sides reuse its memory for the next.
+  constexpr std::size_t most_events = 300;
+  constexpr std::size_t most_bytes = 100'000;
+  return events_.size() >= most_events || bytes_ >= most_bytes;
 }
 
 Events Batch::take() {
