@@ -82,7 +82,7 @@ void read_runs(const json::value& details, Events& out) {
   }
   Subagent subagent{.id = std::string(text_of(member(details, "agentId"))), .title = "subagent"};
   if (subagent.id.empty()) return;
-  for (const char* key : {"commandName", "agentType", "description"}) {
+  for (const char* key : {"prompt", "commandName", "agentType", "description"}) {
     if (auto title = optional_text(member(details, key))) subagent.title = std::move(title);
   }
   if (member(details, "isAsync") != true && member(details, "background") != true) {
