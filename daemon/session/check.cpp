@@ -110,6 +110,14 @@ bool has_filters_of(const CheckScope& wide, const CheckScope& narrow) {
   });
 }
 
+/// The count in the last line of an excerpt that failure_lines has cut.
+std::int64_t lines_left_out(std::string_view excerpt) {
+  constexpr std::string_view end = " more of this kind]";
+  if (!excerpt.ends_with(end)) return 0;
+  excerpt.remove_suffix(end.size());
+  return parse_count(excerpt.substr(excerpt.rfind('[') + 1)).value_or(0);
+}
+
 /// Whether `pass` has run by name each of the tests that have failed in `earlier`.
 bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
   if (pass.kind != CheckKind::test || pass.folder != earlier.scopes.front().folder) return false;
@@ -126,7 +134,10 @@ bool reruns_failed_tests(const CheckScope& pass, const Check& earlier) {
   const auto is_named = [&](std::string_view test) {
     return std::ranges::any_of(names, [&](const auto& it) { return selects(it, test); });
   };
-  return pass.limits.empty() && !error.ends_with(" more of this kind]") && !tests.empty() &&
+  // The tests that the excerpt leaves out need names too.
+  const std::int64_t left_out = lines_left_out(error);
+  return pass.limits.empty() && !tests.empty() &&
+         (left_out == 0 || std::ssize(names) >= std::ssize(tests) + left_out) &&
          std::ranges::all_of(tests, is_named);
 }
 
@@ -137,9 +148,10 @@ bool covers(const CheckScope& wide, const CheckScope& narrow) {
   if (wide.kind == CheckKind::test && compiles_for_tests(narrow))
     return compiles_code_of(wide, narrow);
   const bool is_projects_own = wide.task || wide.tool.starts_with('/');
-  return wide.tool == narrow.tool && wide.kind == narrow.kind && (!is_projects_own || wide.folder == narrow.folder) &&
-         reaches(wide, narrow) && has_all(wide.variant, narrow.variant) &&
-         has_all(narrow.limits, wide.limits) && has_filters_of(wide, narrow);
+  return wide.tool == narrow.tool && wide.kind == narrow.kind &&
+         (!is_projects_own || wide.folder == narrow.folder) && reaches(wide, narrow) &&
+         has_all(wide.variant, narrow.variant) && has_all(narrow.limits, wide.limits) &&
+         has_filters_of(wide, narrow);
 }
 
 void add_check(std::vector<Check>& checks, Check run) {

@@ -189,10 +189,13 @@ std::optional<CheckCommand> projects_script(const Step& step) {
     scope.tool += ' ' + operands.front();
     operands.erase(operands.begin());
   }
+  // Such as a program that was built into /tmp, to be tried out.
+  const bool is_elsewhere =
+      path.starts_with('/') && !is_interpreted && !path.starts_with(scope.folder + '/');
   scope.kind = kind.value_or(CheckKind::script);
   std::ranges::move(operands, std::back_inserter(scope.filters));
   scope.targets = {scope.folder + '/'};
-  return CheckCommand{std::move(scope), !kind};
+  return CheckCommand{std::move(scope), !kind || is_elsewhere};
 }
 
 }  // namespace

@@ -54,7 +54,8 @@ bool only_looks(const Step& step) {
                      "ls-files ls-tree ls-remote cat-file merge-base describe check-ignore");
   }
   if (program == "gh") return has_option(step, "view list api checks diff status");
-  const bool is_one_liner = is_one_of(program, "python python3 node ruby") && has_option(step, "-c -e");
+  const bool is_one_liner =
+      is_one_of(program, "python python3 node ruby") && has_option(step, "-c -e");
   return is_one_liner || has_option(step, "--help -h --version help") ||
          (!edits_in_place(step) &&
           is_one_of(

@@ -75,6 +75,7 @@ class Evidence {
                  "cannot find main module",
                  "nothing to commit",
                  "no go files in",
+                 "named files must",
                  "directory not found",
                  "is not in std",
                  "could not find `cargo.toml`",

@@ -88,6 +88,8 @@ TEST_CASE("field report 73: slips, probes and empty searches are no failures") {
 TEST_CASE("trying a program out, or on other code, gives no failure") {
   Worked it;
   it.shell("./bin/shop sync; echo \"exit=$?\"", "error: sync needs a source\nexit=1");
+  it.shell("/tmp/shop-test sync; echo \"exit=$?\"", "error: sync needs a source\nexit=1");
+  it.shell("go test ./a/... a_test.go", "named files must be .go files\nFAIL\t [setup failed]", 1);
   it.shell("python3 -c 'import yaml'", "ModuleNotFoundError: No module named 'yaml'", 1);
   it.shell("GOOS=windows go test ./a", "fork/exec a.test.exe: exec format error\nFAIL\tshop/a", 1);
   it.shell("git commit -m x", "On branch main\nnothing to commit, working tree clean", 1);
@@ -104,7 +106,8 @@ TEST_CASE("a pass on stashed code, or one that only compiles, closes no failed t
 }
 
 TEST_CASE("a compiler's error closes once the package compiles, whichever tests then run") {
-  constexpr const char* error = "price/a_test.go:9:2: undefined: round\nFAIL\tshop/price [build failed]";
+  constexpr const char* error =
+      "price/a_test.go:9:2: undefined: round\nFAIL\tshop/price [build failed]";
   Worked it;
   it.shell("go test ./price -run TestOld", error, 1);
   it.shell("go build ./price");
@@ -122,6 +125,34 @@ TEST_CASE("only a check's failure outlives its request") {
   it.task.begin_request();
   CHECK_LACKS(it, "curl");
   CHECK_SAYS(it, "[failed] go test");
+}
+
+TEST_CASE("another failure goes once the model has gone on for long, and a check's stays") {
+  Worked it;
+  it.shell("go test ./...", go_failure, 1);
+  it.shell("curl -f localhost", "curl: (7) refused", 7);
+  for (int count = 0; count < 14; ++count) it.shell("touch " + std::to_string(count));
+  CHECK_SAYS(it, "[failed] curl");
+  it.shell("touch last");
+  CHECK_LACKS(it, "curl");
+  CHECK_SAYS(it, "[failed] go test");
+}
+
+TEST_CASE("tests that an excerpt leaves out are closed only by a run with names for them too") {
+  std::string output;
+  std::string names = "TestA";
+  for (const char letter : std::string_view("ABCDEFGH")) {
+    const std::string name = std::string("Test") + letter;
+    output += "--- FAIL: " + name + " (0.00s)\n";
+    if (letter != 'A' && letter != 'H') names += "|" + name;
+  }
+  Worked it;
+  it.shell("make test", output + "FAIL\tshop/price\t0.01s\n", 2);
+  CHECK_SAYS(it, "more of this kind]");
+  it.shell("go test ./price -run '" + names + "'", go_pass);
+  CHECK_SAYS(it, "[failed] make test");
+  it.shell("go test ./price -run '" + names + "|TestH'", go_pass);
+  CHECK_LACKS(it, "[failed]");
 }
 
 TEST_CASE("field report 74: what was read, changed, checked and committed, and no listings") {
