@@ -144,12 +144,8 @@ event::ToolResult result_of(std::string output, bool failed) {
   return result;
 }
 
-/// pi's tools take a path as the user writes it in a prompt too.
 event::ToolCall call_of(const json::value& call) {
-  json::value arguments = member(call, "arguments");
-  if (const std::string path(text_of(member(arguments, "path"))); path.starts_with('@'))
-    arguments.as_object()["path"] = path.substr(1);
-  return {std::string(text_of(member(call, "name"))), std::move(arguments)};
+  return {std::string(text_of(member(call, "name"))), member(call, "arguments")};
 }
 
 /// The lines of `output` that a script has printed, as they are or as JSON.

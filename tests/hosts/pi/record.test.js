@@ -112,6 +112,23 @@ test("field report 80: what a script of pi's reads, edits and checks comes back"
   assert.doesNotMatch(request.text, /Lovelace/);
 });
 
+test("what pi does not record of a script's calls comes back too", async (t) => {
+  const agent = new Pi(t);
+  const failure = "FAILED tests/test_parser.py::test_empty - MARK_PIPED";
+  agent.box.write("check.sh", `echo '${failure}'; echo '1 failed, 2 passed in 0.1s'; exit 1`);
+  agent.box.write("test.sh", "echo broken; exit 1");
+  await agent.configure(CODE_MODE);
+  await agent.say([
+    agent.script(`await tools.write({ path: "@types/large.d.ts", content: "x".repeat(9000) });
+      await tools.bash({ command: "sh test.sh | tail -5" });
+      return await tools.bash({ command: "sh check.sh | tail -5" });`),
+  ]);
+  const { text } = await compacted(agent);
+  assert.match(text, /\[failed\] sh check\.sh[^]*MARK_PIPED/);
+  assert.doesNotMatch(text, /\[passed\]/);
+  assert.match(text, /^- @types\/large\.d\.ts$/m);
+});
+
 for (const restarts of [false, true]) {
   const how = restarts ? "in a later run of pi" : "in the same run";
   test(`field report 62: all that was done with no daemon returns ${how}`, async (t) => {

@@ -4,12 +4,12 @@ import { basename, resolve } from "node:path";
 import { wordsThatReached } from "../../../plugin/sent.js";
 import { LOADED_BODY } from "../../../plugin/tools.js";
 import { tagOf } from "./inputs.js";
-import { keyOf, textOf } from "./messages.js";
+import { EXIT_STATUS, keyOf, textOf } from "./messages.js";
 import { TOOL_PREFIX } from "./tools.js";
 
 /** @import { SessionEvent, Subagent, Todo } from "../../../js/protocol.js" */
 /** @import { Message } from "./messages.js" */
-/** @typedef {Extract<Message, {role: "toolResult"}>} ToolResult */
+/** @import { NestedCalls, ToolResult } from "./nested.js" */
 /** @typedef {{id: string, args: Record<string, unknown>}} Call */
 
 /** What pi makes of `/skill:name arguments`. */
@@ -17,17 +17,7 @@ const SKILL_BLOCK =
   /^<skill name="([^"]+)" location="([^"]+)">\n.*\n\n([^]*)\n<\/skill>(?:\n\n([^]+))?$/;
 /** What it makes of `@file` on its command line. */
 const FILE_BLOCK = /<file name="(\/[^"]+)">\n([^]*?)\n<\/file>\n?/g;
-const EXIT_STATUS = /Command exited with code (\d+)$/;
-/** Of a call that a script makes, pi records only so many characters of a failure's output. */
-const LONGEST_RECORDED_ERROR = 500;
 const MORE_TO_READ = /Use offset=\d+ to continue\.\]$/;
-
-/**
- * What an entry of pi's record knows a script's failed call by. Some providers use an id again.
- * @param {string} id
- * @param {string} output
- */
-export const keyOfFailure = (id, output) => `${id} ${output.slice(0, LONGEST_RECORDED_ERROR)}`;
 
 /** @param {string} file A skill's. */
 export const isLone = (file) => basename(file) !== "SKILL.md";
@@ -115,40 +105,21 @@ function resultOf(id, output, isError) {
   };
 }
 
-/**
- * pi's tools take a path as the user writes it in a prompt too.
- * @param {Call["args"]} args
- */
-const withPlainPath = (args) =>
-  typeof args.path === "string" ? { ...args, path: args.path.replace(/^@/, "") } : args;
-
-/**
- * The lines of `output` that a script has printed, as they are or as JSON.
- * @param {string} output
- * @param {string} printed
- */
-function linesThatReached(output, printed) {
-  const lines = output.replace(/\n$/, "").split("\n");
-  return lines
-    .filter((line) => printed.includes(line) || printed.includes(JSON.stringify(line).slice(1, -1)))
-    .join("\n");
-}
-
 /** Reads messages in their order, since a result does not repeat its call. */
 export class ContentReader {
   /** @type {Map<string, Call>} By pi's id, which some providers use again in each answer. */
   #calls = new Map();
   #directory;
   #loneSkills;
-  #nestedErrors;
+  #nested;
 
   /**
    * @param {string} directory
    * @param {Map<string, string>} loneSkills The name of each skill that has no folder, by its file.
-   * @param {Map<string, string>} nestedErrors The whole output of a script's failed call, by `keyOfFailure`.
+   * @param {NestedCalls} nested
    */
-  constructor(directory, loneSkills, nestedErrors) {
-    this.#nestedErrors = nestedErrors;
+  constructor(directory, loneSkills, nested) {
+    this.#nested = nested;
     this.#directory = directory;
     this.#loneSkills = loneSkills;
   }
@@ -177,32 +148,21 @@ export class ContentReader {
     if (stopReason === "aborted" || stopReason === "error") return [];
     return (content ?? []).flatMap((block) => {
       if (block.type !== "toolCall") return [];
-      const [id, args] = [`${timestamp}:${block.id}`, withPlainPath({ ...block.arguments })];
+      const [id, args] = [`${timestamp}:${block.id}`, { ...block.arguments }];
       this.#calls.set(block.id, { id, args });
       return { type: "tool_call", id, tool: block.name, arguments: args };
     });
   }
 
   /**
-   * The calls that a tool such as `codemode` has made. Their results reach only that tool.
    * @param {ToolResult} result
    * @returns {SessionEvent[]}
    */
   #nestedIn(result) {
-    return (result.nestedCalls?.calls ?? []).flatMap((call) => {
-      if (!call.arguments || call.status === "unfinished") return [];
-      const { error = "" } = call;
-      const isCut = error.length >= LONGEST_RECORDED_ERROR;
-      const output = isCut
-        ? (this.#nestedErrors.get(keyOfFailure(call.id, error)) ?? error.replace(/\n?[^\n]*$/, ""))
-        : error;
-      const id = `${result.timestamp}:${call.id}`;
-      const answer = resultOf(id, output, call.status === "error");
-      return [
-        { type: "tool_call", id, tool: call.name, arguments: withPlainPath(call.arguments) },
-        { ...answer, text: linesThatReached(answer.text, textOf(result)), unseen: true },
-      ];
-    });
+    return this.#nested.of(result).flatMap(({ id, tool, args, output, failed }) => [
+      { type: "tool_call", id, tool, arguments: args },
+      { ...resultOf(id, output, failed), unseen: true },
+    ]);
   }
 
   /**

@@ -7,6 +7,9 @@ import { placesOf } from "../../../plugin/places.js";
 
 export const OWN_TYPE = "reprise";
 
+/** The last line of a failed command's output. */
+export const EXIT_STATUS = /Command exited with code (\d+)$/;
+
 /**
  * A message has no id, so it is known by its time. A fork and other extensions keep that.
  * @param {Message} message

@@ -49,12 +49,17 @@ function follow(pi, link, record) {
   });
 
   pi.on("message_end", ({ message }) => {
+    if (message.role === "toolResult") record.nested.noteEnd(message);
     const tag = message.role === "user" && inputs.tagFor(message, () => pi.getCommands());
     return tag ? { message: { ...message, reprise: tag } } : undefined;
   });
 
-  pi.on("tool_execution_end", ({ parentToolCallId, isError, toolCallId, result }) => {
-    if (parentToolCallId && isError) record.noteNestedFailure(toolCallId, textOf(result));
+  pi.on("tool_execution_start", ({ parentToolCallId, toolCallId, args }) => {
+    if (parentToolCallId) record.nested.note(toolCallId, { args });
+  });
+
+  pi.on("tool_execution_end", ({ parentToolCallId, toolCallId, result }) => {
+    if (parentToolCallId) record.nested.note(toolCallId, { output: textOf(result) });
   });
 
   // This comes after every `context` handler, so it has the messages as those have left them.

@@ -2,9 +2,10 @@
 // ../record.cpp reads the same from pi's file.
 import { open } from "node:fs/promises";
 import { isWords } from "../../../plugin/sent.js";
-import { ContentReader, isLone, keyOfFailure } from "./content.js";
+import { ContentReader, isLone } from "./content.js";
 import { tagOf } from "./inputs.js";
 import { keyOf, OWN_TYPE, textOf } from "./messages.js";
+import { NestedCalls } from "./nested.js";
 
 /** @import { ExtensionContext, SessionEntry, Skill } from "@earendil-works/pi-coding-agent" */
 /** @import { SessionEvent } from "../../../js/protocol.js" */
@@ -86,14 +87,13 @@ function followTurn(row, message, turn) {
 export class SessionRecord {
   /** When this run took up a session that had begun in another. */
   resumedAt;
+  nested = new NestedCalls();
 
   #manager;
   #directory;
   #append;
   /** @type {Map<string, string>} The name of each skill that has no folder, by its file. */
   #loneSkills = new Map();
-  /** @type {Map<string, string>} */
-  #nestedErrors = new Map();
 
   /**
    * @param {ExtensionContext["sessionManager"]} manager
@@ -112,15 +112,6 @@ export class SessionRecord {
   noteSkills(skills) {
     const lone = skills.filter(({ filePath }) => isLone(filePath));
     this.#loneSkills = new Map(lone.map(({ filePath, name }) => [filePath, name]));
-  }
-
-  /**
-   * pi records only the start of the output of a script's failed call, and the verdict is at its end.
-   * @param {string} id
-   * @param {string} output
-   */
-  noteNestedFailure(id, output) {
-    this.#nestedErrors.set(keyOfFailure(id, output), output);
   }
 
   file() {
@@ -157,7 +148,7 @@ export class SessionRecord {
    * @returns {Request}
    */
   requestOf(messages) {
-    const reader = new ContentReader(this.#directory, this.#loneSkills, this.#nestedErrors);
+    const reader = new ContentReader(this.#directory, this.#loneSkills, this.nested);
     const byKey = new Map(messages.map((message) => [keyOf(message), reader.read(message)]));
     const branch = this.#manager.getBranch();
     const stored = branch.filter((entry) => entry.type === "message");
@@ -188,7 +179,7 @@ export class SessionRecord {
   }
 
   #rows() {
-    const reader = new ContentReader(this.#directory, this.#loneSkills, this.#nestedErrors);
+    const reader = new ContentReader(this.#directory, this.#loneSkills, this.nested);
     const rewritten = this.#rewritten();
     /** @type {Row[]} */
     const rows = [];
