@@ -130,7 +130,7 @@ void Loads::observe(Fact& fact, std::vector<ContextItem> given,
   SessionState state = change.before();
   const auto find = [state, texts = std::move(given), now = fact.time,
                      locations =
-                         SkillLocations{workspace.shared_catalog(), workspace.plugin_folder()}](
+                         SkillLocations{workspace.shared_catalog(), workspace.private_folders()}](
                         Disk disk) { return skills_among(texts, state, now, locations, disk); };
   bool lacks_some = false;
   // A session's calls take turns, so its state is the same in each try.

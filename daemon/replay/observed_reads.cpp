@@ -75,10 +75,12 @@ class ReadFinder {
     if (error) return;
     if (ascii_lower(path.filename().native()) == "skill.md") {
       const std::vector<Skill>& all = locations_.catalog->all();
+      const auto has_it = [&](const fs::path& folder) {
+        return is_inside(fs::weakly_canonical(folder, error), real);
+      };
       if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
           state_.work.find_by_path(real) != nullptr ||
-          (!locations_.plugin_folder.empty() &&
-           is_inside(fs::weakly_canonical(locations_.plugin_folder, error), real)))
+          std::ranges::any_of(locations_.private_folders, has_it))
         add_skill(path, true);
       return;
     }

@@ -15,7 +15,7 @@ namespace reprise {
 /// rest: the model may be writing it, or reviewing it.
 struct SkillLocations {
   std::shared_ptr<const Catalog> catalog;
-  fs::path plugin_folder;  ///< May be empty.
+  std::vector<fs::path> private_folders;  ///< As from `Workspace`.
 };
 
 /// The skills and reference files of which `item`, an output seen at `time`, shows more than the

@@ -53,9 +53,16 @@ bool Workspace::prepare_suggestions() const {
   return catalog_->has_matcher();  // It may be another catalog's that was built.
 }
 
-fs::path Workspace::plugin_folder() const {
-  if (profile_.plugin_folder.empty()) return {};
-  return locate(profile_.folder, scope_.variables()) / profile_.plugin_folder;
+std::vector<fs::path> Workspace::private_folders() const {
+  const Environment variables = scope_.variables();
+  std::vector<fs::path> folders;
+  if (!profile_.plugin_folder.empty())
+    folders.push_back(locate(profile_.folder, variables) / profile_.plugin_folder);
+  for (const SkillFolder& each : profile_.skill_folders) {
+    const fs::path folder = each.built_in.empty() ? fs::path() : locate(each.place, variables);
+    if (!folder.empty()) folders.push_back(folder / each.built_in);
+  }
+  return folders;
 }
 
 PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {

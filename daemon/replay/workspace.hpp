@@ -42,8 +42,8 @@ class Workspace {
   /// Whether the session is to get suggestions. If so, the catalog is ready to make them quickly.
   [[nodiscard]] bool prepare_suggestions() const;
   [[nodiscard]] const HostProfile& profile() const { return profile_; }
-  /// That of the host's profile. Empty if it has none.
-  [[nodiscard]] fs::path plugin_folder() const;
+  /// Where the host has skills that only it offers: its plugins' and its built-in ones.
+  [[nodiscard]] std::vector<fs::path> private_folders() const;
   /// It must not outlive this workspace.
   [[nodiscard]] PlanInputs plan_inputs(Database& db, const Session& session) const;
 

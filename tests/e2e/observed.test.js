@@ -81,6 +81,7 @@ test("field report 97: only a skill that is on offer can be loaded by reading it
     shop: "../.codex/.tmp/marketplaces/shop/skills",
     worktree: "../.codex/worktrees/other/.agents/skills",
     installed: "../.codex/plugins/cache/shop/kit/1.0.0/skills",
+    "built-in": "../.codex/skills/.system",
   };
   const given = Object.entries(roots).map(([name, root]) => {
     box.skill(name, { root });
@@ -88,7 +89,7 @@ test("field report 97: only a skill that is on offer can be loaded by reading it
     return { seen_as: "output", files: [file], text: readFileSync(file, "utf8") };
   });
   await call("skills.observed", { given });
-  assert.deepEqual((await call("session.get")).loaded_skills, ["installed"]);
+  assert.deepEqual((await call("session.get")).loaded_skills.sort(), ["built-in", "installed"]);
 });
 
 test("a peek at the header is no load, and ranged reads add up", async (t) => {

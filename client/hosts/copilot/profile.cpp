@@ -31,6 +31,7 @@ constexpr HostProfile profile{
     .folder = "$COPILOT_HOME|~/.copilot",
     .skill_folders = skill_folders,
     .skill_rank = 65,
+    .plugin_folder = "installed-plugins",
     .listed_sources = listed_sources,
     .lists_group_folders = true,
     .catalog = CatalogMode::unlisted,

@@ -33,6 +33,7 @@ constexpr HostProfile profile{
     .folder = "$GEMINI_CLI_HOME/.gemini|~/.gemini",
     .skill_folders = skill_folders,
     .skill_rank = 50,
+    .plugin_folder = "extensions",
     .listed_sources = listed_sources,
     .catalog = CatalogMode::unlisted,
     .loads_by_file = true,
