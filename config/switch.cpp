@@ -1,5 +1,6 @@
 #include "config/switch.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "base/os/ancestry.hpp"
@@ -21,7 +22,36 @@ bool runs_in_shared_server(const HostProfile& host) {
   return false;
 }
 
+std::vector<std::string> null_ended_words(std::string_view text) {
+  std::vector<std::string> words;
+  for (std::size_t end = 0; (end = text.find('\0')) != std::string_view::npos;
+       text.remove_prefix(end + 1))
+    words.emplace_back(text.substr(0, end));
+  return words;
+}
+
+Environment variables_of(const TerminalProcess& process) {
+  return [all = null_ended_words(process.variables)](const char* name) {
+    const std::string lead = std::string(name) + '=';
+    const auto found =
+        std::ranges::find_if(all, [&](const std::string& each) { return each.starts_with(lead); });
+    return found == all.end() ? std::nullopt : std::optional(found->substr(lead.size()));
+  };
+}
+
 }  // namespace
+
+std::vector<HostTerminal> terminals_of_shared_server(const HostProfile& host) {
+  if (!runs_in_shared_server(host)) return {};
+  std::vector<HostTerminal> terminals;
+  for (const TerminalProcess& process : terminal_processes(host.program)) {
+    const Environment variables = variables_of(process);
+    if (locate(host.folder, variables) != locate(host.folder)) continue;
+    terminals.push_back({null_ended_words(process.arguments), process.directory, process.began,
+                         is_switched_off(variables)});
+  }
+  return terminals;
+}
 
 bool is_switched_off(const Environment& variables) {
   return ascii_lower(trim(variables("REPRISE").value_or(""))) == "off";

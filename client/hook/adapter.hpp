@@ -8,10 +8,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/hook/daemon.hpp"
 #include "client/transcript/files.hpp"
 #include "config/host_profile.hpp"
+#include "config/switch.hpp"
 
 namespace reprise {
 
@@ -22,6 +24,7 @@ struct HookEvent {
   std::optional<std::int64_t> part;
   std::string input;
   Environment variables;
+  std::vector<HostTerminal> terminals;  ///< Where `variables` are those of a shared server.
   fs::path directory;
   Timestamp time = 0;
   std::int64_t process = 0;
@@ -60,6 +63,8 @@ struct Adapter {
   Output (*run)(const Hook&) = nullptr;
   /// Whether the host writes to the standard input of this event's hook.
   bool (*has_input)(std::string_view event) = [](std::string_view) { return true; };
+  /// Whether the session is in one of the event's `terminals` that has Reprise switched off.
+  bool (*is_in_terminal_that_is_off)(const HookEvent&) = [](const HookEvent&) { return false; };
 };
 
 /// In the order of client/hosts/CMakeLists.txt.

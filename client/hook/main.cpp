@@ -36,6 +36,7 @@ const Adapter& adapter_of(std::string_view host) {
 HookEvent event_for(const Adapter& adapter, std::span<char*> arguments) {
   std::error_code ignored;  // The host's folder may be gone, and most hosts name it in the input.
   HookEvent event{.variables = environment,
+                  .terminals = terminals_of_shared_server(*adapter.profile),
                   .directory = fs::current_path(ignored),
                   .time = current_time(),
                   .process = process_id(),
@@ -73,7 +74,9 @@ void run(std::span<char*> arguments) {
   if (inside_summarizer()) return;
 
   const HookEvent event = event_for(adapter, arguments.subspan(1));
-  if (is_switched_off(event.variables, *adapter.profile)) return;
+  if (is_switched_off(event.variables, *adapter.profile) ||
+      adapter.is_in_terminal_that_is_off(event))
+    return;
   Client client({.one_event = true});
   const Configuration configuration = settings_or_defaults(client.options().paths.settings);
   const Settings& settings = configuration.for_host(host);

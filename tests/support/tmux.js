@@ -4,13 +4,15 @@ import { eventually } from "./sandbox.js";
 
 export class Tmux {
   #box;
+  #socket;
 
-  constructor(box) {
+  constructor(box, name = "tmux") {
     this.#box = box;
+    this.#socket = `${box.root}/${name}`;
   }
 
   run(...args) {
-    return this.#box.run("tmux", ["-S", `${this.#box.root}/tmux`, ...args]);
+    return this.#box.run("tmux", ["-S", this.#socket, ...args]);
   }
 
   async start(command, columns = 120, rows = 100) {

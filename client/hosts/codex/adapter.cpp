@@ -10,7 +10,7 @@
 #include "client/hosts/codex/reader.hpp"
 #include "client/hosts/codex/reader_messages.hpp"
 #include "client/hosts/codex/rollouts.hpp"
-#include "config/switch.hpp"
+#include "client/hosts/codex/terminals.hpp"
 
 namespace reprise::hosts::codex {
 namespace {
@@ -62,12 +62,12 @@ class Codex final : public HookSessionWith<Notes> {
     read(Patience::payload);
     if (source == "resume") add(event::Resumed());
     std::optional<Replay> replay = send(Take::owed);
-    // A hook runs in spite of that variable only in the shared server.
-    if (is_switched_off(hook.event.variables) && !ref.parent) {
+    // That terminal may be this session's after all, as with `codex --cd`.
+    if (has_terminal_that_is_off(hook.event) && !ref.parent) {
       if (!replay) replay.emplace();
       replay->announcement =
-          "Reprise is on: REPRISE=off cannot hold for one session of Codex's shared server. "
-          "Run `REPRISE=off codex --no-daemon`." +
+          "Reprise is on in this session. If it should be off, run `REPRISE=off codex "
+          "--no-daemon`." +
           (replay->announcement ? " " + *replay->announcement : "");
     }
     return input.adding(replay);
@@ -179,6 +179,7 @@ Output run(const Hook& hook) {
 
 }  // namespace
 
-constexpr Adapter adapter{.profile = &profile, .run = run};
+constexpr Adapter adapter{
+    .profile = &profile, .run = run, .is_in_terminal_that_is_off = is_in_terminal_that_is_off};
 
 }  // namespace reprise::hosts::codex

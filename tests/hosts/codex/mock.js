@@ -38,12 +38,13 @@ export class MockResponses extends MockModel {
   /** A subagent runs beside its parent, so it needs a script of its own. */
   subagentScript = [];
 
-  async answer({ model, instructions, tools, input = [] }, response) {
+  async answer({ model, instructions, tools, input = [], text }, response) {
     const isRemote = input.at(-1)?.type === "compaction_trigger";
     const summary = isRemote || stringsOf(input.at(-1)).includes("CONTEXT CHECKPOINT");
     // The newest models get their tools as an item of the input.
     const hasTools = tools?.length || input.some(({ type }) => type === "additional_tools");
-    const kind = summary ? "summary" : hasTools ? "turn" : "other";
+    // A terminal asks for the session's title beside the first turn, with tools and a schema.
+    const kind = summary ? "summary" : hasTools && !text?.format ? "turn" : "other";
     const record = {
       kind,
       model,
