@@ -109,7 +109,8 @@ Sorted sort_messages(const Words& words, const WordsView& view) {
                          ((held.contains(every_message) && message.form == MessageForm::prompt) ||
                           !held.extract(message.fingerprint).empty());
     // A reply that the host has kept without its question makes no sense there.
-    const bool lacks_question = view.host_drops_answers && message.about && asks(*message.about);
+    const bool lacks_question = view.host_drops_answers && message.form == MessageForm::prompt &&
+                                message.about && asks(*message.about);
     (is_held && !lacks_question ? sorted.held : sorted.lost).push_back(std::move(said));
   }
   std::ranges::reverse(sorted.lost);

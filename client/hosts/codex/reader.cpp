@@ -140,7 +140,7 @@ void RolloutReader::read_event(const json::value& row, std::int64_t start, Event
   } else if (is("CollabAgentToolCall")) {
     calls(row, start, out).read_agent_call(item);
   } else if (is("SubAgentActivity sub_agent_activity")) {
-    read_subagent_activity(item, out);
+    calls(row, start, out).read_agent_activity(item);
   } else if (is("thread_rolled_back")) {
     read_rollback(item, out);
   } else if (is("ContextCompaction context_compacted")) {
@@ -175,6 +175,8 @@ void RolloutReader::read_prompt(const json::value& row, std::int64_t start, Even
     out.push_back({event::ModelMessage{std::move(prompt.typed)}});  // Its parent wrote that.
     return;
   }
+  out.insert(out.end(), prompt.answers.begin(), prompt.answers.end());
+  if (!prompt.answers.empty()) return;
   if (prompt.approves_plan && prompt.plan.empty() && state.plan)
     prompt.plan = text_of(member(row_at(record, *state.plan), "payload", "item", "text"));
   if (!prompt.plan.empty()) {

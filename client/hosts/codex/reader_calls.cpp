@@ -15,6 +15,8 @@ namespace reprise::hosts::codex {
 namespace {
 
 constexpr std::size_t most_remembered = 32;
+/// Begins the first line of a slow script's output. The script stays pending under that line.
+constexpr std::string_view running_cell = "Script running with cell ID ";
 
 /// The id of the call that an item or a legacy event is about.
 std::string call_id_of(const json::value& item) {
@@ -104,12 +106,22 @@ void CallReader::read_item(const json::value& item) {
 void CallReader::read_call(const json::value& item) {
   const std::optional<std::string> name = tool_of(item);
   const std::string id = call_id_of(item);
+  json::value arguments = arguments_in(item);
+  PendingCall call{id, name.value_or(""), row_.start};
+  // A slow script goes on as a cell, and a wait for that gets the rest of what it prints.
+  if (const json::value& cell = member(arguments, "cell_id"); name == "wait" && cell.is_string()) {
+    const PendingCall script = take_pending(std::string(running_cell).append(text_of(cell)));
+    if (!script.tool.empty()) {
+      call = {id, script.tool, script.start};
+      arguments.as_object()["script"] = arguments_of(script);
+    }
+  }
   out_.push_back({event::ToolCall{.tool = name.value_or(std::string(text_of(member(item, "type")))),
-                                  .arguments = arguments_in(item),
+                                  .arguments = std::move(arguments),
                                   .directory = state_.directory},
                   id});
   if (!name) return;  // A search has no output.
-  state_.pending.push_back({id, *name, row_.start});
+  state_.pending.push_back(std::move(call));
   keep_last(state_.pending, most_remembered);
 }
 
@@ -127,10 +139,8 @@ void CallReader::read_output(const json::value& item) {
     read_agent_result(call.tool, arguments_of(call), parse_row(result.text), out_);
   } else if (call.tool == "write_stdin" && (result.exit || result.end)) {
     read_poll(serialize_json(member(arguments_of(call), "session_id")), result);
-  } else if (call.tool == "exec" && row_.is_paginated) {
-    read_jobs_of_script(call, output);
   } else if (call.tool == "exec") {
-    read_calls_of_script(call, output);
+    read_script_output(call, output);
   }
   const std::optional<std::string> job = call.tool == "exec_command" ? result.job : std::nullopt;
   out_.push_back({std::move(result), call.id});
@@ -158,6 +168,16 @@ void CallReader::read_answers(const PendingCall& call, const json::value& answer
                                         .question = optional_text(member(question, "question")),
                                         .call = call.id}});
   }
+}
+
+void CallReader::read_script_output(const PendingCall& script, std::string_view output) {
+  if (output.starts_with(running_cell)) {
+    const std::string_view cell = output.substr(0, output.find('\n'));
+    take_pending(cell);  // A later run of Codex uses the id again.
+    state_.pending.push_back({std::string(cell), script.tool, script.start});
+  }
+  if (row_.is_paginated) return read_jobs_of_script(script, output);
+  read_calls_of_script(script, output);
 }
 
 /// No row names the command of a job that a script has left running. It is one of the script's
@@ -257,6 +277,11 @@ void CallReader::read_file_change(const json::value& item) {
 void CallReader::read_agent_call(const json::value& item) {
   take_pending(call_id_of(item));  // Its output says no more.
   read_agent_states(item, out_);
+}
+
+void CallReader::read_agent_activity(const json::value& item) {
+  const std::string id = optional_text(member(item, "event_id")).value_or(call_id_of(item));
+  read_subagent_activity(item, pending_tool(id), out_);
 }
 
 void CallReader::add_call(event::ToolCall call, event::ToolResult result, const std::string& id) {

@@ -51,6 +51,7 @@ class CallReader {
   void read_execution(const json::value& item);
   void read_file_change(const json::value& item);
   void read_agent_call(const json::value& item);
+  void read_agent_activity(const json::value& item);
 
   /// What Codex tells the model of its jobs. In a legacy transcript, nothing else shows the end of
   /// one that the model does not poll.
@@ -62,6 +63,7 @@ class CallReader {
   void read_call(const json::value& item);
   void read_output(const json::value& item);
   void read_answers(const PendingCall& call, const json::value& answers);
+  void read_script_output(const PendingCall& script, std::string_view output);
   void read_jobs_of_script(const PendingCall& script, std::string_view output);
   void read_calls_of_script(const PendingCall& script, std::string_view output);
   /// One that has found the job ended.

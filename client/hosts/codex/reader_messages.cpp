@@ -43,6 +43,19 @@ std::string text_beside_images(const json::value& message) {
   return text_of_blocks(blocks);
 }
 
+Events answers_in(std::string_view message) {
+  constexpr std::string_view start = "<send_user_message_question_reply>";
+  if (!message.starts_with(start)) return {};
+  const json::value replies =
+      parse_row(trim(enclosed(message, start, "</send_user_message_question_reply>").value_or("")));
+  Events answers;
+  for (const json::value& each : elements_of(replies)) {
+    answers.push_back({event::UserDecision{.text = std::string(text_of(member(each, "answer"))),
+                                           .question = optional_text(member(each, "question"))}});
+  }
+  return answers;
+}
+
 }  // namespace
 
 Prompt prompt_in(std::string_view message) {
@@ -62,6 +75,7 @@ Prompt prompt_in(std::string_view message) {
   }
   prompt.approves_plan = !prompt.plan.empty() || message == "Implement the plan.";
   prompt.typed = message;
+  prompt.answers = answers_in(message);
   return prompt;
 }
 
@@ -86,8 +100,9 @@ Events kept_in(const json::value& history) {
   for (const json::value& item : elements_of(history)) {
     read_message(item, kept);
     if (member(item, "role") != "user") continue;
-    kept.push_back(
-        {event::UserMessage{.fingerprint = prompt_in(text_beside_images(item)).fingerprint}});
+    const Prompt prompt = prompt_in(text_beside_images(item));
+    kept.push_back({event::UserMessage{.fingerprint = prompt.fingerprint}});
+    kept.insert(kept.end(), prompt.answers.begin(), prompt.answers.end());
   }
   return kept;
 }

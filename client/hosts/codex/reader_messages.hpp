@@ -14,6 +14,7 @@ struct Prompt {
   std::string fingerprint;  ///< Of the whole message.
   bool approves_plan = false;
   std::string plan;  ///< If the message repeats it.
+  Events answers;    ///< If it is only a reply to questions that the model asked while it worked.
 };
 
 Prompt prompt_in(std::string_view message);

@@ -71,10 +71,12 @@ void read_subagent_notification(std::string_view text, Events& out) {
   add_subagent(std::move(subagent), out);
 }
 
-void read_subagent_activity(const json::value& item, Events& out) {
+void read_subagent_activity(const json::value& item, std::string_view tool, Events& out) {
   const std::string path(text_of(member(item, "agent_path")));
   const std::string_view kind = text_of(member(item, "kind"));
-  if (kind == "started") add_subagent({.id = path, .title = path.substr(path.rfind('/') + 1)}, out);
+  // A plain message is an interaction too, but gives an idle subagent no turn.
+  if (kind == "started" || (kind == "interacted" && tool == "followup_task"))
+    add_subagent({.id = path, .title = path.substr(path.rfind('/') + 1)}, out);
   if (kind == "completed") add_subagent({.id = path, .state = RunState::ended}, out);
   if (kind == "interrupted") add_subagent({.id = path, .state = RunState::stopped}, out);
 }

@@ -18,7 +18,8 @@ void read_subagent_notification(std::string_view text, Events& out);
 
 // Version 2 knows it by a path, such as /root/review.
 
-void read_subagent_activity(const json::value& item, Events& out);
+/// `tool` is that of the call which has caused it, if any.
+void read_subagent_activity(const json::value& item, std::string_view tool, Events& out);
 void read_agent_message(const json::value& item, Events& out);
 
 }  // namespace reprise::hosts::codex

@@ -1,5 +1,7 @@
 // What Reprise takes from the real Codex's transcripts alone.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { count } from "../../support/sandbox.js";
@@ -42,6 +44,66 @@ test("field report 79: a script's reads, commands, patch and job come back, and 
   const [second] = afterSummaries(await agent.say(agent.full()));
   assert.equal(count(second.text, "sh test.sh"), 1);
   assert.ok(second.text.includes("[failed] sh test.sh (exit 4)"));
+});
+
+test("what a slow script prints after a wait comes back, and so does its job", async (t) => {
+  const agent = new Codex(t);
+  const body = agent.box.skill("lint", { size: 25_000 });
+  await agent.configure();
+  const calls = [
+    run("cat .agents/skills/lint/SKILL.md"),
+    run(HELD),
+    run("sleep 120", { yield_time_ms: 250 }),
+  ];
+  const requests = await agent.say([
+    agent.script(`// @exec: {"yield_time_ms": 1}\ntext(await Promise.all([${calls}]));`),
+    { tool: "wait", args: { cell_id: "1" }, before: () => release(agent) },
+    agent.full(),
+  ]);
+  assert.match(requests[1].text, /Script running with cell ID 1/);
+  const [request] = afterSummaries(requests);
+  assertEveryLine(request, body);
+  assert.match(request.text, /\[running, id \d+\] sleep 120/);
+});
+
+test("a built-in skill that the model reads comes back, and the history counts what it confirms", async (t) => {
+  const agent = await new Codex(t).configure();
+  const file = join(agent.configFolder, "skills/.system/skill-installer/SKILL.md");
+  await agent.say([agent.shell(`cat ${file}`)]);
+  const body = readFileSync(file, "utf8").split("\n---\n")[1].trim();
+  assert.equal(count((await compacted(agent)).text, body), 1);
+  const history = await agent.box.reprise("history");
+  assert.match(history, /restored +skill-installer/);
+  assert.match(history, RegExp(`confirmed +${history.match(/^ +restored /gm).length} items`));
+});
+
+test("a subagent runs again after a further task, and not after a plain message", async (t) => {
+  const agent = await new Codex(t).configure();
+  const telling = (tool) => ({
+    namespace: "collaboration",
+    tool,
+    args: { target: "side_1", message: "And the lexer." },
+  });
+  await agent.say([agent.subagent([], undefined, "It is the parser."), telling("send_message")]);
+  assert.match((await compacted(agent)).text, /\[finished, id \/root\/side_1\]/);
+  agent.model.subagentScript = [{ before: () => new Promise(() => {}) }];
+  await agent.say([telling("followup_task")]);
+  assert.match((await compacted(agent)).text, /\[running, id \/root\/side_1\]/);
+});
+
+test("a reply to a question that the model asked while it worked is an answer", async (t) => {
+  const agent = await new Codex(t).configure();
+  const question = "Which store?";
+  const args = { questions: [{ title: question }] };
+  await agent.say([{ tool: "request_user_input_async", args }], { prompt: "Build" });
+  // As the terminal sends it.
+  const tag = "send_user_message_question_reply";
+  const replies = JSON.stringify([{ answer: "MARK_ANSWER", question, questionItemId: "0" }]);
+  await agent.say([], { prompt: `<${tag}>\n${replies}\n</${tag}>` });
+  assert.equal(count((await compacted(agent)).text, "MARK_ANSWER"), 1, "Codex keeps it");
+  const text = await agent.box.reprise("continue", "--print");
+  assert.match(text, /Which store\?[^]*MARK_ANSWER/);
+  assert.doesNotMatch(text, /question_reply/);
 });
 
 for (const Host of [Codex, DirectCodex]) {

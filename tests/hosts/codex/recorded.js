@@ -1,4 +1,4 @@
 import { recordedIn } from "../recorded.js";
-import { Codex } from "./driver.js";
+import { DirectCodex } from "./driver.js";
 
-export default recordedIn(Codex, "hooks.json");
+export default recordedIn(DirectCodex, "hooks.json");
