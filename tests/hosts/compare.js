@@ -113,15 +113,16 @@ function printMatrix(cells, hosts, modes, sides) {
   );
 }
 
+/** Both sides are counted over the same cases. Those that only Reprise has get a column of their own. */
 function printTotals(cells, hosts, sides) {
-  const totals = (some) =>
-    sides.map((side) => {
-      const own = some.filter((it) => it.side === side);
-      return `${own.filter(passes).length} of ${own.length}`;
-    });
+  const share = (some) => `${some.filter(passes).length} of ${some.length}`;
+  const totals = (some) => [
+    ...sides.map((side) => share(some.filter((it) => it.side === side && !it.way.needsReprise))),
+    share(some.filter((it) => it.way.needsReprise)),
+  ];
   const rows = hosts.map((host) => [host.title, ...totals(cells.filter((it) => it.host === host))]);
   printTable(
-    ["Cells that pass", ...sides.map((side) => SIDE_TITLES[side])],
+    ["Cells that pass", ...sides.map((side) => SIDE_TITLES[side]), "ways that need Reprise"],
     [...rows, ["All", ...totals(cells)]],
   );
   const limits = cells
