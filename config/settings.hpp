@@ -1,7 +1,6 @@
 // The user's settings as plain values. config.toml explains each one.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -10,6 +9,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "proto/problem.hpp"
 
 namespace reprise {
 
@@ -63,15 +64,11 @@ struct RetentionSettings {
 };
 
 struct OffSettings {
-  std::vector<std::filesystem::path> folders;  ///< As they are written, and then their real paths.
+  /// Paths or globs as they are written, and then the real paths that they stand for.
+  std::vector<std::filesystem::path> folders;
 
   /// Whether `directory` is one of them or lies in one. It does not look at the disk.
-  [[nodiscard]] bool covers(const std::filesystem::path& directory) const {
-    const std::string inside = (directory / "").lexically_normal();
-    return std::ranges::any_of(folders, [&](const std::filesystem::path& folder) {
-      return inside.starts_with((folder / "").lexically_normal().native());
-    });
-  }
+  [[nodiscard]] bool covers(const std::filesystem::path& directory) const;
 
   bool operator==(const OffSettings&) const = default;
 };
@@ -92,6 +89,8 @@ struct Settings {
 struct Configuration {
   Settings general;
   std::map<std::string, Settings, std::less<>> hosts;  ///< `general` with each host's overrides.
+  std::vector<Problem> problems;  ///< Each has the path "file:line", or the file alone.
+  bool is_unreadable = false;     ///< Not one key could be read.
 
   [[nodiscard]] const Settings& for_host(std::string_view host) const {
     const auto found = hosts.find(host);

@@ -57,11 +57,13 @@ struct SessionRef {
   /// The name under which the model has the `recall` tool. Empty if it no longer has.
   std::optional<std::string> recall_tool;
   std::optional<std::int64_t> compacts_at;  ///< The context size at which the host compacts.
+  /// The host does not save this run, so the session is kept in memory, and is never spooled.
+  std::optional<bool> unsaved;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
                        denied_skills, listed_skills, trusted, bookmark, keep_directory, setup,
-                       recall_tool, compacts_at))
+                       recall_tool, compacts_at, unsaved))
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

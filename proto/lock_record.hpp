@@ -6,6 +6,10 @@
 
 namespace reprise {
 
+/// A file beside the lock. A client leaves it after a timeout, so that the next ones need not wait
+/// as long, and the daemon removes it as soon as it runs.
+inline constexpr const char* unanswered_mark = "unanswered";
+
 /// What the daemon writes in its lock file, for callers whose environment names another socket.
 struct LockRecord {
   int pid = 0;

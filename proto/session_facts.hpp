@@ -251,7 +251,18 @@ struct DeleteSession : FactMethod {
 BOOST_DESCRIBE_STRUCT(DeleteSession::Params, (), (session, at, thorough))
 BOOST_DESCRIBE_STRUCT(DeleteSession::Result, (), (deleted))
 
-/// Erases the messages, commands and findings of a session and its children that hold a text.
+/// The session goes on with Reprise turned off. What its record has gained by then is not stored.
+struct ReportOff : FactMethod {
+  static constexpr std::string_view method = "session.off";
+  struct Params {
+    SessionRef session;
+    std::optional<Timestamp> at;
+  };
+  using Result = Nothing;
+};
+BOOST_DESCRIBE_STRUCT(ReportOff::Params, (), (session, at))
+
+/// Erases a text from a session, its children, and the sessions that share its work.
 struct WithdrawText {
   static constexpr std::string_view method = "session.withdraw";
   struct Params {

@@ -254,7 +254,7 @@ void watch(Page& /*page*/, const Arguments& /*arguments*/) {
 
 void mcp(Page& /*page*/, const Arguments& arguments) {
   const std::string host = arguments.host.value_or("");
-  const Configuration configuration = settings_or_defaults(ClientOptions().paths.settings);
+  const Configuration configuration = read_settings(ClientOptions().paths.settings);
   std::error_code gone;
   serve_mcp(host, is_switched_off(environment, profile_of(host)) ||
                       is_off_in(configuration.for_host(host), fs::current_path(gone)));

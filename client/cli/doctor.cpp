@@ -99,13 +99,14 @@ class Doctor {
   /// Read here too, for when the daemon does not run.
   void check_settings() {
     const fs::path& file = client_.options().paths.settings;
+    configuration_ = read_settings(file);
     if (std::ranges::find(findings_, "settings", &Finding::subject) != findings_.end()) return;
-    try {
-      configuration_ = read_settings(file);
-      ok("settings", short_path(file) + (fs::exists(file) ? "" : " (none; the defaults apply)"));
-    } catch (const SettingsError& error) {
-      problem("settings", error.what(), "Correct that; it applies at once.");
+    for (const Problem& each : configuration_.problems) {
+      problem("settings", fmt::format("{}: {}", short_path(each.path), each.reason),
+              "Correct that; it applies at once.");
     }
+    if (configuration_.problems.empty())
+      ok("settings", short_path(file) + (fs::exists(file) ? "" : " (none; the defaults apply)"));
   }
 
   void check_switches() {

@@ -39,8 +39,8 @@ void catch_up_with(const SessionInfo& session) {
                           .directory = session.directory,
                           .time = current_time()};
     Client client({.one_event = true});
-    ConnectedDaemon daemon(
-        client, settings_or_defaults(client.options().paths.settings).for_host(session.host));
+    ConnectedDaemon daemon(client,
+                           read_settings(client.options().paths.settings).for_host(session.host));
     adapter->run({event, disk(), daemon});
   }
 }

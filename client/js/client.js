@@ -2,8 +2,9 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ErrorCode, RpcError, Unavailable } from "./errors.js";
+import { ErrorCode, RpcError, TimedOut, Unavailable } from "./errors.js";
 import { exchange } from "./exchange.js";
 import { pathsFrom, recordedSocket } from "./paths.js";
 import { spoolFact } from "./spool.js";
@@ -27,6 +28,9 @@ const QUERY =
   /^(daemon\..*|(compaction|continuation)\..*|session\.(cursor|get|list|history|timeline|preview|words|withdraw)|skills\.(list|get|read|match)|pins\..*)$/;
 const POLL_MS = 3;
 const MOST_FAILURES = 3;
+const PROBE_MS = 20;
+/** The timeouts of the calls that a host waits for, and that are long enough to show a freeze. */
+const HOOK_MS = { least: 100, most: 2000 };
 
 export class Client {
   /** Why the last `report` that had no result had none. */
@@ -103,11 +107,30 @@ export class Client {
     const mayReplace = this.#autostart && method !== "daemon.stop";
     if (mayReplace) params = { ...params, client_version: VERSION };
     const line = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
-    let reply = JSON.parse(await this.#reply(line, deadline));
-    if (reply.error?.code === ErrorCode.outdated)
-      reply = JSON.parse(await this.#reply(line, deadline));
-    if (reply.error) throw new RpcError(reply.error);
-    return reply.result;
+    const isHooks = timeout > HOOK_MS.least && timeout <= HOOK_MS.most;
+    if (isHooks && existsSync(this.#paths.unanswered)) await this.#probe();
+    try {
+      let reply = JSON.parse(await this.#reply(line, deadline));
+      if (reply.error?.code === ErrorCode.outdated)
+        reply = JSON.parse(await this.#reply(line, deadline));
+      if (reply.error) throw new RpcError(reply.error);
+      return reply.result;
+    } catch (error) {
+      if (isHooks && error instanceof TimedOut)
+        await writeFile(this.#paths.unanswered, "").catch(() => {});
+      throw error;
+    }
+  }
+
+  /** After a timeout, it asks for a sign of life, and rejects unless one comes at once. */
+  async #probe() {
+    try {
+      const outcome = await this.#exchange("{}\n", performance.now() + PROBE_MS);
+      if ("failure" in outcome && outcome.failure === "busy") throw new TimedOut();
+    } catch (error) {
+      if (existsSync(this.#paths.unanswered)) throw error;
+    }
+    await rm(this.#paths.unanswered, { force: true }).catch(() => {});
   }
 
   /**

@@ -29,3 +29,9 @@ export class RpcError extends Error {
 export class Unavailable extends Error {
   name = "Unavailable";
 }
+
+export class TimedOut extends Unavailable {
+  constructor() {
+    super("the daemon did not answer in time");
+  }
+}

@@ -2,7 +2,7 @@
 // host's process alive.
 import { statSync } from "node:fs";
 import { createConnection } from "node:net";
-import { Unavailable } from "./errors.js";
+import { TimedOut, Unavailable } from "./errors.js";
 
 /**
  * @typedef {{reply: string} | {failure: "absent" | "busy" | "hung up"}} Outcome
@@ -10,7 +10,7 @@ import { Unavailable } from "./errors.js";
  */
 
 /**
- * Rejects with Unavailable at the deadline.
+ * Rejects with TimedOut at the deadline.
  * @param {string} path
  * @param {string} line
  * @param {number} deadline On the clock of `performance.now()`.
@@ -27,7 +27,7 @@ export async function exchange(path, line, deadline) {
   let timer;
   try {
     return await new Promise((resolve, reject) => {
-      const late = () => reject(new Unavailable("the daemon did not answer in time"));
+      const late = () => reject(new TimedOut());
       timer = setTimeout(late, Math.max(0, deadline - performance.now()));
       let connected = false;
       let reply = "";

@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 
 // Not NodeJS.ProcessEnv, or the package's types would need @types/node.
 /** @typedef {Record<string, string | undefined>} Environment */
-/** @typedef {{socket: string, secondSocket: string, lock: string, spool: string}} Paths */
+/** @typedef {{socket: string, secondSocket: string, lock: string, spool: string, unanswered: string}} Paths */
 
 /**
  * @param {Environment} env
@@ -34,6 +34,7 @@ export function pathsFrom(env) {
     secondSocket: join(dirname(state), "reprise.sock"),
     lock: join(state, "daemon.lock"),
     spool: join(state, "spool"),
+    unanswered: join(state, "unanswered"),
   };
 }
 

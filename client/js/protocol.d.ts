@@ -23,6 +23,7 @@ export interface SessionRef {
   setup?: HostSetup;
   recall_tool?: string;
   compacts_at?: number;
+  unsaved?: boolean;
 }
 
 /** Later versions may add kinds and reasons. */
@@ -446,6 +447,7 @@ export interface Facts {
   "session.pending": Fact<object, Replay>;
   "session.context": Fact<object, Replay>;
   "session.delete": Fact<{ thorough?: boolean }, { deleted: number }>;
+  "session.off": Fact<object, object>;
   "skills.load": Fact<{ name: string; invoker?: Invoker }, Replay>;
   "skills.loaded": Fact<
     {

@@ -1,10 +1,14 @@
 // Keeps a fact on disk for a daemon that could not take it, as client/lib/spool.cpp does.
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const MOST_SPOOLED = 10_000;
 const MOST_SPOOLED_BYTES = 64 * 1024 * 1024;
 let sequence = 0;
+
+/** @param {unknown} value */
+const digestOf = (value) => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
 /**
  * @param {string} folder
@@ -38,7 +42,7 @@ function withProgramOnly(each) {
 export function spoolFact(folder, method, params) {
   /** @type {Record<string, unknown>} */
   const kept = { ...params, deliver: false };
-  if (method === "session.summary") return;
+  if (method === "session.summary" || Object(params.session).unsaved) return;
   if (method === "session.events") {
     // The cursor has not moved, so the events are read again. Only a payload must be taken back.
     if (kept.take !== "owed" && kept.take !== "context") return;
@@ -60,8 +64,10 @@ export function spoolFact(folder, method, params) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (!hasRoom(folder, fact.length)) throw new Error(`${folder}: the spool is full`);
   const time = String(Date.now()).padStart(15, "0");
-  const name = `${time}-${String(sequence++).padStart(10, "0")}-${process.pid}`;
-  const draft = join(folder, `.${name}`);
+  const own = `${time}-${String(sequence++).padStart(10, "0")}-${process.pid}`;
+  // Of these, only a session's latest counts, and it must come before that session's other facts.
+  const name = method === "session.off" ? `0-off-${digestOf(params.session)}` : own;
+  const draft = join(folder, `.${own}`);
   try {
     writeFileSync(draft, fact, { mode: 0o600 });
     renameSync(draft, join(folder, `${name}.json`));

@@ -1,6 +1,7 @@
 #include "client/lib/client.hpp"
 
 #include <atomic>
+#include <fstream>
 #include <thread>
 #include <utility>
 
@@ -106,7 +107,42 @@ json::value Client::exchange(std::string_view method, json::value params, Patien
   json::object request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}};
   request["params"] = std::move(params);
   const std::string line = serialize_json(std::move(request)) + '\n';
+  if (!options_.one_event) return send(line, deadline);
 
+  constexpr milliseconds telling_wait{100};
+  if (!connection_ && is_still_frozen()) throw TimedOut();
+  const Deadline began = steady_clock::now();
+  try {
+    return send(line, deadline);
+  } catch (const TimedOut&) {
+    if (deadline - began > telling_wait) note_timeout();
+    throw;
+  }
+}
+
+void Client::note_timeout() {
+  is_frozen_ = true;
+  const std::ofstream mark(options_.paths.state / unanswered_mark);
+}
+
+/// After another client's timeout, it asks for a sign of life. Any reply will do.
+bool Client::is_still_frozen() {
+  const fs::path mark = options_.paths.state / unanswered_mark;
+  std::error_code ignored;
+  if (!fs::exists(mark, ignored)) return is_frozen_ = false;
+  if (is_frozen_) return true;
+  const Deadline deadline = steady_clock::now() + milliseconds(20);
+  try {
+    std::optional<Connection> probe = find_daemon(deadline);
+    if (probe && probe->send("{}\n", deadline)) probe->receive(deadline);
+    fs::remove(mark, ignored);
+  } catch (const TimedOut&) {
+    is_frozen_ = fs::exists(mark, ignored);
+  }
+  return is_frozen_;
+}
+
+json::value Client::send(const std::string& line, Deadline deadline) {
   // A connection is kept only after a whole exchange, so a late reply is never taken for another's.
   // Sending again is safe: a query changes nothing, a pin is set once, and a fact has its call id.
   for (int tries = 3; tries > 0; --tries) {
@@ -158,7 +194,7 @@ Deadline Client::deadline_for(milliseconds timeout) {
   const Deadline now = steady_clock::now();
   if (deadline_) {
     unanswered_since_ = now;
-    if (now >= *deadline_) throw Unavailable("the daemon did not answer in time");
+    if (now >= *deadline_) throw TimedOut();
     return *deadline_;
   }
   if (!options_.one_event || !unanswered_since_) {

@@ -53,7 +53,8 @@ struct ClientOptions {
   /// The same for a call that returns a Replay or reads the skill folders.
   std::chrono::milliseconds payload_timeout{2000};
   /// For a client that lives for one hook: once a call has gone unanswered, the waits of the rest
-  /// do not add up to more than `payload_timeout`.
+  /// do not add up to more than `payload_timeout`. The hooks that follow hardly wait at all, until
+  /// the daemon runs again.
   bool one_event = false;
 };
 
@@ -122,6 +123,8 @@ class Client {
 
   /// False from a call that went unanswered until the next answer, which may be a refusal.
   [[nodiscard]] bool is_answering() const { return !unanswered_since_; }
+  /// For `one_event`: whether a daemon is there, but has let a call time out.
+  [[nodiscard]] bool is_frozen() const { return is_frozen_; }
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
   /// Set if the daemon refused the last `report`.
   [[nodiscard]] std::optional<ErrorCode> last_refusal() const { return last_refusal_; }
@@ -132,6 +135,9 @@ class Client {
   static void stamp(json::object& params);
 
   json::value exchange(std::string_view method, json::value params, Patience patience);
+  json::value send(const std::string& line, Deadline deadline);
+  void note_timeout();
+  bool is_still_frozen();
   Deadline deadline_for(std::chrono::milliseconds timeout);
   Connection take_connection(Deadline deadline);
   [[nodiscard]] std::optional<Connection> find_daemon(Deadline deadline) const;
@@ -146,6 +152,7 @@ class Client {
   std::optional<Deadline> unanswered_since_;
   std::optional<Deadline> out_of_reach_since_;
   bool is_replacing_ = false;  ///< An older daemon is stopping for this client.
+  bool is_frozen_ = false;
   std::string last_failure_;
   std::optional<ErrorCode> last_refusal_;
   std::function<void(json::object&)> before_spooling_;

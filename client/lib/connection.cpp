@@ -17,7 +17,7 @@ using std::chrono::milliseconds;
 /// Throws once there is none.
 milliseconds time_left(Deadline deadline) {
   const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
-  if (left <= milliseconds::zero()) throw Unavailable("the daemon did not answer in time");
+  if (left <= milliseconds::zero()) throw TimedOut();
   return left;
 }
 

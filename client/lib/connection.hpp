@@ -21,6 +21,11 @@ class Unavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class TimedOut : public Unavailable {
+ public:
+  TimedOut() : Unavailable("the daemon did not answer in time") {}
+};
+
 class Connection {
  public:
   /// Nothing if no daemon listens at `socket`. Throws Unavailable if someone else's does.

@@ -9,6 +9,7 @@
 #include "base/os/file.hpp"
 #include "base/os/process.hpp"
 #include "base/secrets/mask.hpp"
+#include "base/text/digest.hpp"
 #include "client/lib/spooled_events.hpp"
 #include "proto/activity.hpp"
 #include "proto/codec.hpp"
@@ -49,6 +50,7 @@ void redact_member(json::object& params, std::string_view key) {
 }  // namespace
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
+  if (member(params["session"], "unsaved") == true) return;
   if (method == ReportEvents::method && !reduce_events_for_spool(params)) return;
   if (method == ReportMessage::method) params.erase("text");
   if (method == ReportSummary::method) params["text"] = mask_text(text_of(params["text"]));
@@ -67,8 +69,11 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
   params["deliver"] = false;
 
   static std::atomic<unsigned> sequence = 0;
+  // Of these, only a session's latest counts, and it must come before that session's other facts.
   const std::string name =
-      fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, process_id());
+      method == ReportOff::method
+          ? fmt::format("0-off-{}.json", short_digest(serialize_json(params["session"])))
+          : fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, process_id());
   const std::string fact =
       serialize_json(json::object{{"method", method}, {"params", std::move(params)}});
   create_private_folders(folder);

@@ -8,7 +8,7 @@
 
 namespace reprise {
 
-/// Throws FileError, also when the spool is full.
+/// Does nothing for an unsaved session. Throws FileError, also when the spool is full.
 void spool_fact(const std::filesystem::path& folder, std::string_view method, json::object params);
 
 /// The facts that wait in `folder`.

@@ -2,9 +2,12 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
+import { pathsFrom } from "../js/paths.js";
+import { spoolFact } from "../js/spool.js";
 import { Patience } from "./link.js";
 
 /** @import { Client } from "../js/client.js" */
+/** @import { SessionRef } from "../js/protocol.js" */
 
 /** The daemon's path, if `reprise connect` has written it above the bundled plugin. */
 export const daemonProgram = () =>
@@ -22,16 +25,32 @@ export const isTurnedOff = () =>
   Boolean(process.env.COMPACTION_UNDERWAY) || process.env.REPRISE?.trim().toLowerCase() === "off";
 
 /**
+ * Leaves word that a session goes on with Reprise off, so that this stays out if it is resumed
+ * with Reprise on. It starts no daemon, and never throws.
+ * @param {SessionRef} session
+ */
+export function noteOff(session) {
+  try {
+    if (isInstalled())
+      spoolFact(pathsFrom(process.env).spool, "session.off", { session, at: Date.now() });
+  } catch {
+    // There is nobody to tell.
+  }
+}
+
+/**
  * The settings that a plugin obeys by itself. If the daemon is late with them, it still refuses a
  * session in a folder where Reprise is off.
  * @param {Client} daemon
  * @param {string} host
  * @param {string} directory
  */
-export const clientSettings = (daemon, host, directory) =>
-  daemon
+export async function clientSettings(daemon, host, directory) {
+  if (process.env.REPRISE?.trim().toLowerCase() === "off") return { off: true, announce: false };
+  return daemon
     .call("settings.client", { host, directory }, { timeout: Patience.payload })
     .catch(() => ({ off: !isInstalled(), announce: true }));
+}
 
 /** The variables that may name a folder of skills, for a session's `setup`. */
 export const folderVariables = () =>

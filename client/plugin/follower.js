@@ -201,7 +201,8 @@ export class Follower {
 
   /** @param {string} id */
   #cursorOf(id) {
-    return this.link.ask("session.cursor", { session: { host: this.link.ref.host, id } });
+    const { host, unsaved } = this.link.ref;
+    return this.link.ask("session.cursor", { session: { host, id, unsaved } });
   }
 
   /**
@@ -270,6 +271,8 @@ export class Follower {
     if (!id || copies === 0) return { count: 0, events: [] };
     const known = await this.#cursorOf(id);
     if (!known) return undefined;
+    // What was forgotten of the source stays out of the copy too.
+    if (!known.directory) return { count: 0, events: [{ type: "forked", source: id }] };
     if (!rowOf(known)) return { count: 0, events: [] };
     const count = rows.slice(0, copies).findIndex((it) => it.id === rowOf(known)) + 1 || copies;
     return { count, events: [{ type: "forked", source: id, until: rows[count - 1].id }] };

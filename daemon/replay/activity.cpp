@@ -7,12 +7,10 @@
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/state_change.hpp"
+#include "daemon/replay/withdrawals.hpp"
 #include "daemon/session/user_messages.hpp"
-#include "daemon/session/withdrawal.hpp"
 #include "daemon/skills/roots.hpp"
-#include "daemon/store/removal.hpp"
 #include "daemon/store/threads.hpp"
-#include "daemon/store/tracking.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
@@ -124,36 +122,9 @@ GetWords::Result Activity::words(const SessionParams& params) {
 }
 
 WithdrawText::Result Activity::withdraw(const WithdrawText::Params& params) {
-  const std::string& matching = params.matching;
-  require_session(db_, params.session);
-  WithdrawText::Result tally;
-  Transaction transaction(db_);
-  for (const std::string& id : store::family_of(db_, params.session)) {
-    const Session session = require_session(db_, {params.session.host, id});
-    const SessionState before = store::load_state(db_, session);
-    SessionState after = before;
-    after.work = reprise::withdraw(before.work, matching, tally);
-    store::save_state(db_, before, after);
-    WithdrawText::Result uncounted;
-    store::rewrite_earlier_tasks(db_, session, [&](Task task) {
-      return reprise::withdraw(std::move(task), matching, uncounted);
-    });
-    store::rewrite_thread_texts(
-        db_, session, [&](const std::string& text) { return without_entries(text, matching); });
-    in_doubt_.erase(session.row);
-    TrackerState tracked = store::load_tracker(db_, session);
-    std::erase_if(tracked.calls, [&](const OpenCall& call) {
-      const json::value fields = encode(call);
-      return std::ranges::any_of(strings_in(fields), [&](auto it) { return holds(it, matching); });
-    });
-    if (holds(tracked.closing_words, matching)) tracked.closing_words.clear();
-    store::save_tracker(db_, session, tracked);
-  }
-  store::note_removal(db_);
-  transaction.commit();
-  store::empty_log(db_);
-  store::rewrite_if_small(db_);
-  return tally;
+  std::erase_if(in_doubt_,
+                [&](const auto& held) { return holds(held.second.text, params.matching); });
+  return withdraw_everywhere(db_, params);
 }
 
 }  // namespace reprise

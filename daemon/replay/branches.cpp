@@ -6,6 +6,8 @@
 #include "daemon/replay/state_change.hpp"
 #include "daemon/session/transitions.hpp"
 #include "daemon/store/compactions.hpp"
+#include "daemon/store/facts.hpp"
+#include "daemon/store/media.hpp"
 #include "daemon/store/sessions.hpp"
 
 namespace reprise {
@@ -27,20 +29,31 @@ Receipt Branches::rewound(Fact& fact, const ReportRewound::Params& params) {
 }
 
 Receipt Branches::forked(Fact& fact, const ReportForked::Params& params) {
-  const std::optional<Session> source =
-      store::find_session(db_, {fact.session.host, params.source});
+  std::optional<SessionState> copy = fact.repeat ? std::nullopt : copy_for(fact.session, params);
   // A source that is older than Reprise has nothing to hand down.
-  if (fact.repeat || !source) return fact.receipt();
+  if (!copy) return fact.receipt();
+  // By this key the fork is found when a text is withdrawn from its source.
+  store::claim_key(db_, fact.session, ReportForked::method, params.source);
+  const std::string project = copy->session.project;
+  StateChange change(db_, fact);
+  change.commit(inherit(change.before(), std::move(*copy)));
+  places_.follow_rename(fact.session, project);
+  return fact.receipt();
+}
+
+std::optional<SessionState> Branches::copy_for(const Session& fork,
+                                               const ReportForked::Params& params) {
+  const SessionRef ref{fork.host, params.source};
+  const Database::On on(db_, store::medium_of(db_, ref));
+  const std::optional<Session> source = store::find_session(db_, ref);
+  if (!source) return std::nullopt;
   SessionState copy = store::load_state(db_, *source, store::Texts::with);
   if (params.until) {
     const UndoneTurns lacking{*params.until, std::numeric_limits<Timestamp>::max()};
     copy = with_context_rewound(with_work_rewound(std::move(copy), lacking), lacking);
     copy.work.words.undone.pop_back();  // The fork's own first messages are from that time too.
   }
-  StateChange change(db_, fact);
-  change.commit(inherit(change.before(), std::move(copy)));
-  places_.follow_rename(fact.session, source->project);
-  return fact.receipt();
+  return copy;
 }
 
 SessionState Branches::with_work_rewound(SessionState state, UndoneTurns undone) {

@@ -17,7 +17,8 @@ class Branches {
   Receipt forked(Fact& fact, const ReportForked::Params& params);
 
  private:
-  /// These two store nothing.
+  /// These three store nothing.
+  std::optional<SessionState> copy_for(const Session& fork, const ReportForked::Params& params);
   SessionState with_work_rewound(SessionState state, UndoneTurns undone);
   SessionState with_context_rewound(SessionState state, UndoneTurns undone);
 

@@ -10,6 +10,7 @@
 #include "daemon/store/announcements.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/continuations.hpp"
+#include "daemon/store/media.hpp"
 #include "daemon/store/sessions.hpp"
 
 namespace reprise {
@@ -80,11 +81,14 @@ void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
   if (!is_new(session)) return;
   const auto waiting = store::continuation_in(db_, session.project, current_time());
   if (!waiting || waiting->to.value_or(session.host) != session.host) return;
-  const Session source = require_session(db_, {waiting->host, waiting->id});
-  if (source.row == session.row) return;
+  const SessionRef source{waiting->host, waiting->id};
+  if (source.host == session.host && source.id == session.id) return;
 
   StateChange change(db_, fact);
-  Outcome outcome = taken_over(change.before(), source, inputs);
+  Outcome outcome = [&] {
+    const Database::On on(db_, store::medium_of(db_, source));
+    return taken_over(change.before(), require_session(db_, source), inputs);
+  }();
   change.commit(std::move(outcome.state));
   store::save_continued(
       db_, session,

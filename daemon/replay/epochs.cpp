@@ -158,7 +158,8 @@ void Epochs::make_good(Fact& fact, std::vector<ContextItem> present) {
 }
 
 Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
-  if (!fact.repeat && !store::set_latest_summary(db_, fact.session, mask_text(params.text)))
+  if (fact.repeat || !fact.keeps_summaries) return fact.receipt();
+  if (!store::set_latest_summary(db_, fact.session, mask_text(params.text)))
     throw bad_field("session", "has had no compaction for a summary to belong to");
   return fact.receipt();
 }
@@ -273,7 +274,8 @@ std::vector<Omission> Epochs::commit_compaction(Fact& fact, StateChange& change,
   change.commit(std::move(outcome.state));
   store::add_compaction(db_, fact.session, record);
   store::make_announcement_due(db_, fact.session);
-  if (record.summary) store::set_latest_summary(db_, fact.session, *record.summary);
+  if (record.summary && fact.keeps_summaries)
+    store::set_latest_summary(db_, fact.session, *record.summary);
   return std::move(record.omitted);
 }
 

@@ -4,19 +4,26 @@
 #include <utility>
 
 #include "daemon/replay/refusals.hpp"
+#include "daemon/store/media.hpp"
 #include "daemon/store/removal.hpp"
+#include "daemon/store/state_file.hpp"
 
 namespace reprise {
 
 DeleteSession::Result Eraser::remove(const DeleteSession::Params& params,
                                      std::vector<Notification>& events) {
   const SessionRef& ref = params.session;
+  const Database::On disk(db_, Medium::disk);
   const std::int64_t deleted = jobs_.once("hide", [&] {
     const Timestamp now = current_time();
-    const auto ids = store::forget_session(db_, ref, std::min(now, params.at.value_or(now)));
-    if (ids.empty()) throw unknown_session(ref);
+    std::int64_t hidden = 0;
+    store::on_each_medium(db_, [&] {
+      hidden += store::forget_session(db_, ref, std::min(now, params.at.value_or(now)));
+    });
+    if (hidden == 0) throw unknown_session(ref);
+    store::erase_from_memory(db_, now);
     events.push_back({std::string(DeleteSession::method), ref.host, ref.id});
-    return static_cast<std::int64_t>(ids.size());
+    return hidden;
   });
   if (step()) jobs_.come_back_after(flush_);
   if (const auto cause = store::rewrite_if_small(db_); cause && params.thorough == true) {
@@ -32,7 +39,9 @@ bool Eraser::step() {
   if (flush_ && !flush_->is_done()) return true;
   const bool has_more = store::has_hidden_sessions(db_);
   if (!has_more && !(flush_ && side_reads_.any_under_way())) {
-    if (std::exchange(flush_, nullptr)) store::empty_log(db_);
+    if (!std::exchange(flush_, nullptr)) return false;
+    store::empty_log(db_);
+    store::remove_moved_aside(db_.file());
     return false;
   }
   if (flush_ && has_more) {

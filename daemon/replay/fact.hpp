@@ -17,7 +17,8 @@ struct Fact {
   bool deliver = true;
   std::optional<std::int64_t> part;
   bool next_part = false;
-  bool announces = false;  ///< Its answer may have the line for the user.
+  bool announces = false;       ///< Its answer may have the line for the user.
+  bool keeps_summaries = true;  ///< False if the user's words, which they quote, are not stored.
   bool repeat = false;
   std::string_view notifies_as;  ///< The method that subscribers are told of.
   std::int64_t searches = 0;     ///< For skills. The count tells their background jobs apart.

@@ -42,14 +42,23 @@ void LiveSettings::refresh() {
   if (watch_ && !watch_->stale()) return;
   watch_ = make_watch_();
   watch_->add_path(file_);
-  try {
-    configuration_ = read_settings(file_);
-    problem_.reset();
-  } catch (const SettingsError& error) {
-    Problem problem{.path = error.place(), .reason = error.cause()};
-    if (problem != problem_) log_line(error.what());
-    problem_ = std::move(problem);
+  Configuration read = read_settings(file_);
+  if (read.problems != configuration_.problems) {
+    for (const Problem& each : read.problems) log_line(each.path + ": " + each.reason);
   }
+  configuration_ = read.is_unreadable ? unreadable_settings(read.problems.front(), configuration_)
+                                      : std::move(read);
+}
+
+std::optional<std::string> LiveSettings::warning() const {
+  if (configuration_.problems.empty()) return std::nullopt;
+  const Problem& first = configuration_.problems.front();
+  return one_line(fmt::format(
+      "Reprise {}: {}: {}.",
+      configuration_.is_unreadable
+          ? "cannot read its settings, and keeps none of your words or the task until it can"
+          : "cannot use a setting",
+      first.path, first.reason));
 }
 
 Summarizer LiveSettings::summarizer(std::string_view host) const {
@@ -59,8 +68,7 @@ Summarizer LiveSettings::summarizer(std::string_view host) const {
 }
 
 std::vector<Problem> LiveSettings::problems() const {
-  std::vector<Problem> problems;
-  if (problem_) problems.push_back(*problem_);
+  std::vector<Problem> problems = configuration_.problems;
   prompt_of(configuration_.general.compaction, problems);
   for (const auto& [host, settings] : configuration_.hosts) {
     prompt_of(settings.compaction, problems);

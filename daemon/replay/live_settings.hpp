@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/os/watch.hpp"
 #include "config/settings.hpp"
@@ -12,7 +14,8 @@
 
 namespace reprise {
 
-/// The settings file as it was when it was last good, or the defaults if it never was.
+/// The settings file as it is now. While it cannot be read, the last settings hold, but store no
+/// text.
 class LiveSettings {
  public:
   LiveSettings(std::filesystem::path file, WatchFactory make_watch);
@@ -29,7 +32,8 @@ class LiveSettings {
   /// With the user's prompt as its file is now, or the built-in one if that is unusable.
   [[nodiscard]] Summarizer summarizer(std::string_view host) const;
 
-  [[nodiscard]] bool file_is_bad() const { return problem_.has_value(); }
+  /// A line for the agent's user, if the file has an error.
+  [[nodiscard]] std::optional<std::string> warning() const;
 
   /// An error in the file, a prompt that is unusable, and a host's name that looks misspelt.
   [[nodiscard]] std::vector<Problem> problems() const;
@@ -39,7 +43,6 @@ class LiveSettings {
   WatchFactory make_watch_;
   std::unique_ptr<Watch> watch_;
   Configuration configuration_;
-  std::optional<Problem> problem_;
 };
 
 }  // namespace reprise

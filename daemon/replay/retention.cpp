@@ -26,13 +26,14 @@ std::chrono::milliseconds Retention::step() {
   constexpr std::chrono::milliseconds between_steps{10};
   // A bad file may ask for sessions to be kept for longer than the settings in force do.
   if (const std::optional<std::int64_t> after = std::exchange(after_, std::nullopt);
-      after && !settings_.file_is_bad()) {
+      after && settings_.all().problems.empty()) {
     after_ = store::expire_sessions(db_, *after, believed_time(), [&](std::string_view host) {
       return settings_.for_host(host).retention.idle_days;
     });
   }
   if (after_ || eraser_.step()) return between_steps;
   after_ = 0;
+  store::erase_from_memory(db_, current_time());
   return finish_run();
 }
 

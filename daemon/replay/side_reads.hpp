@@ -11,12 +11,13 @@ namespace reprise {
 
 class SideReads {
  public:
-  SideReads(const Database& db, BackgroundJobs& jobs)
-      : file_(std::make_shared<const std::filesystem::path>(db.file())), jobs_(jobs) {}
+  SideReads(Database& db, BackgroundJobs& jobs)
+      : db_(db), file_(std::make_shared<const std::filesystem::path>(db.file())), jobs_(jobs) {}
 
   /// The answer of `query(Database&)`, as JSON. It must be the last job of its call.
   template <class Query>
   json::value answer(const Query& query) {
+    if (db_.medium() == Medium::memory) return encode(query(db_));  // No other connection sees it.
     return std::move(*jobs_.compute("side read", [file = file_, query] {
       Database db(*file);
       const Transaction reading(db, Transaction::Intent::read);
@@ -28,6 +29,7 @@ class SideReads {
   [[nodiscard]] bool any_under_way() const { return file_.use_count() > 1; }
 
  private:
+  Database& db_;
   std::shared_ptr<const std::filesystem::path> file_;  ///< Each job holds it.
   BackgroundJobs& jobs_;
 };

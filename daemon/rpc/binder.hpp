@@ -45,7 +45,8 @@ class Binder {
                                 .key = key_of(params),
                                 .is_event = is_event(params),
                                 .handler_keeps_key = std::is_same_v<Method, ReportUsage>,
-                                .is_idempotent = std::is_same_v<Method, ReportEvents>};
+                                .is_idempotent = std::is_same_v<Method, ReportEvents>,
+                                .reaches_user = reaches_user<Method>(params)};
       check(params);
       check_delivery(entry.delivery);
       return ledger.record(entry, [&](Fact& recorded) {
@@ -72,6 +73,14 @@ class Binder {
   static bool is_event(const Params& params) {
     if constexpr (requires { params.events; }) return !params.events.empty();
     return !std::is_same_v<Params, SessionParams>;
+  }
+
+  /// Whether its client shows the answer's announcement.
+  template <class Method>
+  static bool reaches_user(const typename Method::Params& params) {
+    if constexpr (requires { params.take; })
+      return params.take == Take::owed || params.take == Take::context;
+    return std::is_same_v<typename Method::Result, Replay> && !std::is_same_v<Method, LoadSkill>;
   }
 
   Router& router_;

@@ -2,20 +2,25 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "base/os/file_watcher.hpp"
 #include "base/os/stdio.hpp"
 #include "daemon/rpc/service.hpp"
+#include "daemon/store/backup.hpp"
 #include "daemon/store/state_file.hpp"
 
 namespace reprise {
 
-void serve_scratch() {
+void serve_scratch(ScratchPins pins) {
   // No file can be below this one, so there is no spool.
   const Paths paths{.state = "/dev/null", .settings = Paths::from_environment().settings};
+  Database db = store::open(":memory:");
+  if (pins == ScratchPins::from_backup)
+    store::restore_backup(db, Paths::from_environment().database());
   const FileWatcher watcher;
   Service service(
-      paths, store::open(":memory:"), [watcher] { return watcher.make_watch(); },
+      paths, std::move(db), [watcher] { return watcher.make_watch(); },
       [watcher] { watcher.read_events(); }, [] {});
   Framer framer;
   framer.feed(read_input());

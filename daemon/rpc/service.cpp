@@ -1,5 +1,6 @@
 #include "daemon/rpc/service.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -8,6 +9,8 @@
 #include "base/os/process.hpp"
 #include "daemon/replay/log.hpp"
 #include "daemon/rpc/binder.hpp"
+#include "daemon/store/gaps.hpp"
+#include "daemon/store/media.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state_file.hpp"
@@ -54,6 +57,12 @@ Service::Service(Paths paths, Database db, const WatchFactory& make_watch,
       settings_(paths_.settings, make_watch),
       library_(make_watch, jobs_),
       spool_(paths_.spool(), make_watch, line_) {
+  constexpr Timestamp day = Timestamp{24} * 3600 * 1000;
+  if (store::was_moved_aside_since(paths_.database(), current_time() - day)) {
+    ledger_.tell_of_loss(
+        "Reprise's database was damaged. It has kept your pins, and has read this session again "
+        "from the agent's own record, if there is one.");
+  }
   bind_methods();
   catch_up();
 }
@@ -67,7 +76,11 @@ std::chrono::milliseconds Service::maintain() {
   if (catch_up()) return std::chrono::milliseconds(100);
   try {
     // Facts may be waiting in the spool, for sessions that only seem idle.
-    if (!failure_) return retention_.step();
+    if (failure_) return Retention::between_runs;
+    if (transcripts_.search()) return std::chrono::milliseconds(2);
+    const std::chrono::milliseconds pause = retention_.step();
+    backup_.update();
+    return pause;
   } catch (const StorageError& error) {
     note_failure(error);
   }
@@ -93,6 +106,7 @@ void Service::bind_methods() {
   bind.fact<TakePending>(turns_, &Turns::pending);
   bind.fact<TakeContext>(turns_, &Turns::context);
   bind.call<DeleteSession>(*this, &Service::remove);
+  bind.call<ReportOff>(*this, &Service::off);
   bind.fact<ReportActivity>(activity_, &Activity::report);
   bind.call<GetWords>(activity_, &Activity::words);
   bind.call<WithdrawText>(activity_, &Activity::withdraw);
@@ -113,7 +127,7 @@ void Service::bind_methods() {
   bind.fact<SyncSession>(epochs_, &Epochs::sync);
 
   bind.call<GetSession>(sessions_, &SessionQueries::get);
-  bind.call<ListSessions>(sessions_, &SessionQueries::list);
+  bind.call<ListSessions>(*this, &Service::list);
   bind.call<GetHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
@@ -144,26 +158,61 @@ bool Service::catch_up() {
 /// Not a fact for the ledger, which would put the session back.
 DeleteSession::Result Service::remove(const DeleteSession::Params& params) {
   const DeleteSession::Result result = eraser_.remove(params, response_.events);
+  const Database::On disk(db_, Medium::disk);
   response_.maintain = store::may_have_remnants(db_);
+  spool_.remove_rejected();
   return result;
 }
 
+/// Nor is this one, since nothing else of such a session may be stored.
+Nothing Service::off(const ReportOff::Params& params) {
+  const Timestamp now = current_time();
+  store::extend_gap(db_, params.session,
+                    {std::min(now, params.at.value_or(now)), store::GapStage::open});
+  return {};
+}
+
+/// Someone is looking, so it is time to see whether a host has deleted a session.
+json::value Service::list(const ListSessions::Params& params) {
+  response_.maintain = response_.maintain || transcripts_.is_search_due();
+  return sessions_.list(params);
+}
+
+Medium Service::medium_for(const json::value& session) {
+  // The settings may have turned Reprise off for a new session's folder.
+  const Medium for_new = settings_.all().is_unreadable ? Medium::memory : Medium::disk;
+  const bool is_unsaved = member(session, "unsaved") == true;
+  if (!session.is_object() || (!is_unsaved && for_new == Medium::disk && !db_.has_memory()))
+    return Medium::disk;
+  return store::medium_of(db_,
+                          {.host = std::string(text_of(member(session, "host"))),
+                           .id = std::string(text_of(member(session, "id"))),
+                           .parent = optional_text(member(session, "parent")),
+                           .unsaved = is_unsaved},
+                          for_new);
+}
+
 json::value Service::guard(const json::value& params, const Router::Handler& handler) {
-  if (failure_ && failure_->damaged()) throw StorageError(*failure_);
-  if (const std::string_view client = text_of(member(params, "client_version"));
-      upgrade_.gives_way_to(client)) {
+  const std::string_view client = text_of(member(params, "client_version"));
+  if (upgrade_.gives_way_to(client)) {
     const std::string message = fmt::format("version {} is stopping for {}", version(), client);
     log_line(message);
     response_.stop = true;
     throw RpcError(ErrorCode::outdated, message);
   }
   try {
+    if (failure_ && failure_->damaged()) throw StorageError(*failure_);
     const std::size_t changes = response_.events.size();
+    const Database::On on(db_, medium_for(member(params, "session")));
     json::value result = handler(params);
-    if (response_.events.size() > changes) failure_.reset();
+    if (response_.events.size() > changes && db_.medium() == Medium::disk) failure_.reset();
+    backup_.update();
+    if (transcripts_.take_news() && transcripts_.is_search_due()) response_.maintain = true;
     return result;
   } catch (const StorageError& error) {
     note_failure(error);
+    // Such a client starts the next daemon, and sends its call again.
+    if (error.damaged() && !client.empty()) throw RpcError(ErrorCode::outdated, error.what());
     throw;
   }
 }

@@ -16,12 +16,14 @@
 #include "daemon/replay/loads.hpp"
 #include "daemon/replay/pins.hpp"
 #include "daemon/replay/retention.hpp"
+#include "daemon/replay/transcripts.hpp"
 #include "daemon/replay/turns.hpp"
 #include "daemon/rpc/response.hpp"
 #include "daemon/rpc/session_queries.hpp"
 #include "daemon/rpc/skill_queries.hpp"
 #include "daemon/rpc/spool_reader.hpp"
 #include "daemon/rpc/upgrade.hpp"
+#include "daemon/store/backup.hpp"
 #include "proto/daemon_methods.hpp"
 #include "proto/paths.hpp"
 #include "proto/router.hpp"
@@ -54,6 +56,9 @@ class Service {
 
   void bind_methods();
   DeleteSession::Result remove(const DeleteSession::Params& params);
+  Nothing off(const ReportOff::Params& params);
+  json::value list(const ListSessions::Params& params);
+  Medium medium_for(const json::value& session);
   json::value guard(const json::value& params, const Router::Handler& handler);
   void note_failure(const StorageError& error);
   GetDaemonInfo::Result info(const Nothing& params);
@@ -71,6 +76,7 @@ class Service {
   std::function<void()> read_watch_events_;
 
   Database db_;
+  store::Backup backup_{db_};
   BackgroundJobs jobs_;
   Line line_;
   UpgradeGate upgrade_;
@@ -82,6 +88,7 @@ class Service {
   Workspaces workspaces_{db_, places_, {jobs_, library_, offers_, settings_}};
   SideReads side_reads_{db_, jobs_};
   Eraser eraser_{db_, jobs_, side_reads_};
+  Transcripts transcripts_{db_, jobs_};
   Retention retention_{db_, settings_, eraser_};
 
   Ledger ledger_{db_, places_, settings_, response_.events};
@@ -92,7 +99,8 @@ class Service {
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
   Branches branches_{db_, places_, workspaces_};
-  EventStream stream_{{db_, settings_, activity_, attempts_, branches_, epochs_, loads_, turns_}};
+  EventStream stream_{
+      {db_, settings_, activity_, attempts_, branches_, epochs_, loads_, turns_, transcripts_}};
   Claims claims_{db_, places_};
   Pins pins_{db_, jobs_, places_, settings_, response_.events};
   SessionQueries sessions_{db_, side_reads_, places_, epochs_, settings_};

@@ -110,9 +110,24 @@ json::value SessionQueries::list(const ListSessions::Params& params) {
     if (page.next) result.next_cursor = std::to_string(*page.next);
     return result;
   };
-  if (limit > default_page) return side_reads_.answer(query);
-  const Transaction reading(db_, Transaction::Intent::read);
-  return encode(query(db_));
+  json::value page;
+  if (limit > default_page) {
+    page = side_reads_.answer(query);
+  } else {
+    const Transaction reading(db_, Transaction::Intent::read);
+    page = encode(query(db_));
+  }
+  if (after || !db_.has_memory()) return page;
+  // Unsaved sessions are few, and all come with the first page.
+  const Database::On memory(db_, Medium::memory);
+  json::array& sessions = page.at("sessions").as_array();
+  for (const SessionInfo& each : query(db_).sessions) {
+    const auto is_older = [&](const json::value& it) {
+      return it.at("updated").as_int64() <= each.updated;
+    };
+    sessions.insert(std::ranges::find_if(sessions, is_older), encode(each));
+  }
+  return page;
 }
 
 json::value SessionQueries::history(const GetHistory::Params& params) {
@@ -141,9 +156,15 @@ GetGuidance::Result SessionQueries::guidance(const SessionParams& params) {
 }
 
 json::value SessionQueries::usage(const GetUsage::Params& params) {
-  return side_reads_.answer([since = params.since.value_or(0)](Database& db) {
+  const auto query = [since = params.since.value_or(0)](Database& db) {
     return GetUsage::Result{store::usage_since(db, since)};
-  });
+  };
+  json::value usage = side_reads_.answer(query);
+  if (!db_.has_memory()) return usage;
+  const Database::On memory(db_, Medium::memory);
+  for (const UsagePeriod& each : query(db_).periods)
+    usage.at("periods").as_array().push_back(encode(each));
+  return usage;
 }
 
 }  // namespace reprise

@@ -8,6 +8,7 @@
 #include "base/os/file.hpp"
 #include "daemon/replay/log.hpp"
 #include "proto/error.hpp"
+#include "proto/lock_record.hpp"
 
 namespace reprise {
 namespace {
@@ -21,6 +22,7 @@ json::value read_fact(const fs::path& file) {
   }
   json::object& params = fact.at("params").get_object();
   params["deliver"] = false;
+  params.erase("client_version");
   // The daemon may be killed before it removes the file.
   params.emplace("call", file.filename().string());
   return fact;
@@ -33,7 +35,11 @@ SpoolReader::SpoolReader(fs::path folder, WatchFactory make_watch, Line& line)
 
 void SpoolReader::drain(const Router& router) {
   if (!watch_ || watch_->stale()) {
+    const fs::path mark = folder_.parent_path() / unanswered_mark;
+    std::error_code ignored;
+    fs::remove(mark, ignored);
     watch_ = make_watch_();
+    watch_->add_path(mark);
     watch_->add_path(folder_);
     watch_->add_folder(folder_);
     for (const std::string& file : files(".json")) waiting_.try_emplace(file, line_);
@@ -85,6 +91,11 @@ bool SpoolReader::apply(const fs::path& file, Spooled& spooled, const Router& ro
     fs::remove(file, ignored);
   }
   return true;
+}
+
+void SpoolReader::remove_rejected() const {
+  std::error_code ignored;
+  for (const std::string& file : files(rejected)) fs::remove(file, ignored);
 }
 
 std::vector<Problem> SpoolReader::problems() const {

@@ -26,6 +26,8 @@ class SpoolReader {
 
   /// The files that were kept.
   [[nodiscard]] std::vector<Problem> problems() const;
+  /// They may hold some of a session that is being forgotten.
+  void remove_rejected() const;
 
  private:
   struct Spooled {

@@ -2,17 +2,23 @@
 
 #include <algorithm>
 #include <array>
+#include <locale>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "base/text/quote.hpp"
 #include "daemon/session/markup.hpp"
+#include "proto/codec.hpp"
 #include "proto/tags.hpp"
 
 namespace reprise {
 namespace {
+
+constexpr std::string_view omission_mark = "[...]";
 
 /// A line with its indented ones, or a message with what it was about.
 std::string_view take_entry(std::string_view& text) {
@@ -35,42 +41,55 @@ bool is_frame(std::string_view entry) {
   return entry.starts_with('<') && entry.find('\n') >= entry.size() - 1 && as_text(entry) != entry;
 }
 
-/// They may be from past the end of the command as it is kept.
-std::string words_in(const CheckScope& scope) {
-  std::string words = scope.tool + ' ' + scope.task.value_or("");
-  for (const auto* list : {&scope.targets, &scope.filters, &scope.limits, &scope.variant}) {
-    for (const std::string& word : *list) words += ' ' + word;
-  }
-  return words;
+/// As it is typed, and as a payload may have escaped it.
+std::array<std::string, 3> forms_of(std::string_view matching) {
+  return {std::string(matching), as_text(matching), as_quote(matching, "")};
+}
+
+/// Goes by every string of an entry, so that a new field cannot be overlooked.
+template <class Entry>
+std::int64_t erase_holders(std::vector<Entry>& entries, std::string_view matching) {
+  return static_cast<std::int64_t>(std::erase_if(
+      entries, [&](const Entry& entry) { return any_string_holds(encode(entry), matching); }));
 }
 
 }  // namespace
 
+bool any_string_holds(const json::value& value, std::string_view matching) {
+  return std::ranges::any_of(strings_in(value), [&](auto text) { return holds(text, matching); });
+}
+
 Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally) {
-  const auto has_it = [&](const std::optional<std::string>& text) {
-    return text && holds(*text, matching);
-  };
-  tally.commands += static_cast<std::int64_t>(std::erase_if(
-      task.commands, [&](const Command& it) { return has_it(it.command) || has_it(it.error); }));
-  tally.commands += static_cast<std::int64_t>(std::erase_if(task.checks, [&](const Check& it) {
-    return has_it(it.command) || has_it(it.error) ||
-           std::ranges::any_of(it.scopes, has_it, words_in);
-  }));
-  std::erase_if(task.commits, has_it);
-  tally.findings +=
-      static_cast<std::int64_t>(std::erase_if(task.subagents, [&](const Subagent& it) {
-        return has_it(it.title) || has_it(it.conclusion);
-      }));
+  tally.commands += erase_holders(task.commands, matching) + erase_holders(task.checks, matching);
+  tally.findings += erase_holders(task.subagents, matching);
+  erase_holders(task.todos, matching);
+  for (auto* list : {&task.files, &task.reads, &task.commits}) erase_holders(*list, matching);
   return task;
 }
 
 Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally) {
   work.task = withdraw(std::move(work.task), matching, tally);
+  for (auto* skills : {&work.skills, &work.replaced}) {
+    std::erase_if(*skills, [&](const LoadedSkill& it) { return holds(it.copy.name, matching); });
+    for (LoadedSkill& skill : *skills) {
+      erase_holders(skill.copy.scripts, matching);
+      erase_holders(skill.copy.files, matching);
+    }
+  }
+  const auto is_holder = [&](const Pin& pin) {
+    return holds(pin.info.text.value_or(""), matching) || holds(pin.info.name, matching);
+  };
+  std::erase_if(work.pins,
+                [&](const Pin& pin) { return pin.info.author == Author::model && is_holder(pin); });
+  for (const Pin& pin : work.pins) {
+    if (is_holder(pin)) add_once(tally.pins, pin.info.name);
+  }
   for (Message& message : work.words.messages) {
-    if (message.unpinned && holds(message.unpinned->text.value_or(""), matching))
-      message.unpinned.reset();
+    if (any_string_holds(encode(message.unpinned), matching)) message.unpinned.reset();
+    if (holds(message.pin.value_or(""), matching) && std::ranges::none_of(work.pins, is_holder))
+      message.pin.reset();
     // With nothing before it, a reply would seem to be about the user's previous message.
-    if (holds(message.about.value_or(""), matching)) message.about = "[...]";
+    if (holds(message.about.value_or(""), matching)) message.about = omission_mark;
     if (!holds(message.text, matching)) continue;
     message.about.reset();
     message.text.clear();
@@ -79,14 +98,19 @@ Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally)
   }
   if (work.origin && work.origin->summary)
     work.origin->summary = without_entries(*work.origin->summary, matching);
-  for (const Pin& pin : work.pins) {
-    if (holds(pin.info.text.value_or(""), matching)) tally.pins.push_back(pin.info.name);
-  }
   return work;
 }
 
+std::string without_mentions(std::string text, std::string_view matching) {
+  for (const std::string& form : forms_of(matching)) {
+    if (!form.empty())
+      boost::algorithm::ireplace_all(text, form, omission_mark, std::locale::classic());
+  }
+  return text;
+}
+
 std::string without_entries(std::string_view text, std::string_view matching) {
-  const std::array forms{std::string(matching), as_text(matching), as_quote(matching, "")};
+  const std::array forms = forms_of(matching);
   std::string rest;
   while (!text.empty()) {
     const std::string_view entry = take_entry(text);

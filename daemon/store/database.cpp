@@ -61,43 +61,54 @@ void Rows::Reset::operator()(sqlite3_stmt* statement) const {
   sqlite3_clear_bindings(statement);
 }
 
-Database::Database(const std::filesystem::path& file) {
+Database::Connection Database::connect(const std::filesystem::path& file) {
   // Counting memory takes a lock at each allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int status =
       sqlite3_open_v2(file.c_str(), &connection,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  connection_.reset(connection);
+  Connection owner{.handle{connection, Close()}};
   if (status != SQLITE_OK) throw StorageError(file, cause_of(status, connection));
   // The daemon is the only writer. This rides out someone looking in with the sqlite3 shell.
   sqlite3_busy_timeout(connection, 100);
+  return owner;
+}
+
+sqlite3* Database::handle() const {
+  return (medium_ == Medium::disk ? disk_ : memory_).handle.get();
+}
+
+void Database::on_change(std::function<void(std::string_view)>* listener) {
+  const auto tell = [](void* told, int, const char*, const char* table, sqlite3_int64) {
+    (*static_cast<decltype(listener)>(told))(table);
+  };
+  sqlite3_update_hook(disk_.handle.get(), listener != nullptr ? +tell : nullptr, listener);
 }
 
 void Database::script(const std::string& statements) {
-  check(sqlite3_exec(connection_.get(), statements.c_str(), nullptr, nullptr, nullptr),
-        connection_.get());
+  check(sqlite3_exec(handle(), statements.c_str(), nullptr, nullptr, nullptr), handle());
 }
 
 std::int64_t Database::last_row() const {
-  return sqlite3_last_insert_rowid(connection_.get());
+  return sqlite3_last_insert_rowid(handle());
 }
 
 std::filesystem::path Database::file() const {
-  return sqlite3_db_filename(connection_.get(), "main");
+  return sqlite3_db_filename(disk_.handle.get(), "main");
 }
 
 std::int64_t Database::changes() const {
-  return sqlite3_changes64(connection_.get());
+  return sqlite3_changes64(handle());
 }
 
 sqlite3_stmt* Database::prepared(Sql sql) {
-  auto& cached = statements_[sql.text()];
+  auto& cached = (medium_ == Medium::disk ? disk_ : memory_).statements[sql.text()];
   if (!cached) {
     sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v3(connection_.get(), sql.text(), -1, SQLITE_PREPARE_PERSISTENT,
-                             &statement, nullptr),
-          connection_.get());
+    check(sqlite3_prepare_v3(handle(), sql.text(), -1, SQLITE_PREPARE_PERSISTENT, &statement,
+                             nullptr),
+          handle());
     cached.reset(statement);
   }
   return cached.get();
@@ -116,7 +127,7 @@ Transaction::Transaction(Database& database, Intent intent)
 }
 
 Transaction::~Transaction() {
-  sqlite3* connection = database_.connection_.get();
+  sqlite3* connection = sqlite3_db_handle(rollback_);
   if (sqlite3_get_autocommit(connection) != 0) return;
   sqlite3_step(rollback_);
   sqlite3_reset(rollback_);

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <unordered_map>
+#include <utility>
 
 #include "proto/codec.hpp"
 #include "proto/error.hpp"
@@ -112,10 +114,36 @@ class Sql {
   const char* text_;
 };
 
-/// Every failure is a StorageError.
+enum class Medium : std::uint8_t { disk, memory };
+
+/// A file, and on request a second database in memory. Every failure is a StorageError.
 class Database {
  public:
-  explicit Database(const std::filesystem::path& file);
+  /// While it lives, statements go to that medium. Otherwise they go to the disk.
+  class On {
+   public:
+    On(Database& database, Medium medium)
+        : database_(database), earlier_(std::exchange(database.medium_, medium)) {}
+    On(const On&) = delete;
+    On& operator=(const On&) = delete;
+    On(On&&) = delete;
+    On& operator=(On&&) = delete;
+    ~On() { database_.medium_ = earlier_; }
+
+   private:
+    Database& database_;
+    Medium earlier_;
+  };
+
+  explicit Database(const std::filesystem::path& file) : disk_(connect(file)) {}
+
+  void add_memory() { memory_ = connect(":memory:"); }
+  [[nodiscard]] bool has_memory() const { return memory_.handle != nullptr; }
+  [[nodiscard]] Medium medium() const { return medium_; }
+
+  /// `listener` is given the table of each row that changes on the disk, unless that table is
+  /// WITHOUT ROWID. It must not use this database, and must last until it is replaced by null.
+  void on_change(std::function<void(std::string_view)>* listener);
 
   template <class... Values>
   Rows query(Sql sql, const Values&... values) {
@@ -153,11 +181,19 @@ class Database {
     void operator()(sqlite3_stmt* statement) const;
   };
 
+  struct Connection {
+    std::unique_ptr<sqlite3, Close> handle;
+    std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements;
+  };
+
+  static Connection connect(const std::filesystem::path& file);
+  [[nodiscard]] sqlite3* handle() const;
   sqlite3_stmt* prepared(Sql sql);
   [[nodiscard]] std::int64_t changes() const;
 
-  std::unique_ptr<sqlite3, Close> connection_;
-  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+  Connection disk_;
+  Connection memory_;
+  Medium medium_ = Medium::disk;
 };
 
 /// Rolls back unless committed.

@@ -15,6 +15,7 @@ std::vector<Pin> read_pins(Rows rows, PinScope scope) {
 }  // namespace
 
 std::vector<Pin> project_pins(Database& db, const std::string& project) {
+  const Database::On disk(db, Medium::disk);
   return read_pins(
       db.query("SELECT row, coalesce(copy_of, row), name, author, text, file, real_path"
                " FROM pins WHERE project = ? ORDER BY row",
@@ -23,6 +24,7 @@ std::vector<Pin> project_pins(Database& db, const std::string& project) {
 }
 
 bool has_project_pins(Database& db) {
+  const Database::On disk(db, Medium::disk);
   return db.query("SELECT 1 FROM pins WHERE project >= '/'").next();
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/store/texts.hpp"
+#include "daemon/store/gaps.hpp"
 
 namespace reprise::store {
 namespace {
@@ -18,10 +18,6 @@ constexpr Timestamp forgotten_kept_for = 7 * one_day;
 /// Requests wait while a step runs.
 constexpr std::size_t most_visited_in_a_step = 500;
 constexpr std::size_t most_removed_in_a_step = 25;
-
-std::int64_t identity_hash(const std::string& host, const std::string& id) {
-  return stable_hash(host + '\0' + id);
-}
 
 bool hide(Database& db, const std::string& host, const std::string& id) {
   return db.run(
@@ -103,22 +99,38 @@ std::vector<std::string> family_of(Database& db, const SessionRef& ref) {
   return ids;
 }
 
-std::vector<std::string> forget_session(Database& db, const SessionRef& ref, Timestamp now) {
+std::int64_t hide_family(Database& db, const SessionRef& ref) {
+  std::int64_t hidden = 0;
+  for (const std::string& id : family_of(db, ref)) hidden += hide(db, ref.host, id) ? 1 : 0;
+  return hidden;
+}
+
+std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now) {
   Transaction transaction(db);
-  std::vector<std::string> hidden;
-  for (const std::string& id : family_of(db, ref)) {
-    if (hide(db, ref.host, id)) hidden.push_back(id);
-    db.run("REPLACE INTO forgotten VALUES (?, ?)", identity_hash(ref.host, id), now);
+  const std::vector<std::string> family = family_of(db, ref);
+  const std::int64_t hidden = hide_family(db, ref);
+  if (hidden == 0) return 0;
+  for (const std::string& id : family) {
+    db.run("REPLACE INTO forgotten VALUES (?, ?)", identity_hash({ref.host, id}), now);
+    extend_gap(db, {ref.host, id}, {.until = now});
   }
-  if (!hidden.empty()) transaction.commit();
+  transaction.commit();
   return hidden;
 }
 
 bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time) {
-  return db
-      .query("SELECT 1 FROM forgotten WHERE hash = ? AND time > ?", identity_hash(ref.host, ref.id),
-             time)
+  return db.query("SELECT 1 FROM forgotten WHERE hash = ? AND time > ?", identity_hash(ref), time)
       .next();
+}
+
+void erase_from_memory(Database& db, Timestamp now) {
+  constexpr std::int64_t most_kept = 200;
+  if (!db.has_memory()) return;
+  const Database::On memory(db, Medium::memory);
+  db.run(
+      "DELETE FROM sessions WHERE host = '' OR updated < ?"
+      " OR row IN (SELECT row FROM sessions ORDER BY recency DESC LIMIT -1 OFFSET ?)",
+      now - one_day, most_kept);
 }
 
 std::optional<std::int64_t> expire_sessions(

@@ -20,8 +20,14 @@ namespace reprise::store {
 /// The ids of a session and its descendants.
 std::vector<std::string> family_of(Database& db, const SessionRef& ref);
 
-/// Hides a session and its descendants, and returns the ids that they had.
-std::vector<std::string> forget_session(Database& db, const SessionRef& ref, Timestamp now);
+/// Hides a session and its descendants, and returns how many there were.
+std::int64_t hide_family(Database& db, const SessionRef& ref);
+
+/// The same, and what they had stays out when their records are read again.
+std::int64_t forget_session(Database& db, const SessionRef& ref, Timestamp now);
+
+/// Erases the sessions in memory that are hidden, have been idle for a day, or are too many.
+void erase_from_memory(Database& db, Timestamp now);
 
 /// Whether the session was forgotten after `time`.
 bool forgotten_since(Database& db, const SessionRef& ref, Timestamp time);

@@ -314,6 +314,21 @@ CREATE TABLE skipped_rows (
   time    INTEGER NOT NULL,                    -- When the latest was read.
   PRIMARY KEY (session, cause, kind)
 ) STRICT, WITHOUT ROWID;
+
+-- The part of a host's record that must not be stored. It outlives its session.
+CREATE TABLE gaps (
+  hash  INTEGER PRIMARY KEY,                   -- As in `forgotten`.
+  until INTEGER NOT NULL,
+  stage TEXT NOT NULL
+) STRICT;
+INSERT INTO gaps SELECT hash, time, 'closed' FROM forgotten;
+
+-- Where the daemon has seen a session's transcript.
+CREATE TABLE transcripts (
+  session  INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  path     TEXT NOT NULL,
+  sighting TEXT NOT NULL                       -- JSON
+) STRICT;
 )sql";
 
 /// Entry N takes format N to N + 1, and `user_version` is the format. A released entry is frozen.
@@ -329,12 +344,13 @@ std::size_t format_of(Database& db) {
   return db.find<std::size_t>("PRAGMA user_version").value_or(0);
 }
 
-void migrate(Database& db) {
+void migrate(Database& db, const std::function<void()>& fill_new) {
   const std::size_t format = format_of(db);
   if (format >= latest_format()) return;
   Transaction transaction(db);
   for (std::size_t from = format; from < latest_format(); ++from) db.script(migrations.at(from));
   db.script(fmt::format("PRAGMA user_version = {}", latest_format()));
+  if (format == 0 && fill_new) fill_new();
   transaction.commit();
 }
 

@@ -1,6 +1,10 @@
 #include "daemon/store/sessions.hpp"
 
+#include <algorithm>
 #include <limits>
+#include <utility>
+
+#include "daemon/store/media.hpp"
 
 namespace reprise::store {
 namespace {
@@ -64,9 +68,10 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
 
 Session create_session(Database& db, const SessionRef& ref, Timestamp now) {
   db.run(
-      "INSERT INTO sessions (host, id, created, updated, recency)"
-      " VALUES (?1, ?2, ?3, ?3, (SELECT coalesce(max(recency), 0) + 1 FROM sessions))",
-      ref.host, ref.id, now);
+      "INSERT INTO sessions (host, id, created, updated, recency, row)"
+      " VALUES (?1, ?2, ?3, ?3, (SELECT coalesce(max(recency), 0) + 1 FROM sessions),"
+      " (SELECT coalesce(max(row), ?4) + 1 FROM sessions))",
+      ref.host, ref.id, now, db.medium() == Medium::memory ? first_row_in_memory : 0);
   return {.row = db.last_row(), .host = ref.host, .id = ref.id, .created = now, .updated = now};
 }
 
@@ -99,27 +104,38 @@ void save_session(Database& db, const Session& session) {
 }
 
 std::int64_t count_sessions(Database& db) {
-  return db
-      .find<std::int64_t>(
-          "SELECT sessions - (SELECT count(*) FROM sessions WHERE host = '') FROM totals")
-      .value_or(0);
+  std::int64_t count = 0;
+  on_each_medium(db, [&] {
+    count += db.find<std::int64_t>(
+                   "SELECT sessions - (SELECT count(*) FROM sessions WHERE host = '') FROM totals")
+                 .value_or(0);
+  });
+  return count;
 }
 
 bool is_known_project(Database& db, const std::string& folder) {
+  const Database::On disk(db, Medium::disk);
   return db
       .query(
-          "SELECT 1 FROM sessions WHERE project = ?1 UNION ALL SELECT 1 FROM pins WHERE project = "
-          "?1",
+          "SELECT 1 FROM sessions WHERE project = ?1"
+          " UNION ALL SELECT 1 FROM pins WHERE project = ?1",
           folder)
       .next();
 }
 
 bool is_trusted(Database& db, const std::string& project, const std::optional<std::string>& host) {
-  return db.find<bool>(
-             "SELECT trusted FROM (SELECT trusted, host, recency FROM sessions WHERE project = ?1"
-             " ORDER BY recency DESC LIMIT 50)"
-             " WHERE coalesce(host = ?2, host <> 'mcp') ORDER BY recency DESC",
-             project, host) != false;
+  std::pair<Timestamp, bool> latest{0, true};
+  on_each_medium(db, [&] {
+    std::pair<Timestamp, bool> here = latest;
+    db.query(
+          "SELECT updated, trusted FROM (SELECT updated, trusted, host, recency FROM sessions"
+          " WHERE project = ?1 ORDER BY recency DESC LIMIT 50)"
+          " WHERE coalesce(host = ?2, host <> 'mcp') ORDER BY recency DESC",
+          project, host)
+        .next(here.first, here.second);
+    latest = std::max(latest, here);
+  });
+  return latest.second;
 }
 
 SessionPage list_sessions(Database& db, const SessionFilter& filter,

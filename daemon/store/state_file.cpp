@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "base/os/clock.hpp"
+#include "base/text/lines.hpp"
+#include "daemon/store/backup.hpp"
 #include "daemon/store/schema.hpp"
 
 namespace reprise::store {
@@ -13,6 +14,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view damaged_mark = ".damaged-";
+
+std::vector<std::string> damaged_files(const fs::path& file) {
+  const std::string prefix = file.string().append(damaged_mark);
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), error)) {
+    if (entry.path().native().starts_with(prefix)) paths.push_back(entry.path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
 
 Database open_and_migrate(const fs::path& file) {
   Database database(file);
@@ -34,7 +46,9 @@ Database open_and_migrate(const fs::path& file) {
       "PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 2000;"
       "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
       "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000");
-  migrate(database);
+  migrate(database, [&] {
+    if (!database.file().empty()) restore_backup(database, file);
+  });
   // NORMAL survives any crash of a process. A power cut may lose the last commits, not the file.
   database.script("PRAGMA synchronous = NORMAL");
   // Reads the schema and a first page, so that damage there shows now.
@@ -62,18 +76,25 @@ void move_aside(const fs::path& file) {
 }
 
 std::vector<Problem> moved_aside(const fs::path& file) {
-  const std::string prefix = file.string().append(damaged_mark);
   std::vector<Problem> problems;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), error)) {
-    const std::string& path = entry.path().native();
-    if (!path.starts_with(prefix) || path.ends_with("-wal") || path.ends_with("-shm")) continue;
+  for (const std::string& path : damaged_files(file)) {
+    if (path.ends_with("-wal") || path.ends_with("-shm")) continue;
     problems.push_back({path,
-                        "this database was damaged, so it was moved here and a new one begun; "
-                        "delete it if you do not need it"});
+                        "this database was damaged, so it was moved here and a new one begun, "
+                        "with the pins; delete it if you do not need it"});
   }
-  std::ranges::sort(problems, {}, &Problem::path);
   return problems;
+}
+
+bool was_moved_aside_since(const fs::path& file, Timestamp time) {
+  return std::ranges::any_of(damaged_files(file), [&](std::string_view path) {
+    return parse_count(path.substr(file.native().size() + damaged_mark.size())) > time;
+  });
+}
+
+void remove_moved_aside(const fs::path& file) {
+  std::error_code ignored;
+  for (const std::string& path : damaged_files(file)) fs::remove(path, ignored);
 }
 
 }  // namespace reprise::store

@@ -1,10 +1,7 @@
 #include "daemon/store/threads.hpp"
 
 #include <map>
-#include <utility>
 #include <vector>
-
-#include "daemon/store/texts.hpp"
 
 namespace reprise::store {
 namespace {
@@ -20,8 +17,8 @@ void save_messages(Database& db, const Session& session, const std::vector<Messa
     db.run(
         "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?10, ?11, ?12, ?13, ?9, "
         "?14)"
-        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, ending = ?9, unpinned = ?11, about = "
-        "?13",
+        " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, ending = ?9, pin = ?10,"
+        " unpinned = ?11, about = ?13",
         session.row, each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
         each.carried_over, each.ending, each.pin, each.unpinned, each.form, each.about,
         each.led_to_work);
@@ -72,40 +69,6 @@ void end_turn(Database& db, const Session& session, Timestamp time) {
       "INSERT INTO threads (session, turn_ended) VALUES (?1, ?2)"
       " ON CONFLICT DO UPDATE SET turn_ended = max(turn_ended, ?2)",
       session.row, time);
-}
-
-void rewrite_thread_texts(Database& db, const Session& session,
-                          const std::function<std::string(const std::string&)>& change) {
-  std::vector<std::int64_t> all;
-  Rows rows = db.query(
-      "SELECT text FROM injections WHERE session = ?1"
-      " AND kind IN ('plan', 'words', 'task', 'continuation', 'handoff')"
-      " UNION SELECT summary FROM compactions WHERE session = ?1 AND summary IS NOT NULL",
-      session.row);
-  for (std::int64_t row = 0; rows.next(row);) all.push_back(row);
-  for (const std::int64_t row : all) {
-    const std::string text =
-        db.find<std::string>("SELECT text FROM texts WHERE row = ?", row).value_or("");
-    const std::string changed = change(text);
-    if (changed == text) continue;
-    const std::int64_t new_row = intern(db, session, changed);
-    db.run("UPDATE injections SET text = ? WHERE session = ? AND text = ?", new_row, session.row,
-           row);
-    db.run("UPDATE compactions SET summary = ? WHERE session = ? AND summary = ?", new_row,
-           session.row, row);
-    db.run("DELETE FROM text_users WHERE session = ? AND text = ?", session.row, row);
-  }
-}
-
-void rewrite_earlier_tasks(Database& db, const Session& session,
-                           const std::function<Task(Task)>& change) {
-  std::vector<std::pair<Timestamp, Task>> all;
-  Rows rows = db.query("SELECT until, task FROM earlier_tasks WHERE session = ?", session.row);
-  for (std::pair<Timestamp, Task> each; rows.next(each.first, each.second);) all.push_back(each);
-  for (auto& [until, task] : all) {
-    db.run("UPDATE earlier_tasks SET task = ? WHERE session = ? AND until = ?",
-           change(std::move(task)), session.row, until);
-  }
 }
 
 void reopen_turn(Database& db, const Session& session, Timestamp time) {

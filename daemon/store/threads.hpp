@@ -1,7 +1,6 @@
 // The user's words, and where a session's work came from.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -19,15 +18,6 @@ void save_thread(Database& db, const Session& session, const Work& before, const
 std::optional<std::string> opening_words(Database& db, const Session& session);
 
 void end_turn(Database& db, const Session& session, Timestamp time);
-
-/// Applies `change` to each stored text that is made of a session's thread: its payloads of words,
-/// task and continued work, and its summaries. The texts that they had are erased.
-void rewrite_thread_texts(Database& db, const Session& session,
-                          const std::function<std::string(const std::string&)>& change);
-
-/// The same for the tasks that are kept in case of a rewind.
-void rewrite_earlier_tasks(Database& db, const Session& session,
-                           const std::function<Task(Task)>& change);
 
 /// A message at `time` shows that its turn had not ended by then, whatever the clock said.
 void reopen_turn(Database& db, const Session& session, Timestamp time);

@@ -117,7 +117,7 @@ test("it will not use a bad place for its socket", async (t) => {
   assert.match(await refusal({}), /not a symlink/);
 });
 
-test("settings apply at once, and a bad edit leaves the last good ones", async (t) => {
+test("settings apply at once, and a file that cannot be parsed leaves the last ones", async (t) => {
   const box = new Sandbox(t);
   const usage = { input_tokens: 1, output_tokens: 1 };
   const limit = async () => (await box.session()("session.usage", usage)).limit;
@@ -125,8 +125,10 @@ test("settings apply at once, and a bad edit leaves the last good ones", async (
   const file = box.settings("\ufeff[compaction]\r\nlimit_tokens = 5000\r\n");
   assert.equal(await limit(), 5000);
 
-  box.settings("[replay]\nbudget_tokens = 1\n[compaction]\nlimit_token = 7\n");
+  box.settings("[compaction\nlimit_tokens = 7\n");
   assert.equal(await limit(), 5000);
+  box.settings("[replay]\nbudget_tokens = 1\n[compaction]\nlimit_token = 7\n");
+  assert.equal(await limit(), 200_000);
   assert.match(await box.reprise(), /config\.toml:4: unknown key "limit_token" \(did you mean/);
   fs.rmSync(file);
   assert.equal(await limit(), 200_000);

@@ -1,10 +1,13 @@
 // `REPRISE=off` and the setting `off.folders`.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { Sandbox } from "../support/sandbox.js";
+import { Transcript } from "../support/claude-rows.js";
+import { setUpHook } from "../support/hooks.js";
+import { Sandbox, textOf } from "../support/sandbox.js";
+import { wordsIn } from "../support/words.js";
 
 async function prompt(box, { cwd = box.project, env } = {}) {
   const event = { session_id: cwd, cwd, hook_event_name: "UserPromptSubmit", prompt: "Hello" };
@@ -18,14 +21,16 @@ async function mcpTools(box, options) {
   return JSON.parse((await box.run("reprise", ["mcp"], { input, ...options })).stdout).result.tools;
 }
 
-test("with REPRISE=off nothing is injected, stored or started", async (t) => {
+test("with REPRISE=off nothing is injected or started, and only that is noted", async (t) => {
   const box = new Sandbox(t);
   box.skill("lint");
   for (const REPRISE of ["off", "OFF"]) {
     assert.equal(await prompt(box, { env: { REPRISE } }), "");
     assert.deepEqual(await mcpTools(box, { env: { REPRISE } }), []);
   }
-  assert.ok(!existsSync(box.state));
+  assert.deepEqual(readdirSync(box.state), ["spool"]);
+  assert.equal(box.spooled().length, 1);
+  assert.doesNotMatch(box.storedBytes(), /Hello/);
   const { stdout } = await box.run("reprise", ["doctor"], { env: { REPRISE: "off" } });
   assert.match(stdout, /note +off +REPRISE=off is set/);
   assert.match(await prompt(box, { env: { REPRISE: "on" } }), /lint/);
@@ -66,4 +71,48 @@ test("a spooled fact from such a folder is dropped", async (t) => {
   const { sessions, problems } = await box.client.call("daemon.info");
   assert.deepEqual([sessions, problems, box.spooled()], [0, [], []]);
   await box.session("s1", { host: "other" })("session.message");
+});
+
+test("field report 93: off.folders takes globs", async (t) => {
+  const box = new Sandbox(t);
+  const at = (path) => join(box.home, path);
+  for (const folder of ["clients/acme/src", "elsewhere", "a[1]"])
+    mkdirSync(at(folder), { recursive: true });
+  symlinkSync(at("elsewhere"), at("clients/linked"));
+  await box.reprise("pin", "--global", "Use tabs.");
+  box.settings('off.folders = ["~/clients/*", "~/a[1]"]');
+  await box.reprise("status");
+  mkdirSync(at("clients/later"));
+  for (const cwd of ["clients/acme/src", "clients/later", "elsewhere", "a[1]"].map(at)) {
+    assert.equal(await prompt(box, { cwd }), "", cwd);
+    const call = box.session("s1", { directory: cwd });
+    await assert.rejects(call("session.message"), { code: -32007 });
+  }
+  assert.match(await prompt(box, { cwd: at("clients") }), /Use tabs/);
+});
+
+test("field report 90: a turn with Reprise off stays out after a resume", async (t) => {
+  const { box, transcript, hook, call } = await setUpHook(t, "claude-code");
+  const rows = new Transcript(transcript, box.project);
+  // A row's time is a second after this.
+  const now = () => Object.assign(rows, { time: Date.now() - 1000 });
+  rows.say("Mend the parser.").answer();
+  await hook("Stop");
+
+  box.env.REPRISE = "off";
+  await hook("UserPromptSubmit");
+  now().say("For Globex"); // The host is killed, so no hook follows these rows.
+  now().call("Write", { file_path: "globex.c" });
+  delete box.env.REPRISE;
+
+  await hook("SessionStart", { source: "resume" });
+  rows.time = Date.now();
+  rows.say("Now the docs.").compact("The user said: For Globex").answer();
+  await hook("Stop");
+  assert.deepEqual(wordsIn({ text: textOf(await call("session.preview")) }), [
+    "answered: Mend the parser.",
+    "answered: Now the docs.",
+  ]);
+  assert.doesNotMatch(await box.reprise("recall", "Globex"), /, the user/);
+  assert.doesNotMatch(box.storedBytes(), /globex/i);
 });

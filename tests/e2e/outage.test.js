@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { hookOf, usageRow } from "../support/hooks.js";
-import { count, labels, modeOf, Sandbox } from "../support/sandbox.js";
+import { hookOf, setUpHook, usageRow } from "../support/hooks.js";
+import { count, eventually, labels, modeOf, Sandbox } from "../support/sandbox.js";
 
 test("field report 20: spooled facts arrive in order, and their payload at the next chance", async (t) => {
   const box = new Sandbox(t);
@@ -78,6 +78,42 @@ for (const [state, { begin, end }] of Object.entries(OUTAGES)) {
     assert.deepEqual([epoch, usage.input_tokens, box.spooled()], [1, 90, []]);
   });
 }
+
+test("field report 103: a frozen daemon costs one timeout, and Gemini CLI keeps its pins", async (t) => {
+  const { box, hook, call } = await setUpHook(t, "gemini-cli");
+  await box.reprise("pin", "Never push to main.");
+  await call("pins.set", { text: "Leave the schema alone." });
+  const llm_request = { messages: [{ role: "user", content: "Hello" }] };
+  const pinsIn = (text) => text.match(/Never push to main|Leave the schema alone/g)?.length;
+  const timed = async (action) => {
+    const began = performance.now();
+    await action();
+    return performance.now() - began;
+  };
+  const request = async () => assert.equal(pinsIn(await hook("BeforeModel", { llm_request })), 2);
+  const plugin = box.newClient({ payloadTimeout: 2000 });
+  const actions = [
+    request,
+    () => hookOf(box, "claude-code")("UserPromptSubmit"),
+    () => plugin.report("session.message", { session: box.session().ref }),
+  ];
+  await request();
+
+  process.kill(box.daemonPid, "SIGSTOP");
+  assert.ok((await timed(request)) > 1500);
+  for (const action of actions) {
+    // The best of a few, since the machine may be busy.
+    const times = [await timed(action), await timed(action), await timed(action)];
+    assert.ok(Math.min(...times) < 200, `${action}: ${times}`);
+    t.diagnostic(`${Math.round(Math.min(...times))} ms`);
+  }
+
+  process.kill(box.daemonPid, "SIGCONT");
+  await eventually(() => !fs.existsSync(box.paths.unanswered));
+  await box.reprise("status");
+  await request();
+  assert.ok(await actions[2]());
+});
 
 test("a request that a frozen daemon reads after hundreds of later ones counts once", async (t) => {
   const box = new Sandbox(t);

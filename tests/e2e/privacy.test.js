@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { Transcript } from "../support/claude-rows.js";
+import { hookOf } from "../support/hooks.js";
 import { Random } from "../support/random.js";
-import { BIN, descriptorsOf, eventually, isPortable, Sandbox } from "../support/sandbox.js";
+import { BIN, descriptorsOf, eventually, isPortable, Sandbox, textOf } from "../support/sandbox.js";
 import { line, request } from "../support/wire.js";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -99,6 +101,90 @@ test("the next daemon erases the rest of a session that one had begun to forget"
   assert.match(box.storedBytes(), /mark123456789/);
   assert.deepEqual(await ids(box), []);
   await eventually(() => !box.storedBytes().includes("mark123456789"));
+});
+
+test("field report 90: after a forget, a session and its fork have only what is new", async (t) => {
+  const box = new Sandbox(t);
+  const rows = new Transcript(box.write("transcript.jsonl", ""), box.project);
+  const hook = hookOf(box, "claude-code", rows.file);
+  rows.say("For Globex").shell("make globex", "error: globex", 2).answer();
+  await hook("UserPromptSubmit");
+  await box.reprise("forget", "s1");
+  // Neither does the loss of the database bring it back.
+  await box.reprise("stop");
+  fs.rmSync(join(box.state, "state.db"));
+
+  const copy = { type: "user_message", text: "For Globex", at: rows.time };
+  await box.session("fork", { host: "claude-code" })("session.events", {
+    events: [copy, { type: "forked", source: "s1" }],
+  });
+  await hook("UserPromptSubmit");
+  rows.time = Date.now();
+  rows.say("Now the docs.").answer();
+  await hook("Stop");
+  assert.match(await box.reprise("preview", "s1"), /Now the docs/);
+  assert.doesNotMatch(box.storedBytes(), /globex/i);
+});
+
+test("field report 89: a transcript that is moved or out of sight is not deleted", async (t) => {
+  const box = new Sandbox(t);
+  const at = (path) => join(box.home, path);
+  const move = (from, to) => {
+    fs.mkdirSync(dirname(at(to)), { recursive: true });
+    fs.renameSync(at(from), at(to));
+  };
+  const follow = (host, id, path, exists = true) => {
+    if (exists) box.write(at(path), "");
+    const to = { transcript: at(path), offset: 1 };
+    return box.session(id, { host })("session.events", { events: [{ type: "mark" }], to });
+  };
+  await follow("codex", "archived", ".codex/sessions/2026/01/01/a.jsonl");
+  await follow("codex", "compressed", ".codex/sessions/2026/01/01/b.jsonl");
+  await follow("codex", "deleted", ".codex/sessions/2026/01/02/c.jsonl");
+  await follow("codex", "in a container", ".codex/sessions/2026/01/01/d.jsonl", false);
+  await follow("pi", "unmounted", ".pi/agent/sessions/p/e.jsonl");
+  await follow("copilot", "kept", ".copilot/session-state/kept/events.jsonl");
+  await follow("copilot", "removed", ".copilot/session-state/removed/events.jsonl");
+  await follow("claude-code", "linked", ".claude/projects/p/f.jsonl");
+  const earlier = { host: "codex", bookmark: { transcript: at(".codex/sessions/g.jsonl") } };
+  await box.session("of an earlier release", earlier)("session.message");
+  await box.reprise("stop");
+
+  move(".codex/sessions/2026/01/01/a.jsonl", ".codex/archived_sessions/a.jsonl");
+  move(".codex/sessions/2026/01/01/b.jsonl", ".codex/sessions/2026/01/01/b.jsonl.zst");
+  move(".pi/agent/sessions", "disk/sessions");
+  fs.mkdirSync(at(".pi/agent/sessions"));
+  for (const folder of [".codex/sessions/2026/01/02", ".copilot/session-state/removed"])
+    fs.rmSync(at(folder), { recursive: true });
+  move(".claude/projects/p", "disk/p");
+  fs.symlinkSync(at("not-mounted/p"), at(".claude/projects/p"));
+
+  await eventually(async () => !(await ids(box)).includes("deleted"));
+  assert.deepEqual(await ids(box), [
+    ...["archived", "compressed", "in a container", "kept", "linked"],
+    ...["of an earlier release", "unmounted"],
+  ]);
+});
+
+test("an unsaved session has the project's pins, and is listed, continued and forgotten", async (t) => {
+  const box = new Sandbox(t);
+  await box.reprise("pin", "Never push to main.");
+  await box.session("saved")("session.message", { words: "Mend the parser." });
+  const call = box.session("s1", { unsaved: true });
+  await call("session.forked", { source: "saved" });
+  await call("session.message", { words: "pin: Mind Globex." });
+  await call("session.usage", { input_tokens: 7, output_tokens: 0 });
+  const replay = textOf(await call("session.compacted"));
+  assert.match(replay, /Never push to main[^]*Mind Globex[^]*Mend the parser/);
+  assert.deepEqual(await ids(box), ["s1", "saved"]);
+  assert.match(await box.reprise("history", "s1"), /restored/);
+  assert.equal((await box.client.call("usage.totals")).periods.at(-1).totals.input_tokens, 7);
+  assert.doesNotMatch(box.storedBytes(), /Globex/);
+
+  await box.reprise("continue", "s1");
+  assert.match(textOf(await box.session("next")("session.message")), /Mind Globex/);
+  await box.reprise("forget", "s1");
+  assert.deepEqual(await ids(box), ["next", "saved"]);
 });
 
 test("field report 53: a start with the clock a year ahead deletes nothing", async (t) => {

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Unavailable } from "../../client/js/index.js";
 import { Transcript } from "../support/claude-rows.js";
-import { hookOf } from "../support/hooks.js";
+import { hookOf, setUpHook } from "../support/hooks.js";
 import { namespaceOf, noNamespace } from "../support/namespace.js";
-import { eventually, Sandbox } from "../support/sandbox.js";
+import { count, eventually, Sandbox } from "../support/sandbox.js";
 
 const usage = { input_tokens: 1, output_tokens: 0 };
 const total = async (call) => (await call("session.get")).usage.input_tokens;
@@ -144,21 +144,58 @@ test("a damaged database is moved aside, and status says so", async (t) => {
   assert.equal(fs.readFileSync(path, "utf8"), garbage);
 });
 
-test("so is one whose damage shows only later, and the fact that met it is kept", async (t) => {
+/** Spoils the first page of a table, and returns the file's bytes. */
+async function damage(box, table) {
+  const file = join(box.state, "state.db");
+  const place = `SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size
+    WHERE name = '${table}'`;
+  const offset = Number((await box.run("sqlite3", [file, place])).stdout);
+  const damaged = fs.readFileSync(file).fill(0xff, offset, offset + 100);
+  fs.writeFileSync(file, damaged);
+  return damaged;
+}
+
+for (const table of ["messages", "pins", "sqlite_schema"]) {
+  test(`field report 102: after damage to ${table}, the next replay is whole`, async (t) => {
+    const { box, transcript, hook, call } = await setUpHook(t, "claude-code");
+    const pins = ["Use tabs.", "Never push to main.", "Leave the schema alone.", "Try the lexer."];
+    await box.reprise("pin", "--global", pins[0]);
+    await box.reprise("pin", pins[1]);
+    const rows = new Transcript(transcript, box.project);
+    rows.say(`pin: ${pins[2]}`).answer().say("Mend the parser.");
+    await hook("PreCompact");
+    await call("pins.set", { text: pins[3], author: "model" });
+    await box.reprise("stop");
+    await damage(box, table);
+
+    const input = JSON.stringify({
+      session_id: "s1",
+      cwd: box.project,
+      transcript_path: transcript,
+      hook_event_name: "SessionStart",
+      source: "compact",
+    });
+    const { stdout } = await box.run("reprise-hook", ["claude-code"], { input });
+    for (const once of [...pins, "Mend the parser."]) assert.equal(count(stdout, once), 1, once);
+    assert.match(JSON.parse(stdout).systemMessage, /database was damaged/);
+
+    await box.reprise("forget", "s1");
+    assert.doesNotMatch(box.storedBytes(), /Mend the parser|the schema alone|the lexer/);
+  });
+}
+
+test("damage that shows only later moves the database aside too, and the fact that met it is kept", async (t) => {
   const box = new Sandbox(t);
   const call = box.session();
   await call("session.usage", usage);
   await box.reprise("stop");
-  const file = join(box.state, "state.db");
-  const place = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size";
-  const offset = Number((await box.run("sqlite3", [file, `${place} WHERE name = 'usage'`])).stdout);
-  const damaged = fs.readFileSync(file).fill(0xff, offset, offset + 100);
-  fs.writeFileSync(file, damaged);
+  const damaged = await damage(box, "usage");
 
   assert.deepEqual((await box.client.call("daemon.info")).problems, []);
   const fact = { session: call.ref, input_tokens: 40, output_tokens: 0 };
-  assert.equal(await box.client.report("session.usage", fact), undefined);
-  assert.match(box.client.lastFailure, /state\.db: database disk image is malformed/);
+  const passive = box.newClient({ autostart: false });
+  assert.equal(await passive.report("session.usage", fact), undefined);
+  assert.match(passive.lastFailure, /state\.db: database disk image is malformed/);
   await eventually(() => !box.daemonPid);
   assert.equal(await total(call), 40);
   const [{ path }] = (await box.client.call("daemon.info")).problems;

@@ -202,8 +202,9 @@ export class Sandbox {
 
   /** The bytes of every file in the state folder. */
   storedBytes() {
-    const paths = fs.readdirSync(this.state).map((name) => join(this.state, name));
-    const files = paths.filter((path) => fs.statSync(path).isFile());
+    const names = fs.readdirSync(this.state, { recursive: true });
+    const paths = names.map((name) => join(this.state, name));
+    const files = paths.filter((path) => fs.statSync(path, { throwIfNoEntry: false })?.isFile());
     return files.map((file) => fs.readFileSync(file, "latin1")).join("");
   }
 

@@ -15,6 +15,14 @@ Configuration parse(std::string_view text) {
   return parse_settings(text, "/etc/config.toml");
 }
 
+/// Each on a line, as "place: reason".
+std::string errors_in(std::string_view text) {
+  std::string errors;
+  for (const Problem& each : parse(text).problems)
+    errors += fmt::format("{}{}: {}", errors.empty() ? "" : "\n", each.path, each.reason);
+  return errors;
+}
+
 TEST_CASE("the annotated file holds the defaults") {
   const fs::path file = REPRISE_SOURCE "/config/config.toml";
   REQUIRE(fs::exists(file));
@@ -43,8 +51,8 @@ TEST_CASE("a letter beyond ASCII is text in a string, and an error outside one")
     CAPTURE(letter);
     CHECK(parse("replay.never = [\"\"\"a\\\n  " + letter + "\"\"\"]").general.replay.never ==
           std::vector<std::string>{"a" + letter});
-    CHECK_THROWS_AS(parse(letter + " = 1"), SettingsError);
-    CHECK_THROWS_AS(parse("replay.budget_tokens = 1" + letter), SettingsError);
+    CHECK(parse(letter + " = 1").is_unreadable);
+    CHECK(parse("replay.budget_tokens = 1" + letter).is_unreadable);
   }
 }
 
@@ -53,17 +61,35 @@ TEST_CASE("letter case does not matter") {
 }
 
 TEST_CASE("an error has the file, the line and the cause") {
-  CHECK_THROWS_WITH_AS(
-      parse("[compaction]\n\nlimit_token = 1"),
-      R"(/etc/config.toml:3: unknown key "limit_token" (did you mean "limit_tokens"?))",
-      SettingsError);
-  CHECK_THROWS_WITH(parse("[hosts.x.replay]\nbudget_tokens = '9'"),
-                    "/etc/config.toml:2: hosts.x.replay.budget_tokens must be a whole number from "
-                    "1 to 1000000000, without quotes");
-  CHECK_THROWS_WITH(parse("skills.exclude = ['a', 1]"),
-                    "/etc/config.toml:1: skills.exclude[1] must be text in quotes");
-  CHECK_THROWS_WITH(parse("replay = 1"), "/etc/config.toml:1: replay must be a section, [replay]");
-  CHECK_THROWS_WITH(parse("\n[skills"), doctest::Contains("/etc/config.toml:2: "));
+  CHECK(errors_in("[compaction]\n\nlimit_token = 1") ==
+        R"(/etc/config.toml:3: unknown key "limit_token" (did you mean "limit_tokens"?))");
+  CHECK(errors_in("[hosts.x.replay]\nbudget_tokens = '9'") ==
+        "/etc/config.toml:2: hosts.x.replay.budget_tokens must be a whole number from "
+        "1 to 1000000000, without quotes");
+  CHECK(errors_in("skills.exclude = ['a', 1]") ==
+        "/etc/config.toml:1: skills.exclude[1] must be text in quotes");
+  CHECK(errors_in("replay = 1") == "/etc/config.toml:1: replay must be a section, [replay]");
+  CHECK(errors_in("\n[skills").starts_with("/etc/config.toml:2: "));
+}
+
+TEST_CASE("a bad key costs only that key") {
+  const Configuration read = parse(
+      "pins = 1\noff.folders = ['/a', 2, '/b']\nskills.exclude = 'x'\nskills.catalog = 'some'\n"
+      "[compaction]\nsummarizer = ['a', 1]\nmodels = {m = 0}\ntimeout_s = 5\nlimit_tokens = 0");
+  Settings expected;
+  expected.off.folders = {"/a", "/b"};
+  expected.skills.exclude = {"x"};
+  expected.compaction.timeout_s = 5;
+  CHECK(read.general == expected);
+  CHECK(read.problems.size() == 6);
+}
+
+TEST_CASE("in doubt, no text is stored") {
+  CHECK_FALSE(parse("replay.user_words = 'false'").general.replay.user_words);
+  CHECK_FALSE(parse("replay.task_state = 1").general.replay.task_state);
+  const ReplaySettings unparsed = parse("[replay").general.replay;
+  CHECK_FALSE(unparsed.user_words);
+  CHECK_FALSE(unparsed.task_state);
 }
 
 TEST_CASE("text is decoded as its editor wrote it") {
