@@ -78,7 +78,7 @@ void run(std::span<char*> arguments) {
       adapter.is_in_terminal_that_is_off(event))
     return;
   Client client({.one_event = true});
-  const Configuration configuration = settings_or_defaults(client.options().paths.settings);
+  const Configuration configuration = read_settings(client.options().paths.settings);
   const Settings& settings = configuration.for_host(host);
   if (!settings.off.folders.empty() && is_off_in(settings, session_folder(*adapter.profile, event)))
     return;

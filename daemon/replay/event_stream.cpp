@@ -1,5 +1,6 @@
 #include "daemon/replay/event_stream.hpp"
 
+#include "daemon/replay/admission.hpp"
 #include "daemon/replay/event_batch.hpp"
 #include "daemon/replay/outbox.hpp"
 #include "daemon/session/guidance.hpp"
@@ -29,9 +30,13 @@ ReportEvents::Result EventStream::report(Fact& fact, const ReportEvents::Params&
   Session& session = fact.session;
   if (params.to && params.from != session.bookmark)
     return {empty_replay(session, false), cursor_of(handlers_.db, session)};
-  if (params.to) session.bookmark = params.to;
+  if (params.to) {
+    session.bookmark = params.to;
+    handlers_.transcripts.note(session);
+  }
 
-  std::vector<Omission> omitted = EventBatch(handlers_, fact, params).apply();
+  const std::optional<ReportEvents::Params> rest = admitted(handlers_.db, fact, params);
+  std::vector<Omission> omitted = EventBatch(handlers_, fact, rest ? *rest : params).apply();
 
   const Take take = fact.deliver ? params.take.value_or(Take::nothing) : Take::nothing;
   if (take == Take::owed) return {hand_over(handlers_.db, fact, std::move(omitted))};

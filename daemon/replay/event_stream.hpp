@@ -7,6 +7,7 @@
 #include "daemon/replay/branches.hpp"
 #include "daemon/replay/epochs.hpp"
 #include "daemon/replay/loads.hpp"
+#include "daemon/replay/transcripts.hpp"
 #include "daemon/replay/turns.hpp"
 #include "proto/event_methods.hpp"
 
@@ -23,6 +24,7 @@ class EventStream {
     Epochs& epochs;
     Loads& loads;
     Turns& turns;
+    Transcripts& transcripts;
   };
 
   explicit EventStream(const Handlers& handlers) : handlers_(handlers) {}

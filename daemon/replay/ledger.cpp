@@ -5,9 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text/digest.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/store/announcements.hpp"
 #include "daemon/store/facts.hpp"
+#include "daemon/store/gaps.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/sessions.hpp"
@@ -52,8 +54,10 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .next_part = entry.delivery.next_part.value_or(false),
             .notifies_as = entry.method};
   const Settings& settings = settings_.for_host(fact.session.host);
-  fact.announces = deliver && settings.replay.announce && fact.part.value_or(1) == 1 &&
-                   !fact.session.parent && !entry.ref.parent;
+  const bool has_screen =
+      deliver && fact.part.value_or(1) == 1 && !fact.session.parent && !entry.ref.parent;
+  fact.announces = has_screen && settings.replay.announce;
+  fact.keeps_summaries = settings.replay.user_words && !store::find_gap(db_, entry.ref);
   std::optional<json::value> answer = earlier_answer(entry, fact.session);
   if (answer && deliver) return std::move(*answer);
 
@@ -70,6 +74,8 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
                   !store::claim_key(db_, fact.session, entry.method, *fact.key);
     answer = apply(fact);
     store::save_session(db_, fact.session);
+    if (has_screen && entry.reaches_user && !answer->as_object().contains("moved"))
+      add_fault_notices(fact.session, answer->as_object());
   }
 
   // The emptied answer is the one that is kept. A daemon that wakes from a freeze reads the spool
@@ -92,6 +98,14 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   // Asking for what is owed changes something only if there was something.
   if (entry.is_event || has_payload) events_.push_back(event_about(fact.notifies_as, fact.session));
   return std::move(*answer);
+}
+
+void Ledger::add_fault_notices(const Session& session, json::object& answer) {
+  for (const std::optional<std::string>& line : {loss_, settings_.warning()}) {
+    if (!line || !store::claim_key(db_, session, "notice", short_digest(*line))) continue;
+    const std::string earlier(text_of(answer["announcement"]));
+    answer["announcement"] = earlier.empty() ? *line : earlier + ' ' + *line;
+  }
 }
 
 Session Ledger::find_or_create(const Entry& entry, Timestamp time) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "daemon/replay/fact.hpp"
@@ -30,6 +31,7 @@ class Ledger {
     bool is_event = true;            ///< False for a call that only collects what is owed.
     bool handler_keeps_key = false;  ///< And so it is the handler that tells a repeat.
     bool is_idempotent = false;      ///< Its answer is stored only if that carries something off.
+    bool reaches_user = false;       ///< Its client shows the answer's announcement.
   };
 
   /// Each change that is committed adds to `events`.
@@ -40,7 +42,11 @@ class Ledger {
   /// Calls `apply` in a transaction, unless this call has been answered before.
   json::value record(const Entry& entry, const std::function<json::value(Fact&)>& apply);
 
+  /// Each session's user is told `line` once, as of an error in the settings.
+  void tell_of_loss(std::string line) { loss_ = std::move(line); }
+
  private:
+  void add_fault_notices(const Session& session, json::object& answer);
   Session find_or_create(const Entry& entry, Timestamp time);
   std::optional<json::value> earlier_answer(const Entry& entry, const Session& session);
 
@@ -48,6 +54,7 @@ class Ledger {
   const Places& places_;
   const LiveSettings& settings_;
   std::vector<Notification>& events_;
+  std::optional<std::string> loss_;
 };
 
 }  // namespace reprise

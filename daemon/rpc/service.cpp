@@ -60,8 +60,8 @@ Service::Service(Paths paths, Database db, const WatchFactory& make_watch,
   constexpr Timestamp day = Timestamp{24} * 3600 * 1000;
   if (store::was_moved_aside_since(paths_.database(), current_time() - day)) {
     ledger_.tell_of_loss(
-        "Reprise's database was damaged. It has kept your pins, and has read this session again "
-        "from the agent's own record, if there is one.");
+        "Reprise's database was damaged. It has kept your pins, and reads a session again from "
+        "the agent's own record when that session goes on.");
   }
   bind_methods();
   catch_up();

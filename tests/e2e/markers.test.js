@@ -106,7 +106,11 @@ function sessionOf(box, random, id, word, fields) {
       await send("pins.set", { text: `${word}0 is my note.`, author: "model" });
       return textOf(await report([{ type: "compaction_ended", id: "last", kept: [] }], "owed"));
     },
-    readAgain: () => report(rows.flat().filter((it) => !it.from_hook), "context"),
+    readAgain: () =>
+      report(
+        rows.flat().filter((it) => !it.from_hook),
+        "context",
+      ),
   };
 }
 
