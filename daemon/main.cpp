@@ -26,12 +26,14 @@
 namespace reprise {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: reprised [--check | --scratch | --help | --version]
+constexpr std::string_view usage =
+    R"(Usage: reprised [--check | --scratch | --stand-in | --help | --version]
 
 Runs the Reprise daemon in the foreground, until SIGTERM, Ctrl-C or `reprise stop`.
 You seldom need to: systemd or the first client starts it.
 With --check, it only says what would keep it from starting.
 With --scratch, it answers the calls on standard input, and stores nothing.
+With --stand-in, it does the same with your pins, for a hook whose daemon is frozen.
 
   Socket    $REPRISE_SOCKET, else $XDG_RUNTIME_DIR/reprise/reprise.sock
   State     $XDG_STATE_HOME/reprise/state.db
@@ -107,8 +109,8 @@ int run_with(std::span<char*> arguments) {
     share_one_heap();
     run();
     if (Workers::any_left()) std::quick_exit(0);
-  } else if (flag == "--scratch") {
-    serve_scratch();
+  } else if (flag == "--scratch" || flag == "--stand-in") {
+    serve_scratch(flag == "--stand-in" ? ScratchPins::from_backup : ScratchPins::none);
     if (Workers::any_left()) std::quick_exit(0);
   } else if (flag == "--check") {
     check();

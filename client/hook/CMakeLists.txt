@@ -1,4 +1,4 @@
-reprise_library(reprise_hook connected_daemon.cpp hook_input.cpp part_order.cpp session.cpp)
+reprise_library(reprise_hook connected_daemon.cpp hook_input.cpp off_note.cpp part_order.cpp session.cpp)
 target_link_libraries(reprise_hook PUBLIC reprise_client reprise_profiles reprise_setup)
 
 reprise_program(reprise-hook main.cpp)

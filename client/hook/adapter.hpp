@@ -29,6 +29,8 @@ struct HookEvent {
   Timestamp time = 0;
   std::int64_t process = 0;
   std::int64_t host_process = 0;
+  /// The words that a process was started with, each ended by a null.
+  std::function<std::string(int process)> arguments_of = [](int) { return std::string(); };
 };
 
 /// No host's event, but `reprise`'s own: it asks an adapter to report what the host's record has

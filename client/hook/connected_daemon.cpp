@@ -3,7 +3,9 @@
 #include <thread>
 #include <utility>
 
-#include "proto/events.hpp"
+#include "base/os/filter.hpp"
+#include "base/os/process.hpp"
+#include "proto/event_methods.hpp"
 
 namespace reprise {
 
@@ -21,6 +23,7 @@ void remove_unwanted(json::object& params, const ReplaySettings& settings) {
     if (!settings.user_words && type == event::UserMessage::type &&
         !pin_request_in(text_of(member(each, "text"))))
       each.as_object()["text"] = "";
+    if (!settings.user_words && type == event::Summarized::type) continue;
     if (settings.task_state || !(type.starts_with("tool_") || type.ends_with("_changed")))
       wanted.push_back(std::move(each));
   }
@@ -73,6 +76,28 @@ Replay ConnectedDaemon::summarize(const SessionRef& session, const std::string& 
                                   const Summarizer& summarizer, const Conversation& conversation) {
   client_.set_deadline(std::nullopt);  // The summarizer has a limit of its own.
   return Handoff(client_, session, key).by_summarizer(summarizer, conversation);
+}
+
+std::optional<Replay> ConnectedDaemon::pins_while_frozen(const SessionRef& session) {
+  if (!client_.is_frozen()) return std::nullopt;
+  const ReportEvents::Params params{
+      .session = session,
+      .events = {{.what = event::PromptSubmitted(), .from_hook = true}},
+      .take = Take::context};
+  const json::object request{
+      {"jsonrpc", "2.0"}, {"id", 1}, {"method", ReportEvents::method}, {"params", encode(params)}};
+  try {
+    const Filter stand_in{.command = {sibling_program("reprised"), "--stand-in"},
+                          .time_limit = std::chrono::seconds(1),
+                          .most_output = std::size_t{16} << 20U};
+    const json::value reply = parse_json(run_filter(stand_in, serialize_json(request) + '\n'));
+    auto replay = decode<Replay>(member(reply, "result"));
+    std::erase_if(replay.injections, [](const Injection& it) { return it.kind != Kind::pins; });
+    if (!replay.injections.empty()) return Replay{.injections = std::move(replay.injections)};
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
+    // The request goes without them.
+  }
+  return std::nullopt;
 }
 
 bool ConnectedDaemon::pause(std::chrono::milliseconds time) {

@@ -16,6 +16,7 @@ class ConnectedDaemon : public Daemon {
                   std::string_view summary) override;
   Replay summarize(const SessionRef& session, const std::string& key, const Summarizer& summarizer,
                    const Conversation& conversation) override;
+  std::optional<Replay> pins_while_frozen(const SessionRef& session) override;
   bool pause(std::chrono::milliseconds time) override;
   void expect_payload() override;
   [[nodiscard]] bool has_time_to_spare() const override;

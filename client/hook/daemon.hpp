@@ -47,6 +47,11 @@ class Daemon {
   virtual Replay summarize(const SessionRef& session, const std::string& key,
                            const Summarizer& summarizer, const Conversation& conversation) = 0;
 
+  /// For a host that keeps no injection: the session's pins, if the daemon is frozen.
+  virtual std::optional<Replay> pins_while_frozen(const SessionRef& /*session*/) {
+    return std::nullopt;
+  }
+
   /// Lets time pass, for a host that is still writing. False if the hook has none to spare.
   virtual bool pause(std::chrono::milliseconds time) = 0;
 

@@ -3,12 +3,14 @@
 #include <exception>
 #include <span>
 
+#include "base/os/ancestry.hpp"
 #include "base/os/process.hpp"
 #include "base/os/signals.hpp"
 #include "base/os/stdio.hpp"
 #include "base/text/lines.hpp"
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
+#include "client/hook/off_note.hpp"
 #include "client/hook/part_order.hpp"
 #include "client/setup/command.hpp"
 #include "client/transcript/rows.hpp"
@@ -40,7 +42,8 @@ HookEvent event_for(const Adapter& adapter, std::span<char*> arguments) {
                   .directory = fs::current_path(ignored),
                   .time = current_time(),
                   .process = process_id(),
-                  .host_process = parent_process_id()};
+                  .host_process = parent_process_id(),
+                  .arguments_of = arguments_of};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (std::string_view(arguments[i]) == "--part" && i + 1 < arguments.size()) {
       event.part = parse_count(arguments[++i]);
@@ -74,14 +77,16 @@ void run(std::span<char*> arguments) {
   if (inside_summarizer()) return;
 
   const HookEvent event = event_for(adapter, arguments.subspan(1));
-  if (is_switched_off(event.variables, *adapter.profile) ||
-      adapter.is_in_terminal_that_is_off(event))
-    return;
   Client client({.one_event = true});
   const Configuration configuration = read_settings(client.options().paths.settings);
   const Settings& settings = configuration.for_host(host);
-  if (!settings.off.folders.empty() && is_off_in(settings, session_folder(*adapter.profile, event)))
+  if (is_switched_off(event.variables, *adapter.profile) ||
+      adapter.is_in_terminal_that_is_off(event) ||
+      (!settings.off.folders.empty() &&
+       is_off_in(settings, session_folder(*adapter.profile, event)))) {
+    note_off(adapter, event);
     return;
+  }
   ConnectedDaemon daemon(client, settings);
   const Output output = adapter.run({event, disk(), daemon, settings.replay.announce});
   if (output.part)

@@ -52,6 +52,7 @@ Output HookSession::run() {
   if (hook.event.name == catch_up_event) {
     catch_up();
   } else {
+    if (is_unsaved()) ref.unsaved = true;
     output = handle_event();
   }
   output.is_behind = is_behind_;
@@ -72,7 +73,8 @@ void HookSession::catch_up() {
 
 void HookSession::open(Patience patience) {
   try {
-    known = hook.daemon.ask<GetCursor>({{.host = ref.host, .id = ref.id}}, patience);
+    const SessionRef session{.host = ref.host, .id = ref.id, .unsaved = ref.unsaved};
+    known = hook.daemon.ask<GetCursor>({session}, patience);
   } catch (const std::runtime_error&) {
     return;  // The cursor stays where it is, and a later hook reads these rows.
   }

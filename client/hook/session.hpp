@@ -98,6 +98,8 @@ class HookSession {
 
   virtual Output handle_event() = 0;
   [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
+  /// Whether the user has told the host not to save this run.
+  [[nodiscard]] virtual bool is_unsaved() const { return false; }
   [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
   /// The files, oldest first, that come after the cursor's and before `file` in the record.
   [[nodiscard]] virtual std::vector<fs::path> unread_before(const fs::path& /*file*/) const {

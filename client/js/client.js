@@ -116,8 +116,11 @@ export class Client {
       if (reply.error) throw new RpcError(reply.error);
       return reply.result;
     } catch (error) {
-      if (isHooks && error instanceof TimedOut)
+      if (isHooks && error instanceof TimedOut) {
         await writeFile(this.#paths.unanswered, "").catch(() => {});
+        // A daemon that is only slow removes the mark as it reads this.
+        this.#probe().catch(() => {});
+      }
       throw error;
     }
   }

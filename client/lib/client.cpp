@@ -123,6 +123,13 @@ json::value Client::exchange(std::string_view method, json::value params, Patien
 void Client::note_timeout() {
   is_frozen_ = true;
   const std::ofstream mark(options_.paths.state / unanswered_mark);
+  // A daemon that is only slow removes the mark as it reads this, before the next hook can see it.
+  try {
+    const Deadline deadline = steady_clock::now() + milliseconds(2);
+    if (std::optional<Connection> probe = find_daemon(deadline)) probe->send("{}\n", deadline);
+  } catch (const TimedOut&) {  // NOLINT(bugprone-empty-catch)
+    // So many calls wait that one of those will do.
+  }
 }
 
 /// After another client's timeout, it asks for a sign of life. Any reply will do.

@@ -20,16 +20,16 @@ function isInstalled() {
   return !program || [program, ...onPath].some(existsSync);
 }
 
-/** This run of the host is someone's summarizer, or the user has turned Reprise off for it. */
-export const isTurnedOff = () =>
-  Boolean(process.env.COMPACTION_UNDERWAY) || process.env.REPRISE?.trim().toLowerCase() === "off";
+/** Whether the host runs as the summarizer of a compaction by Reprise. */
+export const isSummarizer = () => Boolean(process.env.COMPACTION_UNDERWAY);
 
 /**
  * Leaves word that a session goes on with Reprise off, so that this stays out if it is resumed
  * with Reprise on. It starts no daemon, and never throws.
- * @param {SessionRef} session
+ * @param {SessionRef} ref
  */
-export function noteOff(session) {
+export function noteOff({ host, id, unsaved }) {
+  const session = { host, id, unsaved };
   try {
     if (isInstalled())
       spoolFact(pathsFrom(process.env).spool, "session.off", { session, at: Date.now() });

@@ -126,4 +126,9 @@ bool Transcripts::search() {
   return false;
 }
 
+void Transcripts::search_and_wait() {
+  const auto job = jobs_.once("search", [this] { return search() ? search_ : nullptr; });
+  if (job && jobs_.await(job) && job == search_) search();
+}
+
 }  // namespace reprise

@@ -32,6 +32,9 @@ class Transcripts {
   /// Hides the sessions whose transcripts are deleted. True while it must be called again for that.
   bool search();
 
+  /// The same within a call, which waits for the search unless a folder hangs.
+  void search_and_wait();
+
  private:
   Database& db_;
   BackgroundJobs& jobs_;

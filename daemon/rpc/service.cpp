@@ -172,9 +172,11 @@ Nothing Service::off(const ReportOff::Params& params) {
   return {};
 }
 
-/// Someone is looking, so it is time to see whether a host has deleted a session.
+/// Someone is looking, so it is time to see whether a host has deleted a session. A hook, which
+/// must not wait for that, names its host.
 json::value Service::list(const ListSessions::Params& params) {
-  response_.maintain = response_.maintain || transcripts_.is_search_due();
+  if (!params.host) transcripts_.search_and_wait();
+  response_.maintain = response_.maintain || store::has_hidden_sessions(db_);
   return sessions_.list(params);
 }
 

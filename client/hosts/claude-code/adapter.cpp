@@ -267,6 +267,8 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     return policy(directory(), notes.model.value_or(Model()), hook.event.variables, hook.files);
   }
 
+  [[nodiscard]] bool is_unsaved() const override { return saves_nothing(hook, input); }
+
   [[nodiscard]] fs::path transcript() const override {
     fs::path file = input.field("transcript_path");
     const std::string_view agent = input.field("agent_id");

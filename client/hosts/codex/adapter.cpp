@@ -76,7 +76,7 @@ class Codex final : public HookSessionWith<Notes> {
   Output prompt() {
     read(Patience::payload);
     // With --ephemeral, only the names of loads are known.
-    if (input.field("transcript_path").empty()) {
+    if (is_unsaved()) {
       for (std::string& name : mentioned_skills(input.field("prompt")))
         add(event::Instructions{.name = std::move(name), .only_named = true});
     }
@@ -132,6 +132,8 @@ class Codex final : public HookSessionWith<Notes> {
   [[nodiscard]] SkillPolicy read_policy() const override {
     return policy(directory(), hook.event.variables, hook.files);
   }
+
+  [[nodiscard]] bool is_unsaved() const override { return input.field("transcript_path").empty(); }
 
   [[nodiscard]] fs::path transcript() const override {
     const bool is_parents = input.event == "SubagentStop";

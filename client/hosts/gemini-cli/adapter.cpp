@@ -137,7 +137,15 @@ class GeminiCli final : public HookSessionWith<Notes> {
     if (const json::value& model = member(input.value, "llm_request", "model"); model.is_string())
       ref.model = model;
     hook.daemon.expect_payload();
-    const std::optional<Replay> replay = send(Take::context);
+    std::optional<Replay> replay = send(Take::context);
+    if (!replay) {
+      replay = hook.daemon.pins_while_frozen(ref);
+      if (replay && !snapshot.empty() && hook.announces && !ref.parent) {
+        replay->announcement =
+            "Reprise could restore only your pins: its daemon did not answer. It will try again at "
+            "the next step. `reprise doctor` tells why.";
+      }
+    }
     return extended_request(snapshot.empty() ? replay : or_failure_notice(replay));
   }
 

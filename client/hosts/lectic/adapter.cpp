@@ -59,6 +59,7 @@ SessionRef session_of(const Hook& hook, const std::string& conversation) {
                  .setup = setup_from(hook.event.variables)};
   if (const auto model = hook.event.variables("LECTIC_MODEL"); model && model != "default")
     ref.model = *model;
+  if (conversation.starts_with("piped-")) ref.unsaved = true;
   return ref;
 }
 

@@ -33,7 +33,8 @@ bool is_worth_sending(const Rows& rows, std::size_t index) {
 Follower::Follower(Daemon& daemon, SessionRef session, Timestamp now)
     : daemon_(daemon), session_(std::move(session)), now_(now) {
   try {
-    known_ = daemon_.ask<GetCursor>({{.host = session_.host, .id = session_.id}});
+    const SessionRef ref{.host = session_.host, .id = session_.id, .unsaved = session_.unsaved};
+    known_ = daemon_.ask<GetCursor>({ref});
   } catch (const std::runtime_error&) {
     return;  // The cursor stays where it is, and a later hook reads these rows.
   }

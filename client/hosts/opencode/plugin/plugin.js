@@ -1,7 +1,12 @@
 // Reprise's adapter for OpenCode: each hook and event goes to its Session.
 // OpenCode calls every export as a plugin, so there is only one.
 import { Client } from "../../../js/client.js";
-import { clientSettings, daemonProgram, isTurnedOff } from "../../../plugin/environment.js";
+import {
+  clientSettings,
+  daemonProgram,
+  isSummarizer,
+  noteOff,
+} from "../../../plugin/environment.js";
 import { Host } from "./host.js";
 import { isPrompt } from "./messages.js";
 import { Session } from "./session.js";
@@ -16,10 +21,10 @@ const MOST_FOLLOWED = 256;
 
 /** @type {Plugin} */
 export const ReprisePlugin = async (input) => {
-  if (isTurnedOff()) return {};
+  if (isSummarizer()) return {};
   const daemon = new Client({ daemon: daemonProgram() });
   const { off, announce } = await clientSettings(daemon, "opencode", input.directory);
-  if (off) return {};
+  if (off) return { "chat.params": async ({ sessionID: id }) => noteOff({ host: "opencode", id }) };
   const host = new Host(input, announce);
   /** @type {Map<string, Session>} Least recently used first. */
   const sessions = new Map();

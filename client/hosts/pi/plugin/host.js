@@ -35,6 +35,7 @@ export function identify({ sessionManager, cwd, mode }) {
     id,
     directory: cwd,
     parent: starter && starter !== id ? starter : undefined,
+    unsaved: sessionManager.getSessionFile() ? undefined : true,
   };
 }
 

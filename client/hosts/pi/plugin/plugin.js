@@ -1,7 +1,12 @@
 // Reprise's adapter for pi: each event goes to the session's Follower.
 // pi loads an extension anew for each session, and shows what a handler throws but goes on.
 import { Client } from "../../../js/client.js";
-import { clientSettings, daemonProgram, isTurnedOff } from "../../../plugin/environment.js";
+import {
+  clientSettings,
+  daemonProgram,
+  isSummarizer,
+  noteOff,
+} from "../../../plugin/environment.js";
 import { Follower } from "../../../plugin/follower.js";
 import { Link } from "../../../plugin/link.js";
 import { describe, describeSkills, identify, screenOf } from "./host.js";
@@ -14,15 +19,19 @@ import { registerTools } from "./tools.js";
 
 /** @param {ExtensionAPI} pi */
 export default function reprise(pi) {
-  if (isTurnedOff()) return;
+  if (isSummarizer()) return;
   let hasStarted = false;
   pi.on("session_start", async (_, context) => {
     if (hasStarted) return;
     hasStarted = true;
     const daemon = new Client({ daemon: daemonProgram() });
     const { off, announce } = await clientSettings(daemon, "pi", context.cwd);
-    if (off) return;
-    const link = new Link(identify(context), daemon, screenOf(context.ui, announce));
+    const ref = identify(context);
+    if (off) {
+      pi.on("message_end", () => noteOff(ref));
+      return;
+    }
+    const link = new Link(ref, daemon, screenOf(context.ui, announce));
     // Not while pi loads the extension: a second copy of this file would then stop it.
     registerTools(pi, daemon, link);
     const append = pi.appendEntry.bind(pi);
