@@ -9,6 +9,7 @@
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
 #include "client/transcript/rows.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise::command {
 namespace {
@@ -66,8 +67,12 @@ std::vector<std::string> figures_from_daemon(const json::value& input, Fill& fil
   if (!session) return {};
   if (!fill.tokens) fill.tokens = session->usage.context_tokens;
   if (!fill.window) fill.window = capacity_of(*session);
-  fill.is_near_compaction =
-      fill.tokens && session->compacts_at && is_near(*fill.tokens, *session->compacts_at);
+  // Reprise's own limit says nothing of a host that compacts by itself.
+  const HostProfile& host = profile_of(session->host);
+  const bool is_supposed = !session->context_window && session->compacts_at == session->limit &&
+                           !host.program.empty() && !host.needs_summarizer;
+  fill.is_near_compaction = fill.tokens && session->compacts_at && !is_supposed &&
+                            is_near(*fill.tokens, *session->compacts_at);
 
   std::vector<std::string> figures;
   const auto add = [&](std::int64_t count, std::string_view noun) {

@@ -1,13 +1,17 @@
 #include "daemon/replay/admission.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
+#include <string>
 #include <variant>
 
 #include <boost/mp11.hpp>
 
 #include "base/text/digest.hpp"
 #include "daemon/store/gaps.hpp"
+#include "daemon/store/sessions.hpp"
+#include "daemon/store/threads.hpp"
 
 namespace reprise {
 namespace {
@@ -83,20 +87,49 @@ Gap blank_rows_in(Gap gap, ReportEvents::Params& params) {
   return gap;
 }
 
+/// A message without its text would take back the stored one, as in a fork's copy of the record.
+void spare_stored_messages(Database& db, const Session& session, Events& events) {
+  const auto blank_in = [](const Event& each) {
+    const auto* message = each.as<event::UserMessage>();
+    return !each.from_hook && message != nullptr && message->text.empty() ? message : nullptr;
+  };
+  if (std::ranges::none_of(events, blank_in)) return;
+  std::set<std::optional<std::string>> stored;
+  const auto note_messages_of = [&](const Session& holder) {
+    Work work;
+    store::load_thread(db, holder, work);
+    for (const Message& each : work.words.messages) stored.insert(each.fingerprint);
+  };
+  note_messages_of(session);
+  for (const Event& each : events) {
+    const auto* forked = each.as<event::Forked>();
+    if (forked == nullptr) continue;
+    if (const auto source = store::find_session(db, {session.host, forked->source}))
+      note_messages_of(*source);
+  }
+  for (Event& each : events) {
+    if (const auto* blank = blank_in(each); blank != nullptr && stored.contains(blank->fingerprint))
+      each.what = event::Mark();
+  }
+}
+
 }  // namespace
 
 std::optional<ReportEvents::Params> admitted(Database& db, const Fact& fact,
                                              const ReportEvents::Params& params) {
   const Session& session = fact.session;
-  const std::optional<Gap> gap = gap_of(db, session, params.events);
+  std::optional<Gap> gap = gap_of(db, session, params.events);
   if (!gap &&
       (fact.keeps_summaries || std::ranges::none_of(params.events, is_event_of<event::Summarized>)))
     return std::nullopt;
 
   ReportEvents::Params rest = params;
   std::erase_if(rest.events, is_event_of<event::Summarized>);
-  if (const Gap later = gap ? blank_rows_in(*gap, rest) : Gap(); gap && later != gap)
+  if (!gap || (gap->stage == GapStage::read && (params.from || !params.to))) return rest;
+  if (gap->stage == GapStage::read) gap->stage = GapStage::closed;
+  if (const Gap later = blank_rows_in(*gap, rest); later != gap || !params.from)
     store::extend_gap(db, {session.host, session.id}, later);
+  spare_stored_messages(db, session, rest.events);
   return rest;
 }
 

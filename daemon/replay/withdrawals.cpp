@@ -7,6 +7,7 @@
 
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/withdrawal.hpp"
+#include "daemon/store/gaps.hpp"
 #include "daemon/store/media.hpp"
 #include "daemon/store/removal.hpp"
 #include "daemon/store/state.hpp"
@@ -32,6 +33,13 @@ std::vector<SessionRef> sharing_work_with(Database& db, const SessionRef& ref) {
 
 void withdraw_from(Database& db, const Session& session, const std::string& matching,
                    WithdrawText::Result& tally) {
+  // The host's record still has the text, and its summaries may quote it.
+  const SessionRef ref{session.host, session.id};
+  constexpr store::Gap passed{.stage = store::GapStage::passed};
+  const store::GapStage stage = store::find_gap(db, ref).value_or(passed).stage;
+  store::extend_gap(db, ref,
+                    {current_time(), stage == passed.stage ? store::GapStage::read : stage});
+
   const SessionState before = store::load_state(db, session);
   SessionState after = before;
   after.work = withdraw(before.work, matching, tally);

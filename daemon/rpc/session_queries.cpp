@@ -50,6 +50,10 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
   const CompactionSettings& settings = configuration.for_host(session.host).compaction;
   const Timestamp now = current_time();
   store::SkillNames skills = store::skill_names(db, session);
+  const std::int64_t limit = context_limit(session, settings);
+  std::optional<std::int64_t> compacts_at = compaction_point(session, settings);
+  if (!compacts_at && !session.context_window && session.usage.context_tokens <= limit)
+    compacts_at = limit;
   return {
       .host = session.host,
       .id = session.id,
@@ -66,7 +70,7 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
       .loaded_skills = std::move(skills.loaded),
       .absent_skills = std::move(skills.absent),
       .usage = session.usage,
-      .limit = context_limit(session, settings),
+      .limit = limit,
       .created = session.created,
       .updated = session.updated,
       .resumed = session.resumed,
@@ -78,7 +82,7 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
       .bookmark = session.bookmark,
       .title = title_of(db, session),
       .branch = session.branch,
-      .compacts_at = compaction_point(session, settings)};
+      .compacts_at = compacts_at};
 }
 
 }  // namespace

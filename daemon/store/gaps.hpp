@@ -1,5 +1,5 @@
-// The start of a session's record, up to where the user has had it forgotten or has run it with
-// Reprise off. A gap is known by a hash, is always on the disk, and never expires.
+// The start of a session's record, up to where the user has had it or a text in it forgotten, or
+// has run it with Reprise off. A gap is known by a hash, is always on the disk, and never expires.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,9 @@ enum class GapStage : std::uint8_t {
   open,    ///< The run with Reprise off may have written rows after its last hook.
   closed,  ///< Its end is known as a time.
   passed,  ///< The record has been read past it, so rows that have no time are new as well.
+  read,    ///< Only a text has gone from it, so it counts only if the record is read anew.
 };
-BOOST_DESCRIBE_ENUM(GapStage, open, closed, passed)
+BOOST_DESCRIBE_ENUM(GapStage, open, closed, passed, read)
 
 struct Gap {
   Timestamp until = 0;

@@ -29,7 +29,8 @@ constexpr auto mention_erasers = std::to_array<Sql>({
     "UPDATE compactions SET omitted = '[]', missing = '[]'"
     " WHERE session = ?1 AND instr(lower(omitted || missing), ?2)",
     "UPDATE injections SET name = '[...]', path = NULL WHERE session = ?1"
-    " AND instr(lower(name), ?2) AND name NOT IN (SELECT name FROM pins)",
+    " AND instr(lower(name), ?2)"
+    " AND name NOT IN (SELECT name FROM pins WHERE session = ?1 OR session IS NULL)",
     "UPDATE injections SET path = NULL WHERE session = ?1"
     " AND instr(lower(path), ?2) AND path NOT IN (SELECT path FROM skills WHERE session = ?1)",
 });

@@ -149,6 +149,7 @@ const ENDS = {
       assert.match(textOf(await each("session.compacted", { key: "c" })), /globex/);
     }
     await box.reprise("forget", "s1", "--matching", "GLOBEX");
+    await fork("session.summary", { text: "The user works for globex0." });
   },
 };
 

@@ -1,11 +1,11 @@
 // `REPRISE=off` and the setting `off.folders`.
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { Transcript } from "../support/claude-rows.js";
-import { setUpHook } from "../support/hooks.js";
+import { hookOf, setUpHook } from "../support/hooks.js";
 import { Sandbox, textOf } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 
@@ -114,5 +114,12 @@ test("field report 90: a turn with Reprise off stays out after a resume", async 
     "answered: Now the docs.",
   ]);
   assert.doesNotMatch(await box.reprise("recall", "Globex"), /, the user/);
+
+  const copy = new Transcript(box.write("fork.jsonl", readFileSync(transcript)), box.project);
+  await box.session("fork", { host: "claude-code" })("session.events", {
+    events: [{ type: "forked", source: "s1" }],
+  });
+  await hookOf(box, "claude-code", copy.file)("Stop", { session_id: "fork" });
+  assert.match(await box.reprise("preview", "fork"), /Mend the parser/);
   assert.doesNotMatch(box.storedBytes(), /globex/i);
 });

@@ -126,6 +126,25 @@ test("field report 90: after a forget, a session and its fork have only what is 
   assert.doesNotMatch(box.storedBytes(), /globex/i);
 });
 
+test("field report 91: a withdrawn text stays out when the record is read anew", async (t) => {
+  const box = new Sandbox(t);
+  const rows = new Transcript(box.write("transcript.jsonl", ""), box.project);
+  const hook = hookOf(box, "claude-code", rows.file);
+  rows.say("For Globex").answer();
+  await hook("UserPromptSubmit");
+  await box.reprise("forget", "s1", "--matching", "Globex");
+  rows.say("Now the docs.").compact("It is for Globex.").answer();
+  await hook("Stop");
+  assert.match(await box.reprise("preview"), /Now the docs/);
+  assert.doesNotMatch(box.storedBytes(), /globex/i);
+
+  await box.reprise("stop");
+  fs.rmSync(join(box.state, "state.db"));
+  await hook("UserPromptSubmit");
+  assert.deepEqual(await ids(box), ["s1"]);
+  assert.doesNotMatch(box.storedBytes(), /globex/i);
+});
+
 test("field report 89: a transcript that is moved or out of sight is not deleted", async (t) => {
   const box = new Sandbox(t);
   const at = (path) => join(box.home, path);

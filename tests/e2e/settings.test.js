@@ -47,6 +47,7 @@ test("field report 96: without the user's words, no summary is stored or spooled
   const { box, transcript, hook, call } = await setUpHook(t, "claude-code");
   box.settings("replay.user_words = false");
   new Transcript(transcript, box.project).say("For Globex").compact('The user said "For Globex".');
+  await hook("Stop");
   await hook("PostCompact", { compact_summary: "For Globex" });
   await call("session.summary", { text: "For Globex" });
   assert.equal((await call("session.history")).compactions.length, 1);

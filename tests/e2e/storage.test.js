@@ -162,7 +162,7 @@ for (const table of ["messages", "pins", "sqlite_schema"]) {
     await box.reprise("pin", "--global", pins[0]);
     await box.reprise("pin", pins[1]);
     const rows = new Transcript(transcript, box.project);
-    rows.say(`pin: ${pins[2]}`).answer().say("Mend the parser.");
+    rows.say(`pin: ${pins[2]}`).answer().say("Mend the parser.").answer();
     await hook("PreCompact");
     await call("pins.set", { text: pins[3], author: "model" });
     await box.reprise("stop");

@@ -147,6 +147,7 @@ const SESSION = [
   ["session.message", first(ref("gone"))],
   ["session.delete", ref("gone")],
   ["session.get", ref("gone")],
+  ["session.off", ref("away")],
   ["session.get", {}],
   ["no.such"],
   ["session.get", main],
