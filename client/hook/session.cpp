@@ -210,9 +210,9 @@ std::optional<ReportEvents::Result> HookSession::report(ReportEvents::Params par
     params.to = encode(cursor);
   }
   if (params.to == known.cursor) params.to.reset();
-  if (params.to) params.from = known.cursor;
-  if (params.events.empty() && !params.to && params.take.value_or(Take::nothing) == Take::nothing)
-    return ReportEvents::Result();
+  const bool takes = params.take.value_or(Take::nothing) != Take::nothing;
+  if (params.events.empty() && !params.to && !takes) return ReportEvents::Result();
+  if (params.to || takes) params.from = known.cursor;
   if (!lacks_transcript()) params.recorded = true;
   if (params.take == Take::guidance || std::ranges::any_of(params.events, needs_planning))
     hook.daemon.expect_payload();

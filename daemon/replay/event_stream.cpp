@@ -28,7 +28,8 @@ GetCursor::Result EventStream::cursor(const SessionParams& params) const {
 
 ReportEvents::Result EventStream::report(Fact& fact, const ReportEvents::Params& params) const {
   Session& session = fact.session;
-  if (params.to && params.from != session.bookmark)
+  // The session may have lost its cursor with a damaged database, since the client asked for it.
+  if (params.to ? params.from != session.bookmark : params.from && !session.bookmark)
     return {empty_replay(session, false), cursor_of(handlers_.db, session)};
   if (params.to) {
     session.bookmark = params.to;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, renameSync } from "node:fs";
 import { test } from "node:test";
 
 import { hookOf, setUpHook } from "../support/hooks.js";
@@ -111,7 +111,7 @@ test("--project searches every session, and one without a record has its message
   assert.deepEqual(await texts("heron"), ["A new heron"]);
   assert.equal((await texts("heron", "--project")).length, 3);
 
-  rmSync(transcript);
+  renameSync(transcript, `${transcript}.moved`);
   const found = await find("heron", "--session", "s1");
   assert.deepEqual([found.without_record, found.excerpts.length], [["claude-code:s1"], 1]);
   await box.reprise("forget", "s2", "--matching", "new");
