@@ -1,6 +1,6 @@
 // `reprise-hook lectic`, called as Lectic calls it.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse as parseYaml } from "yaml";
@@ -391,7 +391,7 @@ test("a second try gets again what the first was given and did not save", async 
 });
 
 test("recall, audit and a daemon that has lost the session read the file alike", async (t) => {
-  const { box, user, answer, session, body } = await setUp(t);
+  const { box, user, answer, body } = await setUp(t);
   const given = `${attachment(await user(1))}\n\n${attachment(await answer(100, LOAD))}`;
   const talk = (more = "") => `${HEADER}Build it.${block(`${given}\n\n${FAILED}${more}`)}`;
   const handOff = await answer(200_000, {}, talk());
@@ -399,7 +399,8 @@ test("recall, audit and a daemon that has lost the session read the file alike",
   assert.match(await box.reprise("recall", "rule"), /turn 1, a tool's result/);
 
   const audited = await box.reprise("audit", file);
-  await box.reprise("forget", (await session()).id);
+  await box.reprise("stop");
+  rmSync(join(box.state, "state.db"));
   assert.equal(await user(3), "", "the context has the replay already");
   for (const replay of [handOff, audited, await box.reprise("preview")]) {
     assert.ok(replay.includes(body) && replay.includes("Build it."));
