@@ -120,7 +120,7 @@ std::vector<Omission> current_omissions(Database& db, const Session& session) {
 
 std::int64_t count_compactions(Database& db, const Session& session) {
   return db
-      .find<std::int64_t>("SELECT count(*) FROM compactions WHERE session = ? AND NOT undone",
+      .find<std::int64_t>("SELECT count(*) FROM compactions WHERE session = ? AND undone = 0",
                           session.row)
       .value_or(0);
 }

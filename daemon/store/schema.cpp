@@ -298,6 +298,9 @@ UPDATE tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks":
 UPDATE earlier_tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks": [], "dropped":
   {"files": 0, "reads": 0, "commits": 0, "checks": 0, "jobs": 0, "subagents": 0}}');
 
+-- To count a session's compactions without reading their rows, which may be long.
+CREATE INDEX compactions_by_undone ON compactions (session, undone);
+
 -- The points in a host's record that an event may name.
 CREATE TABLE marks (
   session  INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
