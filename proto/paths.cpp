@@ -1,5 +1,7 @@
 #include "proto/paths.hpp"
 
+#include <fstream>
+
 #include <fmt/core.h>
 
 #include "base/os/file.hpp"
@@ -25,9 +27,17 @@ fs::path default_socket() {
          fmt::format("reprise-{}/reprise.sock", user_id());
 }
 
+/// Machines may have the same name, or as clones the same id.
+std::string machine_label() {
+  constexpr std::size_t id_digits = 8;
+  std::string id;
+  std::ifstream("/etc/machine-id") >> id;
+  return machine_name() + "-" + id.substr(0, id_digits);
+}
+
 /// Only one machine can have a folder on its own disk, so that one needs no name and may change it.
 std::string claimant_of(const fs::path& shared) {
-  return is_on_network(shared) ? "remote-" + machine_name() : "local";
+  return is_on_network(shared) ? machine_label() : "local";
 }
 
 /// The machine that has claimed `shared` uses it. Any other has a folder of its own in it.
@@ -36,7 +46,7 @@ void use_state(Paths& paths, const fs::path& shared) {
   const bool is_taken = fs::exists(shared / claim_folder, error) &&
                         !fs::exists(shared / claim_folder / claimant_of(shared), error);
   paths.shared_state = shared;
-  paths.state = is_taken ? shared / "machines" / machine_name() / "reprise" : shared;
+  paths.state = is_taken ? shared / "machines" / machine_label() / "reprise" : shared;
 }
 
 }  // namespace
@@ -68,7 +78,7 @@ void Paths::claim_state() {
   const fs::path claim = shared_state / claim_folder;
   std::error_code error;
   if (!fs::exists(claim, error)) {
-    const fs::path draft = shared_state / fmt::format(".{}-{}", machine_name(), process_id());
+    const fs::path draft = shared_state / fmt::format(".{}-{}", machine_label(), process_id());
     create_private_folders(draft / claimant_of(shared_state));
     fs::rename(draft, claim, error);
     if (error) fs::remove_all(draft);

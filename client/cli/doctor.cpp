@@ -67,6 +67,13 @@ class Doctor {
               "Remove the older installation, then run `reprise stop`.");
     }
 
+    if (const Paths& paths = client_.options().paths; paths.state != paths.shared_state) {
+      note("state",
+           fmt::format("another machine uses {}, so this one has its own pins and sessions",
+                       short_path(paths.shared_state)),
+           "If none does any more, run `reprise stop`, and remove claimed-by and machines there.");
+    }
+
     std::error_code error;
     const std::string socket = fs::exists(daemon.socket, error)
                                    ? daemon.socket

@@ -27,7 +27,7 @@ export function pathsFrom(env) {
   const shared = chosen
     ? join(chosen, "reprise")
     : followSignpost(join(folder("HOME") ?? userInfo().homedir, ".local/state/reprise"));
-  const own = join(shared, "machines", hostname(), "reprise");
+  const own = join(shared, "machines", `${hostname()}-${machineId().slice(0, 8)}`, "reprise");
   const state = existsSync(own) ? own : shared;
   return {
     socket: resolve(env.REPRISE_SOCKET || join(socketFolder, "reprise.sock")),
@@ -36,6 +36,14 @@ export function pathsFrom(env) {
     spool: join(state, "spool"),
     unanswered: join(state, "unanswered"),
   };
+}
+
+function machineId() {
+  try {
+    return readFileSync("/etc/machine-id", "utf8").trim();
+  } catch {
+    return "";
+  }
 }
 
 /** @param {string} folder */

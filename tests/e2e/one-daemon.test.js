@@ -128,13 +128,15 @@ for (const [what, make] of Object.entries(UNUSABLE)) {
 
 const noShare =
   skip ||
-  (spawnSync("sh", ["-c", "command -v bindfs && test -w /dev/fuse"]).status !== 0 &&
-    "a shared folder needs bindfs and /dev/fuse");
+  (spawnSync("sh", ["-c", "command -v bindfs && test -w /dev/fuse -a -f /etc/machine-id"])
+    .status !== 0 &&
+    "a shared folder needs bindfs, /dev/fuse and /etc/machine-id");
 
 /** A machine that mounts the home of `box`. As with sshfs, its file locks reach no other. */
-async function machineSharing(box, name) {
+async function machineSharing(box, name, id = "1d") {
   const inside = await namespaceOf(box, "--uts");
-  const [home, runtime] = ["home", "run"].map((folder) => join(box.root, `${name}-${folder}`));
+  const [home, runtime] = ["home", "run"].map((folder) => join(box.root, `${name}${id}-${folder}`));
+  await inside.shell('mount --bind "$1" /etc/machine-id', box.write(`${home}.id`, `${id}\n`));
   const mount = 'hostname "$1"; mkdir "$3"; bindfs --no-allow-other "$2" "$3"';
   await inside.shell(mount, name, box.home, home);
   const run = (...command) =>
@@ -150,8 +152,8 @@ async function machineSharing(box, name) {
 
 test("machines that share a home never share a database", { skip: noShare }, async (t) => {
   const box = new Sandbox(t);
-  const names = ["one", "two", "three"];
-  const machines = await Promise.all(names.map((name) => machineSharing(box, name)));
+  const labels = [["one"], ["its-clone"], ["one", "2d"]];
+  const machines = await Promise.all(labels.map((label) => machineSharing(box, ...label)));
   const databases = () => Promise.all(machines.map((it) => it.database()));
   const first = await databases();
   const { database: local } = await box.client.call("daemon.info");
@@ -167,6 +169,7 @@ test("a machine that mounts the home leaves its server's state", { skip: noShare
   const box = new Sandbox(t);
   await box.reprise("pin", "--global", "Never push to main.");
   const client = await machineSharing(box, "client");
-  assert.equal(await client.database(), join(box.state, "machines/client/reprise/state.db"));
+  assert.equal(await client.database(), join(box.state, "machines/client-1d/reprise/state.db"));
+  assert.match((await client.run("reprise", "doctor")).stdout, /another machine uses/);
   assert.match(await box.reprise("pins"), /Never push to main/);
 });

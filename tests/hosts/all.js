@@ -11,6 +11,7 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `make(t)`: its driver, in a new sandbox.
  * - `settings`: what `configure` needs for `work`.
  * - `work(agent)`: the steps that leave a half-done todo list and an edited file.
+ * - `lacksTodos`: its default model has no tool for them, so `work` only edits the file.
  * - `underWay`: the status of the open todo, if the host has no "in_progress".
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.

@@ -40,7 +40,7 @@ for (const from of HOSTS) {
             "MARK_LATEST",
             "MARK_FAILURE",
             "Use tabs.",
-            "Test the parser",
+            ...(from.lacksTodos ? [] : ["Test the parser"]),
           ])
             assert.equal(count(request.text, once), 1, `${once} in ${to.title}`);
           assert.ok(

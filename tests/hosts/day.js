@@ -82,6 +82,7 @@ export async function morning(host, agent, options) {
   await agent.say([], { prompt: "the second one" });
   return [
     ...(host.instructions ? [] : ["A subfolder's instructions"]),
+    ...(host.lacksTodos ? ["An open todo"] : []),
     ...(agent.background ? [] : ["A background job"]),
   ];
 }

@@ -9,7 +9,7 @@ import { failingCheck, timesListed, TODOS } from "./work.js";
 
 const PIN = "Never push to main.";
 
-for (const { title, make, settings, work } of HOSTS) {
+for (const { title, make, settings, work, lacksTodos } of HOSTS) {
   test(`${title}: the work outlasts a compaction, and another after a resume`, async (t) => {
     const agent = make(t);
     const { box, skillRoot: root } = agent;
@@ -28,8 +28,9 @@ for (const { title, make, settings, work } of HOSTS) {
 
     const assertRestored = (request) => {
       assertEveryLine(request, ...bodies);
-      for (const once of [PIN, "MARK_OPENING", TODOS[1][0], "MARK_FAILURE"])
+      for (const once of [PIN, "MARK_OPENING", "MARK_FAILURE"])
         assert.equal(count(request.text, once), 1, once);
+      assert.equal(count(request.text, TODOS[1][0]), lacksTodos ? 0 : 1);
       assert.equal(timesListed(request), 1);
     };
     assertRestored(await compacted(agent));

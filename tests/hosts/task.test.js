@@ -5,7 +5,8 @@ import { HOSTS } from "./all.js";
 import { assertEveryLine } from "./requests.js";
 import { timesListed } from "./work.js";
 
-for (const { title, make, settings, work, tool: call, underWay = "in_progress" } of HOSTS) {
+for (const host of HOSTS) {
+  const { title, make, settings, work, tool: call, underWay = "in_progress" } = host;
   test(`field report 18: ${title} has its pins, todos and files after a compaction, once`, async (t) => {
     const agent = make(t);
     await agent.configure(settings);
@@ -22,12 +23,15 @@ for (const { title, make, settings, work, tool: call, underWay = "in_progress" }
     assert.equal(count(requests[0].text, "Parser first."), 1);
     const { text } = requests.at(-1);
     assert.equal(requests.at(-2).kind, "summary");
-    const expected = [
-      "Never push to main.",
-      "Parser first.",
+    const todos = [
       "The todo list (1 completed",
       `[${underWay}] Test the parser`,
       "Test the parser",
+    ];
+    const expected = [
+      "Never push to main.",
+      "Parser first.",
+      ...(host.lacksTodos ? [] : todos),
       "[failed] TOKEN=*** sh -c 'exit 3'",
     ];
     for (const part of expected) assert.equal(count(text, part), 1, part);

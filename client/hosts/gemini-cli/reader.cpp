@@ -108,18 +108,20 @@ bool TranscriptReader::skim(std::string_view line, std::int64_t /*start*/, Event
 }
 
 bool TranscriptReader::follow_rewrite(const json::value& row, std::int64_t start, Events& out) {
-  if (state.phase == Phase::copies || state.phase == Phase::saved_copies) {
-    // Only the rows of a saved chat have their times set between them.
-    if (state.phase == Phase::saved_copies && has_member(member(row, "$set"), "lastUpdated"))
-      return false;
+  const bool is_same_chat = state.phase == Phase::saved_copies || state.phase == Phase::same_copies;
+  if (state.phase == Phase::copies || is_same_chat) {
+    // Only the copies that a new chat starts with have no times set between them.
+    if (is_same_chat && has_member(member(row, "$set"), "lastUpdated")) return false;
     if (is_in_context(row) && !has_member(row, "tokens")) return false;
     end_copies(start, out);
     if (has_member(row, "$patch")) return false;
   }
   if (state.phase == Phase::new_chat && !follow_new_chat(row, start, out)) return false;
   if (state.phase == Phase::live && is_opening(row)) {
-    state.phase = Phase::saved_chat;
-    if (!begins_with_summary(row)) return false;
+    const bool is_same = repeats_history(record, {state.context_from, start});
+    state.phase = is_same ? Phase::same_copies : Phase::saved_chat;
+    state.copies_from = start;
+    if (is_same || !begins_with_summary(row)) return false;
   }
   if (state.phase != Phase::saved_chat || !is_no_setting(row)) return true;
   if (begins_with_summary(row)) {
@@ -149,9 +151,11 @@ bool TranscriptReader::follow_new_chat(const json::value& row, std::int64_t star
 }
 
 void TranscriptReader::end_copies(std::int64_t end, Events& out) {
-  state.phase = Phase::live;
   const std::vector<json::value> copies = messages_in(record, {state.copies_from, end});
-  if (is_compacted(copies)) {
+  if (std::exchange(state.phase, Phase::live) == Phase::same_copies) {
+    state.context_from = state.copies_from;
+    state.is_edited = true;
+  } else if (is_compacted(copies)) {
     const json::value& summary = copies.front();
     const std::optional<Timestamp> time = time_of(summary);
     out.push_back(

@@ -2,7 +2,9 @@
 //
 // An answer of the model is written again, under its id, whenever one of its calls moves on. To
 // replace its history, the host writes the new one's messages, and then an edit that removes the
-// old ones. It does so for a compaction, for a return to a saved chat, and for some resumes.
+// old ones. It does so for a compaction, for a return to a saved chat, for some resumes, and to cut
+// old results short once a compaction has failed. When it masks or collapses a result, or compacts
+// for a subagent, it edits the messages in place.
 #pragma once
 
 #include <cstdint>
@@ -26,8 +28,10 @@ enum class Phase : std::uint8_t {
   copies,        ///< The history that the new chat starts with.
   saved_chat,    ///< The host has written its opening again, to replace the history.
   saved_copies,  ///< That history, if it begins with a summary.
+  same_copies,   ///< That history, if it is the old one with shorter results.
 };
-BOOST_DESCRIBE_ENUM(Phase, opening, live, imported, new_chat, copies, saved_chat, saved_copies)
+BOOST_DESCRIBE_ENUM(Phase, opening, live, imported, new_chat, copies, saved_chat, saved_copies,
+                    same_copies)
 
 struct Call {
   std::string id;

@@ -56,6 +56,18 @@ class History {
   std::map<std::string, std::ptrdiff_t, std::less<>> places_;
 };
 
+/// The texts in the user's role, and the ids of the results.
+std::string outline_of(std::span<const json::value> messages) {
+  std::string outline;
+  for (const json::value& message : messages) {
+    if (member(message, "type") != "user") continue;
+    outline += text_parts(message);
+    for (const json::value& part : elements_of(member(message, "content")))
+      outline += text_of(member(part, "functionResponse", "id"));
+  }
+  return outline;
+}
+
 }  // namespace
 
 std::vector<json::value> messages_in(const RecordFile& record, ByteRange range) {
@@ -63,6 +75,17 @@ std::vector<json::value> messages_in(const RecordFile& record, ByteRange range) 
   static_cast<void>(read_rows(record.files, record.path, range,
                               [&](const json::value& row, std::int64_t) { history.apply(row); }));
   return std::move(history).messages();
+}
+
+bool repeats_history(const RecordFile& record, ByteRange old) {
+  History copies;
+  bool is_complete = false;
+  const auto visit = [&](const json::value& row, std::int64_t) {
+    is_complete = is_complete || !member(row, "$patch").is_null();
+    if (!is_complete) copies.apply(row);
+  };
+  static_cast<void>(read_rows(record.files, record.path, {old.to}, visit));
+  return outline_of(std::move(copies).messages()) == outline_of(messages_in(record, old));
 }
 
 Events kept_by(std::span<const json::value> messages) {

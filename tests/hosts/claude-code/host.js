@@ -4,8 +4,9 @@ import { ClaudeCode } from "./driver.js";
 export default {
   title: "Claude Code",
   instructions: "CLAUDE.md",
-  make: (t) => new ClaudeCode(t, { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" }),
+  make: (t) => new ClaudeCode(t),
   settings: {
+    env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" },
     permissions: {
       allow: ["Bash", "Read", "Agent", "Skill", "Write", "Edit", "mcp__reprise"],
       defaultMode: "default",

@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { count, isAlive } from "../../support/sandbox.js";
 import { Driver, installed } from "../driver.js";
+import { todos } from "../work.js";
 import { MockGemini } from "./mock.js";
 
 const PROGRAM = "@google/gemini-cli/bundle/gemini.js";
@@ -16,6 +17,10 @@ const OFFLINE = {
   TERM: "xterm-256color",
   SHELL: "/bin/sh",
 };
+
+/** Only the older models have the tool for todos. */
+export const OLDER_MODEL = { model: { name: "gemini-2.5-pro" } };
+export const WRITE_TODOS = { tool: "write_todos", args: { todos: todos("description") } };
 
 /** It waits a second for the terminal to answer this query. */
 const DEVICE_ATTRIBUTES = { query: "\x1b[c", answer: "\x1b[?1;2c" };
@@ -115,10 +120,14 @@ export class GeminiCli extends Driver {
     return this.#sessions().at(-1).sessionId;
   }
 
+  get transcript() {
+    return this.#sessions().at(-1).file;
+  }
+
   /** Ends the host. The next `say` is in a copy of the session. */
   async fork() {
     await this.restart();
-    this.#session = ["--session-file", this.#sessions().at(-1).file];
+    this.#session = ["--session-file", this.transcript];
   }
 
   /** The host files its sessions by folder, so only a copy of one can go on in a renamed folder. */

@@ -3,9 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { count } from "../../support/sandbox.js";
+import { wordsIn } from "../../support/words.js";
 import { testFieldReports } from "../matrix/field-reports.js";
 import { assertOnce, commitProject } from "../matrix/pin-reports.js";
-import { offered } from "../requests.js";
+import { assertEveryLine, offered } from "../requests.js";
+import { failingCheck } from "../work.js";
 import host from "./host.js";
 import { writeCodexOnlySkills } from "./shared-ways.js";
 import { CHOSEN, SECRET, writeRedactingHook } from "./user-hook.js";
@@ -72,6 +74,29 @@ test("field report 34: Gemini CLI: a worktree has the project's pins and its own
   const [request] = await agent.once("Please go on.", worktree);
   assert.deepEqual(offered(request, ["of-main", "of-sibling"]), ["of-sibling"]);
   assertOnce(request, PIN);
+});
+
+test("when the host cuts results short in place of a compaction, the work stays", async (t) => {
+  const agent = host.make(t);
+  const { box } = agent;
+  const body = box.skill("early", { root: agent.skillRoot, size: 3000 });
+  box.write("long.txt", `${"filler ".repeat(9)}.\n`.repeat(1000));
+  await agent.configure({ model: { compressionThreshold: 0.003 } });
+  await agent.say([agent.loadSkill("early"), failingCheck(agent)], { prompt: "pin: Use tabs." });
+  await agent.say(Array(5).fill(agent.read("long.txt")), { prompt: "Read on" });
+  // The first summary is larger than what it would replace, so the host tries no other.
+  const steps = [agent.shell("echo a", 4000), agent.shell("echo b", 600_000), agent.shell("true")];
+  const requests = await agent.say(steps, { prompt: "Go on" });
+  const { compactions } = JSON.parse(await box.reprise("show", "--json"));
+  assert.match(readFileSync(agent.transcript, "utf8"), /"removeIds"/);
+  assert.equal(compactions, 0);
+  for (const request of requests.slice(-2)) {
+    assertEveryLine(request, body);
+    assert.match(request.text, /<pin [^>]*>[^<]*Use tabs/);
+  }
+  const text = await box.reprise("continue", "--print");
+  assert.deepEqual(wordsIn({ text }).slice(-2), ["answered: Read on", "answered: Go on"]);
+  assertOnce({ text }, "MARK_FAILURE");
 });
 
 describe("what Gemini CLI is offered", () => {

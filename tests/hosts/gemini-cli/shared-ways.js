@@ -40,12 +40,13 @@ export const renamed = {
   check: ({ after }) => assertOnce(after, "Mind the new folder."),
 };
 
-/** `work` is the host's steps that leave a half-done todo list. */
-export const forked = (work) => ({
+/** `work` is the host's steps that leave a half-done todo list, with these `settings`. */
+export const forked = (work, settings) => ({
   title: "A fork of a session with a pin and todos",
   row: 41,
   reportedIn: "live",
-  setUp: (cell) => cell.skill("inherited"),
+  setUp: (cell) => (cell.skill("inherited"), settings),
+  alone: Boolean(settings),
   async load({ agent, box, connect }) {
     await agent.say([agent.loadSkill("inherited"), work(agent)]);
     if (connect) await box.reprise("pin", "--session", agent.sessionId, "Use tabs here.");

@@ -8,7 +8,7 @@ import { GeminiCli } from "./driver.js";
 
 testVisible("gemini-cli", async (agent) => {
   // The model's requests, input, cache reads and output.
-  const row = /gemini-2\.5-pro +\d+ +([\d,]+) +([\d,]+) +([\d,]+) +│/;
+  const row = /gemini-[\w.-]*pro[\w-]* +\d+ +([\d,]+) +([\d,]+) +([\d,]+) +│/;
   await agent.command("/stats", row);
   const [, ...figures] = row.exec(stripVTControlCharacters(agent.process.output));
   return figures.map((figure) => Number(figure.replaceAll(",", "")));

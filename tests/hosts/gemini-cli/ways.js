@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as common from "../matrix/common-ways.js";
 import { marksIn } from "../matrix/oracle.js";
 import { catalogOf, offered } from "../requests.js";
-import host from "./host.js";
+import { OLDER_MODEL, WRITE_TODOS } from "./driver.js";
 import * as shared from "./shared-ways.js";
 import { SECRET, writeRedactingHook } from "./user-hook.js";
 
@@ -173,7 +173,7 @@ export default [
     cell.skill(name, { root: ".claude/skills" });
     cell.box.write(".gitignore", ".claude/\n");
   }),
-  shared.forked(host.work),
+  shared.forked(() => WRITE_TODOS, OLDER_MODEL),
   offeredSkill("Another host's skill, in the project", undefined, "foreign", (cell, name) =>
     cell.skill(name, { root: ".opencode/skills" }),
   ),

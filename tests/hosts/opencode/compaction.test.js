@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { count, eventually, labels } from "../../support/sandbox.js";
 import { SUMMARY } from "../mock-model.js";
-import { bash, FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./driver.js";
+import { bash, COMPACTS_AT, FILLER, FULL, nativeSkill, OpenCode, useSkill } from "./driver.js";
 import { withoutWords, wordsIn } from "../../support/words.js";
 import { afterSummaries, assertHolds, assertLacks } from "../requests.js";
 
@@ -90,10 +90,17 @@ describe("OpenCode with Reprise", () => {
     const id = await sessionWithSkills();
     await oc.compact(id);
     await eventually(async () => (await oc.ask("session.get", id)).owed);
-    const [first] = await oc.say(id, [], { model: { providerID: "mock", modelID: "small" } });
+    const [first] = await oc.say(id, [], { model: { providerID: "opencode", modelID: "small" } });
     assertHolds(first, audit);
     assertLacks(first, deploy);
     assert.match(await oc.box.reprise("history", id), /left out +deploy +over budget: .* of 6400/);
+  });
+
+  test("field report 84: it compacts where that is said", async () => {
+    const id = await oc.newSession();
+    assert.equal(kinds(await oc.say(id, [bash("true", COMPACTS_AT - 1000)])), "turn turn");
+    assert.equal((await oc.ask("session.get", id)).compacts_at, COMPACTS_AT);
+    assert.equal(kinds(await oc.say(id, [FULL])), "turn summary turn");
   });
 
   test("compaction after the provider refuses a request as too long", async () => {
@@ -157,7 +164,7 @@ describe("OpenCode with Reprise", () => {
 
   test("field report 11: a switched model and agent stay, and the session gets its title", async () => {
     const id = await sessionWithSkills();
-    const model = { providerID: "mock", modelID: "m2" };
+    const model = { providerID: "opencode", modelID: "m2" };
     const requests = await oc.say(id, [FULL], { model, agent: "careful", variant: "deep" });
     const first = requests.at(-1);
     assertHolds(first, audit, deploy);
@@ -218,14 +225,14 @@ describe("OpenCode with Reprise", () => {
     const status = (await oc.box.reprise("status"))
       .split("\n\n")
       .find((it) => it.includes(id.slice(0, 8)));
-    assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 100,000 tokens`));
+    assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 200,000 tokens`));
     assert.match(status, /skills +audit, deploy\n/);
     assert.match(
       status,
       /compactions +1, the last .*: restored catalog, deploy, audit, 1 message of yours, notice$/m,
     );
     const history = await oc.box.reprise("history");
-    assert.match(history, new RegExp(`Compaction 1 .* 97,050 -> ${shown} tokens`));
+    assert.match(history, new RegExp(`Compaction 1 .* 141,050 -> ${shown} tokens`));
     assert.match(history, /restored +deploy +10,\d\d\d tokens/);
     assert.equal((await oc.ask("session.history", id)).compactions[0].summary, SUMMARY);
   });

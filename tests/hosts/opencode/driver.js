@@ -14,7 +14,6 @@ export const OPENCODE = ["-baseline", ""]
 const OFFLINE = {
   OPENCODE_DISABLE_AUTOUPDATE: "1",
   OPENCODE_DISABLE_MODELS_FETCH: "1",
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
   OPENCODE_DISABLE_SHARE: "1",
 };
@@ -29,8 +28,11 @@ export const useSkill = (skill) => ({ tool: "use_skill", args: { skill } });
 
 /** Enough output to push all that came before it out of the tail that a compaction keeps. */
 export const FILLER = Array(3).fill(bash("yes 'filler filler filler filler filler' | head -1250"));
+/** The model that OpenCode chooses if none is named, and the context's size at which it compacts. */
+export const MODEL = { providerID: "opencode", modelID: "big-pickle" };
+export const COMPACTS_AT = 140_000;
 /** A step whose usage makes OpenCode compact. */
-export const FULL = bash("true", 97_000);
+export const FULL = bash("true", COMPACTS_AT + 1000);
 
 export class OpenCode {
   model = new MockOpenAI();
@@ -46,11 +48,9 @@ export class OpenCode {
 
   async configure({ connect = true, ...config } = {}) {
     const limit = { context: 100_000, output: 4000 };
-    const mock = {
-      npm: "@ai-sdk/openai-compatible",
+    const opencode = {
       options: { baseURL: await this.model.listen(), apiKey: "x" },
       models: {
-        m1: { tool_call: true, limit },
         small: { tool_call: true, limit: { context: 32_000, output: 4000 } },
         m2: { tool_call: true, limit, variants: { deep: { reasoningEffort: "high" } } },
       },
@@ -58,11 +58,8 @@ export class OpenCode {
     const settings = {
       autoupdate: false,
       share: "disabled",
-      snapshot: false,
       permission: "allow",
-      model: "mock/m1",
-      enabled_providers: ["mock"],
-      provider: { mock },
+      provider: { opencode },
       ...config,
     };
     this.box.write(join(this.configFolder, "opencode.json"), JSON.stringify(settings));
@@ -132,7 +129,7 @@ export class OpenCode {
   }
 
   compact(id) {
-    return this.post(id, "summarize", { providerID: "mock", modelID: "m1" });
+    return this.post(id, "summarize", MODEL);
   }
 
   /** Asks the daemon about one of OpenCode's sessions. */

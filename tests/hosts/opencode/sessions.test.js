@@ -202,7 +202,11 @@ test("without the transform hook, the replay is stored as a message", async (t) 
   await oc.start();
 
   const id = await oc.newSession();
-  const options = { model: { providerID: "mock", modelID: "m2" }, agent: "plan", variant: "deep" };
+  const options = {
+    model: { providerID: "opencode", modelID: "m2" },
+    agent: "plan",
+    variant: "deep",
+  };
   await oc.say(id, [useSkill("alpha")], options);
   assertHolds((await oc.say(id, FILLER, options))[0], alpha);
   await oc.compact(id);

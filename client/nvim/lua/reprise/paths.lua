@@ -25,11 +25,21 @@ function M.socket()
   return ("%s/reprise-%d/reprise.sock"):format(folder("TMPDIR") or "/tmp", uv.getuid())
 end
 
+---@return string
+local function machine_label()
+  local file = io.open("/etc/machine-id")
+  local id = file and file:read("*l") or ""
+  if file then
+    file:close()
+  end
+  return uv.os_gethostname() .. "-" .. id:sub(1, 8)
+end
+
 ---@return string?
 local function state_home()
   local home = folder("HOME") or (uv.os_get_passwd() or {}).homedir
   local shared = folder("XDG_STATE_HOME") or (home and home .. "/.local/state")
-  local own = shared and shared .. "/reprise/machines/" .. uv.os_gethostname()
+  local own = shared and shared .. "/reprise/machines/" .. machine_label()
   return own and uv.fs_stat(own) and own or shared
 end
 
