@@ -53,8 +53,10 @@ bool is_own_place(const fs::path& socket) {
   struct stat status{};
   while (::stat(folder.c_str(), &status) != 0 && folder.has_relative_path())
     folder = folder.parent_path();
+  // The mode counts as well, since `access` allows root even what /proc then refuses.
   return socket.native().size() < sizeof(sockaddr_un::sun_path) && S_ISDIR(status.st_mode) &&
-         status.st_uid == ::geteuid() && ::access(folder.c_str(), W_OK | X_OK) == 0;
+         (status.st_mode & S_IRWXU) == S_IRWXU && status.st_uid == ::geteuid() &&
+         ::access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
 ConnectResult connect_socket(const UniqueFd& fd, const fs::path& socket) {

@@ -102,11 +102,14 @@ test("a trial with another state folder does not take the usual one's place", as
   assert.match(await box.reprise("pins"), /Never push to main/);
 });
 
+/** Only the real root has other users to give a folder to. */
+const canGiveAway = spawnSync("setpriv", ["--reuid=1", "true"]).status === 0;
+
 const UNUSABLE = {
   "a file": (box) => box.write("../file", ""),
   "in a folder where none can be made": () => "/proc/reprise-user",
   "too long for a socket": (box) => join(box.root, "x".repeat(100)),
-  ...(process.geteuid() === 0 && {
+  ...(canGiveAway && {
     "another user's"(box) {
       fs.mkdirSync(box.env.XDG_RUNTIME_DIR);
       fs.chownSync(box.env.XDG_RUNTIME_DIR, 1, 1);
@@ -156,7 +159,7 @@ test("machines that share a home never share a database", { skip: noShare }, asy
   const machines = await Promise.all(labels.map((label) => machineSharing(box, ...label)));
   const databases = () => Promise.all(machines.map((it) => it.database()));
   const first = await databases();
-  const { database: local } = await box.client.call("daemon.info");
+  const { database: local } = infoOf(await box.run("reprise", ["call", "daemon.info"]));
   assert.equal(new Set([...first, local]).size, 4);
   assert.ok(first.includes(join(box.state, "state.db")), "the first keeps what was there");
 

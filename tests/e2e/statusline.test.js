@@ -19,7 +19,9 @@ const filled = (used_percentage, context_window_size = 200_000) => ({
 test("it has the fill, the counts, and a warning before a compaction", async (t) => {
   const box = new Sandbox(t);
   const call = box.session("s1", { host: "claude-code" });
-  await box.session("s1", { host: "claude-code", compacts_at: 167_000 })("session.resumed");
+  const report = (context_window, compacts_at) =>
+    box.session("s1", { host: "claude-code", context_window, compacts_at })("session.resumed");
+  await report(200_000, 167_000);
   box.skill("lint");
   await call("skills.loaded", { name: "lint" });
   await box.reprise("pin", "Use tabs.");
@@ -29,10 +31,11 @@ test("it has the fill, the counts, and a warning before a compaction", async (t)
   const counts = "1 compaction, 1 skill, 2 pins\n";
   assert.equal(await line(box, filled(41.7)), `41% full, ${counts}`);
   assert.equal(await line(box, filled(75)), `75% full (compacts soon), ${counts}`);
-  assert.equal(await line(box, filled(20, 1_000_000)), `20% full, ${counts}`);
   for (const input of ["", "not JSON", filled(null)])
     assert.equal(await line(box, input), `10% full, ${counts}`);
   assert.equal(await line(box, { ...filled(3), session_id: "new" }), "3% full\n");
+  await report(1_000_000, 0);
+  assert.equal(await line(box, filled(20, 1_000_000)), `20% full, ${counts}`);
 });
 
 test("a context that has outgrown the supposed window is told in tokens", async (t) => {

@@ -89,7 +89,8 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
 
     test("field reports 9 and 16: usage is exactly the mock's, and no compaction is imagined", async (t) => {
       const { agent, box, loads, json } = await setUp(t);
-      const requests = [...(await agent.say([loads, Array(20).fill(agent.shell("true"))]))];
+      const steps = Array.from({ length: 20 }, (_, step) => agent.shell(`echo ${step}`));
+      const requests = [...(await agent.say([loads, steps]))];
       await agent.restart();
       requests.push(...(await agent.say([agent.shell("true")])));
       const sum = (field) => requests.reduce((total, { tokens }) => total + tokens[field], 0);

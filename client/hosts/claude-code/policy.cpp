@@ -29,8 +29,6 @@ struct AutoCompaction {
   /// 0 if it never compacts, or if that cannot be told.
   [[nodiscard]] std::int64_t point(const Model& model, const Environment& variables) const {
     constexpr std::int64_t least_window = 100'000;
-    // Of a larger one it uses a share that depends on the model and the account.
-    constexpr std::int64_t largest_used_whole = 200'000;
     constexpr std::int64_t for_summary = 20'000;
     constexpr std::int64_t margin = 13'000;
     const auto count = [&](const char* name) { return parse_count(variables(name).value_or("")); };
@@ -39,11 +37,10 @@ struct AutoCompaction {
     };
     std::optional<std::int64_t> chosen = count("CLAUDE_CODE_AUTO_COMPACT_WINDOW");
     if (!chosen) chosen = window;
-    if (!is_on || is_set("DISABLE_AUTO_COMPACT") || is_set("DISABLE_COMPACT") ||
-        (!chosen && model.window > largest_used_whole))
-      return 0;
+    // If no window is set, the model and the account decide, or it waits for the API to refuse.
+    if (!chosen || !is_on || is_set("DISABLE_AUTO_COMPACT") || is_set("DISABLE_COMPACT")) return 0;
     const std::int64_t usable =
-        std::min(model.window, std::max(least_window, chosen.value_or(model.window))) - for_summary;
+        std::min(model.window, std::max(least_window, *chosen)) - for_summary;
     const std::int64_t percent =
         std::min<std::int64_t>(100, count("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE").value_or(100));
     return std::max<std::int64_t>(0, std::min(usable - margin, usable / 100 * percent));

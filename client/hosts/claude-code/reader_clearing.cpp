@@ -13,6 +13,10 @@ std::set<std::string> calls_named_in(const json::value& row) {
   std::set<std::string> ids;
   for (const json::value& id : elements_of(member(row, "microcompactMetadata", "compactedToolIds")))
     ids.emplace(text_of(id));
+  if (const json::value& note = member(row, "attachment");
+      member(note, "type") == "tool_results_cut") {
+    for (const json::value& id : elements_of(member(note, "callIds"))) ids.emplace(text_of(id));
+  }
   for (const json::value& each : elements_of(member(row, "replacements")))
     ids.emplace(text_of(member(each, "toolUseId")));
   return ids;

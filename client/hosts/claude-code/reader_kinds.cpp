@@ -33,6 +33,7 @@ constexpr std::string_view system_subtypes =
 
 constexpr std::string_view attachments =
     "file nested_memory invoked_skills hook_additional_context queued_command deferred_tools_delta "
+    "tool_results_cut "
     // What the host tells the model of its surroundings, and tells it again after a compaction.
     "environment model date date_change session_context remote_session_change prompt_snapshot "
     "skill_listing dynamic_skill agent_listing_delta mcp_instructions_delta command_permissions "

@@ -151,7 +151,11 @@ test("field report 83: if that summary is dropped, all comes back", async (t) =>
 const POINTS = {
   "its default settings": [undefined],
   "a window that is set": [117_000, { autoCompactWindow: 150_000 }],
-  "a model with a small window": [167_000, { model: "claude-haiku-4-5" }],
+  "a model with a small window": [undefined, { model: "claude-haiku-4-5" }],
+  "a window that its model lacks": [
+    167_000,
+    { model: "claude-haiku-4-5", autoCompactWindow: 300_000 },
+  ],
   "a lower percentage": [
     140_000,
     { autoCompactWindow: 300_000, env: { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "50" } },
@@ -171,18 +175,3 @@ for (const [title, [point, settings, prompt]] of Object.entries(POINTS)) {
     assert.deepEqual([await compactions(point - 3000), await compactions(point + 3000)], [0, 1]);
   });
 }
-
-test("a skill whose result the API has cleared comes back, once", async (t) => {
-  const agent = await new ClaudeCode(t).configure();
-  const { box } = agent;
-  const reads = ["cleared", "spared"].map((name) => {
-    box.skill(name);
-    return agent.shell(`cat .agents/skills/${name}/SKILL.md`);
-  });
-  await agent.say([reads, agent.filler()]);
-  const edits = [{ type: "clear_tool_uses_20250919", cleared_tool_uses: 1 }];
-  await agent.say([{ edits }]);
-  const requests = await agent.say([{ ...agent.shell("true"), edits }, { edits }]);
-  for (const { text } of [...requests, ...(await agent.say())])
-    assert.deepEqual(text.match(/<skill name="\w+"/g), ['<skill name="cleared"']);
-});

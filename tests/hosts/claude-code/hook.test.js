@@ -140,6 +140,14 @@ const CLEARINGS = {
     microcompactMetadata: { compactedToolIds: ["gone"] },
   },
   "content-replacement": { type: "content-replacement", replacements: [{ toolUseId: "gone" }] },
+  tool_results_cut: {
+    type: "attachment",
+    attachment: { type: "tool_results_cut", callIds: ["gone"] },
+  },
+  assistant: {
+    type: "assistant",
+    message: { context_management: { applied_edits: [{ cleared_tool_uses: 1 }] } },
+  },
 };
 
 for (const [kind, clearing] of Object.entries(CLEARINGS)) {
@@ -164,5 +172,7 @@ for (const [kind, clearing] of Object.entries(CLEARINGS)) {
       bodies.map((body) => count(replay, body)),
       [1, 0],
     );
+    add(clearing);
+    assert.equal(await hook("PostToolBatch"), "");
   });
 }

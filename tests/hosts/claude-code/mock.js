@@ -1,7 +1,7 @@
 // A scripted model behind Anthropic's messages API.
 import { MockModel, sendEvents, sendJson, stringsOf, SUMMARY } from "../mock-model.js";
 
-/** A step's `args` may be a function of the request. Its `edits` are what the API has cleared. */
+/** A step's `args` may be a function of the request. */
 export class MockAnthropic extends MockModel {
   /** By Claude Code's requests. */
   kindOf({ messages = [], tools }) {
@@ -47,12 +47,7 @@ export class MockAnthropic extends MockModel {
       { type: "content_block_start", index: 0, content_block: block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      {
-        type: "message_delta",
-        delta: { stop_reason: step.tool ? "tool_use" : "end_turn" },
-        usage,
-        context_management: step.edits && { applied_edits: step.edits },
-      },
+      { type: "message_delta", delta: { stop_reason: step.tool ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
     ]);
   }

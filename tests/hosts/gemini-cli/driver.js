@@ -230,6 +230,12 @@ export class GeminiCli extends Driver {
     return { tool: "read_file", args: { file_path, ...range } };
   }
 
+  /** Each is of another file, since the host stops a model that repeats a call. */
+  longReads(count, lines) {
+    const text = `${"filler ".repeat(9)}.\n`.repeat(lines);
+    return Array.from({ length: count }, (_, at) => this.read(this.box.write(`${at}.txt`, text)));
+  }
+
   loadSkill(name) {
     return { tool: "activate_skill", args: { name } };
   }

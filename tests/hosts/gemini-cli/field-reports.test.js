@@ -6,7 +6,7 @@ import { count } from "../../support/sandbox.js";
 import { wordsIn } from "../../support/words.js";
 import { testFieldReports } from "../matrix/field-reports.js";
 import { assertOnce, commitProject } from "../matrix/pin-reports.js";
-import { assertEveryLine, offered } from "../requests.js";
+import { offered } from "../requests.js";
 import { failingCheck } from "../work.js";
 import host from "./host.js";
 import { writeCodexOnlySkills } from "./shared-ways.js";
@@ -80,18 +80,17 @@ test("when the host cuts results short in place of a compaction, the work stays"
   const agent = host.make(t);
   const { box } = agent;
   const body = box.skill("early", { root: agent.skillRoot, size: 3000 });
-  box.write("long.txt", `${"filler ".repeat(9)}.\n`.repeat(1000));
   await agent.configure({ model: { compressionThreshold: 0.003 } });
   await agent.say([agent.loadSkill("early"), failingCheck(agent)], { prompt: "pin: Use tabs." });
-  await agent.say(Array(5).fill(agent.read("long.txt")), { prompt: "Read on" });
-  // The first summary is larger than what it would replace, so the host tries no other.
-  const steps = [agent.shell("echo a", 4000), agent.shell("echo b", 600_000), agent.shell("true")];
+  // The first summary with its tail is larger than this, so the host tries no other.
+  await agent.say([agent.longReads(5, 1000), agent.shell("echo a", 4000)], { prompt: "Read on" });
+  const steps = [agent.shell("echo b", 600_000), agent.shell("true")];
   const requests = await agent.say(steps, { prompt: "Go on" });
   const { compactions } = JSON.parse(await box.reprise("show", "--json"));
   assert.match(readFileSync(agent.transcript, "utf8"), /"removeIds"/);
   assert.equal(compactions, 0);
   for (const request of requests.slice(-2)) {
-    assertEveryLine(request, body);
+    assertOnce(request, body);
     assert.match(request.text, /<pin [^>]*>[^<]*Use tabs/);
   }
   const text = await box.reprise("continue", "--print");

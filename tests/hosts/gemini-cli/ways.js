@@ -53,13 +53,10 @@ const shortened = (title, name, step, { reads, lines, trace }) => ({
   title,
   row: 32,
   reportedIn: "live",
-  setUp(cell) {
-    cell.skill(name, { size: 3000 });
-    cell.box.write("long.txt", `${"filler ".repeat(9)}.\n`.repeat(lines));
-  },
+  setUp: (cell) => cell.skill(name, { size: 3000 }),
   load: ({ agent }) => agent.say([step(agent)]),
   async compact({ agent }) {
-    const requests = await agent.say(Array(reads).fill(agent.read("long.txt")));
+    const requests = await agent.say(agent.longReads(reads, lines));
     const isShortened = (part) => {
       const output = part.functionResponse?.response.output ?? "";
       return output.includes(trace) && marksIn(output, name).length > 0;

@@ -225,7 +225,7 @@ describe("OpenCode with Reprise", () => {
     const status = (await oc.box.reprise("status"))
       .split("\n\n")
       .find((it) => it.includes(id.slice(0, 8)));
-    assert.match(status, new RegExp(`context +\\[-+\\] +1%  ${shown} of 200,000 tokens`));
+    assert.match(status, new RegExp(`context +\\[-+\\] +0%  ${shown} of 200,000 tokens`));
     assert.match(status, /skills +audit, deploy\n/);
     assert.match(
       status,

@@ -60,6 +60,8 @@ export class OpenCode {
       share: "disabled",
       permission: "allow",
       provider: { opencode },
+      // Its own choice for titles has an API that the mock lacks.
+      small_model: `${MODEL.providerID}/${MODEL.modelID}`,
       ...config,
     };
     this.box.write(join(this.configFolder, "opencode.json"), JSON.stringify(settings));
