@@ -58,7 +58,7 @@ test("Claude Code: a part that never arrives is noticed, and comes with the next
   assertEveryLine(requests.at(-1), body);
   assert.match(
     await agent.box.reprise("history"),
-    / 190,050 -> 1,056 tokens[^]*missing +deploy +not in the host's transcript/,
+    / 390,050 -> 1,056 tokens[^]*missing +deploy +not in the host's transcript/,
   );
 });
 

@@ -52,10 +52,12 @@ const loads = [
   },
 ];
 
+/** Copilot drops at a resume the files that it has added itself, before any compaction. */
 const instructionFiles = [
   {
     title: "A subfolder's instruction file",
     row: 85,
+    modes: ["live"],
     setUp(cell) {
       cell.box.write("api/AGENTS.md", cell.text("nested"));
       cell.file = cell.box.write("api/index.html", "<p>Hello</p>\n");
@@ -68,6 +70,7 @@ const instructionFiles = [
   ].map(([title, kind, source]) => ({
     title,
     row: 85,
+    modes: source && ["live"],
     setUp(cell) {
       const text = `---\napplyTo: "**/*.${kind}"\n---\n${cell.text(`for-${kind}`)}\n`;
       const file = cell.box.write(`.github/instructions/${kind}.instructions.md`, text);

@@ -117,9 +117,11 @@ export default [
     title: "A command with arguments, output and a file filled in",
     row: 26,
     setUp(cell) {
-      const words = ["mend issue {{args}}", "on !{echo the-branch}"];
+      const text = cell.text("fix-issue", { words: ["mend issue {{args}}", "on the-branch"] });
+      // The host adds a remark to a command's output, so the command prints a whole line.
+      const prompt = text.replace(/^(.*)the-branch(.*)$/m, "!{printf %s '$1' the-branch '$2'}");
       cell.box.write("style.txt", cell.text("included"));
-      writeCommand(cell, "fix-issue", `${cell.text("fix-issue", { words })}\n@{style.txt}`);
+      writeCommand(cell, "fix-issue", `${prompt}\n@{style.txt}`);
     },
     load: ({ agent }) => agent.invoke("fix-issue", "4711"),
     check: (cell) => assert.match(cell.surroundings("fix-issue"), /earlier request/i),
