@@ -126,8 +126,9 @@ for (const Host of [ClaudeCode, Codex, GeminiCli]) {
       const prepare = ({ box, skillRoot: root }) =>
         box.skill("release", { root, "disable-model-invocation": true });
       const { agent, box, bodies, compaction } = await setUp(t, { prepare });
-      await agent.invoke("deploy", "to-staging");
+      // The long skill comes last, so that the tail that a host keeps cannot reach the other.
       await agent.invoke("release", "v2 --push");
+      await agent.invoke("deploy", "to-staging");
       await agent.restart();
       const request = (await agent.say([agent.filler(), compaction()])).at(-1);
       assertEveryLine(request, bodies[1]);

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view call_start = "<tool-call ";
 constexpr std::string_view attachment_start = "<inline-attachment ";
+constexpr std::string_view thought_start = "<thought-block";
 
 /// Of the tag in the first line of `element`.
 std::optional<std::string_view> attribute(std::string_view element, std::string_view name) {
@@ -150,15 +151,18 @@ void Rows::split_block(const Passage& block) {
   std::string_view said = block.text;
   for (std::string_view rest = block.text; !rest.empty();) {
     const bool is_call = rest.starts_with(call_start);
-    if (!is_call && !rest.starts_with(attachment_start)) {
+    const bool is_thought = rest.starts_with(thought_start);
+    if (!is_call && !is_thought && !rest.starts_with(attachment_start)) {
       take_line(rest);
       continue;
     }
     add_said(said.substr(0, said.size() - rest.size()));
-    const std::string_view end = is_call ? "\n</tool-call>" : "\n</inline-attachment>";
+    const std::string end =
+        std::string("\n</").append(rest.substr(1, rest.find_first_of(" >") - 1)) + '>';
     const std::string_view element = rest.substr(0, rest.find(end));
     rest.remove_prefix(std::min(rest.size(), element.size() + end.size()));
     said = rest;
+    if (is_thought) continue;  // The model's reasoning is not something that it has said.
     if (is_call) {
       for (const RowKind kind : {RowKind::call, RowKind::result})
         all.push_back({kind, element.substr(call_start.size())});

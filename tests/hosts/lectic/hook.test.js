@@ -408,6 +408,17 @@ test("recall, audit and a daemon that has lost the session read the file alike",
   }
 });
 
+test("the model's reasoning is not taken for what it said", async (t) => {
+  const { box, user, answer } = await setUp(t);
+  const thought = `<thought-block order="0">\n<content>${escaped("Musing")}\n</content>\n</thought-block>`;
+  const talk = `${HEADER}Build it.${block(`${thought}\n\nFinished.`)}`;
+  box.write("talk.lec", talk);
+  await user(1);
+  await answer(100, { TOOL_USE_DONE: 1 }, talk);
+  assert.match(await box.reprise("recall", "finished"), /Finished\./);
+  assert.match(await box.reprise("recall", "musing"), /Nothing matches/);
+});
+
 test("whatever it is given, it exits with 0", async (t) => {
   const { box, hook } = await setUp(t);
   for (const event of ["", "unknown", "user_message", "assistant_final", "tool_use_post"]) {
