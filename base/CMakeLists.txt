@@ -14,9 +14,11 @@ reprise_library(reprise_base
   os/environment.cpp os/process.cpp os/screen.cpp os/signals.cpp os/socket.cpp os/stdio.cpp
   os/systemd.cpp os/terminal.cpp os/${system}/ancestry.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
-  text/digest.cpp text/excerpts.cpp text/failure_lines.cpp text/figures.cpp text/format.cpp text/lines.cpp secrets/mask.cpp
-  text/names.cpp secrets/secret_signs.cpp secrets/secrets_in_command.cpp secrets/secrets_in_text.cpp
-  text/escapes.cpp text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp)
+  text/digest.cpp text/excerpts.cpp text/failure_lines.cpp text/figures.cpp text/format.cpp text/lines.cpp
+  text/escapes.cpp text/names.cpp text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp
+  secrets/credentials.cpp secrets/mask.cpp)
+target_link_libraries(reprise_base PRIVATE ${REPRISE_PCRE2})
+target_include_directories(reprise_base SYSTEM PRIVATE ${REPRISE_PCRE2_HEADERS})
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)
 # Their loops go over every byte of every skill.

@@ -44,4 +44,15 @@ DecodedText read_text_file(const fs::path& path) {
   return decode_text(read_file(path, max_text_file_size));
 }
 
+std::string exact_text(DecodedText decoded, const fs::path& source) {
+  if (decoded.text.find('\0') != std::string::npos)
+    throw FileError(source, std::errc::illegal_byte_sequence, "not a text file");
+  if (decoded.ill_formed) {
+    throw FileError(source, std::errc::illegal_byte_sequence,
+                    "it is not UTF-8, so it would be garbled; convert it, as with `iconv -f "
+                    "WINDOWS-1252 -t UTF-8`");
+  }
+  return std::move(decoded.text);
+}
+
 }  // namespace reprise

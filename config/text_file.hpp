@@ -21,4 +21,8 @@ DecodedText decode_text(std::string_view bytes);
 /// Throws FileError.
 DecodedText read_text_file(const std::filesystem::path& path);
 
+/// For a text that must come back word for word. Throws FileError, which names its `source`, if it
+/// is no text or some of its bytes were lost.
+std::string exact_text(DecodedText decoded, const std::filesystem::path& source);
+
 }  // namespace reprise

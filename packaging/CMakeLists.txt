@@ -49,6 +49,6 @@ Run \"reprise connect\" to set up your agents.")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
   # Only a program that links the C++ client needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libboost-json${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libyaml-cpp-dev")
+      "libboost-json${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libyaml-cpp-dev, libpcre2-dev")
   include(CPack)
 endif()

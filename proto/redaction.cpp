@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "base/secrets/credentials.hpp"
 #include "base/secrets/mask.hpp"
 #include "base/text/digest.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/failure_lines.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "base/text/tokens.hpp"
 
 namespace reprise {
@@ -23,7 +25,44 @@ std::string masked_within(std::string_view text, std::int64_t weight, std::strin
   return without_middle(trim(mask_text(plain)), weight, mark);
 }
 
+/// Members of any fact, and the events and methods whose `text` is meant.
+constexpr std::string_view members_as_given =
+    "session from to id key words commands arguments output kept present given loaded injected";
+constexpr std::string_view texts_as_given =
+    "prompt_submitted user_message user_decision plan_approved model_message tool_result "
+    "attachment instructions injected session.message skills.loaded";
+/// Any other string without a blank is an id or a path, which may look like a token.
+constexpr std::string_view prose_members = "text content title conclusion question reason handoff";
+
+/// `Value` may be const. `kind` is the type of the event that has it, or else the method.
+template <class Value, class Visit>
+void for_each_text(Value& value, std::string_view key, std::string_view kind, const Visit& visit) {
+  if (auto* elements = value.if_array()) {
+    for (Value& each : *elements) for_each_text(each, key, kind, visit);
+  } else if (auto* members = value.if_object()) {
+    if (key == "events") kind = text_of(member(value, "type"));
+    for (auto& each : *members) {
+      if (!is_one_of(each.key(), members_as_given))
+        for_each_text<Value>(each.value(), each.key(), kind, visit);
+    }
+  } else if (value.is_string() && !(key == "text" && is_one_of(kind, texts_as_given)) &&
+             (text_of(value).find(' ') != std::string_view::npos || is_one_of(key, prose_members))) {
+    visit(value);
+  }
+}
+
 }  // namespace
+
+std::optional<json::value> with_texts_masked(std::string_view method, const json::value& params) {
+  bool has_credential = false;
+  for_each_text(params, "", method, [&](const json::value& text) {
+    has_credential = has_credential || !credentials_in(text_of(text), TextKind::prose).empty();
+  });
+  if (!has_credential) return std::nullopt;
+  json::value masked = params;
+  for_each_text(masked, "", method, [](json::value& text) { text = mask_text(text_of(text)); });
+  return masked;
+}
 
 Command redact_for_storage(Command command) {
   if (!command.fingerprint && !command.command.empty())

@@ -2,9 +2,17 @@
 // its credentials masked. The daemon and the spool both do so, and twice is the same as once.
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "proto/activity.hpp"
 
 namespace reprise {
+
+/// Masks every text in a fact's parameters, but for the few that a handler must first cut, take a
+/// fingerprint of or compare with a file: what is kept of those is masked then. Nothing if that
+/// changes nothing.
+std::optional<json::value> with_texts_masked(std::string_view method, const json::value& params);
 
 /// With its fingerprint, and of its error only the lines that say why it failed.
 Command redact_for_storage(Command command);

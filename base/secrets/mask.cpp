@@ -1,126 +1,126 @@
 #include "base/secrets/mask.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <bit>
 
-#include "base/secrets/secret_signs.hpp"
-#include "base/secrets/secrets_in_command.hpp"
-#include "base/secrets/secrets_in_text.hpp"
+#include "base/secrets/credentials.hpp"
+#include "base/text/digest.hpp"
 #include "base/text/lines.hpp"
-#include "base/text/lists.hpp"
 #include "base/text/tokens.hpp"
 
 namespace reprise {
 namespace {
 
-constexpr std::string_view stars = "***";
 constexpr std::string_view ellipsis = " ...";
 constexpr std::int64_t heaviest_command = 200;
-/// Far more than is kept, since the sign of a credential may come long after it.
-constexpr std::int64_t heaviest_examined = 4000;
 
-std::string marked_as_cut(std::string_view text) {
-  const std::string_view kept = trim(prefix_within(text, heaviest_command - std::ssize(ellipsis)));
-  return std::string(kept).append(kept.empty() ? trim(ellipsis) : ellipsis);
+// An id is six of U+FDD0 to U+FDDF for the digest, and one of U+FDE0 to U+FDEF for the size.
+constexpr std::string_view id_lead = "\xEF\xB7";
+constexpr unsigned first_digit = 0x90;
+constexpr unsigned first_size = 0xA0;
+constexpr unsigned digit_values = 16;
+
+/// The last byte of the id's character that `text` begins with, or 0.
+unsigned id_byte_at(std::string_view text) {
+  if (!text.starts_with(id_lead) || text.size() == id_lead.size()) return 0;
+  const unsigned last = static_cast<unsigned char>(text[id_lead.size()]);
+  return last >= first_digit && last < first_size + digit_values ? last : 0;
 }
 
-std::string masked_once(std::string_view command) {
+/// The bytes from `from` to `end`, with `mask` for each credential that reaches into them.
+std::string masked_range(std::string_view text, TextKind kind, std::size_t from, std::size_t end,
+                         std::string (*mask)(std::string_view)) {
+  std::string masked;
+  std::size_t covered = 0;
+  for (const std::string_view value : credentials_in(text, kind)) {
+    const auto start = static_cast<std::size_t>(value.data() - text.data());
+    const std::size_t stop = start + value.size();
+    if (stop <= from || start >= end || !first_mask(value).empty()) continue;
+    if (start > from) masked += text.substr(from, start - from);
+    masked += mask(value.substr(covered - std::min(covered, start)));
+    from = covered = stop;
+  }
+  return from < end ? masked.append(text.substr(from, end - from)) : masked;
+}
+
+std::string masked_command_once(std::string_view command) {
+  // Far more than is kept, since the sign of a credential may come long after it.
+  constexpr std::int64_t heaviest_examined = 4000;
   command = trim(command);
-  // The mark of an earlier cut is no part of a value.
   const bool was_cut = command.ends_with(ellipsis);
   if (was_cut) command.remove_suffix(ellipsis.size());
   const std::string_view examined = prefix_within(command, heaviest_examined);
-  const std::string_view line = examined.substr(0, examined.find('\n'));
-  // Later lines may go on with the command, unless they are a here-document.
-  const bool has_document = line.find("<<") != std::string_view::npos;
-  const CommandSecrets secrets =
-      secrets_in_command(has_document ? line : examined, TextKind::command);
-  if (const std::size_t start = secrets.unlocated.value_or(line.size()); start < line.size())
-    return marked_as_cut(one_line(line.substr(start, line.find(' ', start) - start)));
-
-  std::string masked;
-  bool is_hiding = false;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const std::size_t escaped = std::min(line.size() - 1, line.find_first_not_of('\\', at));
-    const bool hides = secrets.hidden[at] || secrets.hidden[escaped];
-    if (!hides) masked += line[at];
-    if (hides && !is_hiding) masked += stars;
-    is_hiding = hides;
-  }
-  masked = one_line(masked);
-  const bool is_whole =
-      !was_cut && line.size() == command.size() && weight_of(masked) <= heaviest_command;
-  return is_whole ? masked : marked_as_cut(masked);
-}
-
-/// The lines and the spans of code in `text` that have a flag, a pipe or an assignment. Read as a
-/// command, a sentence such as "set the token aside" would lose a word. Each is there from its
-/// start, and from its last sentence's or its verb's, as in "Now run curl -u me:secret".
-std::vector<std::string_view> possible_commands(std::string_view text) {
-  std::vector<std::string_view> found;
-  while (!text.empty()) {
-    const std::string_view part = text.substr(0, text.find_first_of("\n`"));
-    text.remove_prefix(std::min(text.size(), part.size() + 1));
-    const std::string_view start = prefix_within(part, heaviest_examined);
-    const std::size_t sign = std::min(start.find(" -"), start.find_first_of("|=<"));
-    if (sign == std::string_view::npos) continue;
-    found.push_back(start);
-    std::size_t from = 0;
-    for (const std::string_view lead : {": ", ". ", "$ ", "run ", "Run ", "with ", "use "}) {
-      if (const std::size_t at = start.rfind(lead, sign); at != std::string_view::npos)
-        from = std::max(from, at + lead.size());
-    }
-    if (from > 0) found.push_back(start.substr(from));
-  }
-  return found;
-}
-
-/// `text` without a leading "pin:" or "unpin:", which is a request to Reprise and names no PIN.
-std::string_view without_request(std::string_view text) {
-  text = trim(text);
-  for (const std::string_view lead : {"pin:", "unpin:"}) {
-    if (ascii_lower(text.substr(0, lead.size())) == lead) return trim(text.substr(lead.size()));
-  }
-  return text;
+  const std::size_t end = std::min(examined.size(), examined.find('\n'));
+  std::string line = one_line(masked_range(examined, TextKind::command, 0, end, mask_for));
+  if (!was_cut && end == command.size() && weight_of(line) <= heaviest_command) return line;
+  const std::string_view kept = trim(prefix_within(line, heaviest_command - std::ssize(ellipsis)));
+  return std::string(kept).append(kept.empty() ? trim(ellipsis) : ellipsis);
 }
 
 }  // namespace
 
+std::string mask_text(std::string_view text) {
+  return masked_range(text, TextKind::prose, 0, text.size(), mask_for);
+}
+
 std::string mask_command(std::string_view command) {
   // Cutting and tidying may show what a first pass could not see.
-  std::string masked = masked_once(command);
-  if (masked == command) return masked;
-  for (int passes = 0; passes < 4; ++passes) {
-    std::string again = masked_once(masked);
+  std::string masked(command);
+  for (int passes = 0; passes < 5; ++passes) {
+    std::string again = masked_command_once(masked);
     if (again == masked) return masked;
     masked = std::move(again);
   }
-  return marked_as_cut("");
-}
-
-std::string mask_text(std::string_view text) {
-  return mask_part(text, 0, text.size());
+  return std::string(trim(ellipsis));
 }
 
 std::string mask_part(std::string_view text, std::size_t from, std::size_t size) {
-  std::vector<bool> hidden(text.size());
-  const auto place_of = [&](std::string_view part) { return part.data() - text.data(); };
-  const std::string_view prose = without_request(text);
-  for (const std::string_view secret : secrets_in_text(prose, TextKind::prose))
-    std::fill_n(hidden.begin() + place_of(secret), secret.size(), true);
-  for (const std::string_view command : possible_commands(prose)) {
-    const std::vector<bool> secrets = secrets_in_command(command, TextKind::prose).hidden;
-    for (auto place = hidden.begin() + place_of(command); const bool is_secret : secrets) {
-      if (is_secret) *place = true;
-      ++place;
-    }
+  return masked_range(text, TextKind::prose, from, std::min(text.size(), from + size),
+                      [](std::string_view) { return std::string(mask_stars); });
+}
+
+std::string mask_for(std::string_view value) {
+  std::string mask(mask_stars);
+  const auto append = [&mask](std::uint64_t byte) {
+    mask.append(id_lead).push_back(static_cast<char>(byte));
+  };
+  std::uint64_t hash = digest(value);
+  for (int digits = 0; digits < 6; ++digits, hash /= digit_values)
+    append(first_digit + (hash % digit_values));
+  append(first_size + std::min<std::uint64_t>(std::bit_width(value.size()), digit_values - 1));
+  return mask;
+}
+
+std::string_view first_mask(std::string_view text) {
+  std::size_t start = text.find(id_lead);
+  while (start != std::string_view::npos && id_byte_at(text.substr(start)) == 0)
+    start = text.find(id_lead, start + 1);
+  if (start == std::string_view::npos) return {};
+  std::size_t end = start;
+  while (id_byte_at(text.substr(end)) != 0) end += id_lead.size() + 1;
+  for (std::size_t left = mask_stars.size(); left > 0 && start > 0 && text[start - 1] == '*'; --left)
+    --start;
+  return text.substr(start, end - start);
+}
+
+std::string replace_masks(std::string_view text,
+                          const std::function<std::string(std::string_view)>& replace) {
+  std::string replaced;
+  for (std::string_view mask = first_mask(text); !mask.empty(); mask = first_mask(text)) {
+    replaced.append(text.data(), mask.data()).append(replace(mask));
+    text = {mask.end(), text.end()};
   }
-  std::string masked;
-  for (std::size_t at = from; at < std::min(text.size(), from + size); ++at) {
-    if (!hidden[at]) masked += text[at];
-    if (hidden[at] && (at == from || !hidden[at - 1])) masked += stars;
+  return replaced.append(text);
+}
+
+std::int64_t growth_of_masks(std::string_view text) {
+  std::int64_t growth = 0;
+  for (std::string_view mask = first_mask(text); !mask.empty(); mask = first_mask(text)) {
+    if (const unsigned last = static_cast<unsigned char>(mask.back()); last >= first_size)
+      growth += (std::int64_t{1} << (last - first_size)) + std::ssize(mask_note);
+    text = {mask.end(), text.end()};
   }
-  return masked;
+  return growth;
 }
 
 }  // namespace reprise

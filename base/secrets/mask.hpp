@@ -1,19 +1,41 @@
+// Puts masks in place of credentials.
+//
+// A mask is `***` and then an id, in Unicode's noncharacters, by which the daemon can put the value
+// back for the session that saw it. No id leaves the daemon. Masking twice is the same as once.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace reprise {
 
-/// The start of a command's first line, with `***` for what looks like a credential. If it has a
-/// sign of one that cannot be located, only the program's name. Doing it twice is the same as once.
-std::string mask_command(std::string_view command);
+inline constexpr std::string_view mask_stars = "***";
 
-/// All of a text, with `***` for each credential that can be located. A value that may as well
-/// be a word of a sentence, of code or of an error stays.
+/// Goes with a text that has masks, to a reader who might take them for values.
+inline constexpr std::string_view mask_note =
+    "(Reprise has masked credentials here: *** is not the value.)";
+
 std::string mask_text(std::string_view text);
 
-/// The same for `size` bytes from `from` on, by the signs in all of `text`.
+/// The start of a command's first line.
+std::string mask_command(std::string_view command);
+
+/// For showing `size` bytes from `from` on, by the signs in all of `text`. Its masks have no ids.
 std::string mask_part(std::string_view text, std::size_t from, std::size_t size);
+
+/// It is the same for equal values, and has 24 bits of their digest and the order of their size.
+std::string mask_for(std::string_view value);
+
+/// The first mask in `text`, or what a cut has left of it. Empty if there is none.
+std::string_view first_mask(std::string_view text);
+
+/// `replace` is given each mask.
+std::string replace_masks(std::string_view text,
+                          const std::function<std::string(std::string_view)>& replace);
+
+/// By how many characters `text` can grow at most, as its masks become values or get their note.
+std::int64_t growth_of_masks(std::string_view text);
 
 }  // namespace reprise

@@ -10,7 +10,7 @@ namespace reprise {
 /// a tag by which hosts mark a speaker. Other markup stays as it is.
 std::string as_quote(std::string_view text, std::string_view margin);
 
-/// The user's own text, which only must not close the tag that a host puts around an injection.
-std::string within_hosts_tag(std::string_view text);
+/// Whether `rest`, which follows a `<`, closes a tag that some host puts around an injection.
+bool closes_hosts_wrapper(std::string_view rest);
 
 }  // namespace reprise

@@ -24,10 +24,7 @@ void read_pinned_file(Pin& pin, const fs::path& file) {
           fmt::format("it now leads to {}; pin it again if that is meant", real.string());
       return;
     }
-    std::string text = read_text_file(file).text;
-    if (text.find('\0') != std::string::npos)
-      throw FileError(file, std::errc::illegal_byte_sequence, "not a text file");
-    pin.info.text = std::move(text);
+    pin.info.text = exact_text(read_text_file(file), file);
   } catch (const FileError& error) {
     pin.info.problem = error.cause();
   }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/os/environment.hpp"
+#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/names.hpp"
 #include "base/text/tokens.hpp"
@@ -26,6 +27,8 @@ Pin pin_from(BackgroundJobs& jobs, const SetPin::Params& params, PinScope scope,
              const fs::path& directory) {
   Pin pin{.info = {
               .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
+  // A pin of the user's is never altered.
+  if (pin.info.author == Author::model) pin.info.text = mask_text(params.text.value_or(""));
   if (params.file) {
     const fs::path file = (directory / *params.file).lexically_normal();
     pin.info.file = file;

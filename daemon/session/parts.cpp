@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 #include "daemon/session/payload.hpp"
@@ -18,6 +19,11 @@ constexpr std::int64_t separator_characters = 2;
 constexpr std::int64_t number_characters = 20;  // ` part="12 of 12"` and two line ends
 /// A part with less room than this is closed, and a line that would waste more is cut.
 constexpr std::int64_t least_worth_using = 1000;
+
+/// As the host will count it, at most.
+std::int64_t length_when_sent(std::string_view text) {
+  return utf16_length(text) + growth_of_masks(text);
+}
 
 /// The line end before the last message in `words` that is not whole, and before what it was about.
 /// Parts may arrive in any order, and a reply must not follow another's question.
@@ -35,7 +41,7 @@ std::string_view take_piece(std::string_view& text, std::int64_t characters, Kin
   std::size_t size = 0;
   while (size < text.size()) {
     const CodePoint point = first_code_point(text.substr(size));
-    characters -= utf16_length(text.substr(size, point.size));
+    characters -= length_when_sent(text.substr(size, point.size));
     if (characters < 0 && size > 0) break;
     size += point.size;
   }
@@ -55,7 +61,7 @@ class Packer {
       : most_(most_characters), part_(first_part), room_(most_characters) {}
 
   void add(const Injection& whole) {
-    const std::int64_t length = utf16_length(whole.text);
+    const std::int64_t length = length_when_sent(whole.text);
     // Starting a new part wastes what is left of this one, which is worth it for a short text.
     if (length > room_ && length <= most_ / 4) next_part();
     if (length > room_) return split(whole);
@@ -91,7 +97,7 @@ class Packer {
     while (!content.empty()) {
       if (!pieces.empty() || room_ - framing < least_worth_using) next_part();
       pieces.emplace_back(part_, take_piece(content, room_ - framing, whole.kind));
-      room_ -= framing + utf16_length(pieces.back().second) + separator_characters;
+      room_ -= framing + length_when_sent(pieces.back().second) + separator_characters;
     }
     for (std::size_t number = 0; const auto& [part, piece] : pieces) {
       const std::string text =

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text/lists.hpp"
+#include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
 #include "proto/codec.hpp"
 
@@ -111,7 +112,7 @@ std::size_t FirstRequest::bytes_from_host(const std::string& path) const {
 std::vector<std::int64_t> injections_within(const SessionState& state, std::string_view text) {
   std::vector<std::int64_t> ids;
   for (const TrackedInjection& each : state.context.injections) {
-    if (each.state == InjectionState::issued && text.find(each.injection.text) != std::string::npos)
+    if (each.state == InjectionState::issued && holds_payload(text, each.injection.text))
       ids.push_back(each.injection.id);
   }
   return ids;

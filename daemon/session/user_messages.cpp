@@ -62,10 +62,11 @@ bool obey(Work& work, Message& message, const PinSettings& settings,
           std::span<const Pin> wider_pins) {
   const std::optional<PinRequest> request = pin_request_in(message.text);
   if (!request || message.form != MessageForm::prompt) return false;
-  if (request->removes) return unpin_by_message(work, message, request->text);
+  const std::string text = without_controls(request->text);
+  if (request->removes) return unpin_by_message(work, message, text);
   // A pin is shown outside its session too, where the hook that screens this one does not run.
   if (message.fidelity == Fidelity::unscreened) return false;
-  return pin_by_message(work, message, request->text, settings, wider_pins);
+  return pin_by_message(work, message, text, settings, wider_pins);
 }
 
 /// A message that is reported again, as rewritten to nothing, was not the user's after all. The
@@ -89,12 +90,12 @@ Work add_user_messages(Work work, std::vector<Message> messages, const Settings&
   for (Message& message : messages) {
     work = take_back(std::move(work), message);
     if (!work.words.is_news(message)) continue;
-    message.text = redact_for_storage(UserWords{std::move(message.text)}).text;
     for (LoadedSkill& skill : work.skills) {
       if (skill.idle_epochs > 0 && holds_word(message.text, skill.copy.name)) skill.idle_epochs = 0;
     }
     const bool is_obeyed = obey(work, message, settings.pins, wider_pins);
     if (is_obeyed || !settings.replay.user_words) message.text.clear();
+    message.text = redact_for_storage(UserWords{std::move(message.text)}).text;
     if (message.text.empty()) message.about.reset();
     if (is_obeyed || !message.text.empty() || message.fidelity != Fidelity::as_recorded)
       work.words.add(std::move(message));

@@ -97,7 +97,7 @@ Sorted sort_messages(const Words& words, const WordsView& view) {
     const bool is_running = running > 0;
     if (is_running) --running;
     if (!is_shown(message)) continue;
-    Said said{lead_of(message), within_hosts_tag(as_text(message.text)),
+    Said said{lead_of(message), as_text(message.text),
               state_of(message, is_running)};
     said.weight = weight_of(said.text);
     const bool is_latest = later.empty();

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "base/secrets/credentials.hpp"
 #include "base/secrets/mask.hpp"
-#include "base/secrets/secrets_in_command.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
@@ -160,9 +160,7 @@ std::optional<std::string> status_label_in(const Step& step, const Step& before)
 
 bool may_be_stored(std::string_view command) {
   constexpr std::size_t longest = 2000;
-  if (command.size() > longest) return false;
-  const CommandSecrets secrets = secrets_in_command(command, TextKind::command);
-  return !secrets.unlocated && std::ranges::count(secrets.hidden, true) == 0;
+  return command.size() <= longest && credentials_in(command, TextKind::command).empty();
 }
 
 std::optional<PlannedCheck> planned_check(const Step& step) {
