@@ -17,7 +17,8 @@ reprise_library(reprise_base
   text/digest.cpp text/excerpts.cpp text/failure_lines.cpp text/figures.cpp text/format.cpp text/lines.cpp
   text/escapes.cpp text/names.cpp text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp
   secrets/credentials.cpp secrets/mask.cpp)
-target_link_libraries(reprise_base PRIVATE ${REPRISE_PCRE2})
+target_link_libraries(reprise_base PRIVATE
+  $<BUILD_INTERFACE:${REPRISE_PCRE2}> $<INSTALL_INTERFACE:pcre2-8>)
 target_include_directories(reprise_base SYSTEM PRIVATE ${REPRISE_PCRE2_HEADERS})
 set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)

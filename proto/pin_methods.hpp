@@ -64,14 +64,14 @@ struct ListPins {
     std::optional<std::string> directory;
     /// Global pins are listed only on request, since a client of 0.1.0 cannot read their scope.
     std::optional<bool> with_global;
-    std::optional<Author> author;  ///< Of the call. A model gets its session's notes unmasked.
+    std::optional<bool> as_typed;  ///< For the session's own model, which gets no masks.
   };
   struct Result {
     std::vector<PinInfo> pins;      ///< Global ones, the project's, the session's; oldest first.
     std::int64_t total_tokens = 0;  ///< The most that they may come to.
   };
 };
-BOOST_DESCRIBE_STRUCT(ListPins::Params, (), (session, directory, with_global, author))
+BOOST_DESCRIBE_STRUCT(ListPins::Params, (), (session, directory, with_global, as_typed))
 BOOST_DESCRIBE_STRUCT(ListPins::Result, (), (pins, total_tokens))
 
 }  // namespace reprise

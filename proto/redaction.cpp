@@ -46,7 +46,8 @@ void for_each_text(Value& value, std::string_view key, std::string_view kind, co
         for_each_text<Value>(each.value(), each.key(), kind, visit);
     }
   } else if (value.is_string() && !(key == "text" && is_one_of(kind, texts_as_given)) &&
-             (text_of(value).find(' ') != std::string_view::npos || is_one_of(key, prose_members))) {
+             (text_of(value).find(' ') != std::string_view::npos ||
+              is_one_of(key, prose_members))) {
     visit(value);
   }
 }
@@ -91,9 +92,14 @@ Subagent redact_for_storage(Subagent subagent) {
   return subagent;
 }
 
+std::string message_for_storage(std::string_view text) {
+  return masked_within(text, heaviest_message, cut_mark);
+}
+
 UserWords redact_for_storage(UserWords words) {
   if (!words.fingerprint) words.fingerprint = short_digest(words.text);
-  words.text = masked_within(words.text, heaviest_message, cut_mark);
+  if (pin_request_in(words.text)) return words;
+  words.text = message_for_storage(words.text);
   return words;
 }
 

@@ -19,7 +19,9 @@ Command redact_for_storage(Command command);
 
 Subagent redact_for_storage(Subagent subagent);
 
-/// With its fingerprint.
+std::string message_for_storage(std::string_view text);
+
+/// With its fingerprint. A request to pin stays as it is, until it has been obeyed or refused.
 UserWords redact_for_storage(UserWords words);
 
 /// Stands for a subagent's conclusion, since a part of one may lack its finding.

@@ -183,12 +183,16 @@ BOOST_DESCRIBE_STRUCT(UndoneTurns, (), (after, until))
 /// What a reader of the host's own record must know, to show only what the conversation holds.
 struct GetWords {
   static constexpr std::string_view method = "session.words";
-  using Params = SessionParams;
+  struct Params {
+    SessionRef session;
+    std::optional<bool> as_typed;  ///< For the session's own model, which gets no masks.
+  };
   struct Result {
     std::vector<UserWords> words;  ///< Oldest first. One that is not kept has an empty text.
     std::vector<UndoneTurns> undone;
   };
 };
+BOOST_DESCRIBE_STRUCT(GetWords::Params, (), (session, as_typed))
 BOOST_DESCRIBE_STRUCT(GetWords::Result, (), (words, undone))
 
 struct PreviewReplay {

@@ -59,9 +59,10 @@ class LazyRegex {
   void compile(const std::string& pattern) {
     int error = 0;
     std::size_t place = 0;
-    code_ = pcre2_compile(bytes_of(pattern), pattern.size(),
-                          PCRE2_CASELESS | PCRE2_EXTENDED | PCRE2_MULTILINE | PCRE2_USE_OFFSET_LIMIT,
-                          &error, &place, nullptr);
+    code_ =
+        pcre2_compile(bytes_of(pattern), pattern.size(),
+                      PCRE2_CASELESS | PCRE2_EXTENDED | PCRE2_MULTILINE | PCRE2_USE_OFFSET_LIMIT,
+                      &error, &place, nullptr);
     if (code_ == nullptr) throw std::logic_error("bad pattern, before " + pattern.substr(place));
   }
 
@@ -163,7 +164,8 @@ std::vector<std::string_view> credentials_in(std::string_view text, TextKind kin
       const auto rule = static_cast<std::size_t>(std::countr_zero(due));
       const std::size_t from = at - std::min(at, static_cast<std::size_t>(rules.at(rule).reach));
       if (rules.at(rule).kind <= kind)
-        searched.at(rule) = apply_rule(rule, text, std::max(from, searched.at(rule)), at + 2, found);
+        searched.at(rule) =
+            apply_rule(rule, text, std::max(from, searched.at(rule)), at + 2, found);
     }
   }
   std::ranges::sort(found, {},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/secrets/credentials.hpp"
 #include "base/text/digest.hpp"
@@ -27,17 +28,22 @@ unsigned id_byte_at(std::string_view text) {
   return last >= first_digit && last < first_size + digit_values ? last : 0;
 }
 
-/// The bytes from `from` to `end`, with `mask` for each credential that reaches into them.
+thread_local std::vector<std::string>* masked_values = nullptr;
+
+/// The bytes from `from` to `end`, with a mask for each credential that reaches into them.
 std::string masked_range(std::string_view text, TextKind kind, std::size_t from, std::size_t end,
-                         std::string (*mask)(std::string_view)) {
+                         std::string_view on_disk = {}) {
   std::string masked;
   std::size_t covered = 0;
   for (const std::string_view value : credentials_in(text, kind)) {
     const auto start = static_cast<std::size_t>(value.data() - text.data());
     const std::size_t stop = start + value.size();
     if (stop <= from || start >= end || !first_mask(value).empty()) continue;
+    if (on_disk.find(value) != std::string_view::npos) continue;
     if (start > from) masked += text.substr(from, start - from);
-    masked += mask(value.substr(covered - std::min(covered, start)));
+    const std::string_view rest = value.substr(covered - std::min(covered, start));
+    masked += mask_for(rest);
+    if (masked_values != nullptr) masked_values->emplace_back(rest);
     from = covered = stop;
   }
   return from < end ? masked.append(text.substr(from, end - from)) : masked;
@@ -51,7 +57,7 @@ std::string masked_command_once(std::string_view command) {
   if (was_cut) command.remove_suffix(ellipsis.size());
   const std::string_view examined = prefix_within(command, heaviest_examined);
   const std::size_t end = std::min(examined.size(), examined.find('\n'));
-  std::string line = one_line(masked_range(examined, TextKind::command, 0, end, mask_for));
+  std::string line = one_line(masked_range(examined, TextKind::command, 0, end));
   if (!was_cut && end == command.size() && weight_of(line) <= heaviest_command) return line;
   const std::string_view kept = trim(prefix_within(line, heaviest_command - std::ssize(ellipsis)));
   return std::string(kept).append(kept.empty() ? trim(ellipsis) : ellipsis);
@@ -59,8 +65,8 @@ std::string masked_command_once(std::string_view command) {
 
 }  // namespace
 
-std::string mask_text(std::string_view text) {
-  return masked_range(text, TextKind::prose, 0, text.size(), mask_for);
+std::string mask_text(std::string_view text, std::string_view on_disk) {
+  return masked_range(text, TextKind::prose, 0, text.size(), on_disk);
 }
 
 std::string mask_command(std::string_view command) {
@@ -75,8 +81,20 @@ std::string mask_command(std::string_view command) {
 }
 
 std::string mask_part(std::string_view text, std::size_t from, std::size_t size) {
-  return masked_range(text, TextKind::prose, from, std::min(text.size(), from + size),
-                      [](std::string_view) { return std::string(mask_stars); });
+  return masked_range(text, TextKind::prose, from, std::min(text.size(), from + size));
+}
+
+std::vector<std::string> values_masked_by(const std::function<void()>& work) {
+  std::vector<std::string> values;
+  masked_values = &values;
+  try {
+    work();
+  } catch (...) {
+    masked_values = nullptr;
+    throw;
+  }
+  masked_values = nullptr;
+  return values;
 }
 
 std::string mask_for(std::string_view value) {
@@ -98,7 +116,8 @@ std::string_view first_mask(std::string_view text) {
   if (start == std::string_view::npos) return {};
   std::size_t end = start;
   while (id_byte_at(text.substr(end)) != 0) end += id_lead.size() + 1;
-  for (std::size_t left = mask_stars.size(); left > 0 && start > 0 && text[start - 1] == '*'; --left)
+  for (std::size_t left = mask_stars.size(); left > 0 && start > 0 && text[start - 1] == '*';
+       --left)
     --start;
   return text.substr(start, end - start);
 }

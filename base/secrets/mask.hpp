@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reprise {
 
@@ -17,13 +18,17 @@ inline constexpr std::string_view mask_stars = "***";
 inline constexpr std::string_view mask_note =
     "(Reprise has masked credentials here: *** is not the value.)";
 
-std::string mask_text(std::string_view text);
+/// A value that `on_disk` has too stays, since to store it gives nothing away.
+std::string mask_text(std::string_view text, std::string_view on_disk = {});
+
+/// The same for `size` bytes from `from` on, by the signs in all of `text`.
+std::string mask_part(std::string_view text, std::size_t from, std::size_t size);
 
 /// The start of a command's first line.
 std::string mask_command(std::string_view command);
 
-/// For showing `size` bytes from `from` on, by the signs in all of `text`. Its masks have no ids.
-std::string mask_part(std::string_view text, std::size_t from, std::size_t size);
+/// Runs `work`, and returns the values that it has masked on this thread.
+std::vector<std::string> values_masked_by(const std::function<void()>& work);
 
 /// It is the same for equal values, and has 24 bits of their digest and the order of their size.
 std::string mask_for(std::string_view value);

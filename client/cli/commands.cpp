@@ -43,6 +43,23 @@ typename Method::Params pin_place(Client& client, const Arguments& arguments) {
   return {.session = ref_of(chosen_session(client, arguments))};
 }
 
+/// In an agent's shell the model is the author, and reaches only its own session, whatever it asks.
+template <class Method>
+typename Method::Params pin_change(Client& client, const Arguments& arguments) {
+  if (const std::optional<SessionInfo> own = own_session(client, working_directory()))
+    return {.session = ref_of(*own), .author = Author::model};
+  auto params = pin_place<Method>(client, arguments);
+  params.global = arguments.global;
+  return params;
+}
+
+void require_user(std::string_view command) {
+  if (!is_in_agents_shell()) return;
+  throw std::runtime_error(fmt::format(
+      "this is an agent's shell, and `reprise {}` is only for the user, in a terminal of their own",
+      command));
+}
+
 /// With its last compaction only, unless `limit` says otherwise.
 SessionReport report_on(Client& client, const SessionInfo& session,
                         std::optional<std::int64_t> limit = 1) {
@@ -205,13 +222,20 @@ void unload(Page& page, const Arguments& arguments) {
 
 void pin(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  auto params = pin_place<SetPin>(client, arguments);
+  auto params = pin_change<SetPin>(client, arguments);
   params.name = arguments.name;
-  params.global = arguments.global;
-  params.text = arguments.text == "-" ? decode_text(standard_input()).text : arguments.text;
+  params.text = arguments.text;
+  if (arguments.text == "-")
+    params.text = exact_text(decode_text(standard_input()), "standard input");
   if (arguments.file) params.file = fs::absolute(*arguments.file);
   const SetPin::Result result = client.call<SetPin>(params);
   if (arguments.json) return write_json(page, encode(result));
+  if (result.pin.author == Author::model) {
+    return page.line({fmt::format(
+        "Pinned {} as the agent's own note, for this session only. For a rule, the user types "
+        "`pin: TEXT` as a prompt, or runs this in a terminal of their own.",
+        result.pin.name)});
+  }
   page.line({fmt::format(
       "Pinned {} for {} ({}). It arrives with the next message.", result.pin.name,
       arguments.global ? "all projects" : fmt::format("this {}", name_of(result.pin.scope)),
@@ -221,6 +245,8 @@ void pin(Page& page, const Arguments& arguments) {
 void pins(Page& page, const Arguments& arguments) {
   Client client = patient_client();
   auto params = pin_place<ListPins>(client, arguments);
+  if (const auto own = arguments.session ? std::nullopt : own_session(client, working_directory()))
+    params = {.session = ref_of(*own), .as_typed = !profile_of(own->host).session_variable.empty()};
   params.with_global = true;
   ListPins::Result list = client.call<ListPins>(params);
   if (arguments.global)
@@ -231,14 +257,13 @@ void pins(Page& page, const Arguments& arguments) {
 
 void unpin(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  auto params = pin_place<RemovePin>(client, arguments);
+  auto params = pin_change<RemovePin>(client, arguments);
   params.name = arguments.name.value_or("");
-  params.global = arguments.global;
   try {
     client.call<RemovePin>(params);
   } catch (const RpcError& error) {
     const bool may_be_a_sessions =
-        error.code() == ErrorCode::invalid_params && !arguments.session &&
+        error.code() == ErrorCode::invalid_params && !params.session &&
         std::string_view(error.what()).find("global") == std::string_view::npos;
     if (!may_be_a_sessions || !error.suggestions().empty()) throw;
     throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
@@ -261,6 +286,7 @@ void mcp(Page& /*page*/, const Arguments& arguments) {
 }
 
 void forget(Page& page, const Arguments& arguments) {
+  require_user("forget");
   if (arguments.matching) return withdraw(page, arguments);
   Client client = patient_client(std::chrono::seconds(60));
   const SessionInfo session = chosen_session(client, arguments);
@@ -293,6 +319,7 @@ void doctor(Page& page, const Arguments& arguments) {
 }
 
 void call(Page& page, const Arguments& arguments) {
+  require_user("call");
   const json::value params =
       parse_json(arguments.params == "-" ? standard_input() : arguments.params);
   try {

@@ -38,6 +38,34 @@ std::optional<SessionInfo> known_to_itself_as(Client& client, const std::string&
   return std::nullopt;
 }
 
+/// Without the subagents of those that match too.
+ListSessions::Result matching(Client& client, const std::optional<std::string>& host,
+                              const std::string& id) {
+  auto exact = client.call<ListSessions>({.limit = most_named, .host = host, .id = id});
+  if (!exact.sessions.empty()) return exact;
+  auto parents = client.call<ListSessions>(
+      {.limit = most_named, .host = host, .id_prefix = id, .children = false});
+  if (!parents.sessions.empty()) return parents;
+  auto children = client.call<ListSessions>({.limit = most_named, .host = host, .id_prefix = id});
+  const std::size_t slash = id.rfind('/');
+  if (!children.sessions.empty() || slash == 0 || slash == std::string::npos) return children;
+  // As `reprise sessions` prints it, with the parent's id shortened.
+  parents = matching(client, host, id.substr(0, slash));
+  if (parents.sessions.size() != 1) return children;
+  const SessionInfo& parent = parents.sessions.front();
+  return client.call<ListSessions>(
+      {.limit = most_named, .host = parent.host, .id_prefix = parent.id + id.substr(slash)});
+}
+
+}  // namespace
+
+bool is_in_agents_shell() {
+  return std::ranges::any_of(all_profiles(), [](const HostProfile* host) {
+    return environment(std::string(host->session_variable).c_str()) ||
+           environment(std::string(host->shell_mark).c_str());
+  });
+}
+
 /// An agent inside another's shell has the variables of both, and has been active later.
 std::optional<SessionInfo> own_session(Client& client, const std::string& directory) {
   std::vector<SessionInfo> found;
@@ -68,48 +96,38 @@ std::optional<SessionInfo> own_session(Client& client, const std::string& direct
   return std::nullopt;
 }
 
-/// Without the subagents of those that match too.
-ListSessions::Result matching(Client& client, const std::optional<std::string>& host,
-                              const std::string& id) {
-  auto exact = client.call<ListSessions>({.limit = most_named, .host = host, .id = id});
-  if (!exact.sessions.empty()) return exact;
-  auto parents = client.call<ListSessions>(
-      {.limit = most_named, .host = host, .id_prefix = id, .children = false});
-  if (!parents.sessions.empty()) return parents;
-  auto children = client.call<ListSessions>({.limit = most_named, .host = host, .id_prefix = id});
-  const std::size_t slash = id.rfind('/');
-  if (!children.sessions.empty() || slash == 0 || slash == std::string::npos) return children;
-  // As `reprise sessions` prints it, with the parent's id shortened.
-  parents = matching(client, host, id.substr(0, slash));
-  if (parents.sessions.size() != 1) return children;
-  const SessionInfo& parent = parents.sessions.front();
-  return client.call<ListSessions>(
-      {.limit = most_named, .host = parent.host, .id_prefix = parent.id + id.substr(slash)});
-}
-
-}  // namespace
-
 SessionInfo choose_session(Client& client, const std::optional<std::string>& id,
                            const std::string& directory) {
-  if (!id) {
-    std::optional<SessionInfo> own = own_session(client, directory);
-    return own ? std::move(*own) : latest_in(client, directory, std::nullopt);
+  std::optional<SessionInfo> own = own_session(client, directory);
+  if (!id) return own ? std::move(*own) : latest_in(client, directory, std::nullopt);
+  SessionInfo named = session_named(client, *id);
+  if (!own) return named;
+  const ListSessions::Params here{.host = named.host, .directory = own->directory, .id = named.id};
+  if (client.call<ListSessions>(here).sessions.empty()) {
+    throw std::runtime_error(fmt::format(
+        "{} is a session of another project, which an agent's shell does not reach; the "
+        "user can run this in a terminal",
+        named.id));
   }
-  if (id->empty()) throw std::runtime_error("the session id is empty");
+  return named;
+}
 
-  ListSessions::Result list = matching(client, std::nullopt, *id);
-  if (const std::size_t colon = id->find(':'); list.sessions.empty() && colon < id->size() - 1) {
-    list = matching(client, id->substr(0, colon), id->substr(colon + 1));
+SessionInfo session_named(Client& client, const std::string& id) {
+  if (id.empty()) throw std::runtime_error("the session id is empty");
+
+  ListSessions::Result list = matching(client, std::nullopt, id);
+  if (const std::size_t colon = id.find(':'); list.sessions.empty() && colon < id.size() - 1) {
+    list = matching(client, id.substr(0, colon), id.substr(colon + 1));
   }
   if (list.sessions.size() == 1) return list.sessions.front();
   if (list.sessions.empty()) {
     throw std::runtime_error(
-        fmt::format("no session's id begins with \"{}\"; see `reprise sessions`", *id));
+        fmt::format("no session's id begins with \"{}\"; see `reprise sessions`", id));
   }
   std::vector<std::string> names;
   names.reserve(list.sessions.size());
   for (const SessionInfo& session : list.sessions) names.push_back(full_name(session));
-  throw std::runtime_error(fmt::format("\"{}\" is ambiguous; it could be {}{}", *id,
+  throw std::runtime_error(fmt::format("\"{}\" is ambiguous; it could be {}{}", id,
                                        comma_separated(names),
                                        list.next_cursor ? " or others" : ""));
 }

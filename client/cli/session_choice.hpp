@@ -7,11 +7,21 @@
 
 namespace reprise {
 
+/// Whether this runs in the shell that an agent gives its model, and so with the model's authority.
+bool is_in_agents_shell();
+
+/// The session of that agent, if there is one. Throws if Reprise does not know it.
+std::optional<SessionInfo> own_session(Client& client, const std::string& directory);
+
 /// The session whose id is `id` or begins with it; `HOST:ID` tells two hosts' apart. Without an id,
 /// that of the agent in whose shell this runs, else the latest one in `directory`, else in its
-/// project. Throws with what to do instead.
+/// project. An agent gets no session of another project than its own. Throws with what to do
+/// instead.
 SessionInfo choose_session(Client& client, const std::optional<std::string>& id,
                            const std::string& directory);
+
+/// The same for an id, whoever asks.
+SessionInfo session_named(Client& client, const std::string& id);
 
 inline SessionRef ref_of(const SessionInfo& session) {
   return {session.host, session.id};

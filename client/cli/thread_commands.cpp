@@ -21,9 +21,31 @@
 namespace reprise::command {
 namespace {
 
-std::vector<SessionInfo> sessions_in_project(Client& client) {
+std::vector<SessionInfo> sessions_in_project(Client& client, const std::string& directory) {
   constexpr std::int64_t most = 1000;
-  return client.call<ListSessions>({.limit = most, .directory = working_directory()}).sessions;
+  return client.call<ListSessions>({.limit = most, .directory = directory}).sessions;
+}
+
+/// A place says which session it is in.
+bool searches_project(const Arguments& arguments) {
+  return arguments.project || (arguments.around && !arguments.session);
+}
+
+RecallScope recall_scope(Client& client, const Arguments& arguments) {
+  // A plugin names its session, and may have the variables of an agent that started its host.
+  if (arguments.for_model && arguments.session) {
+    const SessionInfo asker = session_named(client, *arguments.session);
+    return {with_origins(client, asker), full_name(asker)};
+  }
+  const std::optional<SessionInfo> own = own_session(client, working_directory());
+  // Where the shell does not name its session, that is a guess.
+  RecallScope scope{
+      .asker = own && !profile_of(own->host).session_variable.empty() ? full_name(*own) : ""};
+  if (searches_project(arguments))
+    scope.sessions = sessions_in_project(client, own ? own->directory : working_directory());
+  if (scope.sessions.empty())
+    scope.sessions = with_origins(client, chosen_session(client, arguments));
+  return scope;
 }
 
 /// A turn that ends in an error, such as a rate limit, may run no hook to report its prompt.
@@ -54,7 +76,7 @@ SessionInfo session_to_continue(Client& client, const Arguments& arguments) {
            !client.call<GetWords>({ref_of(each)}).words.empty();
   };
   if (has_work(usual) || arguments.session) return usual;
-  for (const SessionInfo& each : sessions_in_project(client)) {
+  for (const SessionInfo& each : sessions_in_project(client, usual.directory)) {
     if (!each.parent && has_work(each)) return each;
   }
   return usual;
@@ -72,20 +94,16 @@ void cancel_continuation(Page& page, const Arguments& arguments, Client& client)
 
 void recall(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  // A place says which session it is in.
-  const bool is_wide = arguments.project || (arguments.around && !arguments.session);
-  std::vector<SessionInfo> sessions = is_wide
-                                          ? sessions_in_project(client)
-                                          : with_origins(client, chosen_session(client, arguments));
-  if (sessions.empty()) chosen_session(client, arguments);  // It says what to do.
+  const RecallScope scope = recall_scope(client, arguments);
   std::string query;
   for (const std::string& word : arguments.words) query.append(word).append(" ");
-  const Recollection found = arguments.around ? read_around(client, sessions, *arguments.around)
-                                              : reprise::recall(client, sessions, query);
+  const Recollection found = arguments.around ? read_around(client, scope, *arguments.around)
+                                              : reprise::recall(client, scope, query);
   if (arguments.json) return write_json(page, encode(found));
   const std::string session =
       arguments.session ? fmt::format("--session {} ", shell_word(*arguments.session)) : "";
-  page.block(recall_report(found, is_wide ? "" : full_name(sessions.front()),
+  page.block(recall_report(found,
+                           searches_project(arguments) ? "" : full_name(scope.sessions.front()),
                            arguments.for_model ? "call recall with around: "
                                                : "reprise recall " + session + "--around "));
 }

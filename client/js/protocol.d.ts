@@ -490,7 +490,10 @@ export interface Methods extends Facts {
     { pin: PinInfo }
   >;
   "pins.remove": Method<Place & { name: string; author?: Invoker; global?: boolean }, object>;
-  "pins.list": Method<Place & { with_global?: boolean }, { pins: PinInfo[]; total_tokens: number }>;
+  "pins.list": Method<
+    Place & { with_global?: boolean; as_typed?: boolean },
+    { pins: PinInfo[]; total_tokens: number }
+  >;
   "skills.match": Method<
     { directory: string; text: string; host?: string; setup?: HostSetup; trusted?: boolean },
     { matches: { name: string; score: number }[] }
@@ -528,7 +531,7 @@ export interface Methods extends Facts {
   "continuation.list": Method<object, { continuations: Continuation[] }>;
   "continuation.preview": Method<{ session: SessionRef }, Replay>;
   "session.words": Method<
-    { session: SessionRef },
+    { session: SessionRef; as_typed?: boolean },
     { words: Exclude<UserWords, string>[]; undone: { after: number; until: number }[] }
   >;
   "session.withdraw": Method<

@@ -52,6 +52,9 @@ export function spoolFact(folder, method, params) {
   if (Array.isArray(kept.commands)) kept.commands = kept.commands.map(withProgramOnly);
   if (Array.isArray(kept.subagents))
     kept.subagents = kept.subagents.map(({ id, state }) => ({ id, state }));
+  if (Array.isArray(kept.todos)) kept.todos = [];
+  if (Array.isArray(kept.todo_changes))
+    kept.todo_changes = kept.todo_changes.map(({ id, status }) => ({ id, status }));
   delete kept.words;
   if (kept.handoff !== undefined) {
     // No answer came, so the host kept its conversation.

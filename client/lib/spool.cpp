@@ -47,13 +47,24 @@ void redact_member(json::object& params, std::string_view key) {
   }
 }
 
+void mask_text_of(json::object& holder) {
+  if (json::value* text = holder.if_contains("text"); text != nullptr && text->is_string())
+    *text = mask_text(text_of(*text));
+}
+
 }  // namespace
 
 void spool_fact(const fs::path& folder, std::string_view method, json::object params) {
   if (member(params["session"], "unsaved") == true) return;
   if (method == ReportEvents::method && !reduce_events_for_spool(params)) return;
   if (method == ReportMessage::method) params.erase("text");
-  if (method == ReportSummary::method) params["text"] = mask_text(text_of(params["text"]));
+  if (method == ReportSkillLoaded::method) mask_text_of(params);
+  for (const char* key : {"given", "present"}) {
+    if (!params.contains(key) || !params[key].is_array()) continue;
+    for (json::value& item : params[key].get_array()) {
+      if (item.is_object()) mask_text_of(item.get_object());
+    }
+  }
   if (!member(params["words"], "unless_blocked").is_null()) params["words"] = nullptr;
   redact_member<UserWords>(params, "words");
   redact_member<Command>(params, "commands");
@@ -74,8 +85,9 @@ void spool_fact(const fs::path& folder, std::string_view method, json::object pa
       method == ReportOff::method
           ? fmt::format("0-off-{}.json", short_digest(serialize_json(params["session"])))
           : fmt::format("{:015}-{:010}-{}.json", current_time(), sequence++, process_id());
-  const std::string fact =
-      serialize_json(json::object{{"method", method}, {"params", std::move(params)}});
+  const json::value given = std::move(params);
+  const std::string fact = serialize_json(json::object{
+      {"method", method}, {"params", with_texts_masked(method, given).value_or(given)}});
   create_private_folders(folder);
   if (!has_room(folder, fact.size())) {
     throw FileError(folder, std::errc::no_space_on_device, "the spool is full");

@@ -35,8 +35,8 @@ bool redact(event::Any& what) {
     // Without its output, a command that has succeeded says nothing of its checks.
     if (!failed && result->end != event::CallEnd::not_run)
       *result = {.job = result->job, .todo = result->todo, .unseen = true};
-  } else if (auto* summary = std::get_if<event::Summarized>(&what)) {
-    summary->text = mask_text(summary->text);
+  } else if (auto* loaded = std::get_if<event::Instructions>(&what)) {
+    if (loaded->text) loaded->text = mask_text(*loaded->text);
   } else if (auto* run = std::get_if<event::SubagentChanged>(&what)) {
     run->subagent = redact_for_storage(std::move(run->subagent));
   } else if (auto* prompt = std::get_if<event::PromptSubmitted>(&what)) {
@@ -48,7 +48,7 @@ bool redact(event::Any& what) {
         []<class What>(const What&) {
           return boost::mp11::mp_contains<
               boost::mp11::mp_list<event::SessionDescribed, event::PromptAccepted,
-                                   event::Instructions, event::Usage, event::TurnEnded,
+                                   event::Summarized, event::Usage, event::TurnEnded,
                                    event::CompactionBegan, event::CompactionFailed, event::Rewound,
                                    event::Forked, event::Resumed, event::CallClaimed>,
               What>::value;

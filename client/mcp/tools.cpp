@@ -159,18 +159,26 @@ SessionRef McpTools::caller(const json::value& request) {
 }
 
 /// Not every host's hook sees a call of recall. The call may then name its session, and otherwise
-/// it is taken to come from the host's latest one here.
-SessionInfo McpTools::recalling_session(const json::value& request) {
-  if (const auto session = claimant(request)) return client_->call<GetSession>({*session});
+/// it is taken to come from the host's latest one here. That is a guess, so its masks stay.
+RecallScope McpTools::recall_scope(const json::value& request) {
+  const auto as_asker = [this](const SessionInfo& session) {
+    return RecallScope{with_origins(*client_, session), full_name(session)};
+  };
+  if (const auto session = claimant(request))
+    return as_asker(client_->call<GetSession>({*session}));
   for (const std::string& hint : string_members(member(request, "_meta"))) {
-    const auto named =
-        client_->call<ListSessions>({.limit = 1, .host = host_, .id = hint}).sessions;
-    if (!named.empty()) return named.front();
+    ListSessions::Params named{.limit = 1, .host = host_, .id = hint};
+    if (client_->call<ListSessions>(named).sessions.empty()) continue;
+    named.directory = directory_;
+    const auto here = client_->call<ListSessions>(named).sessions;
+    if (here.empty())
+      throw std::runtime_error("recall does not reach a session of another project");
+    return as_asker(here.front());
   }
   for (const SessionInfo& each :
        client_->call<ListSessions>({.host = host_, .directory = directory_, .children = false})
            .sessions) {
-    if (each.host != own_.host) return each;
+    if (each.host != own_.host) return {with_origins(*client_, each)};
   }
   throw std::runtime_error(
       "Reprise has followed no session in this project, so there is nothing to recall");
@@ -178,11 +186,11 @@ SessionInfo McpTools::recalling_session(const json::value& request) {
 
 std::string McpTools::recall_for(const json::value& request) {
   const json::value& arguments = member(request, "arguments");
-  const std::vector<SessionInfo> sessions = with_origins(*client_, recalling_session(request));
+  const RecallScope scope = recall_scope(request);
   const std::string_view place = text_of(member(arguments, "around"));
-  return recall_report(place.empty() ? recall(*client_, sessions, required_text(arguments, "query"))
-                                     : read_around(*client_, sessions, place),
-                       full_name(sessions.front()), "call recall with around: ");
+  return recall_report(place.empty() ? recall(*client_, scope, required_text(arguments, "query"))
+                                     : read_around(*client_, scope, place),
+                       full_name(scope.sessions.front()), "call recall with around: ");
 }
 
 std::string McpTools::list_skills(const json::value& arguments) {
@@ -203,7 +211,7 @@ std::string McpTools::list_skills(const json::value& arguments) {
 std::string McpTools::list_pins(const SessionRef& session) {
   ListPins::Result list;
   try {
-    list = client_->call<ListPins>({.session = session, .with_global = true});
+    list = client_->call<ListPins>({.session = session, .with_global = true, .as_typed = true});
   } catch (const RpcError& error) {
     if (error.code() != ErrorCode::unknown_session) throw;
     list = client_->call<ListPins>({.directory = directory_, .with_global = true});

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "client/lib/client.hpp"
-#include "proto/session_queries.hpp"
+#include "client/recall/recall.hpp"
 
 namespace reprise {
 
@@ -29,7 +29,7 @@ class McpTools {
   SessionRef caller(const json::value& request);
 
   std::optional<SessionRef> claimant(const json::value& request);
-  SessionInfo recalling_session(const json::value& request);
+  RecallScope recall_scope(const json::value& request);
   std::string recall_for(const json::value& request);
   std::string list_skills(const json::value& arguments);
   std::string list_pins(const SessionRef& session);

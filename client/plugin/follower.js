@@ -39,6 +39,8 @@ const PROMPT_CHARACTERS = 20_000;
 const BATCH = { events: 1000, characters: 2 ** 21 };
 const LONGEST_TEXT = 2 ** 21;
 const MOST_TRIES = 5;
+/** As many ids of rows as a cursor has room for. */
+const MOST_WITHHELD = 1000;
 
 /**
  * With each text that is too long cut in its middle.
@@ -99,6 +101,8 @@ export class Follower {
   #last = {};
   /** @type {string | undefined} The latest compaction whose replay the user was told had failed. */
   #apologizedFor;
+  /** @type {Set<string>} Rows that another plugin has redacted. The cursor names them to recall. */
+  #withheld = new Set();
 
   /**
    * @param {Link} link
@@ -199,6 +203,20 @@ export class Follower {
     return undefined;
   }
 
+  /** @param {CursorState | undefined} state */
+  #noteWithheld(state) {
+    const { withheld_until, withheld = [] } = Object(state?.cursor);
+    for (const id of [withheld_until, ...withheld]) if (id) this.#withheld.add(id);
+  }
+
+  /** @param {string} row */
+  #cursorAt(row) {
+    const ids = [...this.#withheld];
+    const withheld = ids.length > 0 ? ids.slice(-MOST_WITHHELD) : undefined;
+    const withheld_until = ids.at(-MOST_WITHHELD - 1);
+    return { transcript: this.#record.file(), row, withheld, withheld_until };
+  }
+
   /** @param {string} id */
   #cursorOf(id) {
     const { host, unsaved } = this.link.ref;
@@ -210,9 +228,11 @@ export class Follower {
    * @returns {Promise<Step[] | undefined>}
    */
   async #stepsThrough(branch) {
+    this.#noteWithheld(this.#known);
     const start = await this.#startOf(branch);
     if (!start) return undefined;
     const { rows } = branch;
+    for (const row of rows) if (this.#sent.isWithheld(row)) this.#withheld.add(row.id);
     const words = this.#lateWordsIn(rows.slice(0, start.count));
     const steps = [{ row: rows[start.count - 1]?.id ?? "", events: [...start.events, ...words] }];
 
@@ -271,6 +291,7 @@ export class Follower {
     if (!id || copies === 0) return { count: 0, events: [] };
     const known = await this.#cursorOf(id);
     if (!known) return undefined;
+    this.#noteWithheld(known);
     // What was forgotten of the source stays out of the copy too.
     if (!known.directory) return { count: 0, events: [{ type: "forked", source: id }] };
     if (!rowOf(known)) return { count: 0, events: [] };
@@ -319,7 +340,7 @@ export class Follower {
     const batches = inBatches([...steps, { row: steps.at(-1)?.row ?? "", events: report.events }]);
     let answer;
     for (const [index, { row, events }] of batches.entries()) {
-      const to = { transcript: this.#record.file(), row };
+      const to = this.#cursorAt(row);
       const more = index < batches.length - 1 || undefined;
       const call = { from: this.#known?.cursor, to, more, take: more ? undefined : report.take };
       answer = await this.link.report("session.events", { ...call, events });

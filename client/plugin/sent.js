@@ -108,6 +108,19 @@ export class SentRows {
   }
 
   /**
+   * Whether the model has been kept from some text of a row that is no prompt.
+   * @param {Row} row
+   */
+  isWithheld(row) {
+    const sent =
+      this.#content.has(row.id) || row.wasSent !== "rewritten" ? this.#content.get(row.id) : [];
+    if (!sent || row.content.some(isWords)) return false;
+    return row.content.some(
+      (stored) => textIn(stored) && !sent.some((it) => textIn(it).includes(textIn(stored))),
+    );
+  }
+
+  /**
    * Whether the next request will be the first to show it.
    * @param {Row} row
    */

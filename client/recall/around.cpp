@@ -66,13 +66,13 @@ std::size_t size_within(std::string_view text, std::size_t from, std::size_t mos
 
 Excerpt start_of(const PlacedEntry& placed) {
   const std::string& text = placed.entry.text;
-  return placed.excerpt(masked_part(text, 0, size_within(text, 0, neighbours_size)), 0);
+  return placed.excerpt(placed.part(0, size_within(text, 0, neighbours_size)), 0);
 }
 
 }  // namespace
 
-Recollection read_around(Client& client, std::span<const SessionInfo> sessions,
-                         std::string_view place) {
+Recollection read_around(Client& client, const RecallScope& scope, std::string_view place) {
+  const std::vector<SessionInfo>& sessions = scope.sessions;
   const std::size_t colon = std::min(place.size(), place.find(':'));
   const std::size_t plus = std::max(colon, std::min(place.size(), place.find('+')));
   const auto row =
@@ -82,7 +82,7 @@ Recollection read_around(Client& client, std::span<const SessionInfo> sessions,
       std::ranges::find(sessions, place.substr(0, colon),
                         [](const SessionInfo& it) { return tag_of(full_name(it)); });
   Neighbourhood found(row.value_or(0));
-  found.heed_withdrawals(client, sessions);
+  found.prepare(client, scope);
   if (row && offset && session != sessions.end()) found.read(client, *session);
   if (!found.centre)
     throw std::runtime_error(
@@ -95,10 +95,10 @@ Recollection read_around(Client& client, std::span<const SessionInfo> sessions,
   const std::size_t size = size_within(text, from, centre_size);
   Recollection more;
   for (const PlacedEntry& each : found.before) more.excerpts.push_back(start_of(each));
-  more.excerpts.push_back(found.centre->excerpt(masked_part(text, from, size), from));
+  more.excerpts.push_back(found.centre->excerpt(found.centre->part(from, size), from));
   for (const PlacedEntry& each : found.after) more.excerpts.push_back(start_of(each));
   if (from + size < text.size()) more.next = found.centre->excerpt("", from + size).place;
-  return more;
+  return with_plain_masks(std::move(more));
 }
 
 }  // namespace reprise

@@ -33,8 +33,9 @@ Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
                                offset > 0 ? fmt::format("+{}", offset) : "")};
 }
 
-void EntryReader::heed_withdrawals(Client& client, std::span<const SessionInfo> sessions) {
-  for (const SessionInfo& session : sessions) {
+void EntryReader::prepare(Client& client, const RecallScope& scope) {
+  asker_ = scope.asker;
+  for (const SessionInfo& session : scope.sessions) {
     for (const UserWords& each : client.call<GetWords>({{session.host, session.id}}).words) {
       if (each.fidelity == Fidelity::rewritten && each.text.empty())
         withdrawn_.insert(each.fingerprint.value_or(""));
@@ -43,8 +44,8 @@ void EntryReader::heed_withdrawals(Client& client, std::span<const SessionInfo> 
 }
 
 bool EntryReader::read(Client& client, const SessionInfo& session) {
-  words_ = client.call<GetWords>({{session.host, session.id}}).words;
   session_ = full_name(session);
+  words_ = client.call<GetWords>({{session.host, session.id}, session_ == asker_}).words;
   is_subagent_ = session.parent.has_value();
   row_ = turn_ = 0;
   for (const RecordFormat* format : all_formats()) {
@@ -64,6 +65,12 @@ bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& ses
   undone_.clear();
   marks_.clear();
   knows_undone_ = false;
+  last_mark_row_ = 0;
+  const json::value cursor = session.bookmark.value_or(json::object());
+  withheld_.clear();
+  for (const json::value& id : elements_of(member(cursor, "withheld")))
+    withheld_.emplace(text_of(id));
+  withheld_until_ = optional_text(member(cursor, "withheld_until"));
   begin_session();
   if (!format.read(record, *this)) return false;
   end_row();
@@ -80,7 +87,8 @@ bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& ses
 bool EntryReader::next_row(std::string_view bytes) {
   end_row();
   is_row_rewritten_ = false;
-  return wants(bytes, ++row_);
+  // A row that is not read has no mark.
+  return wants(bytes, ++row_) || (withheld_until_ && !knows_undone_);
 }
 
 void EntryReader::end_row() {
@@ -90,8 +98,7 @@ void EntryReader::end_row() {
 }
 
 void EntryReader::add(Event event) {
-  if (event.as<event::Mark>() != nullptr && event.id && !knows_undone_)
-    marks_.try_emplace(*event.id, gathered_ ? row_ : row_ - 1);
+  if (event.as<event::Mark>() != nullptr && event.id && !knows_undone_) follow_mark(*event.id);
   if (const auto* rewound = event.as<event::Rewound>(); rewound != nullptr && !knows_undone_)
     follow_rewind(*rewound);
   std::optional<Entry> entry = entry_of(std::move(event));
@@ -101,6 +108,13 @@ void EntryReader::add(Event event) {
     end_row();
   if (gathered_) entry->text.insert(0, gathered_->text + '\n');
   gathered_ = std::move(entry);
+}
+
+void EntryReader::follow_mark(const std::string& id) {
+  marks_.try_emplace(id, gathered_ ? row_ : row_ - 1);
+  const std::int64_t before = std::exchange(last_mark_row_, row_);
+  if (withheld_.contains(id)) undone_.emplace_back(before, row_ + 1);
+  if (id == withheld_until_) undone_.emplace_back(0, row_ + 1);
 }
 
 void EntryReader::follow_rewind(const event::Rewound& rewound) {
@@ -133,7 +147,7 @@ void EntryReader::place(Entry entry) {
   if (entry.speaker == Speaker::tool_result && start.find(recall_heading) != std::string_view::npos)
     return;
   if (!entry.text.empty())
-    take({std::move(entry), session_, row_, std::max<std::int64_t>(turn_, 1)});
+    take({std::move(entry), session_, row_, std::max<std::int64_t>(turn_, 1), session_ == asker_});
 }
 
 fs::path transcript_of(const SessionInfo& session) {
@@ -150,15 +164,28 @@ std::string full_name(const SessionInfo& session) {
   return session.host + ":" + session.id;
 }
 
-std::string masked_part(std::string_view text, std::size_t from, std::size_t size) {
+Recollection with_plain_masks(Recollection found) {
+  for (Excerpt& each : found.excerpts) {
+    // A message that Reprise has stored comes with the stars alone.
+    const bool is_stored = std::ranges::count(found.without_record, each.session) > 0;
+    found.has_masks = found.has_masks || !first_mask(each.text).empty() ||
+                      (is_stored && each.text.find(mask_stars) != std::string::npos);
+    each.text = replace_masks(each.text, [](std::string_view) { return std::string(mask_stars); });
+  }
+  return found;
+}
+
+std::string PlacedEntry::part(std::size_t from, std::size_t size) const {
+  const std::string_view text = entry.text;
   // The sign of a credential may stand well before it, as a private key's does.
   constexpr std::size_t margin = 8000;
   const std::size_t start = character_at(text, from);
   const std::size_t end = character_at(text, start + size);
   const std::size_t outer = start - std::min(start, margin);
-  const std::string part =
-      mask_part(text.substr(outer, end + margin - outer), start - outer, end - start);
-  return fmt::format("{}{}{}", start > 0 ? "..." : "", trim(without_controls(part)),
+  const std::string shown =
+      is_askers ? std::string(text.substr(start, end - start))
+                : mask_part(text.substr(outer, end + margin - outer), start - outer, end - start);
+  return fmt::format("{}{}{}", start > 0 ? "..." : "", trim(without_controls(shown)),
                      end < text.size() ? "..." : "");
 }
 

@@ -23,6 +23,10 @@ struct PlacedEntry {
   std::string session;
   std::int64_t row = 0;
   std::int64_t turn = 0;
+  bool is_askers = false;
+
+  /// About `size` bytes from `from` on, with "..." where it is cut. Masked, unless `is_askers`.
+  [[nodiscard]] std::string part(std::size_t from, std::size_t size) const;
 
   /// With `text`, which begins at byte `offset` of the entry's.
   [[nodiscard]] Excerpt excerpt(std::string text, std::size_t offset) const;
@@ -30,8 +34,8 @@ struct PlacedEntry {
 
 class EntryReader : public EventSink {
  public:
-  /// A message that has been withdrawn from one of `sessions` is left out of them all.
-  void heed_withdrawals(Client& client, std::span<const SessionInfo> sessions);
+  /// A message that has been withdrawn from one of the sessions is left out of them all.
+  void prepare(Client& client, const RecallScope& scope);
 
   /// False if its host has no record, and only the messages that Reprise keeps could be read.
   bool read(Client& client, const SessionInfo& session);
@@ -49,16 +53,21 @@ class EntryReader : public EventSink {
   bool read_record(const RecordFormat& format, const SessionInfo& session);
   void end_row();
   void place(Entry entry);
+  void follow_mark(const std::string& id);
   void follow_rewind(const event::Rewound& rewound);
 
   std::optional<Entry> gathered_;                              ///< Of the current row's events.
   std::unordered_map<std::string, std::int64_t> marks_;        ///< Their rows.
   std::vector<std::pair<std::int64_t, std::int64_t>> undone_;  ///< The rows between each two.
+  std::set<std::string, std::less<>> withheld_;  ///< The marks of rows that a plugin has redacted.
+  std::optional<std::string> withheld_until_;    ///< So may all rows before this mark be.
+  std::int64_t last_mark_row_ = 0;
   bool knows_undone_ = false;
   bool is_row_rewritten_ = false;    ///< The model did not get its message as it is recorded.
   std::vector<UserWords> words_;     ///< As Reprise keeps them.
   std::set<std::string> withdrawn_;  ///< Fingerprints.
   bool is_subagent_ = false;
+  std::string asker_;
   std::string session_;
   std::int64_t row_ = 0;
   std::int64_t turn_ = 0;
@@ -67,7 +76,7 @@ class EntryReader : public EventSink {
 /// Stands for a session in a place, which is "TAG:ROW" or "TAG:ROW+OFFSET".
 std::string tag_of(std::string_view session);
 
-/// About `size` bytes of `text` from `from` on, masked, with "..." where it is cut.
-std::string masked_part(std::string_view text, std::size_t from, std::size_t size);
+/// Notes whether the excerpts have masks, and leaves only their stars.
+Recollection with_plain_masks(Recollection found);
 
 }  // namespace reprise

@@ -67,17 +67,18 @@ class Finder final : public EntryReader {
   std::pair<std::vector<Hit>, std::int64_t> before_session_;
 };
 
-/// The part of `text` around `place`, from the start of a line if one is near.
-std::pair<std::size_t, std::string> part_at(std::string_view text, std::size_t place,
+/// The part around `place`, from the start of a line if one is near.
+std::pair<std::size_t, std::string> part_at(const PlacedEntry& placed, std::size_t place,
                                             std::size_t size) {
+  const std::string& text = placed.entry.text;
   std::size_t from = place - std::min(place, size / 4);
   if (const std::size_t line = text.find('\n', from); from > 0 && line < place) from = line + 1;
-  std::string part = masked_part(text, from, size);
+  std::string part = placed.part(from, size);
   // Each line gets a margin, and other scripts weigh more than their bytes.
   while (weight_of(part) + (4 * std::ranges::count(part, '\n')) > heaviest_hit &&
          from + size > place + 100) {
     size = size * 7 / 8;
-    part = masked_part(text, from, size);
+    part = placed.part(from, size);
   }
   return {from, std::move(part)};
 }
@@ -86,23 +87,23 @@ Excerpt excerpt_of(const Hit& hit) {
   constexpr std::size_t most_parts = 4;
   const std::size_t parts = std::min(most_parts, hit.match.places.size());
   const std::size_t size = 2 * Query::reach / parts;
-  auto [offset, text] = part_at(hit.placed.entry.text, hit.match.places.front(), size);
+  auto [offset, text] = part_at(hit.placed, hit.match.places.front(), size);
   for (std::size_t i = 1; i < parts; ++i)
-    text.append("\n").append(part_at(hit.placed.entry.text, hit.match.places[i], size).second);
+    text.append("\n").append(part_at(hit.placed, hit.match.places[i], size).second);
   return hit.placed.excerpt(std::string(prefix_within(text, heaviest_hit)), offset);
 }
 
-Recollection search(Client& client, std::span<const SessionInfo> sessions, const Query& query,
+Recollection search(Client& client, const RecallScope& scope, const Query& query,
                     std::size_t least_words) {
   Finder finder(query, least_words);
-  finder.heed_withdrawals(client, sessions);
+  finder.prepare(client, scope);
   Recollection found{.has_all_words = least_words == query.words()};
-  for (const SessionInfo& session : sessions) {
+  for (const SessionInfo& session : scope.sessions) {
     if (!finder.read(client, session)) found.without_record.push_back(full_name(session));
   }
   found.matches = finder.matches;
   for (const Hit& hit : finder.best) found.excerpts.push_back(excerpt_of(hit));
-  return found;
+  return with_plain_masks(std::move(found));
 }
 
 }  // namespace
@@ -120,12 +121,12 @@ std::vector<SessionInfo> with_origins(Client& client, SessionInfo session) {
   return all;
 }
 
-Recollection recall(Client& client, std::span<const SessionInfo> sessions, std::string_view query) {
+Recollection recall(Client& client, const RecallScope& scope, std::string_view query) {
   const Query wanted(query);
-  Recollection found = search(client, sessions, wanted, wanted.words());
+  Recollection found = search(client, scope, wanted, wanted.words());
   // A question has words that its answer lacks.
   if (found.matches > 0 || wanted.words() < 3) return found;
-  return search(client, sessions, wanted, (wanted.words() / 2) + 1);
+  return search(client, scope, wanted, (wanted.words() / 2) + 1);
 }
 
 }  // namespace reprise

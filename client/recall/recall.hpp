@@ -13,7 +13,7 @@
 
 namespace reprise {
 
-/// A masked part of one entry.
+/// A part of one entry.
 struct Excerpt {
   std::string session;  ///< As HOST:ID.
   std::int64_t turn = 0;
@@ -31,8 +31,10 @@ struct Recollection {
   /// Sessions whose host has no record. Only the messages that Reprise has kept were searched.
   std::vector<std::string> without_record;
   std::optional<std::string> next;  ///< The place at which a long entry goes on.
+  bool has_masks = false;
 };
-BOOST_DESCRIBE_STRUCT(Recollection, (), (excerpts, matches, has_all_words, without_record, next))
+BOOST_DESCRIBE_STRUCT(Recollection, (),
+                      (excerpts, matches, has_all_words, without_record, next, has_masks))
 
 /// The record that the session's cursor names. Empty if it names none.
 fs::path transcript_of(const SessionInfo& session);
@@ -43,9 +45,15 @@ std::string full_name(const SessionInfo& session);
 /// `session`, and those whose work it has taken over.
 std::vector<SessionInfo> with_origins(Client& client, SessionInfo session);
 
+/// What to search, and for whom.
+struct RecallScope {
+  std::vector<SessionInfo> sessions;
+  /// The session whose model asks, as HOST:ID. All other sessions' credentials are masked.
+  std::string asker;
+};
+
 /// Both take at most about 1,500 tokens to print, and throw for a query or a place that is none.
-Recollection recall(Client& client, std::span<const SessionInfo> sessions, std::string_view query);
-Recollection read_around(Client& client, std::span<const SessionInfo> sessions,
-                         std::string_view place);
+Recollection recall(Client& client, const RecallScope& scope, std::string_view query);
+Recollection read_around(Client& client, const RecallScope& scope, std::string_view place);
 
 }  // namespace reprise

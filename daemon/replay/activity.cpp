@@ -104,7 +104,7 @@ void Activity::keep_words(Fact& fact, const std::vector<std::string>& ids) {
   change.commit(std::move(state));
 }
 
-GetWords::Result Activity::words(const SessionParams& params) {
+GetWords::Result Activity::words(const GetWords::Params& params) {
   Work work;
   store::load_thread(db_, require_session(db_, params.session), work);
   GetWords::Result result{.undone = std::move(work.words.undone)};

@@ -27,7 +27,7 @@ class Activity {
       : db_(db), jobs_(jobs), settings_(settings) {}
 
   Receipt report(Fact& fact, const ReportActivity::Params& params);
-  GetWords::Result words(const SessionParams& params);
+  GetWords::Result words(const GetWords::Params& params);
   WithdrawText::Result withdraw(const WithdrawText::Params& params);
 
   enum class Extent : std::uint8_t { some, all };

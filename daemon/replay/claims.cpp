@@ -15,8 +15,9 @@ Receipt Claims::claim(Fact& fact, const ClaimCall::Params& params) {
 }
 
 FindClaimant::Result Claims::claimant(const FindClaimant::Params& params) {
-  const std::string project = places_.project_at(normal_directory("directory", params.directory));
-  return {store::take_claim(db_, params, project, current_time())};
+  const std::string directory = normal_directory("directory", params.directory);
+  return {store::take_claim(db_, params, places_.project_at(directory),
+                            places_.worktrees_around(directory), current_time())};
 }
 
 }  // namespace reprise

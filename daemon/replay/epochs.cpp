@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "base/secrets/mask.hpp"
 #include "base/text/digest.hpp"
 #include "base/text/lists.hpp"
 #include "config/text_file.hpp"
@@ -159,7 +158,7 @@ void Epochs::make_good(Fact& fact, std::vector<ContextItem> present) {
 
 Receipt Epochs::summary(Fact& fact, const ReportSummary::Params& params) {
   if (fact.repeat || !fact.keeps_summaries) return fact.receipt();
-  if (!store::set_latest_summary(db_, fact.session, mask_text(params.text)))
+  if (!store::set_latest_summary(db_, fact.session, params.text))
     throw bad_field("session", "has had no compaction for a summary to belong to");
   return fact.receipt();
 }

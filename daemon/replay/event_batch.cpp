@@ -5,7 +5,6 @@
 #include <ranges>
 #include <utility>
 
-#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "daemon/store/claims.hpp"
 #include "daemon/store/compactions.hpp"
@@ -238,7 +237,7 @@ void EventBatch::on(const event::CompactionFailed& failed) {
 void EventBatch::on(const event::Summarized& summary) {
   if (as_fact(ReportSummary::method).repeat || is_blank(summary.text)) return;
   if (event_->from_hook || !store::has_latest_summary(db_, session_))
-    store::set_latest_summary(db_, session_, mask_text(summary.text));
+    store::set_latest_summary(db_, session_, summary.text);
   state_.is_replay_outdated = true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 #include "config/text_file.hpp"
@@ -40,11 +41,11 @@ std::optional<fs::path> file_of(const ContextItem& item, std::string_view text,
 }
 
 /// Adds what the file and its folder say of a skill that has its body and the host's name for it.
-void describe(SkillCopy& skill, Observed& observed, const fs::path& file, const Session& session) {
+void describe(SkillCopy& skill, Observed& observed, const fs::path& file,
+              const std::optional<Instructions>& on_disk, const Session& session) {
   std::error_code error;
   skill.path = fs::weakly_canonical(file, error);
   if (error) skill.path = file;
-  const std::optional<Instructions> on_disk = read_instructions(file);
   const bool is_current = on_disk && is_made_of(skill.body, on_disk->body);
   observed.source = source_digest(is_current ? on_disk->body : skill.body);
   if (observed.form == Form::document) {
@@ -85,9 +86,11 @@ SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session&
                   .one_shot = given.one_shot,
                   .crlf = text.find("\r\n") != std::string_view::npos};
   Observed observed{.form = form_of(item), .partial = item.cut_at.has_value()};
-  if (const auto file =
-          disk == Disk::answers ? file_of(item, skill.body, session.directory) : std::nullopt) {
-    describe(skill, observed, *file, session);
+  const auto file =
+      disk == Disk::answers ? file_of(item, skill.body, session.directory) : std::nullopt;
+  const std::optional<Instructions> on_disk = file ? read_instructions(*file) : std::nullopt;
+  if (file) {
+    describe(skill, observed, *file, on_disk, session);
   } else if (item.path) {
     describe_by_path(skill, observed, session.directory / fs::path(*item.path));
   } else {
@@ -98,6 +101,8 @@ SkillCopy copy_of(const ContextItem& item, std::string_view text, const Session&
     const std::string_view start = given.text;
     observed.host_lead = *item.host_lead + utf16_length(start.substr(0, start.find(skill.body)));
   }
+  // Its arguments, and the output of its commands, are in no file.
+  if (observed.filled_in) skill.body = mask_text(skill.body, on_disk ? on_disk->text : "");
   observed.despite_rules = is_denied(session.denied_skills, skill.name, skill.path);
   skill.observed = std::move(observed);
   return skill;

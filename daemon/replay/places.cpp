@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/repository.hpp"
 #include "daemon/skills/roots.hpp"
@@ -28,6 +29,10 @@ std::string Places::project_at(const std::string& directory) const {
   while (guess.has_relative_path() && !store::is_known_project(db_, guess))
     guess = guess.parent_path();
   return guesses_[directory] = guess.has_relative_path() ? guess.string() : directory;
+}
+
+std::vector<std::string> Places::worktrees_around(const std::string& directory) const {
+  return worktrees_at(jobs_, project_at(directory));
 }
 
 std::optional<std::string> Places::branch_at(const Session& session) const {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "daemon/background/jobs.hpp"
 #include "daemon/session/session.hpp"
@@ -16,6 +17,9 @@ class Places {
 
   /// If the directory does not answer, it is the nearest project above it that is known.
   [[nodiscard]] std::string project_at(const std::string& directory) const;
+
+  /// That project, and the other worktrees of its repository.
+  [[nodiscard]] std::vector<std::string> worktrees_around(const std::string& directory) const;
 
   /// The one that is checked out now, or else the last that is known.
   [[nodiscard]] std::optional<std::string> branch_at(const Session& session) const;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/names.hpp"
 #include "config/text_file.hpp"
@@ -150,7 +151,7 @@ std::optional<SkillCopy> Workspace::read(const ContextItem& item, Namesake meant
     copy = {.name = one_line(*item.name), .path = folder / "SKILL.md", .folder = folder};
   }
   const std::string body = decode_text(*item.text).text;
-  if (copy && trim(copy->body) != trim(body)) copy->body = body;
+  if (copy && trim(copy->body) != trim(body)) copy->body = mask_text(body, copy->body);
   return copy;
 }
 

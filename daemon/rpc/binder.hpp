@@ -7,6 +7,7 @@
 #include "daemon/replay/ledger.hpp"
 #include "daemon/rpc/checks.hpp"
 #include "daemon/rpc/line.hpp"
+#include "daemon/rpc/masking.hpp"
 #include "proto/event_methods.hpp"
 #include "proto/router.hpp"
 
@@ -14,14 +15,14 @@ namespace reprise {
 
 class Binder {
  public:
-  Binder(Router& router, Line& line, Ledger& ledger)
-      : router_(router), line_(line), ledger_(ledger) {}
+  Binder(Router& router, Line& line, Ledger& ledger, Masking& masking)
+      : router_(router), line_(line), ledger_(ledger), masking_(masking) {}
 
   /// `function` is a member of `object` with the shape `Result (const Params&)`. It may return
   /// the result as JSON.
   template <class Method, class Object, class Member>
   void call(Object& object, Member function) {
-    add(Method::method, [&object, function](const json::value& raw) {
+    add(Method::method, &Masking::around_call, [&object, function](const json::value& raw) {
       const auto params = decode<typename Method::Params>(raw);
       check(params);
       auto result = std::invoke(function, object, params);
@@ -37,30 +38,32 @@ class Binder {
   template <ReportsFact Method, class Object, class Member>
   void fact(Object& object, Member function) {
     using Params = typename Method::Params;
-    add(Method::method, [&ledger = ledger_, &object, function](const json::value& raw) {
-      const auto params = decode<Params>(raw);
-      const Ledger::Entry entry{.method = Method::method,
-                                .ref = params.session,
-                                .delivery = decode<Delivery>(raw),
-                                .key = key_of(params),
-                                .is_event = is_event(params),
-                                .handler_keeps_key = std::is_same_v<Method, ReportUsage>,
-                                .is_idempotent = std::is_same_v<Method, ReportEvents>,
-                                .reaches_user = reaches_user<Method>(params)};
-      check(params);
-      check_delivery(entry.delivery);
-      return ledger.record(entry, [&](Fact& recorded) {
-        return encode<typename Method::Result>(std::invoke(function, object, recorded, params));
-      });
-    });
+    add(Method::method, &Masking::around_fact,
+        [&ledger = ledger_, &object, function](const json::value& raw) {
+          const auto params = decode<Params>(raw);
+          const Ledger::Entry entry{.method = Method::method,
+                                    .ref = params.session,
+                                    .delivery = decode<Delivery>(raw),
+                                    .key = key_of(params),
+                                    .is_event = is_event(params),
+                                    .handler_keeps_key = std::is_same_v<Method, ReportUsage>,
+                                    .is_idempotent = std::is_same_v<Method, ReportEvents>,
+                                    .reaches_user = reaches_user<Method>(params)};
+          check(params);
+          check_delivery(entry.delivery);
+          return ledger.record(entry, [&](Fact& recorded) {
+            return encode<typename Method::Result>(std::invoke(function, object, recorded, params));
+          });
+        });
   }
 
  private:
-  void add(std::string_view method, Router::Handler handler) {
-    router_.add(method,
-                [&line = line_, method, handler = std::move(handler)](const json::value& raw) {
-                  return line.run(method, raw, [&] { return handler(raw); });
-                });
+  void add(std::string_view method, decltype(&Masking::around_call) around,
+           Router::Handler handler) {
+    router_.add(method, [&line = line_, &masking = masking_, method, around,
+                         handler = std::move(handler)](const json::value& raw) {
+      return line.run(method, raw, [&] { return (masking.*around)(method, raw, handler); });
+    });
   }
 
   template <class Params>
@@ -86,6 +89,7 @@ class Binder {
   Router& router_;
   Line& line_;
   Ledger& ledger_;
+  Masking& masking_;
 };
 
 }  // namespace reprise

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <span>
 
 #include "base/secrets/credentials.hpp"
 #include "base/secrets/mask.hpp"
@@ -17,17 +16,10 @@ namespace reprise {
 namespace {
 
 constexpr std::size_t most_sessions_with_values = 256;
-constexpr std::size_t most_value_bytes = std::size_t{32} << 10U;  ///< Of one session, unless sought.
+constexpr std::size_t most_value_bytes = std::size_t{32}
+                                         << 10U;  ///< Of one session, unless sought.
 /// A hook may read for 1.2 s, and must still do its own work.
 constexpr std::chrono::milliseconds longest_rereading{400};
-
-/// Most of a record is such text. What is stored of it all the same is sought at a compaction.
-bool is_seldom_stored(const json::value& event) {
-  const std::string_view type = text_of(member(event, "type"));
-  const json::value& exit = member(event, "exit");
-  if (type == "tool_result") return member(event, "end") != "failed" && (exit.is_null() || exit == 0);
-  return is_one_of(type, "attachment injected compaction_ended context_trimmed prompt_submitted");
-}
 
 template <class Take>
 void for_each_credential(const json::value& value, const Take& take) {
@@ -46,7 +38,8 @@ void change_masked(json::value& value, const Change& change) {
   }
 }
 
-json::value unmasked(json::value answer, const std::map<std::string, std::string, std::less<>>& values) {
+json::value unmasked(json::value answer,
+                     const std::map<std::string, std::string, std::less<>>& values) {
   const auto value_of = [&values](std::string_view mask) -> std::optional<std::string_view> {
     const auto known = values.find(mask);
     if (known == values.end() || known->second.empty()) return std::nullopt;
@@ -54,7 +47,8 @@ json::value unmasked(json::value answer, const std::map<std::string, std::string
   };
   if (member(answer, "injections").is_array()) {
     for (json::value& each : answer.at("injections").as_array())
-      change_masked(each.at("text"), [&](std::string_view it) { return unmasked_payload(it, value_of); });
+      change_masked(each.at("text"),
+                    [&](std::string_view it) { return unmasked_payload(it, value_of); });
   }
   change_masked(answer, [&](std::string_view text) {
     return replace_masks(text, [&](std::string_view mask) {
@@ -68,12 +62,15 @@ json::value unmasked(json::value answer, const std::map<std::string, std::string
 
 json::value Masking::around_fact(std::string_view method, const json::value& params,
                                  const Router::Handler& handler) {
-  learn(params);
-  if (method == ReportEvents::method) {
+  if (method == ReportEvents::method && !is_withholding_) {
     if (std::optional<json::value> answer = reread(params)) return std::move(*answer);
   }
-  const std::optional<json::value> masked = with_texts_masked(method, params);
-  return unmasked(handler(masked ? *masked : params), values_of(key_in(params)));
+  json::value answer;
+  learn(params, values_masked_by([&] {
+          const std::optional<json::value> masked = with_texts_masked(method, params);
+          answer = handler(masked ? *masked : params);
+        }));
+  return unmasked(std::move(answer), values_of(key_in(params)));
 }
 
 json::value Masking::around_call(std::string_view method, const json::value& params,
@@ -81,9 +78,10 @@ json::value Masking::around_call(std::string_view method, const json::value& par
   const SessionKey session = key_in(params);
   if (method == WithdrawText::method) return withdraw(params, handler);
   if (method == DeleteSession::method) sessions_.erase(session);
-  const bool is_models = member(params, "author") == "model";
-  if (is_models) learn(params);
-  json::value answer = unmasked(handler(params), is_models ? values_of(session) : no_values_);
+  json::value answer;
+  learn(params, values_masked_by([&] { answer = handler(params); }));
+  const bool is_own = member(params, "as_typed") == true;
+  answer = unmasked(std::move(answer), is_own ? values_of(session) : no_values_);
   const auto seen = method == GetCursor::method ? sessions_.find(session) : sessions_.end();
   if (seen != sessions_.end() && seen->second.reads_on()) answer.as_object().erase("cursor");
   return answer;
@@ -125,30 +123,37 @@ std::set<std::string> Masking::stored_masks(const SessionKey& session) const {
     replace_masks(text, [&masks](std::string_view mask) { return *masks.emplace(mask).first; });
   };
   add(serialize_json(encode(state.work.task)));
-  for (const Message& each : state.work.words.messages) add(each.text + ' ' + each.about.value_or(""));
+  for (const Message& each : state.work.words.messages)
+    add(each.text + ' ' + each.about.value_or(""));
   for (const Pin& each : state.work.pins) add(each.info.text.value_or(""));
   for (const LoadedSkill& each : state.work.skills) add(each.copy.body);
   for (const TrackedInjection& each : state.context.injections) add(each.injection.text);
   return masks;
 }
 
-void Masking::learn(const json::value& params) {
-  if (is_withholding_ || !params.is_object()) return;
+void Masking::learn(const json::value& params, const std::vector<std::string>& masked) {
+  if (is_withholding_) return;
   const SessionKey session = key_in(params);
   const auto add = [&](std::string_view value) { seen_by(session).add(value); };
+  // A handler may also mask another session's text, as for `continue`.
+  const std::vector<std::string_view> given =
+      masked.empty() ? std::vector<std::string_view>() : strings_in(params);
+  for (const std::string& value : masked) {
+    const auto has_it = [&](std::string_view it) { return it.find(value) != std::string::npos; };
+    if (std::ranges::any_of(given, has_it)) add(value);
+  }
   // A fork has seen what its source had.
   const auto inherit = [&](const json::value& holder) {
     const auto source = optional_text(member(holder, "source"));
-    for (const auto& [mask, value] : source ? values_of({session.first, *source}) : no_values_)
-      add(value);
+    if (!source) return;
+    const Values inherited = values_of({session.first, *source});
+    for (const auto& [mask, value] : inherited) add(value);
   };
   inherit(params);
-  for (const auto& each : params.get_object()) {
-    if (!is_one_of(each.key(), "session from to events")) for_each_credential(each.value(), add);
-  }
   for (const json::value& event : elements_of(member(params, "events"))) {
     inherit(event);
-    if (!is_seldom_stored(event)) for_each_credential(event, add);
+    // A skill is masked on another thread.
+    if (member(event, "type") == "instructions") for_each_credential(member(event, "text"), add);
   }
 }
 
@@ -163,7 +168,8 @@ std::optional<json::value> Masking::reread(const json::value& params) {
     return std::nullopt;
 
   ReportEvents::Result result;
-  GetCursor::Result& stored = result.moved.emplace(stream_.cursor({{session.first, session.second}}));
+  GetCursor::Result& stored =
+      result.moved.emplace(stream_.cursor({{session.first, session.second}}));
   result.epoch = stored.epoch;
   if (stored.cursor == from) {
     stored.cursor.reset();
@@ -183,16 +189,14 @@ std::optional<json::value> Masking::reread(const json::value& params) {
 }
 
 bool Masking::begin_rereading(const json::value& params, Seen& seen) {
-  const std::span events = elements_of(member(params, "events"));
-  const auto is_row = [](const json::value& it) { return member(it, "from_hook") != true; };
   const auto is_compaction = [](const json::value& it) {
-    return is_one_of(text_of(member(it, "type")), "compaction_began compaction_ended");
+    return member(it, "type") == "compaction_ended";
   };
-  // Some hooks do not read the record.
-  const bool is_first_chance =
-      !seen.has_looked && (std::ranges::any_of(events, is_row) || !member(params, "take").is_null());
-  if (member(params, "from").is_null() || member(params, "deliver") == false ||
-      !(is_first_chance || std::ranges::any_of(events, is_compaction)))
+  if (std::ranges::any_of(elements_of(member(params, "events")), is_compaction))
+    seen.has_looked = false;
+  const bool takes_payload = is_one_of(text_of(member(params, "take")), "owed context");
+  if (seen.has_looked || !takes_payload || member(params, "from").is_null() ||
+      member(params, "deliver") == false)
     return false;
   seen.has_looked = true;
   seen.wanted.clear();

@@ -1,8 +1,9 @@
-// Every call passes here. A fact's texts are masked before its handler sees them, and its answer gets
-// back the values that its own session has seen. Any other answer stays masked.
+// Every call passes here. A fact's texts are masked before its handler sees them, and its answer
+// gets back the values that its own session has seen. Any other answer stays masked, unless the
+// call has `as_typed`.
 //
-// The values are held in memory only. After a restart they come from the host's record: the client is
-// told that its cursor is at the start, and what it then sends is searched, but not applied.
+// The values are held in memory only. After a restart they come from the host's record: the client
+// is told that its cursor is at the start, and what it then sends is searched, but not applied.
 #pragma once
 
 #include <chrono>
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "daemon/replay/event_stream.hpp"
 #include "proto/router.hpp"
@@ -39,7 +41,7 @@ class Masking {
     Values values;  ///< By mask. Empty where two values share one.
     std::size_t bytes = 0;
     Clock::time_point used;
-    bool has_looked = false;       ///< For masks without a value, since the daemon started.
+    bool has_looked = false;       ///< For masks without a value, since the last compaction.
     std::set<std::string> sought;  ///< Each is sought in the record only once.
     std::set<std::string> wanted;  ///< Those that the second reading has yet to find.
     std::optional<Clock::time_point> rereads_until;
@@ -52,7 +54,8 @@ class Masking {
   Seen& seen_by(const SessionKey& session);
   [[nodiscard]] const Values& values_of(const SessionKey& session) const;
   [[nodiscard]] std::set<std::string> stored_masks(const SessionKey& session) const;
-  void learn(const json::value& params);
+  /// Notes those of the `masked` values that came with the call.
+  void learn(const json::value& params, const std::vector<std::string>& masked);
   /// The answer, if these events belong to a second reading or begin one.
   std::optional<json::value> reread(const json::value& params);
   bool begin_rereading(const json::value& params, Seen& seen);

@@ -22,6 +22,7 @@ void serve_scratch(ScratchPins pins) {
   Service service(
       paths, std::move(db), [watcher] { return watcher.make_watch(); },
       [watcher] { watcher.read_events(); }, [] {});
+  if (pins != ScratchPins::from_backup) service.keep_all_masked();
   Framer framer;
   framer.feed(read_input());
   framer.finish();

@@ -89,7 +89,7 @@ std::chrono::milliseconds Service::maintain() {
 
 void Service::bind_methods() {
   router_.set_guard(std::bind_front(&Service::guard, this));
-  Binder bind(router_, line_, ledger_);
+  Binder bind(router_, line_, ledger_, masking_);
   bind.call<GetDaemonInfo>(*this, &Service::info);
   bind.call<GetSummarizer>(*this, &Service::summarizer);
   bind.call<GetClientSettings>(*this, &Service::client_settings);

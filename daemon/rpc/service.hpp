@@ -18,6 +18,7 @@
 #include "daemon/replay/retention.hpp"
 #include "daemon/replay/transcripts.hpp"
 #include "daemon/replay/turns.hpp"
+#include "daemon/rpc/masking.hpp"
 #include "daemon/rpc/response.hpp"
 #include "daemon/rpc/session_queries.hpp"
 #include "daemon/rpc/skill_queries.hpp"
@@ -50,6 +51,9 @@ class Service {
 
   /// One step of retention. Returns the pause before the next.
   std::chrono::milliseconds maintain();
+
+  /// For a caller that shows all answers on a screen.
+  void keep_all_masked() { masking_.withhold_values(); }
 
  private:
   class Call;
@@ -101,6 +105,7 @@ class Service {
   Branches branches_{db_, places_, workspaces_};
   EventStream stream_{
       {db_, settings_, activity_, attempts_, branches_, epochs_, loads_, turns_, transcripts_}};
+  Masking masking_{db_, stream_};
   Claims claims_{db_, places_};
   Pins pins_{db_, jobs_, places_, settings_, response_.events};
   SessionQueries sessions_{db_, side_reads_, places_, epochs_, settings_};

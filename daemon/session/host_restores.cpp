@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/secrets/mask.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 
@@ -25,9 +26,11 @@ std::int64_t framing_of(const SkillCopy& skill) {
   return framing_characters + utf16_length(skill.folder);
 }
 
-/// The host reads the file as it is, and so counts two characters for a CRLF.
+/// The host reads the file as it is, and so counts two characters for a CRLF. Its copy has no
+/// masks.
 std::int64_t host_length(const SkillCopy& skill, std::string_view part) {
-  return utf16_length(part) + (skill.crlf ? std::ranges::count(part, '\n') : 0);
+  return utf16_length(part) + growth_of_masks(part) +
+         (skill.crlf ? std::ranges::count(part, '\n') : 0);
 }
 
 /// The host fills in placeholders before it cuts. Only the folder's length is known here.

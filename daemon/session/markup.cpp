@@ -80,7 +80,8 @@ std::string unmasked_payload(
     const std::string_view margin = is_quoted ? quote_margin : "";
     return as_quote(as_text(value.value_or(mask_stars)), margin).substr(margin.size());
   });
-  if (is_masked) text.insert(std::min(text.size(), text.rfind('\n')), fmt::format("\n{}", mask_note));
+  if (is_masked)
+    text.insert(std::min(text.size(), text.rfind('\n')), fmt::format("\n{}", mask_note));
   return text;
 }
 

@@ -12,8 +12,8 @@ namespace reprise {
 
 /// For the content of `within`, writes `&lt;` for the `<` of anything that reads as one of
 /// Reprise's tags or as the end of a host's wrapper, but for an opening `<skill>`, and for HTML's
-/// `<summary>` outside a summary. All else stays as it is, because skills are full of markup and code
-/// that must arrive unchanged.
+/// `<summary>` outside a summary. All else stays as it is, because skills are full of markup and
+/// code that must arrive unchanged.
 std::string as_text(std::string_view text, std::string_view within = {});
 
 /// `content` as text between the tags, each on a line of its own. An empty `name` is left out.

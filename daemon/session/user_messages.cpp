@@ -95,7 +95,7 @@ Work add_user_messages(Work work, std::vector<Message> messages, const Settings&
     }
     const bool is_obeyed = obey(work, message, settings.pins, wider_pins);
     if (is_obeyed || !settings.replay.user_words) message.text.clear();
-    message.text = redact_for_storage(UserWords{std::move(message.text)}).text;
+    message.text = message_for_storage(message.text);
     if (message.text.empty()) message.about.reset();
     if (is_obeyed || !message.text.empty() || message.fidelity != Fidelity::as_recorded)
       work.words.add(std::move(message));

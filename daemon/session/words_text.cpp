@@ -97,8 +97,7 @@ Sorted sort_messages(const Words& words, const WordsView& view) {
     const bool is_running = running > 0;
     if (is_running) --running;
     if (!is_shown(message)) continue;
-    Said said{lead_of(message), as_text(message.text),
-              state_of(message, is_running)};
+    Said said{lead_of(message), as_text(message.text), state_of(message, is_running)};
     said.weight = weight_of(said.text);
     const bool is_latest = later.empty();
     said.worth = worth_of(message, said, !later.insert(message.text).second);

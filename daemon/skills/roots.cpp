@@ -33,13 +33,16 @@ bool is_in_project(const SkillFolder& folder) {
   return !folder.place.starts_with('~') && !folder.place.starts_with('$');
 }
 
-/// The real path of `directory`, then its parents up to the git root if there is one.
+/// The real path of `directory`, then its parents up to the git root if there is one. A repository
+/// of dotfiles in the home folder does not count.
 std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(directory, error);
   std::vector<fs::path> folders{error ? directory : real};
+  const fs::path home = fs::weakly_canonical(home_folder(), error);
   for (;;) {
     const fs::path folder = folders.back();
+    if (folder == home) return {folders.front()};
     if (watch != nullptr) watch->add_path(folder / ".git");
     if (fs::exists(folder / ".git", error)) return folders;
     if (!folder.has_relative_path()) return {folders.front()};

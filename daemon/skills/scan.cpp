@@ -118,6 +118,8 @@ class Scanner {
   void visit(const Folder& folder) {
     note_progress();
     if (!visited_.insert(folder.real.native()).second) return;
+    if (reaches_other_project(folder.real, root_.project))
+      return report(folder.path, std::string(other_project_cause));
     const bool may_be_skill = folder.depth > 0 || root_.named;
     const fs::path usual_file = folder.path / "SKILL.md";
     if (std::error_code error; may_be_skill && fs::is_regular_file(usual_file, error))

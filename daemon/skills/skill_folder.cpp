@@ -4,6 +4,7 @@
 #include <deque>
 #include <utility>
 
+#include "base/os/environment.hpp"
 #include "base/os/file.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
@@ -24,16 +25,49 @@ std::vector<fs::directory_entry> entries_or_none(const fs::path& folder, std::si
   }
 }
 
+bool is_hidden(const fs::path& name) {
+  return name.native().starts_with('.');
+}
+
+bool is_worktree_of(const fs::path& project, const fs::path& main) {
+  try {
+    constexpr std::size_t longest = 8192;
+    std::error_code error;
+    return fs::is_regular_file(project / ".git", error) &&
+           read_file(project / ".git", longest).starts_with("gitdir: " + (main / ".git/").native());
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 bool is_inside(const fs::path& folder, const fs::path& path) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+bool reaches_other_project(const fs::path& real, const fs::path& project) {
+  if (is_inside(project, real)) return false;
+  if (is_inside(real, project)) return true;
+  for (fs::path folder = real; folder.has_relative_path(); folder = folder.parent_path()) {
+    // As in OWNER/.claude/skills.
+    if (!folder.filename().native().starts_with("skill") ||
+        !is_hidden(folder.parent_path().filename()))
+      continue;
+    const fs::path owner = folder.parent_path().parent_path();
+    std::error_code error;
+    return !is_inside(owner, project) && !fs::equivalent(owner, home_folder(), error) &&
+           !is_worktree_of(project, owner);
+  }
+  return false;
+}
+
 void require_no_escape(const fs::path& real_file, const fs::path& project) {
-  if (is_inside(project, real_file) || ascii_lower(real_file.filename().native()) == "skill.md")
-    return;
-  throw UnusableSkill("it is a link out of the project, to a file that is no SKILL.md");
+  if (is_inside(project, real_file)) return;
+  if (ascii_lower(real_file.filename().native()) != "skill.md")
+    throw UnusableSkill("it is a link out of the project, to a file that is no SKILL.md");
+  if (reaches_other_project(real_file, project))
+    throw UnusableSkill(std::string(other_project_cause));
 }
 
 void list_resources(SkillCopy& skill) {
@@ -42,7 +76,7 @@ void list_resources(SkillCopy& skill) {
   std::size_t allowance = most_entries_in_skill;
   for (std::deque<fs::path> folders{skill.folder}; !folders.empty(); folders.pop_front()) {
     for (const fs::directory_entry& entry : entries_or_none(folders.front(), allowance)) {
-      if (entry.path().filename().string().starts_with('.')) continue;
+      if (is_hidden(entry.path().filename())) continue;
       std::error_code error;
       const bool link = entry.is_symlink(error);
       const fs::path real = link ? fs::canonical(entry, error) : entry.path();
@@ -120,6 +154,12 @@ std::string read_inside(const fs::path& folder, std::string_view file) {
   // Of a path that does not exist, only the start is resolved: the rest may still hold a symlink.
   if (fs::canonical(real, error) != real) {
     throw FileError(file, std::errc::no_such_file_or_directory, "no such file in the skill");
+  }
+  // Hosts guard such files as .env, and only their own tools know the user's rules for them.
+  if (std::ranges::any_of(real.lexically_relative(folder),
+                          [](const fs::path& name) { return name != "." && is_hidden(name); })) {
+    throw FileError(real, std::errc::permission_denied,
+                    "a hidden file is not served; use your own tool for reading files");
   }
   DecodedText decoded = read_text_file(real);
   if (decoded.text.find('\0') != std::string::npos) {

@@ -22,8 +22,15 @@ std::optional<fs::path> find_skill_file(const std::vector<fs::directory_entry>& 
 
 bool is_inside(const fs::path& folder, const fs::path& path);
 
+inline constexpr std::string_view other_project_cause =
+    "it is a link to other projects; if that is meant, add the folder to skills.paths";
+
+/// Whether a link in `project` that leads to `real` shows a folder above that project, or the
+/// skills of another one. An empty `project` has no edge.
+bool reaches_other_project(const fs::path& real, const fs::path& project);
+
 /// A cloned project may have a link to any private file. Throws UnusableSkill unless `real_file` is
-/// inside `project` or is a SKILL.md. An empty `project` lets all pass.
+/// inside `project`, or is a SKILL.md of no other project. An empty `project` lets all pass.
 void require_no_escape(const fs::path& real_file, const fs::path& project);
 
 /// Reads the skill whose SKILL.md or folder is at `path`, in `project` unless that is empty. Throws
@@ -31,7 +38,7 @@ void require_no_escape(const fs::path& real_file, const fs::path& project);
 SkillCopy copy_skill(const fs::path& path, const fs::path& project);
 
 /// The text of `file` in `folder`, which is a real path. Throws FileError for a file outside it,
-/// by `..` or by symlink.
+/// by `..` or by symlink, and for a hidden one.
 std::string read_inside(const fs::path& folder, std::string_view file);
 
 /// `path` itself, or for a folder its SKILL.md if it has one.

@@ -16,7 +16,8 @@ void release_claims(Database& db, const Session& session, const std::optional<st
 }
 
 std::optional<SessionRef> take_claim(Database& db, const FindClaimant::Params& call,
-                                     const std::string& project, Timestamp now) {
+                                     const std::string& project,
+                                     const std::vector<std::string>& worktrees, Timestamp now) {
   // The user may take a while over the host's permission prompt.
   constexpr Timestamp claim_lasts = Timestamp{30} * 60 * 1000;
   struct Candidate {
@@ -34,8 +35,10 @@ std::optional<SessionRef> take_claim(Database& db, const FindClaimant::Params& c
         "SELECT (SELECT count(*) FROM json_each(?2) WHERE value IN (claims.id, sessions.id)),"
         " project = ?3, time, claims.rowid, host, sessions.id"
         " FROM claims CROSS JOIN sessions ON row = session WHERE claim = ?1 AND host <> ''"
+        " AND (project IN (SELECT value FROM json_each(?4))"
+        " OR claims.id IN (SELECT value FROM json_each(?2)))"
         " ORDER BY 1 DESC, 2 DESC, 4 DESC",
-        call.claim, call.hints.value_or(std::vector<std::string>()), project);
+        call.claim, call.hints.value_or(std::vector<std::string>()), project, worktrees);
     if (rows.next(hints, is_in_project, time, each.row, each.session.host, each.session.id) &&
         (!best || each.fit > best->fit))
       best = std::move(each);

@@ -18,6 +18,7 @@ void release_claims(Database& db, const Session& session, const std::optional<st
 /// Removes the claim that fits best, and returns its session: one that the hints name, else one in
 /// `project`, else the latest.
 std::optional<SessionRef> take_claim(Database& db, const FindClaimant::Params& call,
-                                     const std::string& project, Timestamp now);
+                                     const std::string& project,
+                                     const std::vector<std::string>& worktrees, Timestamp now);
 
 }  // namespace reprise::store

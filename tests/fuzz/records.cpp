@@ -29,7 +29,7 @@ class Tally final : public EventSink {
     const std::optional<Entry> entry = entry_of(std::move(event));
     if (!entry) return;
     require(rows > 0, "an entry is in a row", entry->text);
-    require(is_valid_utf8(masked_part(entry->text, 0, entry->text.size())), "an excerpt is UTF-8");
+    require(is_valid_utf8(PlacedEntry{*entry}.part(0, entry->text.size())), "an excerpt is UTF-8");
   }
 
   std::int64_t rows = 0;

@@ -62,7 +62,7 @@ void check_search(std::string_view words, std::string_view text) {
   require((match.fit.words == 0) == match.places.empty(), "a match has a place", text);
   for (const std::size_t place : match.places) {
     require(place < text.size(), "a place is in the text", text);
-    check_fit_for_a_terminal(masked_part(text, place, Query::reach));
+    check_fit_for_a_terminal(PlacedEntry{{.text = std::string(text)}}.part(place, Query::reach));
   }
 }
 

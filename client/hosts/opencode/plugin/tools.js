@@ -2,7 +2,7 @@
 //
 // Their arguments are JSON Schema, not Zod, so that the plugin imports no package. OpenCode then
 // checks none of them and takes all as required, so this file does the one and mends the other.
-import { dirname, join, normalize } from "node:path";
+import { dirname, join, normalize, relative } from "node:path";
 import { RpcError } from "../../../js/errors.js";
 import { explained, sessionTools, SKILL, string, text, USE_SKILL } from "../../../plugin/tools.js";
 import { runScript } from "./script.js";
@@ -107,6 +107,9 @@ export function makeTools(daemon, host, linkOf) {
       async execute(args, context) {
         const file = string(args, "filename");
         const { folder } = await permitted(args, context);
+        // As OpenCode's own `read` does.
+        const patterns = [relative(context.worktree, join(folder, file))];
+        await context.ask({ permission: "read", patterns, always: ["*"], metadata: {} });
         const name = string(args, "skill");
         const { text } = await daemon.call("skills.read", {
           ...(await where(context)),
