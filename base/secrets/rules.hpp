@@ -42,7 +42,7 @@ inline constexpr auto doubts = std::to_array<std::string_view>({
     R"re(\A.{0,3}\z | \s | :// | \$\{ | \\ | \A[^a-z]*[^a-z\d][^a-z]*\z | \A\#[\da-f]{3,8}\z
       | \A(?! .*\d | .+[!\#%&*^@$~+][^!*] | (?-i:(?:.*?[a-z][A-Z](?![a-z]{3})){3}) )
       | \A[&*!(\[{$@]*[a-z_](?:[a-z_.:>?-]*\d{0,3}){1,2}[(\[<] | \A[\d.]+[a-z]{1,3}\z
-      | \A\( | \A(?-i:(?:Test|Benchmark)[A-Z][a-z]+\w{9})
+      | \A\( | \A(?-i:(?:Test|Benchmark)[A-Z]{1,4}[a-z]+\w{9})
       | \A(?: sha|md|utf|base|oauth|[rhep]s|ed|aes|rsa|ecdsa|x|u?int|float|bytes|python|node|java|cp
           | latin|http|ipv|tls|gpio|argon|pbkdf|pkcs|iso|rfc|ts|win|windows|v|line|step|phase|round )
         -?\d[\d.]*[a-z]{0,2}(?:[-_.][\w.-]*)?\z)re",
@@ -58,7 +58,8 @@ inline constexpr auto terms = std::to_array<std::pair<std::string_view, std::str
     {"{vague}",
      R"re({telling} | (?<!public|public.|pub|pub.|primary.|foreign.|sort.|cache.|hot|mon|tur
       |idempotency.|partition.|signing)key{variant} | (?<![a-z])(?:sig|signature|sid|seed|session_?id(?={=}(?!\S{0,40}-))){variant})re"},
-    {"{telling}", R"re({sure} | (?: token | (?<!existing|existing.)secret | (?<!by|com|ask|sur)pass
+    {"{telling}",
+     R"re({sure} | (?: (?<!page|page.|next|next.)token | (?<!existing|existing.)secret | (?<!by|com|ask|sur)pass
       | (?<![a-z])(?:auth|creds|credentials?|t?otp|pat|jwt|hmac|bearer|session\ cookie)
       | (?-i:(?<=[A-Z\d]_)(?<!PUBLIC_|PRIMARY_|SORT_|CACHE_|PARTITION_|STORAGE_)KEY) ){variant})re"},
     {"{sure}", R"re((?: {password} | (?<=[a-z\d][-_])(?<!existing.)secret
@@ -68,7 +69,7 @@ inline constexpr auto terms = std::to_array<std::pair<std::string_view, std::str
           | redis.|deploy.|webhook.|jwt.|account.|store.|become. ) (?:key|token|secret|pass) ){variant})re"},
     {"{password}",
      R"re(pass(?:word|wd|phrase|code|wort) | pwd | (?<![a-z])(?:pw|psk|senha|heslo|parola)
-      | mnemonic | kennwort | contraseña | mot\ de\ passe | wachtwoord | hasło | lösenord | şifre
+      | mnemonic | (?:recovery|backup)\ code | kennwort | contraseña | mot\ de\ passe | wachtwoord | hasło | lösenord | şifre
       | ароль | 密码 | 密碼 | パスワード | 비밀번호)re"},
     {"{variant}",
      R"re((?:[-_]?(?:prod|production|dev|test|staging|live|local|old|new|base|value|data
@@ -109,8 +110,9 @@ struct Rule {
   TextKind kind = TextKind::prose;
 };
 
-#define REPRISE_PASSWORD_SIGNS                                                                    \
-  "pass|pwd| pw|_pw|-pw|pw=|pw:|pw |psk|senha|heslo|parola|mnemonic|kennwort|contrase|wachtwoord" \
+#define REPRISE_PASSWORD_SIGNS                                                          \
+  "pass|pwd| pw|_pw|-pw|pw=|pw:|pw |psk|senha|heslo|parola|mnemonic|recovery c|backup " \
+  "c|kennwort|contrase|wachtwoord"                                                      \
   "|mot de p|hasło|lösenord|şifre|ароль|密码|密碼|パスワード|비밀번호"
 inline constexpr std::string_view password_signs = REPRISE_PASSWORD_SIGNS;
 inline constexpr std::string_view name_signs = REPRISE_PASSWORD_SIGNS
@@ -173,11 +175,16 @@ inline constexpr auto rules = std::to_array<Rule>({
 
     // In a sentence.
     {name_signs, Look::made_up,
-     R"re({sure}(?:\h(?:for|of|on|für|de|du|do|da|от|для)(?:\h[^\s.,]++){1,4}?)?{is}{value})re"},
+     R"re({sure}(?:\h(?:for|of|on|to|für|des|der|del?|della|du|do|da|pour|para|per|van|voor|от|для)(?:\h[^\s.,]++){1,4}?)?{is}{value})re"},
     {password_signs, Look::phrase,
      R"re({password}(?:\h(?:for|of)(?:\h[^\s.,]++){1,4}?)?{is}(?=["']){quoted})re"},
     {password_signs, Look::stands_out,
-     R"re({password}(?![\w-])(?:(?!\.\h|user\h|[(=;]).){1,50}?{word}{bare})re"},
+     R"re({password}(?![\w-])(?:(?!\.\h|user\h|[(=;]).){1,50}?(?<!the\h|\hin\h|\ha\h){word}{bare})re"},
+    {password_signs, Look::made_up,
+     R"re({password}\h(?-i:(?=\S{0,99}?[A-Z])(?=\S{0,99}?[a-z])){word}{bare})re"},
+    {password_signs, Look::stands_out,
+     R"re({word}["'`]?{bare}(?=["'`]?\h(?:as|is|for)\h(?:the|my|your|our)\h(?:\w++\h)?{password}(?:$|[.,;!]|\h{filler}\h)))re",
+     Reach::far},
     {name_signs, Look::random, R"re({vague}(?:(?!\.\h|[=;\\]|commit|id\b).){1,40}?{word}{bare})re"},
     {"pin|otp|cvv", Look::any,
      R"re((?<![a-z])(?!\Apin:)(?:pin|t?otp|cvv)(?:\hcode)?(?:\hfor(?:\h\w++){1,4}?)?
@@ -206,11 +213,11 @@ inline constexpr auto rules = std::to_array<Rule>({
      Reach::far},
     {"mysql|mariadb|7z |7za|rar ", Look::literal,
      R"re(\b(?:mysql\w*|mariadb|7za?|(?:un)?rar){arguments}(?-i:-p){value})re"},
-    {"sshpass|mongo|login|security|useradd|redis-|valkey-|sqlcmd|bcp |zip "
+    {"sshpass|mongo|cqlsh|cypher-|login|security|useradd|redis-|valkey-|sqlcmd|bcp |zip "
      "|ipmitool|mosquitto|ldap|nuget"
      "|openssl|ssh-keygen|snmp|codecov|oathtool|signtool|xfreerdp",
      Look::literal,
-     R"re(\b(?-i: (?: (?:sshpass(?=\h-p)\b\h|(?:mongo\w*|login|security|useradd){arguments})-p
+     R"re(\b(?-i: (?: (?:sshpass(?=\h-p)\b\h|(?:mongo\w*|cqlsh|cypher-shell|login|security|useradd){arguments})-p
       | (?:redis|valkey)-\w+{arguments}-a | (?:sqlcmd|bcp|(?:un)?zip|ipmitool|mosquitto_\w+){arguments}-P
       | (?:ldap\w+|security){arguments}-w | (?:nuget|openssl){arguments}-[kK](?!ey) | ssh-keygen{arguments}-[NP]
       | snmp\w+{arguments}-[AX] | codecov{arguments}-t | oathtool{arguments}-b | (?:signtool|xfreerdp){arguments}/p:? )
@@ -254,7 +261,7 @@ inline constexpr auto rules = std::to_array<Rule>({
      R"re((?:(?<=set|set_|check_)password|\bcrypt|hashpw)\({quoted})re"},
     {name_signs, Look::made_up, R"re({sure}(?:\\?["'\]]++(?:,\h*+|\)\.\w++\()|\(){quoted})re"},
     {"connect|pdo(|mysqli", Look::phrase,
-     R"re((?:connect(?:ion)?|pdo|mysqli)\((?:(\\?["'])[^\n"']*?\g-1,\h*+){2}{quoted})re"},
+     R"re((?:connect(?:ion)?|pdo|mysqli)\((?:(?:\$\w++|(\\?["'])[^\n"']*?\g-1),\h*+){2}{quoted})re"},
     {"sign(|verify(|hmac|encode(|decode(", Look::stands_out,
      R"re((?:sign|verify|hmac|encode|decode)\([^\n)]{0,200}?,\h*+(?=\\?["'][^\s"'/:]++\\?["'][,)]){quoted})re"},
 });

@@ -181,3 +181,19 @@ for (const [name, end] of Object.entries(ENDS)) {
     }
   });
 }
+
+test("field report 95: a credential in any kind of event is in no file, and comes back", async (t) => {
+  const box = new Sandbox(t);
+  const session = sessionOf(box, new Random("95"), "s1", "TOKEN=globex");
+  assert.match(await session.work(), /TOKEN=globex\d+/);
+  assert.match(box.storedBytes(), /TOKEN=\*\*\*/);
+  // Names and the user's pins are never altered.
+  const unaltered = /TOKEN=globex\d+( comes first|\.c|\.md)/g;
+  assert.deepEqual(
+    box
+      .storedBytes()
+      .replace(unaltered, "")
+      .match(/.{30}TOKEN=globex.{20}/gs),
+    null,
+  );
+});

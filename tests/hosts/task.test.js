@@ -32,7 +32,7 @@ for (const host of HOSTS) {
       "Never push to main.",
       "Parser first.",
       ...(host.lacksTodos ? [] : todos),
-      "[failed] TOKEN=*** sh -c 'exit 3'",
+      "[failed] TOKEN=hunter2 sh -c 'exit 3'",
     ];
     for (const part of expected) assert.equal(count(text, part), 1, part);
     assert.equal(timesListed({ text }), 1);

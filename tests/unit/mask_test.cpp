@@ -13,9 +13,25 @@
 namespace reprise {
 namespace {
 
+std::string without_ids(std::string_view masked) {
+  return replace_masks(masked, [](std::string_view) { return std::string(mask_stars); });
+}
+
+std::string stars_in_text(std::string_view text) {
+  const std::string masked = mask_text(text);
+  CHECK(mask_text(masked) == masked);
+  return without_ids(masked);
+}
+
+std::string stars_in_command(std::string_view command) {
+  const std::string masked = mask_command(command);
+  CHECK(mask_command(masked) == masked);
+  return without_ids(masked);
+}
+
 void check_masked(std::string_view command, std::string_view expected) {
-  CHECK(mask_command(command) == expected);
-  CHECK(mask_command(expected) == expected);
+  CHECK(stars_in_command(command) == expected);
+  CHECK(stars_in_command(expected) == expected);
 }
 
 TEST_CASE("credentials in a command are masked") {
@@ -59,24 +75,25 @@ TEST_CASE("of a command whose credential cannot be located, only the program sta
 }
 
 TEST_CASE("in prose, only a located value is masked") {
-  CHECK(mask_text("Use password: hunter2, then log in.\nAPI_KEY=abc fails") ==
+  CHECK(stars_in_text("Use password: hunter2, then log in.\nAPI_KEY=abc fails") ==
         "Use password: ***, then log in.\nAPI_KEY=*** fails");
-  CHECK(mask_text("Now run curl -su me:hunter2 https://x.example, or `mysql -phunter2`.") ==
+  CHECK(stars_in_text("Now run curl -su me:hunter2 https://x.example, or `mysql -phunter2`.") ==
         "Now run curl -su *** https://x.example, or `mysql -p***`.");
-  CHECK(mask_text("Then: echo hunter2 | docker login --password-stdin") ==
+  CHECK(stars_in_text("Then: echo hunter2 | docker login --password-stdin") ==
         "Then: echo *** | docker login --password-stdin");
-  CHECK(mask_text("My password is hunter2.") == "My password is ***.");
-  CHECK(mask_text("<env>TOKEN=hunter2</env>") == "<env>TOKEN=***</env>");
+  CHECK(stars_in_text("My password is hunter2.") == "My password is ***.");
+  CHECK(stars_in_text("<env>TOKEN=hunter2</env>") == "<env>TOKEN=***</env>");
   for (const std::string prose :
        {"Set the token aside - we need it later.", "The password is wrong, so don't log in.",
         "Use git push -u origin main, and make sure that a < b | c = d.",
         "Add a --password flag to the login command"})
-    CHECK(mask_text(prose) == prose);
-  CHECK(mask_text("-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----\nok") ==
+    CHECK(stars_in_text(prose) == prose);
+  CHECK(stars_in_text(
+            "-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----\nok") ==
         "-----BEGIN RSA PRIVATE KEY-----\n***\n-----END RSA PRIVATE KEY-----\nok");
   for (const char* text : {"Fix the login, and keep the secret out of the token cache.",
                            "auth: handle an expired key"})
-    CHECK(mask_text(text) == text);
+    CHECK(stars_in_text(text) == text);
 }
 
 std::string filled_with(std::string_view piece, std::size_t size) {
@@ -86,7 +103,7 @@ std::string filled_with(std::string_view piece, std::size_t size) {
 }
 
 void check_kept(std::string_view text) {
-  CHECK(mask_text(text) == text);
+  CHECK(stars_in_text(text) == text);
 }
 
 /// `marked` has its credential between « and ».
@@ -99,7 +116,7 @@ void check_hidden(std::string_view marked) {
         .append(value)
         .append(marked.substr(close + std::string_view("»").size()));
   };
-  CHECK(mask_text(with(marked.substr(start, close - start))) == with("***"));
+  CHECK(stars_in_text(with(marked.substr(start, close - start))) == with("***"));
   check_kept(with("***"));
 }
 
@@ -206,6 +223,21 @@ TEST_CASE("a credential in prose, code or an error is masked, and nothing else")
   check_hidden("token=«" + filled_with("a1B", 900) + "» fails");
 }
 
+TEST_CASE("field report 95: other languages, connection strings and lists of arguments") {
+  check_hidden("Das Passwort ist «Tanne4711»");
+  check_hidden("shop:«swordfish»@tcp(db)/shop");
+  check_hidden("run(['mysqldump', '-p«swordfish»'])");
+}
+
+TEST_CASE("a mask tells its value from another, also after a cut") {
+  const std::string masked = mask_text("TOKEN=abc SECRET=abd");
+  CHECK(masked == "TOKEN=" + mask_for("abc") + " SECRET=" + mask_for("abd"));
+  CHECK(mask_for("abc") != mask_for("abd"));
+  CHECK(without_ids(masked.substr(0, masked.size() - 6)) == "TOKEN=*** SECRET=***");
+  CHECK(values_masked_by([] { mask_text("TOKEN=abc"); }) == std::vector<std::string>{"abc"});
+  CHECK(mask_text("TOKEN=abc", "The file has abc") == "TOKEN=abc");
+}
+
 TEST_CASE("masking a long line takes time in proportion to its length") {
   const auto time_for = [](const std::string& text) {
     const std::clock_t start = std::clock();
@@ -235,7 +267,7 @@ Errors errors_on(const char* file) {
     const json::value row = parse_json(take_line(rest));
     const auto prose = optional_text(member(row, "text"));
     const std::string text(prose ? *prose : text_of(member(row, "command")));
-    const std::string masked = prose ? mask_text(text) : mask_command(text);
+    const std::string masked = prose ? stars_in_text(text) : stars_in_command(text);
     if (const auto secret = optional_text(member(row, "secret"))) {
       errors.leaked += masked.find(*secret) != std::string::npos ? 1 : 0;
     } else {
@@ -245,16 +277,19 @@ Errors errors_on(const char* file) {
   return errors;
 }
 
-TEST_CASE("the error rates are no worse than those in docs/thread.md") {
+TEST_CASE("the error rates are no worse than those in docs/privacy.md") {
   const Errors tuning = errors_on("tuning.jsonl");
   CHECK(tuning.leaked == 0);
   CHECK(tuning.changed <= 1);
   const Errors held_out = errors_on("held-out.jsonl");
-  CHECK(held_out.leaked <= 6);
-  CHECK(held_out.changed <= 2);
+  CHECK(held_out.leaked <= 2);
+  CHECK(held_out.changed == 0);
   const Errors prose = errors_on("held-out-prose.jsonl");
-  CHECK(prose.leaked <= 12);
-  CHECK(prose.changed <= 2);
+  CHECK(prose.leaked <= 1);
+  CHECK(prose.changed == 0);
+  const Errors mixed = errors_on("mixed.jsonl");
+  CHECK(mixed.leaked <= 2);
+  CHECK(mixed.changed == 0);
 }
 
 TEST_CASE("an ordinary command is left as it is") {
