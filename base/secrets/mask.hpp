@@ -1,4 +1,4 @@
-// Puts masks in place of credentials.
+// Puts masks in place of the credentials in a text.
 //
 // A mask is `***` and then an id, in Unicode's noncharacters, by which the daemon can put the value
 // back for the session that saw it. No id leaves the daemon. Masking twice is the same as once.

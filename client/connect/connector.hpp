@@ -39,6 +39,8 @@ struct Connector {
   EntryPlace (*status_line)() = nullptr;  ///< Null for a host that runs no command for one.
   /// One of the shell commands in a connected file's text. Null for a host that runs none.
   std::string (*command_in)(const std::string& text) = nullptr;
+  /// The patterns, as in .gitignore, of the files that the host does not let its model read freely.
+  std::vector<std::string> (*guarded_files)(const fs::path& directory) = nullptr;
 };
 
 /// In the order of client/hosts/CMakeLists.txt.

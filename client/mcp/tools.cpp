@@ -7,6 +7,9 @@
 #include <fmt/core.h>
 
 #include "base/os/process.hpp"
+#include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
+#include "client/connect/connector.hpp"
 #include "client/lib/mcp_claim.hpp"
 #include "client/recall/report.hpp"
 #include "config/host_profile.hpp"
@@ -52,6 +55,17 @@ std::string required_text(const json::value& arguments, const char* name) {
   if (!member(arguments, name).is_string())
     throw std::runtime_error(fmt::format("{}: expected a string", name));
   return std::string(text_of(member(arguments, name)));
+}
+
+/// It errs towards true, as it takes the pattern to start in any folder. The model then uses the
+/// host's own tool, which decides.
+bool may_match(std::string_view pattern, const fs::path& file) {
+  std::string glob = "*";
+  for (const fs::path& part : fs::path(trim(pattern)).relative_path()) {
+    if (!is_one_of(part.native(), "~ . .. **") && !part.empty()) glob += "/" + part.string();
+    if (part == "**") glob += '*';
+  }
+  return !is_blank(pattern) && (matches_glob(glob, file) || matches_glob(glob + "/*", file));
 }
 
 }  // namespace
@@ -108,22 +122,7 @@ std::string McpTools::call(const json::value& request) {
     const std::string name = required_text(arguments, "skill");
     return client_->call<LoadSkill>({caller(request), name, Invoker::model}).injections.at(0).text;
   }
-  if (tool == "read_skill_file") {
-    const std::string name = required_text(arguments, "skill");
-    // It may refuse the skill.
-    client_->call<GetSkill>({.directory = directory_,
-                             .name = name,
-                             .host = host_,
-                             .invoker = Invoker::model,
-                             .setup = own_.setup});
-    return client_
-        ->call<ReadSkillFile>({.directory = directory_,
-                               .name = name,
-                               .file = required_text(arguments, "filename"),
-                               .host = host_,
-                               .setup = own_.setup})
-        .text;
-  }
+  if (tool == "read_skill_file") return read_skill_file(arguments);
   if (tool == "pin") {
     SetPin::Params params{.session = caller(request),
                           .text = required_text(arguments, "text"),
@@ -191,6 +190,33 @@ std::string McpTools::recall_for(const json::value& request) {
   return recall_report(place.empty() ? recall(*client_, scope, required_text(arguments, "query"))
                                      : read_around(*client_, scope, place),
                        full_name(scope.sessions.front()), "call recall with around: ");
+}
+
+std::string McpTools::read_skill_file(const json::value& arguments) {
+  const std::string name = required_text(arguments, "skill");
+  const std::string file = required_text(arguments, "filename");
+  // It may refuse the skill.
+  const GetSkill::Result found = client_->call<GetSkill>({.directory = directory_,
+                                                          .name = name,
+                                                          .host = host_,
+                                                          .invoker = Invoker::model,
+                                                          .setup = own_.setup});
+  const fs::path path = (fs::path(found.skill.path).parent_path() / file).lexically_normal();
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(path, error);
+  for (const Connector* host : all_connectors()) {
+    if (host->profile->name != host_ || host->guarded_files == nullptr) continue;
+    for (const std::string& pattern : host->guarded_files(directory_)) {
+      if (!may_match(pattern, path) && !may_match(pattern, real)) continue;
+      throw std::runtime_error(
+          fmt::format("{}: the user has a rule for such files; use your own tool for reading files",
+                      path.string()));
+    }
+  }
+  return client_
+      ->call<ReadSkillFile>(
+          {.directory = directory_, .name = name, .file = file, .host = host_, .setup = own_.setup})
+      .text;
 }
 
 std::string McpTools::list_skills(const json::value& arguments) {

@@ -31,6 +31,7 @@ class McpTools {
   std::optional<SessionRef> claimant(const json::value& request);
   RecallScope recall_scope(const json::value& request);
   std::string recall_for(const json::value& request);
+  std::string read_skill_file(const json::value& arguments);
   std::string list_skills(const json::value& arguments);
   std::string list_pins(const SessionRef& session);
 

@@ -29,7 +29,7 @@ class Masking {
   json::value around_call(std::string_view method, const json::value& params,
                           const Router::Handler& handler);
 
-  /// From now on no answer gets a value, as they are all for a screen.
+  /// From now on no answer gets a value, since they are all for a screen.
   void withhold_values() { is_withholding_ = true; }
 
  private:

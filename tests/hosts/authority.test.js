@@ -10,11 +10,15 @@ import { compacted } from "./thread.js";
 
 const hostNamed = (name) => HOSTS.find((it) => it.name === name);
 
+/** A host does not wait for its MCP servers. */
+function untilToolsAreOffered(agent) {
+  const offersTools = ({ tools, text }) => /use_skill/.test(JSON.stringify(tools) + text);
+  return eventually(async () => (await agent.say([agent.shell("true")])).some(offersTools));
+}
+
 /** What follows the heading of the last recall in the model's next request. */
 async function recalled(host, agent, query) {
-  // A host does not wait for its MCP servers.
-  const offersTools = ({ tools, text }) => /use_skill/.test(JSON.stringify(tools) + text);
-  await eventually(async () => (await agent.say([agent.shell("true")])).some(offersTools));
+  await untilToolsAreOffered(agent);
   const { text } = (await agent.say([host.tool("recall", { query })])).at(-1);
   assert.match(text, /Recalled by Reprise/);
   return text.split("Recalled by Reprise").at(-1);
@@ -124,6 +128,28 @@ test("field report 100: OpenCode: its guards on files, and the project's edge", 
   assert.match(text, /- kit \(agents-project\)/);
   assert.doesNotMatch(text, /theirs/);
 });
+
+const GUARDS = {
+  "claude-code": [".claude/settings.json", '{"permissions": {"deny": ["Read(./**/private/**)"]}}'],
+  "gemini-cli": [".geminiignore", "# Not for the model\n\nprivate/\n"],
+};
+
+for (const [name, guard] of Object.entries(GUARDS)) {
+  const { title, make, settings, tool } = hostNamed(name);
+  test(`field report 100: ${title}: read_skill_file obeys its guards on files`, async (t) => {
+    const agent = make(t);
+    const files = ["guide.md", ".env", "private/key.txt"];
+    agent.box.skill("kit");
+    agent.box.write(...guard);
+    for (const file of files) agent.box.write(`.agents/skills/kit/${file}`, `CONTENT OF ${file}`);
+    await agent.configure(settings);
+    await untilToolsAreOffered(agent);
+    const steps = files.map((filename) => tool("read_skill_file", { skill: "kit", filename }));
+    const { text } = (await agent.say(steps)).at(-1);
+    assert.deepEqual(text.match(/CONTENT OF [\w./]+/g), ["CONTENT OF guide.md"]);
+    assert.match(text, /hidden file is not served[^]*the user has a rule for such files/);
+  });
+}
 
 /** Each installs a plugin that takes a name out of tools' results, in the request only. */
 const REDACTORS = {

@@ -53,6 +53,20 @@ std::vector<Obstacle> find_obstacles() {
            fmt::format("Remove disableAllHooks from {}.", disabling->string())}};
 }
 
+std::vector<std::string> guarded_files(const fs::path& directory) {
+  std::vector<std::string> patterns;
+  for (const fs::path& file : settings_files(directory, environment, disk())) {
+    const json::value settings = read_host_settings(disk(), file);
+    for (const char* verdict : {"deny", "ask"}) {
+      for (const std::string_view rule : strings_in(member(settings, "permissions", verdict))) {
+        if (rule == "Read") patterns.emplace_back("*");
+        if (rule.starts_with("Read(")) patterns.emplace_back(rule.substr(5, rule.size() - 6));
+      }
+    }
+  }
+  return patterns;
+}
+
 }  // namespace
 
 constexpr Connector connector{
@@ -68,6 +82,7 @@ constexpr Connector connector{
         },
     .status_line = [] { return EntryPlace{settings_file(), json_status_line_rewriter()}; },
     .command_in = command_in_hooks,
+    .guarded_files = guarded_files,
 };
 
 }  // namespace reprise::hosts::claude_code

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
 #include "client/connect/connector.hpp"
 #include "client/connect/json_hooks.hpp"
 #include "client/connect/json_text.hpp"
@@ -87,6 +88,14 @@ std::vector<Obstacle> find_obstacles() {
   return obstacles;
 }
 
+std::vector<std::string> guarded_files(const fs::path& directory) {
+  constexpr std::size_t largest = std::size_t{1} << 20U;
+  const std::string text = disk().read(directory / ".geminiignore", largest).value_or("");
+  std::vector<std::string> lines;
+  for (std::string_view rest = text; !rest.empty();) lines.emplace_back(take_line(rest));
+  return lines;
+}
+
 }  // namespace
 
 constexpr Connector connector{
@@ -97,6 +106,7 @@ constexpr Connector connector{
     .program_in = program_in_hooks,
     .mcp = [] { return EntryPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
     .command_in = command_in_hooks,
+    .guarded_files = guarded_files,
 };
 
 }  // namespace reprise::hosts::gemini_cli
