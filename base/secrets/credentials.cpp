@@ -138,7 +138,13 @@ std::size_t apply_rule(std::size_t rule, std::string_view text, std::size_t from
   // Another sign may be inside a value that is turned down, but a long one is passed over.
   constexpr std::size_t longest_searched = 100;
   while (from < until) {
-    const auto value = compiled_rules.at(rule).find(rules.at(rule).pattern, text, from, until - 1);
+    const auto find_in = [&](std::string_view part) {
+      return compiled_rules.at(rule).find(rules.at(rule).pattern, part, from, until - 1);
+    };
+    // Each search may scan all that it is given, which for every sign would be quadratic.
+    const std::string_view near = text.substr(0, until + 2000);
+    auto value = find_in(near);
+    if (value && near.end() - value->end() < 100) value = find_in(text);
     if (!value) return until;
     from = std::max(from + 1, static_cast<std::size_t>(value->data() - text.data()));
     const bool counts = !value->empty() && is_at_least(rules.at(rule).look, *value);

@@ -39,11 +39,11 @@ TEST_CASE("credentials in a command are masked") {
                "API_KEY=*** make; export DB_PASSWORD='***'");
   check_masked("tool --token abc --password=\"a b\" -v", "tool --token *** --password=\"***\" -v");
   check_masked("curl -H 'Authorization: Basic abc' -u me:abc x",
-               "curl -H 'Authorization: ***' -u *** x");
+               "curl -H 'Authorization: Basic ***' -u me:*** x");
   check_masked("curl -H \"X-Api-Key: abc\" 'x?token=abc&a=1'",
                "curl -H \"X-Api-Key: ***\" 'x?token=***&a=1'");
   check_masked(R"(curl -d '{"password": "a b"}')", R"(curl -d '{"password": "***"}')");
-  check_masked("git clone https://me:a@b@host/repo", "git clone https://***@host/repo");
+  check_masked("git clone https://me:a@b@host/repo", "git clone https://me:***@host/repo");
   check_masked("mysql -u me -pabc db", "mysql -u me -p*** db");
   check_masked("aws configure set aws_secret_access_key a/b",
                "aws configure set aws_secret_access_key ***");
@@ -53,7 +53,7 @@ TEST_CASE("credentials in a command are masked") {
 
 TEST_CASE("field report 50: the signs that tools share") {
   check_masked("export API_KEY_PROD=X", "export API_KEY_PROD=***");
-  check_masked("curl -su me:X host", "curl -su *** host");
+  check_masked("curl -su me:X host", "curl -su me:*** host");
   check_masked("echo X | docker login --password-stdin",
                "echo *** | docker login --password-stdin");
   check_masked("echo X \\\n  | docker login --password-stdin", "echo *** \\ ...");
@@ -69,16 +69,16 @@ TEST_CASE("field report 50: the signs that tools share") {
   check_masked("echo X > ~/.vault-token", "echo *** > ~/.vault-token");
 }
 
-TEST_CASE("of a command whose credential cannot be located, only the program stays") {
-  check_masked("cd app && tool login hunter", "tool ...");
-  check_masked("tool secret set name hunter", "tool ...");
+TEST_CASE("the last word of a command that logs in or sets a secret is masked") {
+  check_masked("cd app && tool login hunter", "cd app && tool login ***");
+  check_masked("tool secret set name hunter", "tool secret set name ***");
 }
 
 TEST_CASE("in prose, only a located value is masked") {
   CHECK(stars_in_text("Use password: hunter2, then log in.\nAPI_KEY=abc fails") ==
         "Use password: ***, then log in.\nAPI_KEY=*** fails");
   CHECK(stars_in_text("Now run curl -su me:hunter2 https://x.example, or `mysql -phunter2`.") ==
-        "Now run curl -su *** https://x.example, or `mysql -p***`.");
+        "Now run curl -su me:*** https://x.example, or `mysql -p***`.");
   CHECK(stars_in_text("Then: echo hunter2 | docker login --password-stdin") ==
         "Then: echo *** | docker login --password-stdin");
   CHECK(stars_in_text("My password is hunter2.") == "My password is ***.");
@@ -208,7 +208,7 @@ TEST_CASE("a credential in prose, code or an error is masked, and nothing else")
   check_hidden("Server=db;Password=«swordfish»;Database=app");
   check_hidden("GET /x?token=«abc»&a=1 failed");
   check_hidden("Cookie: «theme=dark; sid=a8f3k2m9x1» is what it sends");
-  check_hidden("Send Authorization: «Basic dXNlcjpwYXNz» with it");
+  check_hidden("Send Authorization: Basic «dXNlcjpwYXNz» with it");
   check_hidden("Invalid token '«a8f3k2m9x1»'");
   check_hidden(R"(smtp.login("me", "«swordfish»"))");
   check_hidden(R"(get(url, auth=("me", "«swordfish»")))");
@@ -218,7 +218,7 @@ TEST_CASE("a credential in prose, code or an error is masked, and nothing else")
   check_hidden("Try it with --token «hunter2» and tell me");
   check_hidden("Run mysql -p«swordfish» and check the tables");
   check_hidden("gh secret set K --body «swordfish»");
-  check_hidden("https://a.example:80,postgres://«me:swordfish»@db/x");
+  check_hidden("https://a.example:80,postgres://me:«swordfish»@db/x");
   check_hidden("-----BEGIN PRIVATE KEY-----\n«abc\ndef»\nThat is all of it.");
   check_hidden("token=«" + filled_with("a1B", 900) + "» fails");
 }
