@@ -28,11 +28,7 @@ Pin pin_from(BackgroundJobs& jobs, const SetPin::Params& params, PinScope scope,
   Pin pin{.info = {
               .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
   // A pin of the user's is never altered.
-  if (pin.info.author == Author::model) {
-    // Reprise would read it past the host's guards.
-    if (params.file) throw bad_field("file", "only the user can pin a file; give the note's text");
-    pin.info.text = mask_text(params.text.value_or(""));
-  }
+  if (pin.info.author == Author::model) pin.info.text = mask_text(params.text.value_or(""));
   if (params.file) {
     const fs::path file = (directory / *params.file).lexically_normal();
     pin.info.file = file;

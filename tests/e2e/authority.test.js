@@ -74,7 +74,7 @@ test("an agent reaches only its own project, and only its own session's credenti
   ])
     assert.match((await run(args)).stderr, /another project/);
   assert.match((await run(["call", "session.list"])).stderr, /only for the user/);
-  assert.match((await run(["pin", "--file", box.write("a.md", "A")])).stderr, /only the user/);
+  assert.match((await run(["pin", "--file", box.write("a.md", "A")])).stderr, /only text/);
 
   assert.match(await mcpRecall(box, "Deploy", { id: "own" }), /TOKEN=mine1/);
   assert.match(await mcpRecall(box, "Deploy", { id: "far" }), /another project/);

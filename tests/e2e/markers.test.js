@@ -185,15 +185,15 @@ for (const [name, end] of Object.entries(ENDS)) {
 test("field report 95: a credential in any kind of event is in no file, and comes back", async (t) => {
   const box = new Sandbox(t);
   const session = sessionOf(box, new Random("95"), "s1", "TOKEN=globex");
-  assert.match(await session.work(), /TOKEN=globex\d+/);
-  assert.match(box.storedBytes(), /TOKEN=\*\*\*/);
+  const replay = await session.work();
+  assert.match(replay, /Work for TOKEN=globex\d+/);
   // Names and the user's pins are never altered.
-  const unaltered = /TOKEN=globex\d+( comes first|\.c|\.md)/g;
+  const names = [...replay.matchAll(/<skill name="(TOKEN=globex\d+)"/g)].map(([, name]) => name);
+  const stored = box.storedBytes().replace(/TOKEN=globex\d+( comes first|\.c|\.md)/g, "");
+  assert.match(stored, /Work for TOKEN=\*\*\*/);
+  const inClear = [...stored.matchAll(/TOKEN=globex\d+/g)].map(([text]) => text);
   assert.deepEqual(
-    box
-      .storedBytes()
-      .replace(unaltered, "")
-      .match(/.{30}TOKEN=globex.{20}/gs),
-    null,
+    inClear.filter((text) => !names.some((name) => text.startsWith(name))),
+    [],
   );
 });

@@ -88,7 +88,7 @@ test("what is printed is short, masked and harmless, and there is a way to read 
     ...Array.from({ length: 20 }, (_, at) => result(`${log}\nhay ${at} 語\n${log}`)),
   ]);
   const masked = await box.reprise("recall", "needle");
-  assert.match(masked, /curl -su \*\*\*/);
+  assert.match(masked, /curl -su me:\*\*\*/);
   for (const part of ["hunter2", "\x1b", "</system"]) assert.ok(!masked.includes(part), part);
   const printed = await box.reprise("recall", "hay");
   assert.ok(printed.length <= 6000, `${printed.length} characters`);

@@ -32,7 +32,8 @@ for (const host of HOSTS) {
     const { box } = agent;
     await agent.configure(settings);
     await agent.say([], { prompt: "Sign in with password: Demo1234! in the tests" });
-    await agent.say([agent.shell("TOKEN=hunter2 sh -c 'exit 3'")], {
+    box.write("check.sh", "echo 'a.c:1: error: no'; exit 3");
+    await agent.say([agent.shell("TOKEN=hunter2 sh check.sh")], {
       prompt: "pin: Fixtures use api_key=test_key_123",
     });
     for (const isRestarted of [false, true]) {
