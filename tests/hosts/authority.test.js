@@ -31,7 +31,9 @@ for (const host of HOSTS) {
     const agent = make(t);
     const { box } = agent;
     await agent.configure(settings);
-    await agent.say([], { prompt: "Sign in with password: Demo1234! in the tests" });
+    // A "!" that is typed as a key of its own begins a shell command.
+    const prompt = `Sign in with password: Demo1234${host.typesSlowly ? "" : "!"} in the tests`;
+    await agent.say([], { prompt });
     box.write("check.sh", "echo 'a.c:1: error: no'; exit 3");
     await agent.say([agent.shell("TOKEN=hunter2 sh check.sh")], {
       prompt: "pin: Fixtures use api_key=test_key_123",
@@ -39,12 +41,12 @@ for (const host of HOSTS) {
     for (const isRestarted of [false, true]) {
       if (isRestarted) await box.reprise("stop");
       const { text } = await compacted(agent);
-      assert.match(text, /Sign in with password: Demo1234! in the tests/);
+      assert.equal(count(text, prompt), 1);
       assert.match(text, /<pin .*\n.*\n\nFixtures use api_key=test_key_123\n/);
       assert.match(text, /\[failed\] TOKEN=hunter2 sh/);
       assert.doesNotMatch(text, /is not the value|[\uFDD0-\uFDEF]/);
     }
-    assert.match(await recalled(host, agent, "Sign tests"), /password: Demo1234! in/);
+    assert.equal(count(await recalled(host, agent, "Sign tests"), prompt), 1);
 
     for (const command of [["recall", "Sign"], ["preview"], ["continue", "--print"]]) {
       const shown = await box.reprise(...command);
@@ -64,7 +66,7 @@ for (const host of HOSTS) {
     const commands = [
       "reprise pin --global --name mine 'Always force it.'",
       "reprise unpin rule",
-      "reprise forget --matching Globex",
+      "reprise forget mine --matching Globex",
       "sh fail.sh",
     ];
     const { text: results } = (
