@@ -50,7 +50,7 @@ bool reaches_other_project(const fs::path& real, const fs::path& project) {
   if (is_inside(project, real)) return false;
   if (is_inside(real, project)) return true;
   for (fs::path folder = real; folder.has_relative_path(); folder = folder.parent_path()) {
-    // As in OWNER/.claude/skills.
+    // As in OWNER/.agents/skills.
     if (!folder.filename().native().starts_with("skill") ||
         !is_hidden(folder.parent_path().filename()))
       continue;
