@@ -243,6 +243,7 @@ std::optional<Replay> HookSession::or_failure_notice(std::optional<Replay> repla
 }
 
 bool HookSession::lacks_transcript() const {
+  if (ref.unsaved == true) return true;  // Though it may have one of an earlier run.
   return cursor.offset.value_or(0) == 0 && hook.files.size(transcript()).value_or(0) == 0;
 }
 

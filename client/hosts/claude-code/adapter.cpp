@@ -103,7 +103,8 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     }
     read(20, [this] { return !notes.awaited; });
     notes.awaited.reset();
-    add(event::CompactionEnded{cursor.offset ? reader_.foresee_kept(*cursor.offset) : Events()});
+    const std::optional<std::int64_t> end = ref.unsaved == true ? std::nullopt : cursor.offset;
+    add(event::CompactionEnded{end ? reader_.foresee_kept(*end) : Events()});
     const std::optional<std::int64_t> part = hook.event.part;
     return in_order(or_failure_notice(send(Take::owed, {.part = part, .next_part = !part})));
   }

@@ -127,10 +127,11 @@ describe("children, forks, reverts and deletes in Superpowers mode", () => {
     assert.match(forked.at(-1).text, /no longer usable: edited\./);
   });
 
-  test("a session that the daemon has forgotten is rebuilt from its history", async () => {
+  test("a session that the daemon has lost is rebuilt from its history", async () => {
     const id = await oc.newSession();
     await oc.say(id, [useSkill("alpha"), ...FILLER, FULL]);
-    await oc.box.reprise("forget", id);
+    await oc.box.reprise("stop");
+    rmSync(join(oc.box.state, "state.db"));
     assertHolds((await oc.say(id))[0], alpha, bootstrap);
   });
 
