@@ -40,9 +40,9 @@ std::string with_strings_unfolded(std::string_view line) {
   std::string unfolded;
   while (!line.empty()) {
     const std::string_view rest = line;
-    const std::string plain = unescaped(take_to_quote(line, '"'));
-    if (plain.find('\n') != std::string::npos) {
-      unfolded.append("\n").append(plain).append("\n");
+    const std::string_view escaped = take_to_quote(line, '"');
+    if (escaped.find("\\n") != std::string_view::npos) {
+      unfolded.append("\n").append(unescaped(escaped)).append("\n");
     } else {
       unfolded += rest.substr(0, rest.size() - line.size());
     }

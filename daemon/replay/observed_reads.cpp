@@ -69,19 +69,27 @@ class ReadFinder {
   }
 
  private:
+  [[nodiscard]] bool is_offered(const fs::path& real) const {
+    std::error_code error;
+    const Catalog& catalog = *locations_.catalog;
+    // A host may take a file there that the catalog does not, such as one with no description.
+    const auto is_its_root = [&](const std::string& root) {
+      return fs::equivalent(root, real.parent_path().parent_path(), error);
+    };
+    const auto has_it = [&](const fs::path& folder) {
+      return is_inside(fs::weakly_canonical(folder, error), real);
+    };
+    return std::ranges::count(catalog.all(), real.native(), &Skill::real_path) > 0 ||
+           std::ranges::any_of(catalog.searched(), is_its_root) ||
+           std::ranges::any_of(locations_.private_folders, has_it);
+  }
+
   void add_named(const fs::path& path) {
     std::error_code error;
     const std::string real = fs::canonical(path, error);
     if (error) return;
     if (ascii_lower(path.filename().native()) == "skill.md") {
-      const std::vector<Skill>& all = locations_.catalog->all();
-      const auto has_it = [&](const fs::path& folder) {
-        return is_inside(fs::weakly_canonical(folder, error), real);
-      };
-      if (std::ranges::find(all, real, &Skill::real_path) != all.end() ||
-          state_.work.find_by_path(real) != nullptr ||
-          std::ranges::any_of(locations_.private_folders, has_it))
-        add_skill(path, true);
+      if (state_.work.find_by_path(real) != nullptr || is_offered(real)) add_skill(path, true);
       return;
     }
     for (const LoadedSkill& skill : state_.work.skills) {
