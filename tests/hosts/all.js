@@ -14,6 +14,7 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `lacksTodos`: its default model has no tool for them, so `work` only edits the file.
  * - `underWay`: the status of the open todo, if the host has no "in_progress".
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
+ * - `encryptsSummary`: only its provider can read the summary of a compaction.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.
  * - `tool(name, args)`: the step that calls one of Reprise's tools.
  */

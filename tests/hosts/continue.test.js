@@ -33,6 +33,7 @@ for (const from of HOSTS) {
           new RegExp(`${from.title} session ${id}`),
         );
         const [opening] = await second.say([], { prompt: "Where were we" });
+        assert.match(opening.text, /<continued-work/);
         for (const request of [opening, await compacted(second)]) {
           assertEveryLine(request, body);
           for (const once of [
@@ -43,9 +44,8 @@ for (const from of HOSTS) {
             ...(from.lacksTodos ? [] : ["Test the parser"]),
           ])
             assert.equal(count(request.text, once), 1, `${once} in ${to.title}`);
-          assert.ok(
-            /<continued-work[^]*<\/continued-work>/.exec(request.text)[0].includes(SUMMARY),
-          );
+          const [work] = /<continued-work[^]*<\/continued-work>/.exec(request.text) ?? [""];
+          assert.equal(work.includes(SUMMARY), !from.encryptsSummary);
         }
         assert.doesNotMatch(await first.box.reprise("status"), /Waiting/);
       } finally {

@@ -4,6 +4,7 @@ import { Codex, scriptOf } from "./driver.js";
 export default {
   title: "Codex",
   make: (t) => new Codex(t),
+  encryptsSummary: true,
   settings: { "tools.update_plan.enabled": true },
   work: (agent) => [
     agent.use("update_plan", { plan: todos("step") }),

@@ -112,6 +112,11 @@ export function scriptedReads(call, settings) {
       (...calls) =>
         `text(JSON.stringify((${settled(...calls)}).map((it) => it.value.output), null, 2));`,
     ),
+    way(
+      "A script prints JSON within JSON",
+      "nested",
+      (read) => `text({ result: JSON.stringify(await ${read}) });`,
+    ),
     way("A script's output is cut", "shortened", (read) => `text(${settled(read, read)});`, {
       size: 45_000,
       seen: { shortened: "part" },
