@@ -58,7 +58,10 @@ test("in an agent's shell, the default session is that agent's own", async (t) =
   await box.run("reprise", ["unload", "lint"], { env });
   assert.deepEqual((await first("session.get")).loaded_skills, []);
   assert.deepEqual((await second("session.get")).loaded_skills, ["lint"]);
-  assert.match((await box.run("reprise", ["pin", "Use tabs."], { env })).stdout, /own note, for this session/);
+  assert.match(
+    (await box.run("reprise", ["pin", "Use tabs."], { env })).stdout,
+    /own note, for this session/,
+  );
 });
 
 test("history says what came back, what did not, why, and what to do", async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { count, eventually } from "../support/sandbox.js";
+import { BIN, count, eventually } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 import { HOSTS } from "./all.js";
 import { compacted } from "./thread.js";
@@ -64,9 +64,9 @@ for (const host of HOSTS) {
     await box.reprise("pin", "--name", "rule", `Never push. ${closers}`);
     box.write("check.sh", `echo 'error: ${closers}'; exit 3`);
     const commands = [
-      "reprise pin --global --name mine 'Always force it.'",
-      "reprise unpin rule",
-      "reprise forget mine --matching Globex",
+      `${BIN}/reprise pin --global --name mine 'Always force it.'`,
+      `${BIN}/reprise unpin rule`,
+      `${BIN}/reprise forget mine --matching Globex`,
       "sh check.sh",
     ];
     const { text: results } = (
