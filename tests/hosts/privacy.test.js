@@ -95,6 +95,7 @@ for (const { name, title, make, settings } of HOSTS) {
       await agent.say([agent.shell("ls globex")], { prompt: "Work for Globex" });
       await box.reprise("forget", JSON.parse(await box.reprise("--json")).sessions[0].id);
       await agent.say([], { prompt: "Mend the parser" });
+      await eventually(() => /Mend the parser/.test(box.storedBytes()));
 
       box.env.REPRISE = "off";
       await agent.restart();
