@@ -22,7 +22,6 @@ constexpr std::size_t most_unknown = 6;
 constexpr std::size_t most_running = 16;
 constexpr std::size_t most_lost = 3;
 constexpr std::size_t most_conclusions = 5;
-constexpr std::int64_t successes_to_move_on = 15;
 
 void change_todo(std::vector<Todo>& todos, const Todo& change) {
   const auto is_named = [&](const Todo& todo) {
@@ -188,13 +187,6 @@ bool Task::is_open_failure(const Command& command) const {
 
 void Task::begin_request() {
   std::erase_if(commands, [](const Command& it) { return it.failed.has_value(); });
-  later_successes.reset();
-}
-
-void Task::count_success() {
-  if (std::ranges::count(commands, true, &Command::failed) == 0) return;
-  later_successes = later_successes.value_or(0) + 1;
-  if (later_successes >= successes_to_move_on) begin_request();
 }
 
 void Task::host_restarted() {

@@ -1,7 +1,6 @@
 // Where a session's work stands: gathered from tool events, with no model call.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +31,6 @@ struct Task {
   std::vector<Command> commands;
   std::vector<Subagent> subagents;  ///< The unfinished ones and the latest others.
   Dropped dropped;
-  /// How many commands have succeeded since the last failure among `commands`, if there is one.
-  std::optional<std::int64_t> later_successes;
 
   bool operator==(const Task&) const = default;
   [[nodiscard]] bool empty() const { return *this == Task(); }
@@ -55,16 +52,12 @@ struct Task {
   /// Only a check's failure outlives the request that it came of.
   void begin_request();
 
-  /// Nor does another failure stay once the model has gone on with many commands that worked.
-  void count_success();
-
   /// Nothing that was running can be reached any more.
   void host_restarted();
 };
 BOOST_DESCRIBE_STRUCT(Task::Dropped, (), (files, reads, commits, checks, jobs, subagents))
 BOOST_DESCRIBE_STRUCT(Task, (),
-                      (todos, files, reads, commits, checks, commands, subagents, dropped,
-                       later_successes))
+                      (todos, files, reads, commits, checks, commands, subagents, dropped))
 
 /// A job or a subagent whose end has not been seen.
 template <class Run>

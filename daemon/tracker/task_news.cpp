@@ -58,8 +58,6 @@ void interpret(Task& task, Command& command, const Script& script, bool is_provi
     command.fingerprint = "";
     command.error.reset();
   }
-  if (verdicts.is_other_failure) task.later_successes.reset();
-  if (command.failed == false && !is_provisional) task.count_success();
   // A check runs only after the steps before it, which is where edits usually are.
   if (command.failed != true || std::ranges::count(verdicts.checks, true, &Check::failed) > 0) {
     for (const std::string& file : script.edits) task.add_edit(file, project);

@@ -127,17 +127,6 @@ TEST_CASE("only a check's failure outlives its request") {
   CHECK_SAYS(it, "[failed] go test");
 }
 
-TEST_CASE("another failure goes once the model has gone on for long, and a check's stays") {
-  Worked it;
-  it.shell("go test ./...", go_failure, 1);
-  it.shell("curl -f localhost", "curl: (7) refused", 7);
-  for (int count = 0; count < 14; ++count) it.shell("touch " + std::to_string(count));
-  CHECK_SAYS(it, "[failed] curl");
-  it.shell("touch last");
-  CHECK_LACKS(it, "curl");
-  CHECK_SAYS(it, "[failed] go test");
-}
-
 TEST_CASE("tests that an excerpt leaves out are closed only by a run with names for them too") {
   std::string output;
   std::string names = "TestA";
