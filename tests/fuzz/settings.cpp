@@ -44,9 +44,14 @@ struct HostFile {
                         const Files&) = nullptr;  ///< What a hook reads from it.
 };
 
+SkillPolicy claude_code_policy(const fs::path& project, const Environment& variables,
+                               const Files& files) {
+  return hosts::claude_code::policy(project, {}, variables, files);
+}
+
 constexpr std::array host_files{
     HostFile{"any.json", &two_event_connector},
-    HostFile{".claude/settings.json", &hosts::claude_code::connector, hosts::claude_code::policy},
+    HostFile{".claude/settings.json", &hosts::claude_code::connector, claude_code_policy},
     HostFile{".codex/hooks.json", &hosts::codex::connector},
     HostFile{".codex/config.toml", &hosts::codex::connector, hosts::codex::policy},
     HostFile{".gemini/settings.json", &hosts::gemini_cli::connector, hosts::gemini_cli::policy},
