@@ -47,7 +47,7 @@ class TableReader {
     const toml::array* words = node->as_array();
     if (words == nullptr || !words->is_homogeneous(toml::node_type::string) ||
         words->front().value_or(std::string()).empty()) {
-      expected(*node, key, R"(a program and its arguments, such as ["a", "b"])");
+      complain(*node, key, R"(a program and its arguments, such as ["a", "b"])");
       return;
     }
     out.clear();
@@ -61,7 +61,7 @@ class TableReader {
     const toml::node* node = take(key);
     if (node == nullptr) return;
     if (!node->is_table()) {
-      expected(*node, key, fmt::format("a section, [{}{}]", prefix_, key));
+      complain(*node, key, fmt::format("a section, [{}{}]", prefix_, key));
       return;
     }
     TableReader inner(*node->as_table(), prefix_ + key + ".", file_, problems_);
@@ -101,9 +101,14 @@ class TableReader {
     add_once(problems_, problem_at(file_, node.source(), cause));
   }
 
-  /// Always false, which each `convert` returns for a value that it cannot use.
-  bool expected(const toml::node& node, std::string_view key, std::string_view what) const {
+  void complain(const toml::node& node, std::string_view key, std::string_view what) const {
     fail(node, fmt::format("{}{} must be {}", prefix_, key, what));
+  }
+
+  /// Complains, and returns false.
+  [[nodiscard]] bool expected(const toml::node& node, std::string_view key,
+                              std::string_view what) const {
+    complain(node, key, what);
     return false;
   }
 

@@ -53,7 +53,7 @@ class LazyRegex {
 
  private:
   static PCRE2_SPTR bytes_of(std::string_view text) {
-    return static_cast<PCRE2_SPTR>(static_cast<const void*>(text.data()));
+    return reinterpret_cast<PCRE2_SPTR>(text.data());  // NOLINT(*-reinterpret-cast)
   }
 
   void compile(const std::string& pattern) {

@@ -103,7 +103,7 @@ std::string mask_for(std::string_view value) {
     mask.append(id_lead).push_back(static_cast<char>(byte));
   };
   std::uint64_t hash = digest(value);
-  for (int digits = 0; digits < 6; ++digits, hash /= digit_values)
+  for (int place = 0; place < 6; ++place, hash /= digit_values)
     append(first_digit + (hash % digit_values));
   append(first_size + std::min<std::uint64_t>(std::bit_width(value.size()), digit_values - 1));
   return mask;
@@ -126,7 +126,7 @@ std::string replace_masks(std::string_view text,
                           const std::function<std::string(std::string_view)>& replace) {
   std::string replaced;
   for (std::string_view mask = first_mask(text); !mask.empty(); mask = first_mask(text)) {
-    replaced.append(text.data(), mask.data()).append(replace(mask));
+    replaced.append(text.begin(), mask.begin()).append(replace(mask));
     text = {mask.end(), text.end()};
   }
   return replaced.append(text);

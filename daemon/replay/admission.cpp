@@ -58,11 +58,11 @@ std::optional<Gap> gap_of(Database& db, const Session& session, const Events& ev
 std::span<Event> before_new_turn(ReportEvents::Params& params, const Gap& gap) {
   Events& events = params.events;
   if (params.more == true) return events;
-  const auto resume = std::find_if(events.rbegin(), events.rend(), [&](const Event& each) {
+  const auto resume = std::ranges::find_if(events.rbegin(), events.rend(), [&](const Event& each) {
     return is_event_of<event::Resumed>(each) && !each.from_hook && each.at > gap.until;
   });
   if (resume != events.rend()) return {events.begin(), std::prev(resume.base())};
-  const auto prompt = std::find_if(events.rbegin(), events.rend(), [](const Event& each) {
+  const auto prompt = std::ranges::find_if(events.rbegin(), events.rend(), [](const Event& each) {
     return is_event_of<event::UserMessage>(each) && !each.from_hook;
   });
   if (prompt == events.rend() || (prompt->at && prompt->at <= gap.until)) return events;

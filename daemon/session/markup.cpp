@@ -75,7 +75,7 @@ std::string unmasked_payload(
   std::string text = replace_masks(payload, [&](std::string_view mask) {
     const std::optional<std::string_view> value = value_of(mask);
     is_masked = is_masked || !value;
-    const std::string_view before(payload.data(), mask.data());
+    const std::string_view before(payload.begin(), mask.begin());
     const bool is_quoted = before.substr(before.rfind('\n') + 1).starts_with(quote_margin);
     const std::string_view margin = is_quoted ? quote_margin : "";
     return as_quote(as_text(value.value_or(mask_stars)), margin).substr(margin.size());
@@ -94,7 +94,7 @@ bool holds_payload(std::string_view text, std::string_view payload) {
   if (first_mask(payload).empty()) return pass(payload);
   payload = payload.substr(0, payload.rfind('\n'));  // The note may follow.
   for (std::string_view mask = first_mask(payload); !mask.empty(); mask = first_mask(payload)) {
-    if (!pass({payload.data(), mask.data()})) return false;
+    if (!pass({payload.begin(), mask.begin()})) return false;
     payload = {mask.end(), payload.end()};
   }
   return pass(payload);

@@ -79,7 +79,7 @@ sqlite3* Database::handle() const {
   return (medium_ == Medium::disk ? disk_ : memory_).handle.get();
 }
 
-void Database::on_change(std::function<void(std::string_view)>* listener) {
+void Database::on_change(std::function<void(std::string_view)>* listener) const {
   const auto tell = [](void* told, int, const char*, const char* table, sqlite3_int64) {
     (*static_cast<decltype(listener)>(told))(table);
   };

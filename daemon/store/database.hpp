@@ -143,7 +143,7 @@ class Database {
 
   /// `listener` is given the table of each row that changes on the disk, unless that table is
   /// WITHOUT ROWID. It must not use this database, and must last until it is replaced by null.
-  void on_change(std::function<void(std::string_view)>* listener);
+  void on_change(std::function<void(std::string_view)>* listener) const;
 
   template <class... Values>
   Rows query(Sql sql, const Values&... values) {

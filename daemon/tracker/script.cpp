@@ -182,18 +182,25 @@ std::optional<PlannedCheck> planned_check(const Step& step) {
   return check;
 }
 
+/// A check between `git stash` and `git stash pop` says nothing of the work.
+bool checks_stashed_code(const std::vector<Step>& steps) {
+  bool is_stashed = false;
+  for (const Step& step : steps) {
+    if (step.program() == "git" && subcommand_of(step) == "stash")
+      is_stashed = !has_option(step, "pop apply list show drop");
+    if (is_stashed && check_run_by(step)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Script script_of(std::string_view command, const Folders& folders) {
   Script script;
   const std::vector<Step> steps = steps_of(command, folders);
-  // A check between `git stash` and `git stash pop` says nothing of the work.
-  bool is_stashed = false;
+  if (checks_stashed_code(steps)) return {.only_looks = true};
   for (std::size_t at = 0; at < steps.size(); ++at) {
     const Step& step = steps[at];
-    if (step.program() == "git" && subcommand_of(step) == "stash")
-      is_stashed = !has_option(step, "pop apply list show drop");
-    if (is_stashed && check_run_by(step)) return {.only_looks = true};
     std::optional<PlannedCheck> check =
         script.checks.size() < most_of_each ? planned_check(step) : std::nullopt;
     if (check) {

@@ -66,13 +66,13 @@ std::optional<Script> script_of_job(std::vector<OpenCall>& calls, const std::str
 /// What a script's own call has read can show only in the output of the script, which is still
 /// open.
 void pass_on_files(const std::vector<std::string>& files, std::vector<OpenCall>& open_calls) {
-  constexpr std::size_t most_files = 48;
+  constexpr std::size_t most_named = 48;
   for (OpenCall& call : open_calls) {
     if (call.script || call.read) continue;
     std::vector<std::string>& named =
         call.skill_files ? *call.skill_files : call.skill_files.emplace();
     for (const std::string& file : files) add_once(named, file);
-    keep_last(named, most_files);
+    keep_last(named, most_named);
   }
 }
 
