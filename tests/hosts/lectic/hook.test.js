@@ -332,7 +332,7 @@ test("if the daemon is dead after the user's reset, the replay comes with the an
 });
 
 test("a piped conversation is known by its header, and gets its replay before a reset", async (t) => {
-  const { user, answer, session, body } = await setUp(t, { file: "" });
+  const { box, user, answer, session, body } = await setUp(t, { file: "" });
   const first = await user(1);
   const id = /^LECTIC:session:(.+)\n\n<available/.exec(first)[1];
   const start = `${HEADER}Go.${block(attachment(first))}`;
@@ -348,6 +348,7 @@ test("a piped conversation is known by its header, and gets its replay before a 
     "",
   );
   assert.equal((await session()).epoch, 1);
+  assert.equal(count(box.storedBytes(), body), 0, "nothing of it is on the disk");
 });
 
 const FAILED = `<tool-call with="make" id="t1" kind="exec">
