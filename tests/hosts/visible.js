@@ -1,6 +1,7 @@
 // The tests, for each real host, of what the user can see of Reprise and switch.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { BIN } from "../support/sandbox.js";
@@ -24,7 +25,7 @@ export function testVisible(name, totalsOf) {
     assert.ok(requests.at(-1).text.includes(`chosen: ${agent.sessionId}`));
   });
 
-  test(`${host.title}: with REPRISE=off there is no trace of Reprise`, async (t) => {
+  test(`${host.title}: with REPRISE=off nothing is added, and only that is noted`, async (t) => {
     const agent = host.make(t);
     agent.box.env.REPRISE = "off";
     agent.box.skill("lint", { root: agent.skillRoot });
@@ -33,7 +34,14 @@ export function testVisible(name, totalsOf) {
     const request = await compacted(agent);
     assert.doesNotMatch(JSON.stringify(request), /<user-words|<pin[ >]|get_available_skills/);
     assert.ok(!existsSync(agent.box.paths.lock));
-    assert.deepEqual(agent.box.spooled(), []);
+    for (const name of agent.box.spooled()) {
+      const { method, params } = JSON.parse(
+        readFileSync(join(agent.box.paths.spool, name), "utf8"),
+      );
+      assert.equal(method, "session.off");
+      assert.deepEqual(Object.keys(params.session), ["host", "id"]);
+    }
+    assert.doesNotMatch(agent.box.storedBytes(), /Use tabs|lint/);
   });
 
   test(`${host.title}: reprise usage has the host's own totals`, async (t) => {

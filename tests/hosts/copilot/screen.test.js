@@ -18,8 +18,9 @@ test("one line tells of the replay, and the model is not told", async (t) => {
   const tmux = new Tmux(box);
   box.atClose(() => tmux.stop());
   await tmux.start([agent.program, "--no-auto-login", "--allow-all", "--interactive", "Go on"]);
-  const screen = await tmux.shows(/All is done\./);
-  assert.match(screen, /Reprise restored 1 skill and 1 pin/);
+  await tmux.shows(/All is done\./);
+  // It waits for Copilot's record of the compaction's success, at most until the turn's last hook.
+  const screen = await tmux.shows(/Reprise restored 1 skill and 1 pin/);
   assert.equal(count(screen, "Reprise restored"), 1);
   assertEveryLine(
     model.requests.findLast(({ kind }) => kind === "turn"),
