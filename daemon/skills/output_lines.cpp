@@ -13,11 +13,12 @@ constexpr std::size_t lines_in_fingerprint = 16;
 constexpr std::size_t shortest_run = 16;  ///< In bytes. Less may be in any output by chance.
 constexpr std::size_t most_places_tried = 8;
 
-/// `line` without the number that `nl`, `grep -n` or a host's reader has put before it.
+/// `line` without the number that `nl`, `grep -n` or a host's reader has put before it. A
+/// terminal turns the tab after it into spaces.
 std::string_view without_number(std::string_view line) {
   const std::size_t digits = line.find_first_not_of("0123456789");
   if (digits == std::string_view::npos) return {};
-  for (const std::string_view mark : std::array{"\t", ":", "|", "→", " |", " │"}) {
+  for (const std::string_view mark : std::array{"\t", ":", "|", "→", " |", " │", "  "}) {
     if (digits > 0 && line.substr(digits).starts_with(mark))
       return trim(line.substr(digits + mark.size()));
   }

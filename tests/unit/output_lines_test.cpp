@@ -21,7 +21,7 @@ std::string shown_by(std::string_view output) {
   return digits;
 }
 
-TEST_CASE("a printed shows the lines that it has, however a tool has laid them out") {
+TEST_CASE("an output shows the lines that it has, however a tool has laid them out") {
   struct Row {
     std::string_view output;
     std::string_view shown;
@@ -30,6 +30,7 @@ TEST_CASE("a printed shows the lines that it has, however a tool has laid them o
            {file, "111111"},
            {"Exit code: 0\nOutput:\nRead the diff.\nRun the tests.\n", "110000"},
            {"     1\tRead the diff.\n     2\t\n     3\t  Run the tests.\n", "110000"},
+           {"     1  Read the diff.\n     2  \n     3    Run the tests.\n", "110000"},
            {"5: make\n6: ```\n7: Then commit.", "000111"},
            {"Read the diff.\nRun the tests.\n[1 line cut]\nmake\n```\nThen commit.", "110111"},
            {"Read the diff. Or do not.", "000000"},
