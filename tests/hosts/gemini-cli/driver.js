@@ -73,6 +73,7 @@ export class GeminiCli extends Driver {
     const words = ["--yolo", ...this.#session].map((word) => `'${word}'`).join(" ");
     const command = `stty cols 120 rows 40; echo "pid $$"; exec node "$GEMINI_PROGRAM" ${words}`;
     const resumes = this.#session.length > 0;
+    const imports = this.#session[0] === "--session-file";
     const restorations = () => this.#rows('{"$set":{"sessionId":');
     const before = restorations();
     this.launch("script", ["--quiet", "--flush", "--command", command, "/dev/null"]);
@@ -80,8 +81,11 @@ export class GeminiCli extends Driver {
     await this.until(() => this.process.output.includes(DEVICE_ATTRIBUTES.query));
     this.process.stdin.write(DEVICE_ATTRIBUTES.answer);
     await this.until(() => this.process.output.includes("Type your message"));
-    // It takes input before the history is back.
+    // It takes input before the history is back, and loses what is typed while that is loaded.
     if (resumes) await this.until(() => restorations() > before);
+    const last = (text) => this.process.output.lastIndexOf(text);
+    if (imports) await this.until(() => last("✦") >= 0);
+    await this.until(() => last("Type your message") > last("Resuming session"));
   }
 
   /** One prompt in a session of its own, with no terminal and no `--yolo`. Returns its turns. */
