@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "proto/activity.hpp"
+#include "proto/json.hpp"
 
 namespace reprise {
 
