@@ -48,7 +48,7 @@ Deadline ConnectedDaemon::deadline() const {
 /// an overloaded machine. A call is then quicker than spooling, and only it can bring a payload.
 void ConnectedDaemon::allow_late_call() {
   const Deadline now = steady_clock::now();
-  if (now >= deadline() && is_answering()) client_.set_deadline(now + client_.options().timeout);
+  if (now >= deadline() && is_answering()) client_.set_deadline(now + time_limit_);
 }
 
 void ConnectedDaemon::expect_payload() {
