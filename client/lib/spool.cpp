@@ -16,6 +16,7 @@
 #include "proto/event_methods.hpp"
 #include "proto/redaction.hpp"
 #include "proto/session_facts.hpp"
+#include "proto/skill_methods.hpp"
 
 namespace reprise {
 namespace {
