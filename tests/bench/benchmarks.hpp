@@ -20,6 +20,7 @@ void other_sessions();
 void large_catalog();
 void long_history();
 void first_hook();
+void frozen_daemon();
 void busy_sessions();
 
 // footprint.cpp

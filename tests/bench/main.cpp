@@ -37,6 +37,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"hook", hook_process},
                                                       {"catalog", large_catalog},
                                                       {"history", long_history},
                                                       {"backlog", first_hook},
+                                                      {"frozen", frozen_daemon},
                                                       {"busy", busy_sessions},
                                                       {"memory", memory_use},
                                                       {"idle", idleness}});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <fstream>
 #include <future>
 #include <thread>
@@ -222,6 +223,23 @@ void first_hook() {
   print_figure("The first hook on 40,000 requests", in_ms(first), "1 s", first <= 1s);
   print_figure("  against one that has caught up", in_ms(time_of(hook)), "", true);
   print_figure("  hooks until all are counted", std::to_string(hooks), "", true);
+}
+
+void frozen_daemon() {
+  constexpr int hooks = 50;
+  Lab lab(200);
+  const auto daemon = static_cast<pid_t>(member(lab.call("daemon.info", {}), "pid").as_int64());
+  const Agent agent(lab, "s");
+  const auto hook = [&] { agent.fire({{"hook_event_name", "UserPromptSubmit"}}); };
+  hook();
+  require(kill(daemon, SIGSTOP) == 0, "the daemon to freeze");
+  const Milliseconds first = time_of(hook);
+  Milliseconds slowest{};
+  for (int i = 0; i < hooks; ++i) slowest = std::max(slowest, time_of(hook));
+  require(kill(daemon, SIGCONT) == 0, "the daemon to go on");
+  print_figure("The slowest later hook, with the daemon frozen", in_ms(slowest), "50 ms",
+               slowest <= 50ms);
+  print_figure("  against the first", in_ms(first), "", true);
 }
 
 void busy_sessions() {

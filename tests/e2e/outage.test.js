@@ -100,11 +100,12 @@ test("field report 103: a frozen daemon costs one timeout, and Gemini CLI keeps 
   await request();
 
   process.kill(box.daemonPid, "SIGSTOP");
-  assert.ok((await timed(request)) > 1500);
+  const timeout = 1800;
+  assert.ok((await timed(request)) >= timeout);
   for (const action of actions) {
-    // The best of a few, since the machine may be busy.
+    // Each would take a whole timeout if it waited for an answer, however fast the machine is.
     const times = [await timed(action), await timed(action), await timed(action)];
-    assert.ok(Math.min(...times) < 200, `${action}: ${times}`);
+    assert.ok(Math.min(...times) < timeout, `${action}: ${times}`);
     t.diagnostic(`${Math.round(Math.min(...times))} ms`);
   }
 
