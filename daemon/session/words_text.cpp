@@ -17,6 +17,7 @@
 #include "daemon/session/markup.hpp"
 #include "daemon/session/payload.hpp"
 #include "daemon/session/task.hpp"
+#include "proto/codec.hpp"
 #include "proto/redaction.hpp"
 #include "proto/tags.hpp"
 
