@@ -58,6 +58,8 @@ endif()
 find_library(REPRISE_LIBYAML NAMES libyaml.a yaml REQUIRED)
 find_library(REPRISE_PCRE2 NAMES libpcre2-8.a pcre2-8 REQUIRED)
 find_path(REPRISE_PCRE2_HEADERS pcre2.h REQUIRED)
+find_library(REPRISE_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
+find_path(REPRISE_UTF8PROC_HEADERS utf8proc.h REQUIRED)
 find_library(REPRISE_SHARED_MD md REQUIRED)
 find_library(REPRISE_SHARED_STEMMER stemmer REQUIRED)
 # The static programs of the packages link these by name, for which the linker takes the archive.

@@ -26,3 +26,10 @@ set_source_files_properties(text/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 set_source_files_properties(text/digest.cpp text/lines.cpp text/tokens.cpp text/utf8.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 reprise_export(reprise_base base)
+
+# Apart, so that the hook and the client library do without Unicode's tables.
+reprise_library(reprise_folding text/folding.cpp)
+target_link_libraries(reprise_folding PUBLIC reprise_base PRIVATE ${REPRISE_UTF8PROC})
+target_include_directories(reprise_folding SYSTEM PRIVATE ${REPRISE_UTF8PROC_HEADERS})
+set_source_files_properties(text/folding.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)

@@ -18,7 +18,7 @@ file(READ summary-prompt.txt prompt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS summary-prompt.txt)
 configure_file(summary_prompt.cpp.in summary_prompt.cpp @ONLY)
 
-reprise_library(reprise_config settings_reader.cpp switch.cpp
+reprise_library(reprise_config repository.cpp runs.cpp settings_reader.cpp switch.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/summary_prompt.cpp)
 target_link_libraries(reprise_config PUBLIC reprise_text PRIVATE reprise_toml)
 reprise_optimize_less(reprise_config)

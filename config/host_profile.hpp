@@ -124,6 +124,10 @@ struct HostProfile {
   /// The argument that makes `program` a server for the sessions of all terminals. What that starts
   /// has the variables of the first terminal, and nothing tells which one a session is in.
   std::string_view shared_server_flag;
+  /// For a host that does not say whether a person attends: its arguments for a single prompt, and
+  /// those with which an editor or another program drives it. Spaces part them.
+  std::string_view one_prompt_flags;
+  std::string_view server_flags;
 
   std::span<const Tool> tools;
   std::optional<Restores> restores;

@@ -6,7 +6,7 @@ compiler=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$1/CMakeCache.txt")
 
 library_files() {
   local name
-  for name in c stdc++ boost_json yaml yaml-cpp sqlite3 stemmer md pcre2-8; do
+  for name in c stdc++ boost_json yaml yaml-cpp sqlite3 stemmer md pcre2-8 utf8proc; do
     realpath "$("$compiler" -print-file-name="lib$name.a")"
   done
   printf '/usr/include/%s\n' boost/asio.hpp fmt/format.h toml++/toml.h CLI/CLI.hpp

@@ -1,4 +1,4 @@
-// The `continuation.*` methods, by which a project's next new session takes over another's work.
+// The `continuation.*` methods, by which a new session takes over another's work.
 #pragma once
 
 #include <optional>
@@ -11,25 +11,27 @@
 
 namespace reprise {
 
-/// One that waits. A project has at most one.
+/// One that waits. A project has at most one without a ticket.
 struct Continuation {
   std::string host;  ///< These two are the session whose work it is.
   std::string id;
   std::string project;
   std::optional<std::string> to;  ///< The only host that may take it.
   Timestamp lapses = 0;
+  std::optional<std::string> ticket;  ///< Only the session that shows it takes the work.
 };
-BOOST_DESCRIBE_STRUCT(Continuation, (), (host, id, project, to, lapses))
+BOOST_DESCRIBE_STRUCT(Continuation, (), (host, id, project, to, lapses, ticket))
 
 struct OfferContinuation {
   static constexpr std::string_view method = "continuation.offer";
   struct Params {
     SessionRef session;
     std::optional<std::string> to;
+    std::optional<bool> with_ticket;
   };
   using Result = Continuation;
 };
-BOOST_DESCRIBE_STRUCT(OfferContinuation::Params, (), (session, to))
+BOOST_DESCRIBE_STRUCT(OfferContinuation::Params, (), (session, to, with_ticket))
 
 struct CancelContinuation {
   static constexpr std::string_view method = "continuation.cancel";

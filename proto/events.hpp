@@ -37,8 +37,10 @@ struct SessionDescribed {
   std::optional<std::string> model;
   std::optional<std::int64_t> context_window;
   std::optional<std::string> recall_tool;
+  std::optional<bool> attended;  ///< Only for a session of which no hook has said it.
 };
-BOOST_DESCRIBE_STRUCT(SessionDescribed, (), (directory, model, context_window, recall_tool))
+BOOST_DESCRIBE_STRUCT(SessionDescribed, (),
+                      (directory, model, context_window, recall_tool, attended))
 
 /// The host is about to send a prompt, or has started: the moment for what the context lacks.
 struct PromptSubmitted {
@@ -84,6 +86,13 @@ struct PlanApproved {
   std::string text;
 };
 BOOST_DESCRIBE_STRUCT(PlanApproved, (), (text))
+
+/// What the host keeps the model working towards. Empty once it is reached or dropped.
+struct GoalChanged {
+  static constexpr std::string_view type = "goal_changed";
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(GoalChanged, (), (text))
 
 /// What the model wrote to the user.
 struct ModelMessage {
@@ -283,10 +292,10 @@ BOOST_DESCRIBE_STRUCT(RowSkipped, (), (cause, kind))
 
 using Any =
     std::variant<Mark, SessionDescribed, PromptSubmitted, PromptAccepted, UserMessage, UserDecision,
-                 PlanApproved, ModelMessage, ToolCall, ToolResult, Attachment, Instructions,
-                 Injected, JobChanged, SubagentChanged, TodosChanged, Usage, TurnEnded,
-                 CompactionBegan, CompactionEnded, CompactionFailed, Summarized, ContextTrimmed,
-                 MessagesEdited, Rewound, Forked, Resumed, CallClaimed, RowSkipped>;
+                 PlanApproved, GoalChanged, ModelMessage, ToolCall, ToolResult, Attachment,
+                 Instructions, Injected, JobChanged, SubagentChanged, TodosChanged, Usage,
+                 TurnEnded, CompactionBegan, CompactionEnded, CompactionFailed, Summarized,
+                 ContextTrimmed, MessagesEdited, Rewound, Forked, Resumed, CallClaimed, RowSkipped>;
 
 }  // namespace event
 

@@ -59,11 +59,17 @@ struct SessionRef {
   std::optional<std::int64_t> compacts_at;  ///< The context size at which the host compacts.
   /// The host does not save this run, so the session is kept in memory, and is never spooled.
   std::optional<bool> unsaved;
+  std::optional<bool> attended;  ///< False for a run that no person follows, such as a script's.
+  /// That of the continuation which the host was started with. It counts only for this call.
+  std::optional<std::string> ticket;
 };
 BOOST_DESCRIBE_STRUCT(SessionRef, (),
                       (host, id, directory, parent, model, agent, context_window, superpowers,
                        denied_skills, listed_skills, trusted, bookmark, keep_directory, setup,
-                       recall_tool, compacts_at, unsaved))
+                       recall_tool, compacts_at, unsaved, attended, ticket))
+
+/// The variable in which `reprise continue -- COMMAND` gives a host its ticket.
+inline constexpr const char* ticket_variable = "REPRISE_CONTINUE";
 
 struct Delivery {
   /// Unique for the call. Sending it again returns the same answer.

@@ -15,6 +15,7 @@ namespace reprise {
 namespace {
 
 constexpr std::int64_t heaviest_message = 32'000;
+constexpr std::int64_t heaviest_answer = 8000;
 constexpr std::int64_t heaviest_conclusion = 800;
 constexpr std::int64_t heaviest_title = 120;
 
@@ -29,7 +30,8 @@ std::string masked_within(std::string_view text, std::int64_t weight, std::strin
 constexpr std::string_view members_as_given =
     "session from to id key words commands arguments output kept present given loaded injected";
 constexpr std::string_view texts_as_given =
-    "prompt_submitted user_message user_decision plan_approved model_message tool_result "
+    "prompt_submitted user_message user_decision plan_approved goal_changed model_message "
+    "tool_result "
     "attachment instructions injected session.message skills.loaded";
 /// Any other string without a blank is an id or a path, which may look like a token.
 constexpr std::string_view prose_members = "text content title conclusion question reason handoff";
@@ -96,11 +98,25 @@ std::string message_for_storage(std::string_view text) {
   return masked_within(text, heaviest_message, cut_mark);
 }
 
+std::string answer_for_storage(std::string_view text) {
+  return masked_within(text, heaviest_answer, cut_mark);
+}
+
 UserWords redact_for_storage(UserWords words) {
   if (!words.fingerprint) words.fingerprint = short_digest(words.text);
   if (pin_request_in(words.text)) return words;
   words.text = message_for_storage(words.text);
   return words;
+}
+
+std::string request_title(std::string_view text) {
+  constexpr std::int64_t heaviest_start = 2000;
+  constexpr std::int64_t heaviest = 100;
+  const auto as_stars = [](std::string_view) { return std::string(mask_stars); };
+  const std::string line =
+      one_line(replace_masks(masked_within(text, heaviest_start, cut_mark), as_stars));
+  const std::string_view start = prefix_within(line, heaviest);
+  return start.size() < line.size() ? std::string(trim(start)) + "..." : line;
 }
 
 }  // namespace reprise

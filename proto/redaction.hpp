@@ -32,4 +32,10 @@ inline constexpr std::string_view too_long_mark = "[too long to keep]";
 inline constexpr std::string_view cut_mark =
     "\n[... cut here; `reprise recall` finds the whole message ...]\n";
 
+/// The model's answer, or a goal: masked, and without its middle if it is long.
+std::string answer_for_storage(std::string_view text);
+
+/// What a session is called whose opening request is `text`: its start, masked and on one line.
+std::string request_title(std::string_view text);
+
 }  // namespace reprise

@@ -268,15 +268,17 @@ struct WithdrawText {
   struct Params {
     SessionRef session;
     std::string matching;
+    std::optional<bool> dry_run;  ///< It erases nothing, and says what it would.
   };
   struct Result {
     std::int64_t messages = 0;
     std::int64_t commands = 0;
     std::int64_t findings = 0;
     std::vector<std::string> pins;  ///< The session's that hold the text too. They stay.
+    std::optional<std::vector<std::string>> texts;  ///< In a dry run: those that would go.
   };
 };
-BOOST_DESCRIBE_STRUCT(WithdrawText::Params, (), (session, matching))
-BOOST_DESCRIBE_STRUCT(WithdrawText::Result, (), (messages, commands, findings, pins))
+BOOST_DESCRIBE_STRUCT(WithdrawText::Params, (), (session, matching, dry_run))
+BOOST_DESCRIBE_STRUCT(WithdrawText::Result, (), (messages, commands, findings, pins, texts))
 
 }  // namespace reprise

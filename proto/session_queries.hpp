@@ -59,12 +59,13 @@ struct SessionInfo {
   std::optional<std::string> title;         ///< The start of the user's opening request.
   std::optional<std::string> branch;        ///< Of git, at the latest message.
   std::optional<std::int64_t> compacts_at;  ///< The context size at which one is expected.
+  std::optional<bool> attended;
 };
 BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                       (host, id, directory, parent, model, agent, context_window, setup_complete,
                        epoch, compactions, compacting, owed, loaded_skills, absent_skills, usage,
                        limit, created, updated, resumed, compaction_key, failure, waiting, bookmark,
-                       title, branch, compacts_at))
+                       title, branch, compacts_at, attended))
 
 struct GetSession {
   static constexpr std::string_view method = "session.get";
@@ -194,6 +195,27 @@ struct GetWords {
 };
 BOOST_DESCRIBE_STRUCT(GetWords::Params, (), (session, as_typed))
 BOOST_DESCRIBE_STRUCT(GetWords::Result, (), (words, undone))
+
+/// The start of a session's record, which the user has had forgotten or has run with Reprise off.
+struct RecordGap {
+  std::string host;
+  std::string id;
+  std::optional<Timestamp> until;  ///< Unset: all of the record.
+};
+BOOST_DESCRIBE_STRUCT(RecordGap, (), (host, id, until))
+
+/// For a reader of the hosts' records. The sessions need not be known.
+struct ListGaps {
+  static constexpr std::string_view method = "session.gaps";
+  struct Params {
+    std::vector<SessionRef> sessions;
+  };
+  struct Result {
+    std::vector<RecordGap> gaps;
+  };
+};
+BOOST_DESCRIBE_STRUCT(ListGaps::Params, (), (sessions))
+BOOST_DESCRIBE_STRUCT(ListGaps::Result, (), (gaps))
 
 struct PreviewReplay {
   static constexpr std::string_view method = "session.preview";

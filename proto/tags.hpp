@@ -16,6 +16,7 @@ inline constexpr std::string_view task = "task-state";
 inline constexpr std::string_view words = "user-words";
 inline constexpr std::string_view message = "user-said";
 inline constexpr std::string_view agent = "agent-said";
+inline constexpr std::string_view earlier_agent = "earlier-agent-said";
 inline constexpr std::string_view plan = "approved-plan";
 inline constexpr std::string_view continuation = "continued-work";
 inline constexpr std::string_view suggestion = "suggested-skills";

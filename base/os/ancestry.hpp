@@ -19,6 +19,9 @@ pid_t parent_of(pid_t process);
 /// tell.
 std::string arguments_of(pid_t process);
 
+/// Whether the standard input of `process` is a terminal.
+bool reads_terminal(pid_t process);
+
 struct TerminalProcess {
   std::string arguments;  ///< As from `arguments_of`.
   std::string variables;  ///< Those that it began with, each as `NAME=value` and a null.

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <memory>
 #include <string>
 
@@ -104,6 +105,12 @@ bool fork_into_background() {
   if (null.get() < 0) return false;  // It would hold the host's pipes open.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.get(), stream);
   return true;
+}
+
+void become(std::vector<std::string> command, const char* variable, const std::string& value) {
+  ::setenv(variable, value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): a client has one thread.
+  ::execvp(command.at(0).c_str(), null_terminated(command).data());
+  throw FileError(command.front());
 }
 
 ProcessId spawn(std::vector<std::string> command, std::vector<std::string> environment,

@@ -62,6 +62,10 @@ std::filesystem::path sibling_program(const char* name);
 /// this one's standard streams. False here.
 bool fork_into_background();
 
+/// Makes this process run `command`, with one more variable. Throws FileError.
+[[noreturn]] void become(std::vector<std::string> command, const char* variable,
+                         const std::string& value);
+
 inline constexpr int null_device = -1;
 
 /// Starts `command` in a process session of its own, with `stdio` and nothing else open: a child

@@ -17,6 +17,14 @@ std::optional<TerminalSize> terminal_size() {
   return TerminalSize{.rows = size.ws_row, .columns = size.ws_col};
 }
 
+bool is_interactive() {
+  return ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0;
+}
+
+bool shows_progress() {
+  return ::isatty(STDERR_FILENO) != 0;
+}
+
 std::size_t columns_of(char32_t value) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only the command line, which has one thread, calls this.
   [[maybe_unused]] static const char* const locale = std::setlocale(LC_CTYPE, utf8_locale());

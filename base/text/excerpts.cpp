@@ -47,10 +47,6 @@ std::string without_controls(std::string_view text) {
   return plain;
 }
 
-bool holds(std::string_view text, std::string_view part) {
-  return ascii_lower(text).find(ascii_lower(part)) != std::string::npos;
-}
-
 bool holds_word(std::string_view text, std::string_view word) {
   const std::string lower = ascii_lower(text);
   const std::string wanted = ascii_lower(word);

@@ -14,10 +14,7 @@ std::string without_middle(std::string_view text, std::int64_t weight, std::stri
 /// Without a terminal's colour codes and other controls, but for tabs and line feeds.
 std::string without_controls(std::string_view text);
 
-/// Whether `text` has `part`, in either letter case.
-bool holds(std::string_view text, std::string_view part);
-
-/// The same, but not as a part of a longer word.
+/// Whether `text` has `word`, in either letter case, and not as a part of a longer one.
 bool holds_word(std::string_view text, std::string_view word);
 
 }  // namespace reprise

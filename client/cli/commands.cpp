@@ -53,13 +53,6 @@ typename Method::Params pin_change(Client& client, const Arguments& arguments) {
   return params;
 }
 
-void require_user(std::string_view command) {
-  if (!is_in_agents_shell()) return;
-  throw std::runtime_error(fmt::format(
-      "this is an agent's shell, and `reprise {}` is only for the user, in a terminal of their own",
-      command));
-}
-
 /// With its last compaction only, unless `limit` says otherwise.
 SessionReport report_on(Client& client, const SessionInfo& session,
                         std::optional<std::int64_t> limit = 1) {
@@ -283,18 +276,6 @@ void mcp(Page& /*page*/, const Arguments& arguments) {
   std::error_code gone;
   serve_mcp(host, is_switched_off(environment, profile_of(host)) ||
                       is_off_in(configuration.for_host(host), fs::current_path(gone)));
-}
-
-void forget(Page& page, const Arguments& arguments) {
-  require_user("forget");
-  if (arguments.matching) return withdraw(page, arguments);
-  Client client = patient_client(std::chrono::seconds(60));
-  const SessionInfo session = chosen_session(client, arguments);
-  const auto result = client.call<DeleteSession>({.session = ref_of(session), .thorough = true});
-  if (arguments.json) return write_json(page, encode(result));
-  const std::int64_t children = result.deleted - 1;
-  page.line({fmt::format("Forgot {}{}.", session.id,
-                         children > 0 ? " and its " + counted(children, "child session") : "")});
 }
 
 void connect(Page& page, const Arguments& arguments) {

@@ -33,6 +33,9 @@ struct Arguments {
   std::vector<std::string> words;
   std::optional<std::string> around;
   bool project = false;
+  bool all = false;
+  bool yes = false;
+  std::optional<std::vector<std::string>> agent;  ///< The command that `continue` is to start.
   bool for_model = false;
   bool print = false;
   bool cancel = false;
@@ -62,7 +65,6 @@ void mcp(Page& page, const Arguments& arguments);
 void recall(Page& page, const Arguments& arguments);
 void continue_work(Page& page, const Arguments& arguments);
 void forget(Page& page, const Arguments& arguments);
-void withdraw(Page& page, const Arguments& arguments);
 void connect(Page& page, const Arguments& arguments);
 void disconnect(Page& page, const Arguments& arguments);
 /// Throws after writing its page if it found a problem.

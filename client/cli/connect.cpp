@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <functional>
-#include <iostream>
 #include <iterator>
 #include <ranges>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
-#include "base/text/lines.hpp"
+#include "base/os/terminal.hpp"
 #include "base/text/lists.hpp"
+#include "base/text/names.hpp"
 #include "client/cli/connect_view.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/host_choice.hpp"
+#include "client/cli/questions.hpp"
 #include "proto/paths.hpp"
 
 namespace reprise {
@@ -32,6 +33,8 @@ struct Extra {
 };
 
 constexpr Extra mcp_server{&Connector::mcp, "MCP server", ", for recall"};
+constexpr Extra recall_permission{&Connector::recall_permission, "permission",
+                                  ", so that recall needs no prompt"};
 constexpr Extra status_line{&Connector::status_line, "status line"};
 
 struct Step {
@@ -101,6 +104,7 @@ std::vector<Plan> plans_to_connect(const ConnectOptions& options) {
   for (const Connector* connector : connectors) {
     Plan plan{*connector, {Step{connector->connect}}};
     plan.add(mcp_server, !options.no_mcp);
+    if (options.no_mcp || options.allow_recall) plan.add(recall_permission, !options.no_mcp);
     if (options.statusline || has_own(*connector, status_line)) plan.add(status_line, true);
     plans.push_back(std::move(plan));
   }
@@ -108,15 +112,10 @@ std::vector<Plan> plans_to_connect(const ConnectOptions& options) {
 }
 
 bool user_agrees(Page& page) {
-  page.flush();
-  std::cout << "Make these changes? [y/N] " << std::flush;
-  std::string answer;
-  if (!std::getline(std::cin, answer)) {
-    std::cout << '\n';
+  const std::optional<std::string> answer = ask(page, "Make these changes? [y/N]");
+  if (!answer)
     throw std::runtime_error("no answer, so nothing was changed; --yes agrees without asking");
-  }
-  answer = ascii_lower(trim(answer));
-  return answer == "y" || answer == "yes";
+  return is_yes(answer);
 }
 
 /// Returns the edit of each step. If one fails, those before it are taken back.
@@ -193,6 +192,32 @@ void say_what_is_next(Page& page, const Plan& plan, const ConnectOptions& option
                            connector.profile->title)});
 }
 
+/// Only the user can grant it, so `--yes` does not.
+void offer_recall(Page& page, const std::vector<Plan>& connected, const ConnectOptions& options) {
+  std::vector<Plan> plans;
+  std::vector<std::string> titles;
+  for (const Plan& each : connected) {
+    if (options.no_mcp || !each.changes() || each.is_refused()) continue;
+    Plan plan{each.connector};
+    try {
+      plan.add(recall_permission, true);
+    } catch (const std::runtime_error&) {
+      continue;  // With --allow-recall, the user is told the cause.
+    }
+    if (!plan.changes() || plan.is_refused()) continue;
+    titles.emplace_back(plan.connector.profile->title);
+    plans.push_back(std::move(plan));
+  }
+  if (plans.empty()) return;
+  page.line(
+      {fmt::format("In {}, the model needs your permission for the read-only tool recall, so a run "
+                   "that nobody attends cannot use it.",
+                   comma_separated(titles))});
+  if (options.yes || !is_interactive() || !is_yes(ask(page, "Allow it for good? [y/N]")))
+    return page.line({"`reprise connect --allow-recall` allows it."});
+  for (const Plan& plan : plans) carry_out(page, plan, "connect");
+}
+
 constexpr const char* read_only_files = "a host with a read-only file was left as it is";
 
 }  // namespace
@@ -218,6 +243,7 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       is_whole = false;
     }
   }
+  offer_recall(page, plans, options);
   if (changes) page.block(what_is_stored);
   page.flush();
   if (!is_whole) throw std::runtime_error(read_only_files);
@@ -230,6 +256,7 @@ void disconnect_hosts(Page& page, const ConnectOptions& options) {
   for (const Connector* connector : connectors) {
     Plan plan{*connector};
     plan.add(status_line, false);
+    plan.add(recall_permission, false);
     plan.add(mcp_server, false);
     plan.steps.push_back({.plan = connector->disconnect, .adds = false});
     plans.push_back(std::move(plan));

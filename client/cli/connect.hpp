@@ -14,6 +14,7 @@ struct ConnectOptions {
   bool yes = false;
   bool dry_run = false;
   bool no_mcp = false;
+  bool allow_recall = false;
   bool statusline = false;
 };
 

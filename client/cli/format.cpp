@@ -1,10 +1,13 @@
 #include "client/cli/format.hpp"
 
 #include <algorithm>
+#include <map>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
 #include "base/text/utf8.hpp"
 #include "config/host_profile.hpp"
 
@@ -70,6 +73,22 @@ std::string sparkline(std::span<const ContextSize> sizes) {
     append_utf8(line, lowest_bar + static_cast<char32_t>(largest * 7 / peak));
   }
   return line;
+}
+
+Timestamp parse_since(const std::string& written, Timestamp now) {
+  static const std::map<char, std::int64_t> hours{{'h', 1}, {'d', 24}, {'w', 24 * 7}};
+  const std::string text = ascii_lower(trim(written));
+  if (const auto day = start_of_local_day(text == "today" ? local_day(now) : text)) return *day;
+  const auto unit = hours.find(text.empty() ? ' ' : text.back());
+  const std::optional<std::int64_t> count = parse_count(text.substr(0, text.size() - 1));
+  if (unit == hours.end() || !count) {
+    throw std::runtime_error(
+        fmt::format("--since takes a day such as 2026-01-31, today, or a span such as 12h, 7d or "
+                    "4w, not \"{}\"",
+                    written));
+  }
+  constexpr std::int64_t hour = 3'600'000;
+  return now - (std::min(*count, now / hour / unit->second) * unit->second * hour);
 }
 
 }  // namespace reprise

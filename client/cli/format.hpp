@@ -20,6 +20,9 @@ std::string duration(std::int64_t seconds);
 /// "just now", "3m ago"
 std::string ago(Timestamp then, Timestamp now);
 
+/// The time that a `--since` names. Throws if it names none.
+Timestamp parse_since(const std::string& written, Timestamp now);
+
 /// With `~` for the home folder.
 std::string short_path(const std::string& path);
 

@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include <CLI/CLI.hpp>
 
@@ -21,6 +24,9 @@ using Runner = void (*)(Page&, const Arguments&);
 
 constexpr const char* id_help =
     "Any unique prefix of a session's id (default: this agent's, or the latest here)";
+
+constexpr const char* since_help =
+    "A day such as 2026-01-31, today, or a span such as 12h, 7d or 4w";
 
 void check_hosts(const std::vector<std::string>& hosts) {
   try {
@@ -60,8 +66,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   history->add_option("--epoch", arguments.epoch, "Only the one with this `epoch` in the JSON")
       ->excludes(number);
   add_reporting("usage", command::usage, "Tokens and compactions by day, project, host and model")
-      ->add_option("--since", arguments.since,
-                   "A day such as 2026-01-31, today, or a span such as 12h, 7d or 4w");
+      ->add_option("--since", arguments.since, since_help);
   add("statusline", command::statusline, "One short line, for an agent's status line or a prompt");
   add_reporting("preview", command::preview, "What a compaction would replay now, word for word")
       ->add_option("ID", arguments.session, id_help);
@@ -85,7 +90,8 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   unload->add_option("--session", arguments.session, id_help);
   CLI::App* forget = add_reporting("forget", command::forget,
                                    "Delete all that is stored of a session and its children");
-  forget->add_option("ID", arguments.session, "Any unique prefix of a session's id")->required();
+  forget->add_option("ID", arguments.session, id_help);
+  forget->add_flag("-y,--yes", arguments.yes, "Do not ask");
   forget->add_option("--matching", arguments.matching,
                      "Only the messages, failures and findings with this text");
 
@@ -94,8 +100,9 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   CLI::Option* query = recall->add_option("QUERY", arguments.words,
                                           "An identifier, an error's text, or words in any order");
   CLI::Option* one = recall->add_option("--session", arguments.session, id_help);
-  recall->add_flag("--project", arguments.project, "Search all sessions of this project")
-      ->excludes(one);
+  recall->add_flag("--project", arguments.project, "Search all sessions of this repository");
+  recall->add_flag("--all", arguments.all, "Search all sessions of all projects")->excludes(one);
+  recall->add_option("--since", arguments.since, since_help);
   recall->add_option("--around", arguments.around, "Read more at a place that a search has printed")
       ->excludes(query);
   recall->add_flag("--for-model", arguments.for_model)->group("");  // For a plugin's tool.
@@ -103,9 +110,13 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
     if (arguments.words.empty() && !arguments.around) throw CLI::RequiredError("QUERY or --around");
   });
 
-  CLI::App* go_on = add_reporting("continue", command::continue_work,
-                                  "Begin the next new session here with a session's work");
-  go_on->add_option("ID", arguments.session, id_help);
+  CLI::App* go_on =
+      add_reporting("continue", command::continue_work, "Go on with a session's work in any agent");
+  go_on->footer(
+      "reprise continue [ID] -- COMMAND...  starts that agent with the work.\n"
+      "Without a command, the next new session that you open here begins with it.");
+  go_on->add_option("ID", arguments.session,
+                    "Any unique prefix of a session's id (default: the one with the work)");
   CLI::Option* to = go_on->add_option("--to", arguments.host, "Keep it for this host");
   CLI::Option* print =
       go_on->add_flag("--print", arguments.print, "Print it instead, for any other tool")
@@ -115,6 +126,9 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
       ->excludes(print);
   go_on->parse_complete_callback([&arguments] {
     if (arguments.host) check_hosts({*arguments.host});
+    if (arguments.agent &&
+        (arguments.agent->empty() || arguments.host || arguments.print || arguments.cancel))
+      throw CLI::ValidationError("-- takes a command, and excludes --to, --print and --cancel");
   });
 
   CLI::App* pin = add_reporting("pin", command::pin, "Keep a rule or a plan, word for word");
@@ -143,6 +157,10 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   connect->add_flag("-y,--yes", arguments.connect.yes, "Do not ask");
   connect->add_flag("--no-mcp", arguments.connect.no_mcp,
                     "Without the MCP server, and so without recall");
+  connect
+      ->add_flag("--allow-recall", arguments.connect.allow_recall,
+                 "Let the model use the read-only recall tool without asking you")
+      ->excludes("--no-mcp");
   connect->add_flag("--statusline", arguments.connect.statusline,
                     "With the status line, unless you have one");
   CLI::App* disconnect = add("disconnect", command::disconnect, "Undo connect");
@@ -179,6 +197,16 @@ std::string misuse_message(const CLI::App& app, const CLI::ParseError& error) {
                           near_names(extras.front(), commands));
 }
 
+/// Takes the command off the end of `reprise continue -- COMMAND...`.
+std::span<char*> without_agent(std::span<char*> words, Arguments& arguments) {
+  const auto command =
+      std::ranges::find_if(words.subspan(1), [](const char* it) { return *it != '-'; });
+  const auto dashes = std::find(command, words.end(), std::string_view("--"));
+  if (dashes == words.end() || *command != std::string_view("continue")) return words;
+  arguments.agent.emplace(dashes + 1, words.end());
+  return {words.begin(), dashes};
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Reprise gives a coding agent its skills, rules and task back after a compaction.",
                "reprise");
@@ -192,7 +220,8 @@ int run(int argc, char** argv) {
       "Settings:  ~/.config/reprise/config.toml (optional)\n"
       "`reprise COMMAND --help` shows a command's options.");
   try {
-    app.parse(argc, argv);
+    const std::span own = without_agent({argv, static_cast<std::size_t>(argc)}, arguments);
+    app.parse(static_cast<int>(own.size()), own.data());
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     complain(misuse_message(app, error) + "; see `reprise --help`");

@@ -7,12 +7,22 @@
 
 #include "base/text/names.hpp"
 #include "client/cli/format.hpp"
-#include "client/recall/recall.hpp"
+#include "config/repository.hpp"
 
 namespace reprise {
 namespace {
 
 constexpr std::int64_t most_named = 5;
+
+struct NoSuchSession : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+std::runtime_error ambiguity(const std::string& id, const std::vector<std::string>& names,
+                             bool has_more) {
+  return std::runtime_error(fmt::format("\"{}\" is ambiguous; it could be {}{}", id,
+                                        comma_separated(names), has_more ? " or others" : ""));
+}
 
 SessionInfo latest_in(Client& client, const std::string& directory,
                       const std::optional<std::string>& host) {
@@ -64,6 +74,13 @@ bool is_in_agents_shell() {
     return environment(std::string(host->session_variable).c_str()) ||
            environment(std::string(host->shell_mark).c_str());
   });
+}
+
+void require_user(std::string_view command) {
+  if (!is_in_agents_shell()) return;
+  throw std::runtime_error(fmt::format(
+      "this is an agent's shell, and `reprise {}` is only for the user, in a terminal of their own",
+      command));
 }
 
 /// An agent inside another's shell has the variables of both, and has been active later.
@@ -121,15 +138,50 @@ SessionInfo session_named(Client& client, const std::string& id) {
   }
   if (list.sessions.size() == 1) return list.sessions.front();
   if (list.sessions.empty()) {
-    throw std::runtime_error(
+    throw NoSuchSession(
         fmt::format("no session's id begins with \"{}\"; see `reprise sessions`", id));
   }
   std::vector<std::string> names;
   names.reserve(list.sessions.size());
   for (const SessionInfo& session : list.sessions) names.push_back(full_name(session));
-  throw std::runtime_error(fmt::format("\"{}\" is ambiguous; it could be {}{}", id,
-                                       comma_separated(names),
-                                       list.next_cursor ? " or others" : ""));
+  throw ambiguity(id, names, list.next_cursor.has_value());
+}
+
+std::vector<PastSession> sessions_in_project(Client& client, const std::string& directory) {
+  std::vector<PastSession> all = past_sessions(client, Seeker::user, directory);
+  std::erase_if(all, [project = project_of(directory)](const PastSession& each) {
+    return each.parent || project_of(each.directory) != project;
+  });
+  if (!all.empty()) return all;
+  throw std::runtime_error(
+      fmt::format("no session in {}; name one from `reprise sessions`", short_path(directory)));
+}
+
+PastSession choose_past_session(Client& client, const std::optional<std::string>& id,
+                                const std::string& directory) {
+  if (is_in_agents_shell()) return {choose_session(client, id, directory)};
+  if (!id) {
+    const std::vector<PastSession> all = sessions_in_project(client, directory);
+    const auto here = std::ranges::find(all, directory, &PastSession::directory);
+    return here != all.end() ? *here : all.front();
+  }
+  try {
+    return {session_named(client, *id)};
+  } catch (const NoSuchSession&) {
+    std::vector<PastSession> found = past_sessions(client, Seeker::user, std::nullopt);
+    std::erase_if(found, [&id](const PastSession& each) {
+      const bool is_named = each.id.starts_with(*id) ||
+                            (id->starts_with(each.host + ':') && full_name(each).starts_with(*id));
+      return !is_named || (each.parent && id->find('/') == std::string::npos && each.id != *id);
+    });
+    if (found.empty()) throw;
+    if (found.size() == 1) return found.front();
+    std::vector<std::string> names;
+    for (const PastSession& each : found) {
+      if (std::ssize(names) < most_named) names.push_back(full_name(each));
+    }
+    throw ambiguity(*id, names, std::ssize(found) > most_named);
+  }
 }
 
 }  // namespace reprise

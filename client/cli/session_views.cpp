@@ -143,7 +143,8 @@ void show_continuations(Page& page, std::span<const Continuation> waiting, Times
 }
 
 std::string session_in_words(const SessionInfo& session) {
-  return fmt::format("the {} session {}, last active {}", host_title(session.host), session.id,
+  const std::string name = session.title ? fmt::format("\"{}\"", *session.title) : session.id;
+  return fmt::format("the {} session {}, last active {}", host_title(session.host), name,
                      ago(session.updated, current_time()));
 }
 

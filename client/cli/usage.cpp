@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text/lines.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
 #include "proto/usage_methods.hpp"
@@ -27,22 +26,6 @@ constexpr std::array groupings{
     Grouping{"host", "HOST", [](const UsagePeriod& it) { return it.host; }, host_title},
     Grouping{"model", "MODEL", [](const UsagePeriod& it) { return it.model.value_or("unknown"); }},
 };
-
-Timestamp parse_since(const std::string& written, Timestamp now) {
-  static const std::map<char, std::int64_t> hours{{'h', 1}, {'d', 24}, {'w', 24 * 7}};
-  const std::string text = ascii_lower(trim(written));
-  if (const auto day = start_of_local_day(text == "today" ? local_day(now) : text)) return *day;
-  const auto unit = hours.find(text.empty() ? ' ' : text.back());
-  const std::optional<std::int64_t> count = parse_count(text.substr(0, text.size() - 1));
-  if (unit == hours.end() || !count) {
-    throw std::runtime_error(
-        fmt::format("--since takes a day such as 2026-01-31, today, or a span such as 12h, 7d or "
-                    "4w, not \"{}\"",
-                    written));
-  }
-  constexpr std::int64_t hour = 3'600'000;
-  return now - (std::min(*count, now / hour / unit->second) * unit->second * hour);
-}
 
 std::map<std::string, UsageTotals> totals_by(const Grouping& grouping,
                                              const GetUsage::Result& usage) {

@@ -37,6 +37,8 @@ struct Connector {
   /// Null for a host whose model gets Reprise's tools in another way, or cannot.
   EntryPlace (*mcp)() = nullptr;
   EntryPlace (*status_line)() = nullptr;  ///< Null for a host that runs no command for one.
+  /// Lets the model call `recall` unasked. Null for a host that does not ask about such a tool.
+  EntryPlace (*recall_permission)() = nullptr;
   /// One of the shell commands in a connected file's text. Null for a host that runs none.
   std::string (*command_in)(const std::string& text) = nullptr;
   /// The patterns, as in .gitignore, of the files that the host does not let its model read freely.

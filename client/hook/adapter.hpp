@@ -13,6 +13,7 @@
 #include "client/hook/daemon.hpp"
 #include "client/transcript/files.hpp"
 #include "config/host_profile.hpp"
+#include "config/runs.hpp"
 #include "config/switch.hpp"
 
 namespace reprise {
@@ -31,6 +32,8 @@ struct HookEvent {
   std::int64_t host_process = 0;
   /// The words that a process was started with, each ended by a null.
   std::function<std::string(int process)> arguments_of = [](int) { return std::string(); };
+  /// As `is_run_attended`.
+  std::function<std::optional<bool>()> is_attended = [] { return std::optional<bool>(); };
 };
 
 /// No host's event, but `reprise`'s own: it asks an adapter to report what the host's record has
@@ -67,7 +70,16 @@ struct Adapter {
   bool (*has_input)(std::string_view event) = [](std::string_view) { return true; };
   /// Whether the session is in one of the event's `terminals` that has Reprise switched off.
   bool (*is_in_terminal_that_is_off)(const HookEvent&) = [](const HookEvent&) { return false; };
+  /// Changes a command that starts the host, so that its hooks have that command's variables.
+  void (*keep_variables)(std::vector<std::string>& command) = [](std::vector<std::string>&) {};
 };
+
+/// The one that the host was started with, if by `reprise continue`.
+inline std::optional<std::string> ticket_in(const Environment& variables) {
+  constexpr std::size_t longest = 100;
+  std::optional<std::string> ticket = variables(ticket_variable);
+  return ticket && !ticket->empty() && ticket->size() <= longest ? ticket : std::nullopt;
+}
 
 /// In the order of client/hosts/CMakeLists.txt.
 std::span<const Adapter* const> all_adapters();

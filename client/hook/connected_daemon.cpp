@@ -5,6 +5,7 @@
 
 #include "base/os/filter.hpp"
 #include "base/os/process.hpp"
+#include "base/text/lists.hpp"
 #include "proto/event_methods.hpp"
 
 namespace reprise {
@@ -23,7 +24,7 @@ void remove_unwanted(json::object& params, const ReplaySettings& settings) {
     if (!settings.user_words && type == event::UserMessage::type &&
         !pin_request_in(text_of(member(each, "text"))))
       each.as_object()["text"] = "";
-    if (!settings.user_words && type == event::Summarized::type) continue;
+    if (!settings.user_words && is_one_of(type, "summarized goal_changed")) continue;
     if (settings.task_state || !(type.starts_with("tool_") || type.ends_with("_changed")))
       wanted.push_back(std::move(each));
   }

@@ -43,7 +43,8 @@ HookEvent event_for(const Adapter& adapter, std::span<char*> arguments) {
                   .time = current_time(),
                   .process = process_id(),
                   .host_process = parent_process_id(),
-                  .arguments_of = arguments_of};
+                  .arguments_of = arguments_of,
+                  .is_attended = [&adapter] { return is_run_attended(*adapter.profile); }};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (std::string_view(arguments[i]) == "--part" && i + 1 < arguments.size()) {
       event.part = parse_count(arguments[++i]);

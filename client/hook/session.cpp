@@ -63,6 +63,7 @@ void HookSession::catch_up() {
   if (ref.parent && !hook.daemon.has_time_to_spare()) return;
   open(Patience::payload);
   if (ref.parent && !is_known()) return;
+  if (!is_known()) apply_policy();
   try {
     read_on();
     send();
@@ -158,6 +159,10 @@ void HookSession::apply_policy() {
   ref.setup = setup_from(hook.event.variables);
   ref.denied_skills = std::move(policy.disabled);
   ref.trusted = policy.trusted;
+  if (hook.event.name != catch_up_event) {
+    ref.attended = is_attended();
+    ref.ticket = ticket();
+  }
   ref.compacts_at = policy.compacts_at;
   if (policy.recall_tool) ref.recall_tool = policy.recall_tool;
 }

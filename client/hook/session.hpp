@@ -74,7 +74,7 @@ class HookSession {
   /// For the first replay after a compaction. If there is none, one that only tells the user so.
   [[nodiscard]] std::optional<Replay> or_failure_notice(std::optional<Replay> replay) const;
 
-  /// From now on, calls say where the host has its skills, and which its settings allow.
+  /// From now on, calls say how the host is run, where it has its skills, and which it allows.
   void apply_policy();
 
   /// Whether the host has written nothing to a transcript, so that only its hooks show anything.
@@ -100,6 +100,10 @@ class HookSession {
   [[nodiscard]] virtual SkillPolicy read_policy() const = 0;
   /// Whether the user has told the host not to save this run.
   [[nodiscard]] virtual bool is_unsaved() const { return false; }
+  [[nodiscard]] virtual std::optional<bool> is_attended() const { return hook.event.is_attended(); }
+  [[nodiscard]] virtual std::optional<std::string> ticket() const {
+    return ticket_in(hook.event.variables);
+  }
   [[nodiscard]] virtual fs::path transcript() const { return input.field("transcript_path"); }
   /// The files, oldest first, that come after the cursor's and before `file` in the record.
   [[nodiscard]] virtual std::vector<fs::path> unread_before(const fs::path& /*file*/) const {

@@ -24,6 +24,8 @@ export interface SessionRef {
   recall_tool?: string;
   compacts_at?: number;
   unsaved?: boolean;
+  attended?: boolean;
+  ticket?: string;
 }
 
 /** Later versions may add kinds and reasons. */
@@ -115,6 +117,7 @@ export interface SessionInfo {
   id: string;
   title?: string;
   branch?: string;
+  attended?: boolean;
   compacts_at?: number;
   directory: string;
   parent?: string;
@@ -276,6 +279,7 @@ export interface EventFields {
     model?: string;
     context_window?: number;
     recall_tool?: string;
+    attended?: boolean;
   };
   prompt_submitted: { text?: string };
   prompt_accepted: { turn: string };
@@ -287,6 +291,7 @@ export interface EventFields {
     call?: string;
   };
   plan_approved: { text: string };
+  goal_changed: { text: string };
   model_message: { text: string };
   tool_call: { tool: string; arguments: unknown; directory?: string };
   tool_result: {
@@ -353,6 +358,7 @@ export interface Continuation {
   project: string;
   to?: string;
   lapses: number;
+  ticket?: string;
 }
 
 export interface Continued extends Pick<Compaction, "time" | "replayed" | "omitted"> {
@@ -526,7 +532,10 @@ export interface Methods extends Facts {
   >;
   "compaction.summarizer": Method<{ host?: string }, Summarizer>;
   "compaction.guidance": Method<{ session: SessionRef }, { text: string }>;
-  "continuation.offer": Method<{ session: SessionRef; to?: string }, Continuation>;
+  "continuation.offer": Method<
+    { session: SessionRef; to?: string; with_ticket?: boolean },
+    Continuation
+  >;
   "continuation.cancel": Method<{ directory: string }, { cancelled?: Continuation }>;
   "continuation.list": Method<object, { continuations: Continuation[] }>;
   "continuation.preview": Method<{ session: SessionRef }, Replay>;
@@ -534,9 +543,13 @@ export interface Methods extends Facts {
     { session: SessionRef; as_typed?: boolean },
     { words: Exclude<UserWords, string>[]; undone: { after: number; until: number }[] }
   >;
+  "session.gaps": Method<
+    { sessions: SessionRef[] },
+    { gaps: { host: string; id: string; until?: number }[] }
+  >;
   "session.withdraw": Method<
-    { session: SessionRef; matching: string },
-    { messages: number; commands: number; findings: number; pins: string[] }
+    { session: SessionRef; matching: string; dry_run?: boolean },
+    { messages: number; commands: number; findings: number; pins: string[]; texts?: string[] }
   >;
   "session.preview": Method<{ session: SessionRef }, Replay>;
   "skills.list": Method<

@@ -21,6 +21,7 @@ struct Argument {
   const char* name;
   const char* description;
   bool required = true;
+  const char* type = "string";
 };
 
 json::object tool_definition(const char* name, const char* description, bool read_only,
@@ -29,7 +30,7 @@ json::object tool_definition(const char* name, const char* description, bool rea
   json::array required;
   for (const Argument& argument : arguments) {
     properties[argument.name] =
-        json::object{{"type", "string"}, {"description", argument.description}};
+        json::object{{"type", argument.type}, {"description", argument.description}};
     if (argument.required) required.emplace_back(argument.name);
   }
   return {{"name", name},
@@ -103,7 +104,8 @@ json::array McpTools::definitions() {
           true,
           {{"query", "An identifier, an error's text, or a few words in any order.", false},
            {"around", "Instead of a query: a place from an earlier result, to read more there.",
-            false}}),
+            false},
+           {"project", "Search the other sessions of this project too.", false, "boolean"}}),
       tool_definition("list_pins", "Read the user's pinned rules, and your own notes.", true, {}),
   };
 }
@@ -161,7 +163,7 @@ SessionRef McpTools::caller(const json::value& request) {
 /// it is taken to come from the host's latest one here. That is a guess, so its masks stay.
 RecallScope McpTools::recall_scope(const json::value& request) {
   const auto as_asker = [this](const SessionInfo& session) {
-    return RecallScope{with_origins(*client_, session), full_name(session)};
+    return RecallScope{with_origins(*client_, {session}), full_name(session)};
   };
   if (const auto session = claimant(request))
     return as_asker(client_->call<GetSession>({*session}));
@@ -177,7 +179,7 @@ RecallScope McpTools::recall_scope(const json::value& request) {
   for (const SessionInfo& each :
        client_->call<ListSessions>({.host = host_, .directory = directory_, .children = false})
            .sessions) {
-    if (each.host != own_.host) return {with_origins(*client_, each)};
+    if (each.host != own_.host) return {with_origins(*client_, {each})};
   }
   throw std::runtime_error(
       "Reprise has followed no session in this project, so there is nothing to recall");
@@ -185,11 +187,13 @@ RecallScope McpTools::recall_scope(const json::value& request) {
 
 std::string McpTools::recall_for(const json::value& request) {
   const json::value& arguments = member(request, "arguments");
-  const RecallScope scope = recall_scope(request);
+  RecallScope scope = recall_scope(request);
+  const std::string own = full_name(scope.sessions.front());
   const std::string_view place = text_of(member(arguments, "around"));
+  if (member(arguments, "project") == true || !place.empty()) add_project(*client_, scope);
   return recall_report(place.empty() ? recall(*client_, scope, required_text(arguments, "query"))
                                      : read_around(*client_, scope, place),
-                       full_name(scope.sessions.front()), "call recall with around: ");
+                       own, "call recall with around: ");
 }
 
 std::string McpTools::read_skill_file(const json::value& arguments) {

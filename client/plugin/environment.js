@@ -20,6 +20,9 @@ function isInstalled() {
   return !program || [program, ...onPath].some(existsSync);
 }
 
+/** The one that the host was started with, if by `reprise continue`. */
+export const ticket = () => process.env.REPRISE_CONTINUE?.slice(0, 100) || undefined;
+
 /** Whether the host runs as the summarizer of a compaction by Reprise. */
 export const isSummarizer = () => Boolean(process.env.COMPACTION_UNDERWAY);
 

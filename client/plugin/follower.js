@@ -269,6 +269,9 @@ export class Follower {
   async #startOf(branch) {
     const { rows } = branch;
     const last = rowOf(this.#known);
+    // `reprise continue` has read the record, and could not know what other plugins made of it.
+    if (Object(this.#known?.cursor).adopted)
+      return { count: 0, events: [{ type: "rewound", from_hook: true }] };
     if (last === undefined)
       return this.#known?.cursor ? this.#startAfterUpgrade(rows) : this.#startOfNew(branch);
     const count = rows.findLastIndex(({ id }) => id === last) + 1;

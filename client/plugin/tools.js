@@ -69,7 +69,11 @@ export function sessionTools(daemon, linkOf) {
 
     recall: explained({
       description: RECALL.description,
-      args: { query: text(RECALL.query), around: text(RECALL.around) },
+      args: {
+        query: text(RECALL.query),
+        around: text(RECALL.around),
+        project: { type: "boolean", description: RECALL.project },
+      },
       required: [],
       async execute(args, context) {
         const link = linkOf(context);

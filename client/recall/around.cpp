@@ -72,7 +72,7 @@ Excerpt start_of(const PlacedEntry& placed) {
 }  // namespace
 
 Recollection read_around(Client& client, const RecallScope& scope, std::string_view place) {
-  const std::vector<SessionInfo>& sessions = scope.sessions;
+  const std::vector<PastSession>& sessions = scope.sessions;
   const std::size_t colon = std::min(place.size(), place.find(':'));
   const std::size_t plus = std::max(colon, std::min(place.size(), place.find('+')));
   const auto row =
@@ -83,7 +83,7 @@ Recollection read_around(Client& client, const RecallScope& scope, std::string_v
                         [](const SessionInfo& it) { return tag_of(full_name(it)); });
   Neighbourhood found(row.value_or(0));
   found.prepare(client, scope);
-  if (row && offset && session != sessions.end()) found.read(client, *session);
+  if (row && offset && session != sessions.end()) found.read(*session);
   if (!found.centre)
     throw std::runtime_error(
         fmt::format("there is nothing at \"{}\"; give a place as a search prints it", place));

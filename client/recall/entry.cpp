@@ -19,8 +19,9 @@ void append_values(const json::value& value, std::string& text) {
 std::string text_of_call(std::string_view tool, const json::value& arguments) {
   std::string text(tool);
   append_values(arguments, text);
-  const bool is_recall =
-      tool.ends_with("recall") || text.find("\nreprise recall ") != std::string::npos;
+  const bool is_recall = tool.ends_with("recall") ||
+                         text.find("\nreprise recall ") != std::string::npos ||
+                         text.find("reprise__recall(") != std::string::npos;
   return is_recall ? "" : text;
 }
 

@@ -36,18 +36,23 @@ class Query {
 
   [[nodiscard]] std::size_t words() const { return words_.size(); }
 
+  /// The same with each word of a script without spaces cut into pairs of characters.
+  [[nodiscard]] Query loosened() const;
+
   /// False if `bytes`, which may be JSON with escapes, surely have fewer than `least` of the words.
   [[nodiscard]] bool may_match(std::string_view bytes, std::size_t least) const;
 
   [[nodiscard]] QueryMatch match(std::string_view text) const;
 
  private:
+  void set_words(std::vector<std::string> words);
   void find_phrase(std::string_view text, std::string_view lower, QueryMatch& match) const;
   void find_cluster(std::string_view lower, std::string_view rarest, QueryMatch& match) const;
 
   std::string phrase_;
-  std::vector<std::string> words_;  ///< In lower case, the longest first.
-  std::vector<std::string> cores_;  ///< Of each word, the longest part that JSON never escapes.
+  std::vector<std::string> words_;  ///< Folded, the longest first.
+  std::vector<std::string> cores_;  ///< Of each word, the longest part that JSON need not escape.
+  mutable std::string row_;  ///< The last that was looked at, folded. Its memory is used again.
 };
 
 }  // namespace reprise

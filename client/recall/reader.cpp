@@ -1,6 +1,7 @@
 #include "client/recall/reader.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,7 @@
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
 #include "config/host_profile.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise {
 namespace {
@@ -30,28 +32,45 @@ Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
           .speaker = entry.speaker,
           .text = std::move(text),
           .place = fmt::format("{}:{}{}", tag_of(session), row,
-                               offset > 0 ? fmt::format("+{}", offset) : "")};
+                               offset > 0 ? fmt::format("+{}", offset) : ""),
+          .request = request,
+          .in_subagent = in_subagent};
 }
 
 void EntryReader::prepare(Client& client, const RecallScope& scope) {
+  client_ = &client;
   asker_ = scope.asker;
-  for (const SessionInfo& session : scope.sessions) {
-    for (const UserWords& each : client.call<GetWords>({{session.host, session.id}}).words) {
+  ListGaps::Params followed;
+  for (const PastSession& session : scope.sessions) {
+    if (!session.is_followed) continue;
+    // A model may look at all that its own session saw.
+    if (full_name(session) != asker_) followed.sessions.push_back({session.host, session.id});
+    for (UserWords& each : words_of(session)) {
       if (each.fidelity == Fidelity::rewritten && each.text.empty())
         withdrawn_.insert(each.fingerprint.value_or(""));
+      if (each.fidelity != Fidelity::as_recorded)
+        changed_by_session_[full_name(session)].push_back(std::move(each));
     }
   }
+  for (const RecordGap& gap : client.call<ListGaps>(followed).gaps)
+    gaps_[gap.host + ':' + gap.id] = gap.until.value_or(std::numeric_limits<Timestamp>::max());
 }
 
-bool EntryReader::read(Client& client, const SessionInfo& session) {
+std::vector<UserWords> EntryReader::words_of(const SessionInfo& session) const {
+  return client_->call<GetWords>({{session.host, session.id}, full_name(session) == asker_}).words;
+}
+
+bool EntryReader::read(const PastSession& session) {
   session_ = full_name(session);
-  words_ = client.call<GetWords>({{session.host, session.id}, session_ == asker_}).words;
+  changed_ = changed_by_session_[session_];
+  gap_end_ = gaps_[session_];
   is_subagent_ = session.parent.has_value();
+  request_ = session.title;
   row_ = turn_ = 0;
-  for (const RecordFormat* format : all_formats()) {
-    if (format->host == session.host && read_record(*format, session)) return true;
-  }
-  for (const UserWords& each : words_) {
+  const RecordFormat* format = record_format_of(session);
+  if (format != nullptr && read_record(*format, session)) return true;
+  gap_end_ = 0;  // Nothing in it was stored.
+  for (const UserWords& each : session.is_followed ? words_of(session) : std::vector<UserWords>()) {
     next_row(each.text);
     place(Entry{.text = each.text, .at = each.at, .fingerprint = each.fingerprint});
   }
@@ -59,9 +78,9 @@ bool EntryReader::read(Client& client, const SessionInfo& session) {
 }
 
 bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& session) {
-  const std::string agent = session.parent ? session.id.substr(session.id.rfind('/') + 1) : "";
-  const RecordFile record{disk(), transcript_of(session), locate(profile_of(session.host).folder),
-                          session.id, agent};
+  const RecordFile record = record_of(session);
+  const std::vector<fs::path> files = format.text_files(record);
+  if (changed_.empty() && !files.empty() && !may_want(files)) return true;
   undone_.clear();
   marks_.clear();
   knows_undone_ = false;
@@ -77,6 +96,7 @@ bool EntryReader::read_record(const RecordFormat& format, const SessionInfo& ses
   if (undone_.empty()) return true;
   knows_undone_ = true;
   row_ = turn_ = 0;
+  request_ = session.title;
   repeat_session();
   format.read(record, *this);
   end_row();
@@ -111,7 +131,7 @@ void EntryReader::add(Event event) {
 }
 
 void EntryReader::follow_mark(const std::string& id) {
-  marks_.try_emplace(id, gathered_ ? row_ : row_ - 1);
+  marks_.emplace_back(digest(id), gathered_ ? row_ : row_ - 1);
   const std::int64_t before = std::exchange(last_mark_row_, row_);
   if (withheld_.contains(id)) undone_.emplace_back(before, row_ + 1);
   if (id == withheld_until_) undone_.emplace_back(0, row_ + 1);
@@ -119,7 +139,8 @@ void EntryReader::follow_mark(const std::string& id) {
 
 void EntryReader::follow_rewind(const event::Rewound& rewound) {
   const auto row_of = [this](const std::string& mark) {
-    const auto found = marks_.find(mark);
+    const auto found =
+        std::ranges::find(marks_, digest(mark), [](const auto& it) { return it.first; });
     return found != marks_.end() ? std::optional(found->second) : std::nullopt;
   };
   const std::optional<std::int64_t> after = rewound.to ? row_of(*rewound.to) : 0;
@@ -134,34 +155,29 @@ void EntryReader::place(Entry entry) {
     if (entry.begins_turn) ++turn_;
     const std::string fingerprint =
         entry.fingerprint ? *entry.fingerprint : short_digest(entry.text);
-    for (const UserWords& each : words_) {
-      if (each.fidelity == Fidelity::as_recorded || each.fingerprint != fingerprint) continue;
+    for (const UserWords& each : changed_) {
+      if (each.fingerprint != fingerprint) continue;
       entry.text = each.text;
       is_row_rewritten_ = true;
     }
     if (withdrawn_.contains(fingerprint)) return;
     if (is_subagent_) entry.speaker = Speaker::model;  // Its prompts are its parent's.
   }
+  if (entry.at && entry.at <= gap_end_) return;
+  if (entry.speaker == Speaker::user && entry.begins_turn && !request_)
+    request_ = request_title(entry.text);
   constexpr std::size_t hosts_framing = 400;
   const std::string_view start = std::string_view(entry.text).substr(0, hosts_framing);
   if (entry.speaker == Speaker::tool_result && start.find(recall_heading) != std::string_view::npos)
     return;
-  if (!entry.text.empty())
-    take({std::move(entry), session_, row_, std::max<std::int64_t>(turn_, 1), session_ == asker_});
-}
-
-fs::path transcript_of(const SessionInfo& session) {
-  const json::value cursor = session.bookmark.value_or(json::object());
-  return text_of(member(cursor, "transcript"));
+  if (entry.text.empty()) return;
+  take({std::move(entry), session_, row_, std::max<std::int64_t>(turn_, 1), session_ == asker_,
+        request_, is_subagent_});
 }
 
 std::string tag_of(std::string_view session) {
   constexpr std::size_t letters = 6;
   return short_digest(session).substr(0, letters);
-}
-
-std::string full_name(const SessionInfo& session) {
-  return session.host + ":" + session.id;
 }
 
 Recollection with_plain_masks(Recollection found) {

@@ -1,7 +1,9 @@
 #include "client/recall/recall.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
+#include <utility>
 
 #include "base/text/digest.hpp"
 #include "base/text/tokens.hpp"
@@ -29,20 +31,69 @@ struct Hit {
 /// Keeps the best few entries that have at least so many of the query's words.
 class Finder final : public EntryReader {
  public:
-  Finder(const Query& query, std::size_t least_words) : query_(query), least_words_(least_words) {}
+  Finder(const Query& query, std::size_t least_words, const RecallScope& scope)
+      : query_(query), least_words_(least_words), scope_(scope) {
+    for (const PastSession& each : scope.sessions) all_bytes_ += size_of(each);
+  }
+
+  /// As `read`.
+  bool search(const PastSession& session) {
+    const std::int64_t end = done_bytes_ + size_of(session);
+    const bool has_record = read(session);
+    done_bytes_ = end;
+    seen_bytes_ = 0;
+    return has_record;
+  }
 
   std::vector<Hit> best;
   std::int64_t matches = 0;
 
  private:
-  void begin_session() override { before_session_ = {best, matches}; }
-  void repeat_session() override { std::tie(best, matches) = before_session_; }
+  void begin_session() override {
+    before_session_ = {best, matches};
+    seen_bytes_ = 0;
+  }
+  void repeat_session() override {
+    std::tie(best, matches) = before_session_;
+    seen_bytes_ = 0;
+  }
 
   bool wants(std::string_view bytes, std::int64_t /*row*/) override {
+    constexpr std::int64_t bytes_between_reports = std::int64_t{1} << 20U;
+    seen_bytes_ += std::ssize(bytes);
+    if ((unreported_bytes_ += std::ssize(bytes)) > bytes_between_reports) {
+      unreported_bytes_ = 0;
+      scope_.on_progress(static_cast<double>(done_bytes_ + seen_bytes_) /
+                         static_cast<double>(all_bytes_ + 1));
+    }
     return query_.may_match(bytes, least_words_);
   }
 
+  /// Most records lack the words, and that shows without a look at what their rows are.
+  bool may_want(std::span<const fs::path> files) override {
+    constexpr std::int64_t bytes_at_a_time = std::int64_t{1} << 20U;
+    bool has_candidate = false;
+    const auto look = [&](std::string_view line, std::int64_t) {
+      has_candidate = has_candidate || wants(line, 0);
+    };
+    for (const fs::path& file : files) {
+      for (std::int64_t offset = 0; !has_candidate;) {
+        const auto next = disk().read_lines(file, {offset, offset + bytes_at_a_time, true}, look);
+        if (!next) return true;
+        if (*next <= std::exchange(offset, *next)) break;
+      }
+    }
+    return has_candidate;
+  }
+
+  static std::int64_t size_of(const PastSession& session) {
+    const RecordFormat* format = record_format_of(session);
+    const bool has_own_file = format != nullptr && format->text_files != no_text_files;
+    return has_own_file ? disk().size(record_of(session).path).value_or(0) : 0;
+  }
+
   void take(PlacedEntry placed) override {
+    if (placed.entry.at.value_or(scope_.since) < scope_.since) return;
     QueryMatch match = query_.match(placed.entry.text);
     if (match.fit.words < least_words_) return;
     const std::size_t from =
@@ -64,6 +115,11 @@ class Finder final : public EntryReader {
 
   const Query& query_;
   std::size_t least_words_;
+  const RecallScope& scope_;
+  std::int64_t all_bytes_ = 0;
+  std::int64_t done_bytes_ = 0;  ///< Of the sessions before this one.
+  std::int64_t seen_bytes_ = 0;
+  std::int64_t unreported_bytes_ = 0;
   std::pair<std::vector<Hit>, std::int64_t> before_session_;
 };
 
@@ -95,11 +151,13 @@ Excerpt excerpt_of(const Hit& hit) {
 
 Recollection search(Client& client, const RecallScope& scope, const Query& query,
                     std::size_t least_words) {
-  Finder finder(query, least_words);
+  Finder finder(query, least_words, scope);
   finder.prepare(client, scope);
   Recollection found{.has_all_words = least_words == query.words()};
-  for (const SessionInfo& session : scope.sessions) {
-    if (!finder.read(client, session)) found.without_record.push_back(full_name(session));
+  for (const PastSession& session : scope.sessions) {
+    if (session.updated < scope.since) continue;
+    if (!finder.search(session) && session.is_followed)
+      found.without_record.push_back(full_name(session));
   }
   found.matches = finder.matches;
   for (const Hit& hit : finder.best) found.excerpts.push_back(excerpt_of(hit));
@@ -108,25 +166,21 @@ Recollection search(Client& client, const RecallScope& scope, const Query& query
 
 }  // namespace
 
-std::vector<SessionInfo> with_origins(Client& client, SessionInfo session) {
-  constexpr std::size_t longest_chain = 10;
-  std::vector<SessionInfo> all{std::move(session)};
-  while (all.size() < longest_chain) {
-    const auto origin = client.call<GetHistory>({{all.back().host, all.back().id}, 0}).continued;
-    if (!origin) break;
-    auto list = client.call<ListSessions>({.host = origin->host, .id = origin->id}).sessions;
-    if (list.empty()) break;  // It has been forgotten.
-    all.push_back(std::move(list.front()));
+void add_project(Client& client, RecallScope& scope) {
+  std::set<std::string> known;
+  for (const PastSession& each : scope.sessions) known.insert(full_name(each));
+  for (PastSession& each : past_sessions(client, Seeker::model, scope.sessions.front().directory)) {
+    if (!known.contains(full_name(each))) scope.sessions.push_back(std::move(each));
   }
-  return all;
 }
 
 Recollection recall(Client& client, const RecallScope& scope, std::string_view query) {
   const Query wanted(query);
   Recollection found = search(client, scope, wanted, wanted.words());
   // A question has words that its answer lacks.
-  if (found.matches > 0 || wanted.words() < 3) return found;
-  return search(client, scope, wanted, (wanted.words() / 2) + 1);
+  const Query loose = wanted.loosened();
+  if (found.matches > 0 || loose.words() < 3) return found;
+  return search(client, scope, loose, (loose.words() / 2) + 1);
 }
 
 }  // namespace reprise

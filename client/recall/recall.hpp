@@ -2,14 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "client/lib/client.hpp"
 #include "client/recall/entry.hpp"
+#include "client/recall/past_sessions.hpp"
 
 namespace reprise {
 
@@ -20,9 +21,12 @@ struct Excerpt {
   std::optional<Timestamp> time;
   Speaker speaker = Speaker::user;
   std::string text;
-  std::string place;  ///< For reading around it, or on from it.
+  std::string place;                   ///< For reading around it, or on from it.
+  std::optional<std::string> request;  ///< The start of the one that opened the session. Masked.
+  bool in_subagent = false;
 };
-BOOST_DESCRIBE_STRUCT(Excerpt, (), (session, turn, time, speaker, text, place))
+BOOST_DESCRIBE_STRUCT(Excerpt, (),
+                      (session, turn, time, speaker, text, place, request, in_subagent))
 
 struct Recollection {
   std::vector<Excerpt> excerpts;  ///< The best first, or in their order around a place.
@@ -36,21 +40,18 @@ struct Recollection {
 BOOST_DESCRIBE_STRUCT(Recollection, (),
                       (excerpts, matches, has_all_words, without_record, next, has_masks))
 
-/// The record that the session's cursor names. Empty if it names none.
-fs::path transcript_of(const SessionInfo& session);
-
-/// "HOST:ID"
-std::string full_name(const SessionInfo& session);
-
-/// `session`, and those whose work it has taken over.
-std::vector<SessionInfo> with_origins(Client& client, SessionInfo session);
-
 /// What to search, and for whom.
 struct RecallScope {
-  std::vector<SessionInfo> sessions;
+  std::vector<PastSession> sessions;
   /// The session whose model asks, as HOST:ID. All other sessions' credentials are masked.
   std::string asker;
+  Timestamp since = 0;
+  /// Is told from time to time how much has been searched, from 0 to 1.
+  std::function<void(double)> on_progress = [](double) {};
 };
+
+/// Adds the sessions that a model may search in the repository of the first.
+void add_project(Client& client, RecallScope& scope);
 
 /// Both take at most about 1,500 tokens to print, and throw for a query or a place that is none.
 Recollection recall(Client& client, const RecallScope& scope, std::string_view query);

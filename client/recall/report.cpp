@@ -9,6 +9,7 @@
 #include "base/text/lines.hpp"
 #include "base/text/quote.hpp"
 #include "client/recall/reader.hpp"
+#include "config/host_profile.hpp"
 
 namespace reprise {
 namespace {
@@ -28,8 +29,13 @@ std::string heading_of(const Excerpt& excerpt, std::string_view own_session) {
   if (excerpt.time) heading += local_time(*excerpt.time) + ", ";
   heading += fmt::format("{} (place {})", speakers.at(static_cast<std::size_t>(excerpt.speaker)),
                          excerpt.place);
-  if (excerpt.session != own_session) heading += " in " + one_line(excerpt.session);
-  return heading;
+  if (excerpt.session == own_session) return heading;
+  const std::string agent = host_title(excerpt.session.substr(0, excerpt.session.find(':')));
+  const std::string request = excerpt.request ? fmt::format(" \"{}\"", *excerpt.request) : "";
+  return as_quote(one_line(fmt::format("{} in the {} {}{}, {}", heading, agent,
+                                       excerpt.in_subagent ? "subagent" : "session", request,
+                                       excerpt.session.substr(excerpt.session.find(':') + 1))),
+                  "");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "client/transcript/files.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/os/file.hpp"
@@ -75,6 +76,15 @@ std::vector<fs::path> upwards(const fs::path& directory) {
 const Files& disk() {
   static const Disk files;
   return files;
+}
+
+std::vector<fs::path> files_at_depth(const Files& files, const fs::path& folder, int depth,
+                                     std::string_view suffix) {
+  if (depth == 0) return files.list(folder, suffix);
+  std::vector<fs::path> found;
+  for (const fs::path& each : files.list(folder, ""))
+    std::ranges::move(files_at_depth(files, each, depth - 1, suffix), std::back_inserter(found));
+  return found;
 }
 
 }  // namespace reprise

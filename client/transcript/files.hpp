@@ -55,6 +55,10 @@ class Files {
 /// The real ones.
 const Files& disk();
 
+/// The files whose names end in `suffix`, exactly `depth` folders below `folder`.
+std::vector<fs::path> files_at_depth(const Files& files, const fs::path& folder, int depth,
+                                     std::string_view suffix);
+
 /// `directory` and each folder above it, nearest first.
 std::vector<fs::path> upwards(const fs::path& directory);
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/transcript/files.hpp"
 #include "proto/events.hpp"
@@ -80,14 +82,37 @@ class EventSink {
 /// Reads `range` of the reader's file. False if there is no such file.
 bool read_events(Reader& reader, EventSink& sink, ByteRange range = {});
 
-/// How to read one host's records from their start.
+/// A session that a host has on the disk.
+struct FoundRecord {
+  std::string id;  ///< As its hooks would report it.
+  fs::path path;
+  std::string directory;
+  std::optional<std::string> parent;
+  std::optional<Timestamp> updated;  ///< Unset: the file tells.
+};
+using FoundRecords = std::vector<FoundRecord>;
+
+/// How to find one host's records, and read them from their start.
 struct RecordFormat {
   std::string_view host;
   /// Whether a file that begins with these lines is this host's. The last may be cut short.
   bool (*recognizes)(std::string_view start) = nullptr;
   /// False if there is no record of the session.
   bool (*read)(const RecordFile& record, EventSink& sink) = nullptr;
+  /// Null for a host that has no folder for them. A session may have several, and the latest
+  /// counts.
+  FoundRecords (*find)(const Files& files, const fs::path& host_folder) = nullptr;
+  /// The files that have all of a record's texts in their lines. None if there are no such files.
+  std::vector<fs::path> (*text_files)(const RecordFile& record) = [](const RecordFile& record) {
+    return std::vector{record.path};
+  };
+  /// What has happened that the host keeps beside the record, and not in it.
+  Events (*unrecorded)(const RecordFile& record) = [](const RecordFile&) { return Events(); };
 };
+
+inline std::vector<fs::path> no_text_files(const RecordFile& /*record*/) {
+  return {};
+}
 
 /// In the order of client/hosts/CMakeLists.txt.
 std::span<const RecordFormat* const> all_formats();

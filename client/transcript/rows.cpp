@@ -1,5 +1,10 @@
 #include "client/transcript/rows.hpp"
 
+#include <algorithm>
+#include <ranges>
+#include <utility>
+#include <vector>
+
 #include "base/text/lines.hpp"
 #include "proto/error.hpp"
 
@@ -55,6 +60,32 @@ std::optional<std::int64_t> count_after(std::string_view text, std::string_view 
   if (at == std::string_view::npos) return std::nullopt;
   text.remove_prefix(at + lead.size());
   return parse_count(text.substr(0, text.find_first_not_of("0123456789")));
+}
+
+json::value first_row_with(const Files& files, const fs::path& file, std::string_view name) {
+  constexpr int most_rows = 50;
+  json::value found;
+  const auto look = [&](const json::value& row, std::int64_t) {
+    if (row.get_object().contains(name)) found = row;
+  };
+  std::int64_t offset = 0;
+  for (int rows = 0; rows < most_rows && found.is_null(); ++rows) {
+    const std::int64_t next = read_rows(files, file, {offset, offset + 1}, look).value_or(0);
+    if (next <= std::exchange(offset, next)) break;
+  }
+  return found;
+}
+
+Timestamp last_time_in(const Files& files, const fs::path& file) {
+  constexpr std::int64_t tail = std::int64_t{64} << 10U;
+  std::vector<std::string> lines;
+  static_cast<void>(files.read_lines(
+      file, {std::max<std::int64_t>(0, files.size(file).value_or(0) - tail)},
+      [&lines](std::string_view line, std::int64_t) { lines.emplace_back(line); }));
+  for (const std::string& line : std::views::reverse(lines)) {
+    if (const std::optional<Timestamp> time = time_of(parse_row(line))) return *time;
+  }
+  return files.modified(file);
 }
 
 }  // namespace reprise

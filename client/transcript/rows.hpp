@@ -20,6 +20,12 @@ std::optional<std::int64_t> read_rows(
     const Files& files, const fs::path& file, ByteRange range,
     const std::function<void(const json::value& row, std::int64_t start)>& visit);
 
+/// The first row, among those near the start of `file`, that has the member `name`. Else null.
+json::value first_row_with(const Files& files, const fs::path& file, std::string_view name);
+
+/// The time of the last row that has one, or else that of the file.
+Timestamp last_time_in(const Files& files, const fs::path& file);
+
 /// The `timestamp` of a row, such as "2026-01-31T23:59:59.999Z".
 std::optional<Timestamp> time_of(const json::value& row);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text/excerpts.hpp"
+#include "base/text/folding.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/replay/state_change.hpp"
@@ -110,6 +111,7 @@ GetWords::Result Activity::words(const GetWords::Params& params) {
   GetWords::Result result{.undone = std::move(work.words.undone)};
   for (Message& each : work.words.messages) {
     if (each.form == MessageForm::plan && each.fidelity == Fidelity::as_recorded) continue;
+    if (each.form == MessageForm::earlier_answer) continue;
     if (each.fidelity == Fidelity::unscreened) each.text.clear();
     result.words.push_back({.text = std::move(each.text),
                             .id = std::move(each.id),
@@ -122,6 +124,7 @@ GetWords::Result Activity::words(const GetWords::Params& params) {
 }
 
 WithdrawText::Result Activity::withdraw(const WithdrawText::Params& params) {
+  if (params.dry_run == true) return foresee_withdrawal(db_, params);
   std::erase_if(in_doubt_,
                 [&](const auto& held) { return holds(held.second.text, params.matching); });
   return withdraw_everywhere(db_, params);

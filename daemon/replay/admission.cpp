@@ -37,6 +37,8 @@ event::Any without_text(event::Any what) {
         .joins_turn = message->joins_turn,
         .fidelity = Fidelity::rewritten};
   }
+  // The goal that it replaces no longer holds.
+  if (std::holds_alternative<event::GoalChanged>(what)) return event::GoalChanged();
   const auto is_textless = []<class What>(const What&) {
     return boost::mp11::mp_contains<Textless, What>::value;
   };

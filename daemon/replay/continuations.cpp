@@ -1,5 +1,9 @@
 #include "daemon/replay/continuations.hpp"
 
+#include <random>
+
+#include <fmt/core.h>
+
 #include "base/secrets/mask.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
@@ -22,6 +26,11 @@ bool is_new(const Session& session) {
          session.usage.input_tokens == 0;
 }
 
+std::string new_ticket() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}{:08x}", random(), random(), random());
+}
+
 /// Masked, and without what the summarizer wrote around it, such as its reasoning.
 std::string summary_to_pass_on(std::string_view summary) {
   constexpr std::int64_t heaviest = 48'000;
@@ -40,6 +49,7 @@ std::string summary_to_pass_on(std::string_view summary) {
 Continuation Continuations::offer(const OfferContinuation::Params& params) {
   const Session session = require_session(db_, params.session);
   const Timestamp now = current_time();
+  if (params.with_ticket == true) return store::add_ticket(db_, session, new_ticket(), now);
   store::add_continuation(db_, session, params.to, now);
   return store::continuation_in(db_, session.project, now).value_or(Continuation());
 }
@@ -78,12 +88,26 @@ Replay Continuations::preview(const SessionParams& params) {
 
 void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
   const Session& session = fact.session;
-  if (!is_new(session)) return;
+  if (session.parent) return;
+  const std::string ticket = fact.ticket.value_or("");
+  if (const auto source =
+          fact.ticket ? store::session_of_ticket(db_, ticket, current_time()) : std::nullopt) {
+    if (is_new(session)) {
+      take(fact, *source, inputs);
+    } else {
+      fact.notice = "Reprise has not brought the work, since only a new session can continue it.";
+    }
+    return store::remove_ticket(db_, ticket);
+  }
+  if (!is_new(session) || session.attended == false) return;
   const auto waiting = store::continuation_in(db_, session.project, current_time());
   if (!waiting || waiting->to.value_or(session.host) != session.host) return;
-  const SessionRef source{waiting->host, waiting->id};
-  if (source.host == session.host && source.id == session.id) return;
+  if (waiting->host == session.host && waiting->id == session.id) return;
+  take(fact, {waiting->host, waiting->id}, inputs);
+  store::remove_continuation(db_, session.project);
+}
 
+void Continuations::take(Fact& fact, const SessionRef& source, const PlanInputs& inputs) {
   StateChange change(db_, fact);
   Outcome outcome = [&] {
     const Database::On on(db_, store::medium_of(db_, source));
@@ -91,10 +115,9 @@ void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
   }();
   change.commit(std::move(outcome.state));
   store::save_continued(
-      db_, session,
+      db_, fact.session,
       {.host = source.host, .id = source.id, .time = fact.time, .omitted = outcome.omitted});
-  store::remove_continuation(db_, session.project);
-  store::make_announcement_due(db_, session);
+  store::make_announcement_due(db_, fact.session);
 }
 
 Outcome Continuations::taken_over(SessionState state, const Session& source,

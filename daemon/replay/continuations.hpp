@@ -8,7 +8,7 @@
 
 namespace reprise {
 
-/// Passes one session's work on to the next new session in its project.
+/// Passes one session's work on to a new one: the one with its ticket, or the project's next.
 class Continuations {
  public:
   Continuations(Database& db, const Places& places, const Workspaces& workspaces)
@@ -23,6 +23,7 @@ class Continuations {
   void take_if_waiting(Fact& fact, const PlanInputs& inputs);
 
  private:
+  void take(Fact& fact, const SessionRef& source, const PlanInputs& inputs);
   Outcome taken_over(SessionState state, const Session& source, const PlanInputs& inputs);
 
   Database& db_;

@@ -15,6 +15,7 @@
 #include "daemon/store/threads.hpp"
 #include "daemon/store/tracking.hpp"
 #include "daemon/store/usage.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise {
 namespace {
@@ -61,7 +62,7 @@ std::vector<Omission> EventBatch::apply() && {
   }
   const ReplaySettings& settings = handlers_.settings.for_host(session_.host).replay;
   tracker_.finish();
-  if (!settings.user_words || session_.parent) state_.closing_words.clear();
+  if (!keeps_words()) state_.closing_words.clear();
   if (!settings.task_state) {
     for (OpenCall& call : state_.calls)
       call = {.id = call.id, .skill_files = call.skill_files, .echoes_edit = call.echoes_edit};
@@ -79,6 +80,7 @@ bool EventBatch::is_repeat(const Event& event) {
 void EventBatch::gather(Observations seen) {
   const ReportActivity::Params& activity = seen.news.activity;
   if (seen.text) texts_.push_back(std::move(*seen.text));
+  if (seen.answer) unstored_.add(std::move(*seen.answer));
   if (seen.ending) {
     store_words();
     store::set_turn_ending(db_, session_, *seen.ending, seen.ending_follows_work);
@@ -120,7 +122,23 @@ void EventBatch::store_words() {
   if (!words_.empty()) handlers_.activity.add_words(fact_, std::exchange(words_, {}));
 }
 
+bool EventBatch::keeps_words() const {
+  return !session_.parent && handlers_.settings.for_host(session_.host).replay.user_words;
+}
+
+void EventBatch::store_answers() {
+  const std::vector<Answer> answers = std::exchange(unstored_.answers, {});
+  if (answers.empty() || !keeps_words()) return;
+  Standing standing = store::load_standing(db_, session_);
+  for (const Answer& each : answers)
+    standing.add({each.turn, each.at, answer_for_storage(each.text)});
+  // As a summary may, an answer may quote what is not to be stored.
+  if (!fact_.keeps_summaries) standing.answers.clear();
+  store::save_standing(db_, session_, standing);
+}
+
 void EventBatch::store_gathered() {
+  store_answers();
   if (const std::optional<Task> task = std::exchange(task_, {}))
     store::save_task(db_, session_, *task);
   store_words();
@@ -149,7 +167,15 @@ void EventBatch::on(const event::Mark& /*mark*/) {
 void EventBatch::on(const event::SessionDescribed& described) {
   SessionRef news{.context_window = described.context_window, .recall_tool = described.recall_tool};
   if (described.model) news.model = json::value(*described.model);
+  if (!session_.attended) news.attended = described.attended;
   session_.update_from(news);
+}
+
+void EventBatch::on(const event::GoalChanged& goal) {
+  Standing standing = store::load_standing(db_, session_);
+  standing.goal.reset();
+  if (keeps_words() && !is_blank(goal.text)) standing.goal = answer_for_storage(goal.text);
+  store::save_standing(db_, session_, standing);
 }
 
 void EventBatch::on(const event::PromptSubmitted& prompt) {

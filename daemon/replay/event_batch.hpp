@@ -23,7 +23,9 @@ class EventBatch {
   void gather(ReportedMessage message);
   Task& task();
   void store_words();
+  void store_answers();
   void store_gathered();
+  [[nodiscard]] bool keeps_words() const;
 
   /// Makes `fact_` stand for the current event, as if that had come by `method`.
   Fact& as_fact(std::string_view method);
@@ -37,6 +39,7 @@ class EventBatch {
 
   void on(const event::Mark& mark);
   void on(const event::SessionDescribed& described);
+  void on(const event::GoalChanged& goal);
   void on(const event::PromptSubmitted& prompt);
   void on(const event::Instructions& loaded);
   void on(const event::Injected& injected);
@@ -73,6 +76,7 @@ class EventBatch {
 
   std::optional<Task> task_;
   std::vector<ReportedMessage> words_;
+  Standing unstored_;
   std::vector<ContextItem> texts_;
   std::vector<ContextItem> restored_;  ///< By the host, for the first request after a compaction.
   std::vector<Omission> omitted_;

@@ -20,8 +20,10 @@ struct Fact {
   bool announces = false;       ///< Its answer may have the line for the user.
   bool keeps_summaries = true;  ///< False if the user's words, which they quote, are not stored.
   bool repeat = false;
-  std::string_view notifies_as;  ///< The method that subscribers are told of.
-  std::int64_t searches = 0;     ///< For skills. The count tells their background jobs apart.
+  std::optional<std::string> ticket;  ///< As in SessionRef.
+  std::optional<std::string> notice;  ///< A line for the user.
+  std::string_view notifies_as;       ///< The method that subscribers are told of.
+  std::int64_t searches = 0;          ///< For skills. The count tells their background jobs apart.
 
   [[nodiscard]] Receipt receipt() const { return {.epoch = session.epoch, .repeat = repeat}; }
 };

@@ -52,6 +52,7 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
             .deliver = deliver,
             .part = entry.delivery.part,
             .next_part = entry.delivery.next_part.value_or(false),
+            .ticket = entry.ref.ticket,
             .notifies_as = entry.method};
   const Settings& settings = settings_.for_host(fact.session.host);
   const bool has_screen =
@@ -75,7 +76,7 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
     answer = apply(fact);
     store::save_session(db_, fact.session);
     if (has_screen && entry.reaches_user && !answer->as_object().contains("moved"))
-      add_fault_notices(fact.session, answer->as_object());
+      add_notices(fact, answer->as_object());
   }
 
   // The emptied answer is the one that is kept. A daemon that wakes from a freeze reads the spool
@@ -100,9 +101,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   return std::move(*answer);
 }
 
-void Ledger::add_fault_notices(const Session& session, json::object& answer) {
-  for (const std::optional<std::string>& line : {loss_, settings_.warning()}) {
-    if (!line || !store::claim_key(db_, session, "notice", short_digest(*line))) continue;
+void Ledger::add_notices(const Fact& fact, json::object& answer) {
+  for (const std::optional<std::string>& line : {loss_, settings_.warning(), fact.notice}) {
+    if (!line || !store::claim_key(db_, fact.session, "notice", short_digest(*line))) continue;
     const std::string earlier(text_of(answer["announcement"]));
     answer["announcement"] = earlier.empty() ? *line : earlier + ' ' + *line;
   }

@@ -7,8 +7,8 @@
 
 #include "base/os/file.hpp"
 #include "base/text/tokens.hpp"
+#include "config/repository.hpp"
 #include "config/text_file.hpp"
-#include "daemon/replay/repository.hpp"
 #include "daemon/store/pins.hpp"
 
 namespace reprise {

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "config/repository.hpp"
 #include "daemon/replay/pin_files.hpp"
 #include "daemon/replay/refusals.hpp"
-#include "daemon/replay/repository.hpp"
 #include "daemon/skills/roots.hpp"
 #include "daemon/store/pins.hpp"
 #include "daemon/store/sessions.hpp"

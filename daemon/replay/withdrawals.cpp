@@ -84,4 +84,16 @@ WithdrawText::Result withdraw_everywhere(Database& db, const WithdrawText::Param
   return tally;
 }
 
+WithdrawText::Result foresee_withdrawal(Database& db, const WithdrawText::Params& params) {
+  require_session(db, params.session);
+  WithdrawText::Result tally{.texts = std::vector<std::string>()};
+  for (const SessionRef& ref : sharing_work_with(db, params.session)) {
+    store::on_each_medium(db, [&] {
+      if (const std::optional<Session> session = store::find_session(db, ref))
+        withdraw(store::load_state(db, *session).work, params.matching, tally);
+    });
+  }
+  return tally;
+}
+
 }  // namespace reprise

@@ -64,6 +64,7 @@ void check_session(const SessionRef& ref) {
   check_identifier("session.host", ref.host);
   check_identifier("session.id", ref.id);
   check_identifier("session.parent", ref.parent);
+  check_identifier("session.ticket", ref.ticket);
   check_identifier("session.directory", ref.directory);
   check_size("session.model", ref.model, 64);
   check_size("session.agent", ref.agent, 64);

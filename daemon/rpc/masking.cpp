@@ -6,6 +6,7 @@
 #include "base/secrets/credentials.hpp"
 #include "base/secrets/mask.hpp"
 #include "base/text/excerpts.hpp"
+#include "base/text/folding.hpp"
 #include "base/text/lists.hpp"
 #include "daemon/session/markup.hpp"
 #include "daemon/store/sessions.hpp"
@@ -223,8 +224,11 @@ json::value Masking::withdraw(json::value params, const Router::Handler& handler
     total.commands += more.commands;
     total.findings += more.findings;
     std::ranges::move(more.pins, std::back_inserter(total.pins));
+    for (const std::string& each : more.texts.value_or(std::vector<std::string>())) {
+      if (total.texts) add_once(*total.texts, each);
+    }
   }
-  return encode(total);
+  return unmasked(encode(total), no_values_);
 }
 
 }  // namespace reprise

@@ -9,6 +9,7 @@
 #include "daemon/session/guidance.hpp"
 #include "daemon/session/task.hpp"
 #include "daemon/store/compactions.hpp"
+#include "daemon/store/gaps.hpp"
 #include "daemon/store/injections.hpp"
 #include "daemon/store/sessions.hpp"
 #include "daemon/store/state.hpp"
@@ -82,7 +83,8 @@ SessionInfo describe(Database& db, const Configuration& configuration, const Ses
       .bookmark = session.bookmark,
       .title = title_of(db, session),
       .branch = session.branch,
-      .compacts_at = compacts_at};
+      .compacts_at = compacts_at,
+      .attended = session.attended};
 }
 
 }  // namespace
@@ -148,6 +150,22 @@ json::value SessionQueries::history(const GetHistory::Params& params) {
 
 GetTimeline::Result SessionQueries::timeline(const SessionParams& params) {
   return {store::timeline(db_, require_session(db_, params.session))};
+}
+
+ListGaps::Result SessionQueries::gaps(const ListGaps::Params& params) {
+  const Transaction reading(db_, Transaction::Intent::read);
+  ListGaps::Result result;
+  for (const SessionRef& ref : params.sessions) {
+    const std::optional<store::Gap> gap = store::find_gap(db_, ref);
+    if (!gap) continue;
+    // Only a stored session tells which of its messages were withdrawn, and where its gap ends.
+    if (!store::find_session(db_, ref) || gap->stage == store::GapStage::open) {
+      result.gaps.push_back({ref.host, ref.id});
+    } else if (gap->stage != store::GapStage::read) {
+      result.gaps.push_back({ref.host, ref.id, gap->until});
+    }
+  }
+  return result;
 }
 
 Replay SessionQueries::preview(const SessionParams& params) {

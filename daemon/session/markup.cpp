@@ -13,10 +13,10 @@
 namespace reprise {
 namespace {
 
-constexpr std::array own_tags{tag::bootstrap,  tag::catalog, tag::skill,   tag::notice,
-                              tag::summary,    tag::pin,     tag::note,    tag::task,
-                              tag::suggestion, tag::words,   tag::message, tag::continuation,
-                              tag::agent,      tag::plan};
+constexpr std::array own_tags{tag::bootstrap,  tag::catalog, tag::skill,        tag::notice,
+                              tag::summary,    tag::pin,     tag::note,         tag::task,
+                              tag::suggestion, tag::words,   tag::message,      tag::continuation,
+                              tag::agent,      tag::plan,    tag::earlier_agent};
 
 /// `rest` is what follows a `<`.
 bool names_own_tag(std::string_view rest, std::string_view within) {

@@ -156,13 +156,19 @@ Injection handoff(std::string_view summary, const Usage& usage) {
 Injection continuation(const Origin& origin, std::int64_t most_tokens) {
   const std::string_view title = profile_of(origin.host).title;
   std::string content = fmt::format(
-      "This session continues work that the user began in {}. What is said to have happened "
-      "earlier happened there. It is history, and not a new request.",
+      "This session continues work that the user began in {}. What happened there is history, and "
+      "not a new request. All of this session came after it.",
       title.empty() ? "another agent" : title);
+  const std::int64_t room = most_tokens * weight_per_token;
+  const std::string goal = without_middle(origin.goal.value_or(""), room / 2, "\n[...]\n");
+  if (!goal.empty())
+    content +=
+        "\nA goal was set for that work, and not recorded as reached:\n" + as_quote(goal, "");
   if (origin.summary) {
     const std::string summary =
-        without_middle(*origin.summary, most_tokens * weight_per_token, "\n[...]\n");
-    content += "\nThe latest summary that a model wrote of it:\n" + as_quote(summary, "");
+        without_middle(*origin.summary, room - weight_of(goal), "\n[...]\n");
+    content += "\nThe work may have gone on after the latest summary that a model wrote of it:\n" +
+               as_quote(summary, "");
   }
   return make_injection(Kind::continuation, element(tag::continuation, content));
 }

@@ -154,7 +154,8 @@ class Planner {
   /// The summary of the work that was taken over. From the first compaction on, skills go first.
   void plan_origin() {
     constexpr std::int64_t framing_tokens = 100;
-    if (!work_.origin || (session_.epoch > 0 && !work_.origin->summary)) return;
+    if (!work_.origin || (session_.epoch > 0 && !work_.origin->summary && !work_.origin->goal))
+      return;
     Injection injection = continuation(
         *work_.origin, std::max(framing_tokens, std::min(budget_ / 4, room_) - framing_tokens));
     if (!fits(injection)) return omit_for_budget(injection);

@@ -67,6 +67,7 @@ Work rewind_words(Work work, UndoneTurns undone) {
     if (is_undone(message)) undo_pin_request(message, work.pins);
   }
   std::erase_if(work.words.messages, is_undone);
+  std::erase_if(work.words.standing.answers, [&](const Answer& it) { return undone.has(it.at); });
   work.words.undone.push_back(undone);
   keep_last(work.words.undone, most_remembered);
   return work;

@@ -17,6 +17,7 @@ void Session::update_from(const SessionRef& ref) {
   if (ref.denied_skills) denied_skills = *ref.denied_skills;
   if (ref.listed_skills) listed_skills = ref.listed_skills;
   trusted = ref.trusted.value_or(trusted);
+  if (ref.attended) attended = ref.attended;
   if (ref.bookmark) bookmark = ref.bookmark;
   if (ref.setup) setup = *ref.setup;
   if (ref.recall_tool) recall_tool = *ref.recall_tool;

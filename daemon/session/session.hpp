@@ -31,6 +31,7 @@ struct Session {
   HostSetup setup;
   std::string recall_tool;  ///< Empty if the model has none.
   std::optional<std::int64_t> compacts_at;
+  std::optional<bool> attended;
   bool has_begun = false;  ///< It has had a message, or is a copy of a session that has.
 
   bool setup_complete = false;

@@ -5,6 +5,9 @@
 #include <set>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "base/text/lists.hpp"
 #include "daemon/session/host_restores.hpp"
 #include "daemon/session/parts.hpp"
 #include "daemon/session/payload.hpp"
@@ -91,6 +94,24 @@ void supersede(Context& context, const SkillCopy& skill) {
 void hold_later_messages(SessionState& state) {
   for (const Message& message : state.work.words.messages) {
     if (message.at > state.session.compacted_at) state.context.held.push_back(message.fingerprint);
+  }
+}
+
+/// What the model wrote in a turn that was cut off may be only a remark on its next step, so the
+/// answer before that comes too.
+void add_last_answers(Words& words, std::vector<Answer> answers) {
+  const auto is_of_answered_turn = [&](const Answer& answer) {
+    const auto prompt = std::ranges::find(words.messages, answer.turn, &Message::at);
+    return prompt == words.messages.end() || prompt->ending <= TurnEnding::answered;
+  };
+  if (!answers.empty() && is_of_answered_turn(answers.back())) keep_last(answers, 1);
+  for (Answer& each : answers) {
+    const auto reply = std::ranges::upper_bound(words.messages, each.at, {}, &Message::at);
+    if (reply != words.messages.end() && reply->form == MessageForm::prompt) reply->about.reset();
+    words.add({.id = fmt::format("answer {}", each.at),
+               .at = each.at,
+               .text = std::move(each.text),
+               .form = MessageForm::earlier_answer});
   }
 }
 
@@ -257,7 +278,9 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
                   const PlanInputs& inputs) {
   Work& work = source.work;
   if (!summary && work.origin) summary = work.origin->summary;
-  work.origin = {source.session.host, source.session.id, std::move(summary)};
+  Standing standing = std::exchange(work.words.standing, {});
+  if (!standing.goal && work.origin) standing.goal = work.origin->goal;
+  work.origin = {source.session.host, source.session.id, std::move(summary), standing.goal};
   work.host_restarted();
   work.replaced.clear();
   for (LoadedSkill& skill : work.skills) {
@@ -273,13 +296,17 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
     message.ending = message.ending.value_or(TurnEnding::unfinished);
   std::erase_if(messages,
                 [](const Message& each) { return each.fidelity == Fidelity::unscreened; });
+  add_last_answers(work.words, std::move(standing.answers));
   for (Message& message : messages) {
     message.id.insert(0, source.session.id + ' ');
     message.carried_over = true;
   }
 
   std::ranges::move(state.work.pins, std::back_inserter(work.pins));
-  for (Message& own : state.work.words.messages) work.words.add(std::move(own));
+  for (Message& own : state.work.words.messages) {
+    state.context.held.push_back(own.fingerprint);
+    work.words.add(std::move(own));
+  }
   for (LoadedSkill& own : state.work.skills) work.add_skill(std::move(own));
   state.work = std::move(work);
   state.context.due = thread_kinds();
@@ -301,6 +328,7 @@ SessionState inherit(SessionState state, SessionState source) {
   for (Message& own : state.work.words.messages) {
     if (work.words.is_news(own)) work.words.add(std::move(own));
   }
+  if (state.work.words.standing != Standing()) work.words.standing = state.work.words.standing;
   work.words.turn_ended = std::max(work.words.turn_ended, state.work.words.turn_ended);
   state.work = std::move(work);
   state.session.has_begun = true;

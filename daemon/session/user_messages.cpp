@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/text/excerpts.hpp"
+#include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/tokens.hpp"
 #include "daemon/session/rewind.hpp"
@@ -34,10 +35,10 @@ bool pin_by_message(Work& work, Message& message, std::string_view text,
 
 /// By its name or its text, else by words that only one pin has. With no words, the latest.
 std::vector<Pin>::const_iterator pin_meant(const std::vector<Pin>& pins, std::string_view words) {
-  const std::string wanted = ascii_lower(one_line(words));
+  const std::string wanted = folded(one_line(words));
   const auto text_of_pin = [](const Pin& pin) { return one_line(pin.info.text.value_or("")); };
   const auto is_exactly = [&](const Pin& pin) {
-    return ascii_lower(pin.info.name) == wanted || ascii_lower(text_of_pin(pin)) == wanted;
+    return folded(pin.info.name) == wanted || folded(text_of_pin(pin)) == wanted;
   };
   if (const auto exact = std::ranges::find_if(pins, is_exactly); exact != pins.end()) return exact;
   const auto has_words = [&](const Pin& pin) {
@@ -104,10 +105,11 @@ Work add_user_messages(Work work, std::vector<Message> messages, const Settings&
 }
 
 Work keep_only(Work work, std::span<const Message> messages) {
-  std::erase_if(work.words.messages, [&](const Message& known) {
+  const auto is_gone = [&](const Message& known) {
     return !known.carried_over &&
            std::ranges::find(messages, known.id, &Message::id) == messages.end();
-  });
+  };
+  if (std::erase_if(work.words.messages, is_gone) > 0) work.words.standing.answers.clear();
   return work;
 }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <locale>
+#include <utility>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "base/text/excerpts.hpp"
+#include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 #include "base/text/quote.hpp"
@@ -46,11 +46,21 @@ std::array<std::string, 3> forms_of(std::string_view matching) {
   return {std::string(matching), as_text(matching), as_quote(matching, "")};
 }
 
+void note_erased(std::string_view text, WithdrawText::Result& tally) {
+  if (tally.texts) add_once(*tally.texts, std::string(text));
+}
+
 /// Goes by every string of an entry, so that a new field cannot be overlooked.
 template <class Entry>
-std::int64_t erase_holders(std::vector<Entry>& entries, std::string_view matching) {
-  return static_cast<std::int64_t>(std::erase_if(
-      entries, [&](const Entry& entry) { return any_string_holds(encode(entry), matching); }));
+std::int64_t erase_holders(std::vector<Entry>& entries, std::string_view matching,
+                           WithdrawText::Result& tally) {
+  return static_cast<std::int64_t>(std::erase_if(entries, [&](const Entry& entry) {
+    const json::value fields = encode(entry);
+    const auto texts = strings_in(fields);
+    const auto holder = std::ranges::find_if(texts, [&](auto it) { return holds(it, matching); });
+    if (holder != texts.end()) note_erased(*holder, tally);
+    return holder != texts.end();
+  }));
 }
 
 }  // namespace
@@ -60,10 +70,12 @@ bool any_string_holds(const json::value& value, std::string_view matching) {
 }
 
 Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally) {
-  tally.commands += erase_holders(task.commands, matching) + erase_holders(task.checks, matching);
-  tally.findings += erase_holders(task.subagents, matching);
-  erase_holders(task.todos, matching);
-  for (auto* list : {&task.files, &task.reads, &task.commits}) erase_holders(*list, matching);
+  tally.commands +=
+      erase_holders(task.commands, matching, tally) + erase_holders(task.checks, matching, tally);
+  tally.findings += erase_holders(task.subagents, matching, tally);
+  erase_holders(task.todos, matching, tally);
+  for (auto* list : {&task.files, &task.reads, &task.commits})
+    erase_holders(*list, matching, tally);
   return task;
 }
 
@@ -72,8 +84,8 @@ Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally)
   for (auto* skills : {&work.skills, &work.replaced}) {
     std::erase_if(*skills, [&](const LoadedSkill& it) { return holds(it.copy.name, matching); });
     for (LoadedSkill& skill : *skills) {
-      erase_holders(skill.copy.scripts, matching);
-      erase_holders(skill.copy.files, matching);
+      erase_holders(skill.copy.scripts, matching, tally);
+      erase_holders(skill.copy.files, matching, tally);
     }
   }
   const auto is_holder = [&](const Pin& pin) {
@@ -91,21 +103,26 @@ Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally)
     // With nothing before it, a reply would seem to be about the user's previous message.
     if (holds(message.about.value_or(""), matching)) message.about = omission_mark;
     if (!holds(message.text, matching)) continue;
+    note_erased(message.text, tally);
     message.about.reset();
     message.text.clear();
     message.fidelity = Fidelity::rewritten;  // So that recall leaves the host's record of it out.
     ++tally.messages;
   }
+  erase_holders(work.words.standing.answers, matching, tally);
+  const auto erase_goal = [&](std::optional<std::string>& goal) {
+    if (goal && holds(*goal, matching)) note_erased(std::exchange(goal, {}).value_or(""), tally);
+  };
+  erase_goal(work.words.standing.goal);
+  if (work.origin) erase_goal(work.origin->goal);
   if (work.origin && work.origin->summary)
     work.origin->summary = without_entries(*work.origin->summary, matching);
   return work;
 }
 
 std::string without_mentions(std::string text, std::string_view matching) {
-  for (const std::string& form : forms_of(matching)) {
-    if (!form.empty())
-      boost::algorithm::ireplace_all(text, form, omission_mark, std::locale::classic());
-  }
+  for (const std::string& form : forms_of(matching))
+    text = with_replaced(text, form, omission_mark);
   return text;
 }
 

@@ -12,8 +12,8 @@ namespace reprise {
 
 bool any_string_holds(const json::value& value, std::string_view matching);
 
-/// These two add to the counts in `tally`. The user's pins stay, and skills' bodies are left to
-/// `without_mentions`.
+/// These two add to the counts in `tally`, and to its texts if it has a list. The user's pins stay,
+/// and skills' bodies are left to `without_mentions`.
 Work withdraw(Work work, std::string_view matching, WithdrawText::Result& tally);
 Task withdraw(Task task, std::string_view matching, WithdrawText::Result& tally);
 

@@ -6,9 +6,16 @@
 
 #include "base/text/digest.hpp"
 #include "base/text/excerpts.hpp"
+#include "base/text/lists.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
+
+void Standing::add(Answer answer) {
+  if (!answers.empty() && answers.back().turn == answer.turn) answers.pop_back();
+  answers.push_back(std::move(answer));
+  keep_last(answers, 2);
+}
 
 std::span<const Message> Words::running_turn() const {
   auto first = messages.end();

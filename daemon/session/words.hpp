@@ -31,9 +31,11 @@ enum class MessageForm : std::uint8_t {
   approval,
   refusal,
   shell_command,
-  plan,  ///< The model wrote it, and the user approved it.
+  plan,            ///< The model wrote it, and the user approved it.
+  earlier_answer,  ///< Of the agent whose work the session has taken over.
 };
-BOOST_DESCRIBE_ENUM(MessageForm, prompt, answer, approval, refusal, shell_command, plan)
+BOOST_DESCRIBE_ENUM(MessageForm, prompt, answer, approval, refusal, shell_command, plan,
+                    earlier_answer)
 
 enum class TurnEnding : std::uint8_t {
   answered,    ///< By the model. The work may not be done for all that.
@@ -69,10 +71,32 @@ struct Message {
   bool operator==(const Message&) const = default;
 };
 
+/// The last that the model wrote to the user in one turn. Masked.
+struct Answer {
+  Timestamp turn = 0;  ///< When that began.
+  Timestamp at = 0;
+  std::string text;
+
+  bool operator==(const Answer&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Answer, (), (turn, at, text))
+
+/// What only another agent needs, since a session's own host keeps it through a compaction.
+struct Standing {
+  std::vector<Answer> answers;      ///< Of the last two turns that had one, oldest first.
+  std::optional<std::string> goal;  ///< Masked.
+
+  bool operator==(const Standing&) const = default;
+
+  void add(Answer answer);
+};
+BOOST_DESCRIBE_STRUCT(Standing, (), (answers, goal))
+
 struct Words {
   std::vector<Message> messages;  ///< Oldest first.
   Timestamp turn_ended = 0;       ///< When the latest turn to end did.
   std::vector<UndoneTurns> undone;
+  Standing standing;
 
   bool operator==(const Words&) const = default;
 

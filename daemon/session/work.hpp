@@ -40,10 +40,11 @@ struct Origin {
   std::string host;
   std::string id;
   std::optional<std::string> summary;  ///< Its latest, masked.
+  std::optional<std::string> goal;
 
   bool operator==(const Origin&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Origin, (), (host, id, summary))
+BOOST_DESCRIBE_STRUCT(Origin, (), (host, id, summary, goal))
 
 struct Work {
   std::vector<LoadedSkill> skills;  ///< In the order of their last load.

@@ -7,6 +7,7 @@
 
 #include "base/os/file.hpp"
 #include "config/host_profile.hpp"
+#include "config/repository.hpp"
 #include "config/text_file.hpp"
 #include "daemon/skills/skill_folder.hpp"
 #include "proto/error.hpp"
@@ -31,23 +32,6 @@ std::vector<SkillFolder> folders_by_rank() {
 
 bool is_in_project(const SkillFolder& folder) {
   return !folder.place.starts_with('~') && !folder.place.starts_with('$');
-}
-
-/// The real path of `directory`, then its parents up to the git root if there is one. A repository
-/// of dotfiles in the home folder does not count.
-std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(directory, error);
-  std::vector<fs::path> folders{error ? directory : real};
-  const fs::path home = fs::weakly_canonical(home_folder(), error);
-  for (;;) {
-    const fs::path folder = folders.back();
-    if (folder == home) return {folders.front()};
-    if (watch != nullptr) watch->add_path(folder / ".git");
-    if (fs::exists(folder / ".git", error)) return folders;
-    if (!folder.has_relative_path()) return {folders.front()};
-    folders.push_back(folder.parent_path());
-  }
 }
 
 void add_plugins(std::span<const fs::path> project, const Environment& variables, Watch& watch,
@@ -93,10 +77,6 @@ Environment SearchScope::variables() const {
     }
     return std::nullopt;
   };
-}
-
-fs::path project_of(const fs::path& directory) {
-  return up_to_git_root(directory, nullptr).back();
 }
 
 Roots find_roots(const SearchScope& scope, std::span<const fs::path> configured, Watch& watch) {

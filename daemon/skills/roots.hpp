@@ -25,9 +25,6 @@ struct SearchScope {
   [[nodiscard]] Environment variables() const;
 };
 
-/// The git root of `directory`, else the directory, as a real path.
-fs::path project_of(const fs::path& directory);
-
 /// The host's own finds, the project's folders, `configured`, which is `skills.paths`, the user's
 /// and the plugins'.
 Roots find_roots(const SearchScope& scope, std::span<const fs::path> configured, Watch& watch);

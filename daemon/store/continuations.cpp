@@ -6,6 +6,13 @@
 #include "daemon/store/media.hpp"
 
 namespace reprise::store {
+namespace {
+
+constexpr Timestamp one_hour = Timestamp{60} * 60 * 1000;
+/// Some hosts begin a session only at its first prompt.
+constexpr Timestamp life_of_ticket = one_hour * 24 * 7;
+
+}  // namespace
 
 void add_continuation(Database& db, const Session& session, const std::optional<std::string>& to,
                       Timestamp now) {
@@ -14,7 +21,6 @@ void add_continuation(Database& db, const Session& session, const std::optional<
 }
 
 std::vector<Continuation> continuations(Database& db, Timestamp now) {
-  constexpr Timestamp one_hour = Timestamp{60} * 60 * 1000;
   std::vector<Continuation> all;
   on_each_medium(db, [&] {
     Rows rows = db.query(
@@ -38,6 +44,31 @@ std::optional<Continuation> continuation_in(Database& db, const std::string& pro
 
 void remove_continuation(Database& db, const std::string& project) {
   on_each_medium(db, [&] { db.run("DELETE FROM continuations WHERE project = ?", project); });
+}
+
+Continuation add_ticket(Database& db, const Session& session, const std::string& ticket,
+                        Timestamp now) {
+  db.run("DELETE FROM tickets WHERE abs(? - time) >= ?", now, life_of_ticket);
+  db.run("DELETE FROM continuations WHERE session = ?", session.row);
+  db.run("INSERT INTO tickets VALUES (?, ?, ?)", ticket, session.row, now);
+  return {session.host, session.id, session.project, std::nullopt, now + life_of_ticket, ticket};
+}
+
+std::optional<SessionRef> session_of_ticket(Database& db, const std::string& ticket,
+                                            Timestamp now) {
+  std::optional<SessionRef> found;
+  on_each_medium(db, [&] {
+    Rows rows = db.query(
+        "SELECT host, id FROM tickets CROSS JOIN sessions ON row = session"
+        " WHERE ticket = ? AND host <> '' AND abs(? - time) < ?",
+        ticket, now, life_of_ticket);
+    if (SessionRef ref; rows.next(ref.host, ref.id)) found = ref;
+  });
+  return found;
+}
+
+void remove_ticket(Database& db, const std::string& ticket) {
+  on_each_medium(db, [&] { db.run("DELETE FROM tickets WHERE ticket = ?", ticket); });
 }
 
 void save_continued(Database& db, const Session& session, const Continued& record) {

@@ -1,4 +1,4 @@
-// Work that waits for a project's next new session, and the record of its arrival.
+// Work that waits for a new session, and the record of its arrival.
 #pragma once
 
 #include <optional>
@@ -22,6 +22,12 @@ std::optional<Continuation> continuation_in(Database& db, const std::string& pro
                                             Timestamp now);
 
 void remove_continuation(Database& db, const std::string& project);
+
+/// The same work then no longer waits for the project's next session.
+Continuation add_ticket(Database& db, const Session& session, const std::string& ticket,
+                        Timestamp now);
+std::optional<SessionRef> session_of_ticket(Database& db, const std::string& ticket, Timestamp now);
+void remove_ticket(Database& db, const std::string& ticket);
 
 /// What was replayed is not stored with it, but read from the session's first epoch.
 void save_continued(Database& db, const Session& session, const Continued& record);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include "base/text/folding.hpp"
+
 namespace reprise {
 namespace {
 
@@ -22,6 +24,16 @@ void check(int status, sqlite3* connection) {
 
 void check(int status, sqlite3_stmt* statement) {
   check(status, sqlite3_db_handle(statement));
+}
+
+std::string_view text_in(sqlite3_value* value) {
+  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+  return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(value))};
+}
+
+/// `holds(text, part)` in SQL, whose own functions know the letter case only of ASCII.
+void holds_in_sql(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) noexcept {
+  sqlite3_result_int(call, holds(text_in(arguments[0]), text_in(arguments[1])) ? 1 : 0);
 }
 
 }  // namespace
@@ -72,6 +84,9 @@ Database::Connection Database::connect(const std::filesystem::path& file) {
   if (status != SQLITE_OK) throw StorageError(file, cause_of(status, connection));
   // The daemon is the only writer. This rides out someone looking in with the sqlite3 shell.
   sqlite3_busy_timeout(connection, 100);
+  check(sqlite3_create_function(connection, "holds", 2, SQLITE_UTF8, nullptr, holds_in_sql, nullptr,
+                                nullptr),
+        connection);
   return owner;
 }
 

@@ -298,6 +298,16 @@ UPDATE tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks":
 UPDATE earlier_tasks SET task = json_patch(task, '{"reads": [], "commits": [], "checks": [], "dropped":
   {"files": 0, "reads": 0, "commits": 0, "checks": 0, "jobs": 0, "subagents": 0}}');
 
+ALTER TABLE sessions ADD attended INTEGER;
+ALTER TABLE threads ADD standing TEXT;         -- JSON
+
+-- Work that waits for the session that shows its ticket.
+CREATE TABLE tickets (
+  ticket  TEXT PRIMARY KEY,
+  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  time    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- To count a session's compactions without reading their rows, which may be long.
 CREATE INDEX compactions_by_undone ON compactions (session, undone);
 

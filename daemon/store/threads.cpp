@@ -32,6 +32,7 @@ void save_messages(Database& db, const Session& session, const std::vector<Messa
 void load_thread(Database& db, const Session& session, Work& work) {
   db.query("SELECT turn_ended, undone, origin FROM threads WHERE session = ?", session.row)
       .next(work.words.turn_ended, work.words.undone, work.origin);
+  work.words.standing = load_standing(db, session);
   Rows rows = db.query(
       "SELECT id, at, text, fingerprint, fidelity, joins_turn, carried_over, ending, pin,"
       " unpinned, form, about, led_to_work FROM messages WHERE session = ? ORDER BY at, rowid",
@@ -47,13 +48,28 @@ void save_thread(Database& db, const Session& session, const Work& before, const
   const Words& words = after.words;
   if (before.words.messages != words.messages)
     save_messages(db, session, before.words.messages, words.messages);
+  if (before.words.standing != words.standing) save_standing(db, session, words.standing);
   if (before.words.turn_ended == words.turn_ended && before.words.undone == words.undone &&
       before.origin == after.origin)
     return;
   db.run(
-      "INSERT INTO threads VALUES (?1, ?2, ?3, ?4, NULL)"
+      "INSERT INTO threads (session, turn_ended, undone, origin) VALUES (?1, ?2, ?3, ?4)"
       " ON CONFLICT DO UPDATE SET turn_ended = ?2, undone = ?3, origin = ?4",
       session.row, words.turn_ended, words.undone, after.origin);
+}
+
+Standing load_standing(Database& db, const Session& session) {
+  return db
+      .find<Standing>("SELECT standing FROM threads WHERE session = ? AND standing IS NOT NULL",
+                      session.row)
+      .value_or(Standing());
+}
+
+void save_standing(Database& db, const Session& session, const Standing& standing) {
+  db.run(
+      "INSERT INTO threads (session, standing) VALUES (?1, ?2)"
+      " ON CONFLICT DO UPDATE SET standing = ?2",
+      session.row, standing);
 }
 
 std::optional<std::string> opening_words(Database& db, const Session& session) {

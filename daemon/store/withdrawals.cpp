@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/text/lines.hpp"
 #include "daemon/store/texts.hpp"
 #include "proto/session_facts.hpp"
 
@@ -21,18 +20,18 @@ constexpr auto text_references = std::to_array<Sql>({
 });
 
 constexpr auto mention_erasers = std::to_array<Sql>({
-    "UPDATE sessions SET failure = NULL WHERE row = ?1 AND instr(lower(failure), ?2)",
-    "UPDATE sessions SET branch = NULL WHERE row = ?1 AND instr(lower(branch), ?2)",
-    "DELETE FROM failures WHERE session = ?1 AND instr(lower(reason), ?2)",
-    "DELETE FROM calls WHERE session = ?1 AND instr(lower(answer), ?2)",
-    "DELETE FROM checkpoints WHERE session = ?1 AND instr(lower(checkpoint), ?2)",
+    "UPDATE sessions SET failure = NULL WHERE row = ?1 AND holds(failure, ?2)",
+    "UPDATE sessions SET branch = NULL WHERE row = ?1 AND holds(branch, ?2)",
+    "DELETE FROM failures WHERE session = ?1 AND holds(reason, ?2)",
+    "DELETE FROM calls WHERE session = ?1 AND holds(answer, ?2)",
+    "DELETE FROM checkpoints WHERE session = ?1 AND holds(checkpoint, ?2)",
     "UPDATE compactions SET omitted = '[]', missing = '[]'"
-    " WHERE session = ?1 AND instr(lower(omitted || missing), ?2)",
+    " WHERE session = ?1 AND holds(omitted || missing, ?2)",
     "UPDATE injections SET name = '[...]', path = NULL WHERE session = ?1"
-    " AND instr(lower(name), ?2)"
+    " AND holds(name, ?2)"
     " AND name NOT IN (SELECT name FROM pins WHERE session = ?1 OR session IS NULL)",
     "UPDATE injections SET path = NULL WHERE session = ?1"
-    " AND instr(lower(path), ?2) AND path NOT IN (SELECT path FROM skills WHERE session = ?1)",
+    " AND holds(path, ?2) AND path NOT IN (SELECT path FROM skills WHERE session = ?1)",
 });
 
 }  // namespace
@@ -88,7 +87,7 @@ void rewrite_earlier_tasks(Database& db, const Session& session,
 }
 
 void clear_mentions(Database& db, const Session& session, std::string_view text) {
-  for (const Sql eraser : mention_erasers) db.run(eraser, session.row, ascii_lower(text));
+  for (const Sql eraser : mention_erasers) db.run(eraser, session.row, text);
 }
 
 }  // namespace reprise::store

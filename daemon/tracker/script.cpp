@@ -7,6 +7,7 @@
 #include "base/secrets/credentials.hpp"
 #include "base/secrets/mask.hpp"
 #include "base/text/excerpts.hpp"
+#include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
 #include "daemon/tracker/check_commands.hpp"

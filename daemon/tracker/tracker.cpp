@@ -116,7 +116,7 @@ Timestamp Tracker::position_of(const Event& event, Timestamp now) {
 Observations Tracker::track(const Event& event, Timestamp position) {
   Observations seen;
   seen.message = message_in(event, position);
-  follow_turn(event, seen);
+  follow_turn(event, position, seen);
   ReportActivity::Params& activity = seen.news.activity;
   if (const auto* accepted = event.as<event::PromptAccepted>()) {
     activity.turn_began = accepted->turn;
@@ -181,7 +181,7 @@ std::optional<ReportedMessage> Tracker::message_in(const Event& event, Timestamp
 }
 
 /// A hook may run before the rows that precede it are written, so only rows show a turn's stage.
-void Tracker::follow_turn(const Event& event, Observations& seen) {
+void Tracker::follow_turn(const Event& event, Timestamp position, Observations& seen) {
   const auto* ended = event.as<event::TurnEnded>();
   if (ended != nullptr && (!event.from_hook || ended->by > event::EndedBy::model))
     return end_turn(ended->by, seen);
@@ -190,8 +190,10 @@ void Tracker::follow_turn(const Event& event, Observations& seen) {
       message != nullptr && message->joins_turn != true) {
     end_turn(std::nullopt, seen);
     state_.stage = TurnStage::prompted;
+    state_.turn_began = position;
   } else if (const auto* said = event.as<event::ModelMessage>()) {
     last_message_ = said->text;
+    if (!is_blank(said->text)) seen.answer = {state_.turn_began, position, said->text};
     if (state_.stage != TurnStage::over) state_.stage = TurnStage::speaking;
   } else if (event.as<event::ToolCall>() != nullptr) {
     last_message_.clear();

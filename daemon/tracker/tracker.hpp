@@ -24,6 +24,7 @@ struct TrackerState {
   Timestamp last_hook = 0;
   std::vector<OpenCall> calls;
   TurnStage stage = TurnStage::over;
+  Timestamp turn_began = 0;
   bool turn_has_calls = false;
   std::string closing_words;  ///< Of the model's last message, until the user replies.
   /// From a compaction's row until the request after it: what that request is seen to hold.
@@ -32,7 +33,7 @@ struct TrackerState {
   bool is_replay_outdated = false;
 };
 BOOST_DESCRIBE_STRUCT(TrackerState, (),
-                      (last_row, last_hook, calls, stage, turn_has_calls, closing_words,
+                      (last_row, last_hook, calls, stage, turn_began, turn_has_calls, closing_words,
                        first_request, is_replay_outdated))
 
 /// What one event shows of the work.
@@ -41,6 +42,7 @@ struct Observations {
   std::optional<TurnEnding> ending;
   bool ending_follows_work = false;
   std::optional<ReportedMessage> message;
+  std::optional<Answer> answer;  ///< Not masked yet.
   TaskNews news;
   std::optional<ContextItem> text;  ///< One that is a skill, or may show one.
 };
@@ -68,7 +70,7 @@ class Tracker {
   [[nodiscard]] std::vector<ContextItem> held_by(const Events& kept) const;
 
  private:
-  void follow_turn(const Event& event, Observations& seen);
+  void follow_turn(const Event& event, Timestamp position, Observations& seen);
   void end_turn(std::optional<event::EndedBy> by, Observations& seen);
   std::optional<ReportedMessage> message_in(const Event& event, Timestamp position);
   void note_call(const Event& event, const event::ToolCall& call);

@@ -52,7 +52,7 @@ from_debian_sources() (
 
 from_conda_forge --prefix "$PWD/zig" zig=0.15
 CONDA_OVERRIDE_OSX=$macos_version from_conda_forge --prefix "$root" --platform osx-arm64 \
-  libboost-headers fmt libsqlite yaml yaml-cpp pcre2
+  libboost-headers fmt libsqlite yaml yaml-cpp pcre2 libutf8proc
 write_zig_tool cc -target "aarch64-macos.$macos_version" -fno-sanitize=undefined
 write_zig_tool c++ -target "aarch64-macos.$macos_version" -fno-sanitize=undefined
 write_zig_tool ar

@@ -1,4 +1,3 @@
-#include <chrono>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -123,31 +122,35 @@ void long_transcript() {
 }
 
 void recall_search() {
-  Conversation large(100'000'000);
-  large.transcript << R"({"type":"user","message":{"content":"error E_NEEDLE_42"}})" << "\n"
-                   << std::flush;
-  const std::string turn = transcript_turn(0);
-  const std::string output(text_of(member(
-      member(parse_json(turn.substr(0, turn.find('\n'))), "message", "content").at(0), "content")));
-  const std::string common = output.substr(0, output.find(' '));
-  for (const std::string& query : {std::string("E_NEEDLE_42"), common}) {
-    const Program recall = large.lab.program("reprise", {"recall", "--session", "s", query});
-    const Program grep({installed("grep"), "-ciF", query, large.lab.home() / "transcript.jsonl"},
-                       {});
-    const auto fastest = [](const Program& program) {
-      auto best = std::chrono::steady_clock::duration::max();
-      for (int round = 0; round < 5; ++round) {
-        const auto start = std::chrono::steady_clock::now();
-        program.run();
-        best = std::min(best, std::chrono::steady_clock::now() - start);
-      }
-      return best / std::chrono::milliseconds(1);
+  constexpr std::size_t files = 200;
+  constexpr std::size_t bytes_of_each = 5'000'000;
+  Lab lab(5);
+  const fs::path folder = lab.home() / ".claude/projects/project";
+  fs::create_directories(lab.project());
+  std::string rows = serialize_json(json::object{{"cwd", lab.project().string()}}) + '\n';
+  for (std::size_t turn = 0; rows.size() < bytes_of_each; ++turn) rows += transcript_turn(turn);
+  const auto prompt = [](std::string_view text) {
+    return fmt::format(R"({{"type":"user","message":{{"content":"{}"}}}})", text) + '\n';
+  };
+  for (std::size_t file = 0; file < files; ++file) {
+    write_file(folder / fmt::format("s{}.jsonl", file),
+               rows + prompt(file == 0 ? "E_NEEDLE_42 E_USUAL_7" : "E_USUAL_7"));
+  }
+  lab.daemon();
+  for (const auto& [query, name] :
+       {std::pair("E_NEEDLE_42", "recall of one identifier in 1 GB"),
+        {"E_USUAL_7", "The same, at the end of each of the 200 files"}}) {
+    const Program recall = lab.program("reprise", {"recall", "--project", query});
+    const Program grep({installed("grep"), "-rci", query, folder}, {});
+    std::int64_t peak_kib = 0;
+    const auto has_found = [&] {
+      require(recall.output().find("(place ") != std::string::npos, "recall to find its query");
     };
-    const auto time = fastest(recall);
-    require(recall.output().find("(place ") != std::string::npos, "recall to find its query");
-    print_figure(query == common ? "recall in 100 MB, words on every other row"
-                                 : "recall in 100 MB, one identifier",
-                 fmt::format("{} ms; grep -ci {} ms", time, fastest(grep)), "1 s", time < 1000);
+    compare({.name = name, .run = [&] { peak_kib = recall.run(); }, .check = has_found},
+            {"grep -rci", [&] { grep.run(); }}, 7, 2);
+    print_figure("Its memory at the peak",
+                 fmt::format("{:.1f} MB", static_cast<double>(peak_kib) / 1024), "50 MB",
+                 peak_kib < 50 * 1024);
   }
 }
 

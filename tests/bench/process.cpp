@@ -1,6 +1,7 @@
 #include "tests/bench/process.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <chrono>
@@ -52,11 +53,13 @@ void Program::give(std::string_view input) {
   require(::pwrite(input_.get(), input.data(), input.size(), 0) == std::ssize(input), "a write");
 }
 
-void Program::run() const {
+std::int64_t Program::run() const {
   int status = 0;
-  ::waitpid(spawn(command_, environment_, {input_.get(), output_.get(), output_.get()}), &status,
-            0);
+  rusage usage{};
+  ::wait4(spawn(command_, environment_, {input_.get(), output_.get(), output_.get()}), &status, 0,
+          &usage);
   if (status != 0) require(false, fmt::format("{} to succeed: {}", command_.front(), output()));
+  return usage.ru_maxrss;  // NOLINT(*-union-access)
 }
 
 std::string Program::output() const {

@@ -45,8 +45,8 @@ class Program {
   /// For the next run.
   void give(std::string_view input);
 
-  /// Starts it and waits. Throws unless it exits with 0.
-  void run() const;
+  /// Starts it and waits. Throws unless it exits with 0. Returns its peak of memory, in KiB.
+  std::int64_t run() const;  // NOLINT(*-nodiscard)
 
   [[nodiscard]] std::string output() const;
 

@@ -85,7 +85,7 @@ test("--json is the daemon's own answer", async (t) => {
   assert.deepEqual(await json("sessions"), await box.client.call("session.list"));
 });
 
-test("an id is any unique prefix, and forget needs one", async (t) => {
+test("an id is any unique prefix", async (t) => {
   const { box, call } = await withSession(t);
   for (const [id, host] of [["ses_abcd"], ["ses_x"], ["ses_x", "other"]]) {
     await box.session(id, { host: host ?? "test", directory: box.root })("session.message");
@@ -97,7 +97,6 @@ test("an id is any unique prefix, and forget needs one", async (t) => {
     /ambiguous; it could be other:ses_x, test:ses_x/,
   );
   assert.match(await box.reprise("show", "other:ses"), /host +other/);
-  assert.match(await failure(box, "forget"), /^2 .*ID is required/);
   assert.match(await failure(box, "forget", ""), /^[12] /);
 
   await box.reprise("unload", "--session", "ses_abc", "alpha");

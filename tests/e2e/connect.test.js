@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { namespaceOf, noNamespace } from "../support/namespace.js";
+import { answering } from "../support/past.js";
 import { count, eventually, Sandbox } from "../support/sandbox.js";
 
 const FILES = {
@@ -285,4 +286,27 @@ test("field report 86: if a later file cannot be written, none changes", { skip 
   assert.match(stderr, /No space left/);
   assert.equal(read(settings), '{"model": "opus"}\n');
   assert.deepEqual(fs.readdirSync(dirname(settings)), ["settings.json"]);
+});
+
+test("recall is allowed only if the user says so, and disconnect undoes that", async (t) => {
+  const allows = '{"permissions": {"allow": ["Read"], "deny": []}}';
+  const hasRule = '{"permissions": {"allow": ["mcp__reprise__recall"]}}';
+  for (const original of [...ORIGINALS, '{"permissions": {"allow": []}}', allows, hasRule]) {
+    const box = new Sandbox(t);
+    const file = join(box.home, FILES["claude-code"]);
+    if (original !== undefined) box.write(file, original);
+    const said = await box.reprise("connect", "claude-code", "--yes");
+    assert.equal(/--allow-recall/.test(said), original !== hasRule);
+    assert.equal(read(file).includes("mcp__reprise__recall"), original === hasRule);
+    await box.reprise("connect", "claude-code", "gemini-cli", "--allow-recall");
+    await box.reprise("connect", "claude-code");
+    assert.equal(count(read(file), "mcp__reprise__recall"), 1);
+    await box.reprise("disconnect");
+    await box.reprise("disconnect");
+    assert.equal(fs.existsSync(file) ? read(file) : undefined, original);
+    assert.ok(!fs.existsSync(join(box.home, ".gemini/policies/reprise.toml")));
+  }
+  const box = new Sandbox(t);
+  await answering(box, ["connect", "claude-code"], /Allow it for good/, "y");
+  assert.match(read(join(box.home, FILES["claude-code"])), /mcp__reprise__recall/);
 });

@@ -29,7 +29,7 @@ async function withWork(t) {
 test("the next new session begins with the work, once, and keeps it as its own", async (t) => {
   const { box, begins } = await withWork(t);
   await box.session("empty")("session.message");
-  assert.match(await box.reprise("continue"), /Chose the test session first,/);
+  assert.match(await box.reprise("continue"), /Chose the test session "Begin",/);
   assert.match(await box.reprise("status"), /Waiting to continue: the work of first\n.*~\/project/);
 
   box.write("../other/.git/HEAD", "");
@@ -51,7 +51,7 @@ test("the next new session begins with the work, once, and keeps it as its own",
   assert.match(await box.reprise("history", "next"), /Continued .* from test first\n[^]* audit /);
   assert.match(
     await box.reprise("recall", "docs", "--session", "next"),
-    /in test:first\n.*Now the docs/,
+    /in the test session "Begin", first\n.*Now the docs/,
   );
 
   await box.reprise("forget", "first");
@@ -88,7 +88,7 @@ test("--print writes the text alone, and leaves nothing waiting", async (t) => {
     stdout,
     /^<pin [^]*<continued-work>[^]*End of audit\.[^]*Now the docs[^]*<\/task-state>\n$/,
   );
-  assert.match(stderr, /session first/);
+  assert.match(stderr, /session "Begin"/);
   assert.deepEqual(await begins("next"), ["catalog"]);
 });
 

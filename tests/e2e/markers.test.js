@@ -32,6 +32,7 @@ const STEPS = [
     { type: "tool_call", id, tool: "Bash", arguments: { command: `rm ${m()}` } },
     { type: "user_decision", decision: "refusal", text: m(), call: id },
   ],
+  (m) => [{ type: "goal_changed", text: `Reach ${m()}` }],
   (m, id) => [{ type: "plan_approved", id, text: `1. ${m()}` }],
   (m) => [{ type: "model_message", text: `Shall I use ${m()}?` }, { type: "turn_ended" }],
   (m, id) => call(id, "Bash", { command: `make ${m()}` }, { text: `error: ${m()}`, exit: 2 }),

@@ -8,6 +8,7 @@
 #include "base/secrets/mask.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/failure_lines.hpp"
+#include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/quote.hpp"
 #include "base/text/tokens.hpp"

@@ -16,6 +16,7 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
  * - `encryptsSummary`: only its provider can read the summary of a compaction.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.
+ * - `headless(agent, prompt)`: the command that runs one prompt, with nobody attending.
  * - `tool(name, args)`: the step that calls one of Reprise's tools.
  */
 export const HOSTS = await Promise.all(

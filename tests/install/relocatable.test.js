@@ -64,7 +64,7 @@ test("the archive and the npm package", { skip }, async (t) => {
       }
       const notices = fs.readFileSync(join(tree, "share/doc/reprise/THIRD-PARTY-NOTICES"), "utf8");
       const sources =
-        "glibc gcc boost fmt sqlite3 libyaml yaml-cpp tomlplusplus cli11 snowball libmd pcre2";
+        "glibc gcc boost fmt sqlite3 libyaml yaml-cpp tomlplusplus cli11 snowball libmd pcre2 utf8proc";
       for (const name of sources.split(" "))
         assert.match(notices, RegExp(`^=+ .*from ${name}`, "m"));
       assert.match(notices, /GNU LESSER GENERAL PUBLIC LICENSE\s+Version 2\.1/);

@@ -148,6 +148,7 @@ const SESSION = [
   ["session.delete", ref("gone")],
   ["session.get", ref("gone")],
   ["session.off", ref("away")],
+  ["session.gaps", { sessions: [ref("away").session, worker.session] }],
   ["session.get", {}],
   ["no.such"],
   ["session.get", main],

@@ -41,6 +41,12 @@ std::string arguments_of(pid_t process) {
   return null_ended_words_in(fmt::format("/proc/{}/cmdline", process));
 }
 
+bool reads_terminal(pid_t process) {
+  std::error_code error;
+  const std::string input = fs::read_symlink(fmt::format("/proc/{}/fd/0", process), error);
+  return input.starts_with("/dev/pts/") || input.starts_with("/dev/tty") || input == "/dev/console";
+}
+
 std::vector<TerminalProcess> terminal_processes(std::string_view program) {
   // Places among the fields of `stat`.
   constexpr std::size_t terminal = 6;

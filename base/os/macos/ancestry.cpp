@@ -42,6 +42,12 @@ std::string arguments_of(pid_t process) {
   return start_of(process).arguments;
 }
 
+bool reads_terminal(pid_t process) {
+  vnode_fdinfowithpath info{};
+  ::proc_pidfdinfo(process, STDIN_FILENO, PROC_PIDFDVNODEPATHINFO, &info, sizeof info);
+  return std::string_view(info.pvip.vip_path).starts_with("/dev/tty");
+}
+
 std::vector<TerminalProcess> terminal_processes(std::string_view program) {
   constexpr std::size_t most_processes = 16'384;
   std::vector<pid_t> all(most_processes);

@@ -20,14 +20,14 @@ _reprise() {
     history) options="--json --summary --compaction --epoch" ;;
     usage) options="--json --since" ;;
     skills) options="--json --host --warnings" ;;
-    forget) options="--json --matching" ;;
-    recall) options="--json --session --project --around" ;;
+    forget) options="--json --matching --yes" ;;
+    recall) options="--json --session --project --all --since --around" ;;
     continue) options="--json --to --print --cancel" ;;
     mcp) options="--host" ;;
     unload) options="--json --session" ;;
     pins | unpin) options="--json --session --global" ;;
     pin) options="--json --file --name --session --global" ;;
-    connect) options="--yes --dry-run --no-mcp --statusline" operands=$hosts ;;
+    connect) options="--yes --dry-run --no-mcp --allow-recall --statusline" operands=$hosts ;;
     disconnect) options="--dry-run" operands=$hosts ;;
     *) options="" ;;
   esac

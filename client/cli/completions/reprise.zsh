@@ -26,7 +26,7 @@ local -a specs commands=(
   'pins:list the pins'
   'unpin:remove a pin'
   'recall:search all that a session saw'
-  'continue:begin the next session with this work'
+  'continue:go on with the work in any agent'
   'mcp:serve skills and pins over MCP'
   'connect:set agents up to use Reprise'
   'disconnect:undo connect'
@@ -43,9 +43,10 @@ case $words[1] in
   status | doctor | stop) specs=($json) ;;
   show | preview | compact) specs=($json ':session id: ') ;;
   audit) specs=($json ':transcript:_files') ;;
-  forget) specs=($json '--matching=[only what has this text]:text: ' ':session id: ') ;;
+  forget) specs=($json '--yes[do not ask]' '--matching=[only what has this text]:text: ' ':session id: ') ;;
   recall)
-    specs=($json $session '--project[all sessions of this project]'
+    specs=($json $session '--project[all sessions of this repository]'
+      '--all[all sessions of all projects]' '--since=[a day, or a span such as 7d]:time: '
       '--around=[read more at this place]:place: ' '*:query: ') ;;
   continue)
     specs=($json "--to=[keep it for this host]:host:$hosts" '--print[print it, for any other tool]'
@@ -70,6 +71,7 @@ case $words[1] in
   unpin) specs=($json $session $global ':name: ') ;;
   connect)
     specs=('--yes[do not ask]' '--no-mcp[without the MCP server]'
+      '--allow-recall[let the model use recall unasked]'
       '--statusline[with the status line]' $dry_run "*:host:$hosts") ;;
   disconnect) specs=($dry_run "*:host:$hosts") ;;
   call) specs=($json ':method: ' ':parameters as JSON: ') ;;

@@ -270,6 +270,11 @@ class ClaudeCode final : public HookSessionWith<Notes> {
 
   [[nodiscard]] bool is_unsaved() const override { return saves_nothing(hook, input); }
 
+  [[nodiscard]] std::optional<bool> is_attended() const override {
+    if (const auto said = hook.event.variables("CLAUDE_CODE_SESSION_ATTENDED")) return said != "0";
+    return hook.event.variables("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli";
+  }
+
   [[nodiscard]] fs::path transcript() const override {
     fs::path file = input.field("transcript_path");
     const std::string_view agent = input.field("agent_id");

@@ -12,10 +12,6 @@ namespace {
 
 constexpr int timeout_s = 10;
 
-fs::path settings_file() {
-  return locate(profile.folder) / "settings.json";
-}
-
 json::object hook_groups() {
   json::array parts;
   for (int part = 1; part <= profile.cap.value_or(Cap()).hooks; ++part) {
@@ -69,6 +65,10 @@ std::vector<std::string> guarded_files(const fs::path& directory) {
 
 }  // namespace
 
+fs::path settings_file() {
+  return locate(profile.folder) / "settings.json";
+}
+
 constexpr Connector connector{
     .profile = &profile,
     .connect = [] { return adding(settings_file(), json_hooks_rewriter(hook_groups)); },
@@ -81,6 +81,7 @@ constexpr Connector connector{
                             json_mcp_rewriter(profile.name)};
         },
     .status_line = [] { return EntryPlace{settings_file(), json_status_line_rewriter()}; },
+    .recall_permission = recall_permission,
     .command_in = command_in_hooks,
     .guarded_files = guarded_files,
 };

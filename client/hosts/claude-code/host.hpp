@@ -9,6 +9,10 @@ extern const Adapter adapter;
 extern const RecordFormat format;
 extern const Connector connector;
 
+/// The user's own.
+fs::path settings_file();
+EntryPlace recall_permission();
+
 fs::path managed_folder();
 
 /// The user's, those from the project's root down to `directory`, and the managed ones. A later

@@ -51,8 +51,10 @@ void TranscriptReader::read(const json::value& row, std::int64_t start, Events& 
   if (std::optional<std::string> tool = recall_tool_in(row))
     out.push_back({event::SessionDescribed{.recall_tool = std::move(tool)}});
   const std::optional<std::string> id = optional_text(member(row, "uuid"));
-  if (id && !state.last_row)
-    out.push_back({event::SessionDescribed{.directory = optional_text(member(row, "cwd"))}});
+  if (id && !state.last_row) {
+    out.push_back({event::SessionDescribed{.directory = optional_text(member(row, "cwd")),
+                                           .attended = member(row, "entrypoint") != "sdk-cli"}});
+  }
 
   follow_chain(row, out);
   follow_queue(row, start, out);
@@ -247,6 +249,10 @@ void TranscriptReader::read_attachment(const json::value& row, Events& out) {
     out.push_back(
         {event::Attachment{.text = std::string(text_of(member(content, "file", "content"))),
                            .origin = optional_text(member(attachment, "filename"))}});
+  } else if (type == "goal_status") {
+    const bool is_over = member(attachment, "met") == true || member(attachment, "failed") == true;
+    out.push_back(
+        {event::GoalChanged{is_over ? "" : std::string(text_of(member(attachment, "condition")))}});
   } else if (type == "nested_memory") {
     const std::optional<std::string> path = optional_text(member(content, "path"));
     out.push_back({event::Instructions{.channel = Channel::instructions,

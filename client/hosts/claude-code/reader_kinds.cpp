@@ -32,14 +32,15 @@ constexpr std::string_view system_subtypes =
     "model_fallback model_consent_fallback model_refusal_fallback model_refusal_no_fallback";
 
 constexpr std::string_view attachments =
-    "file nested_memory invoked_skills hook_additional_context queued_command deferred_tools_delta "
+    "file nested_memory goal_status invoked_skills hook_additional_context queued_command "
+    "deferred_tools_delta "
     "tool_results_cut "
     // What the host tells the model of its surroundings, and tells it again after a compaction.
     "environment model date date_change session_context remote_session_change prompt_snapshot "
     "skill_listing dynamic_skill agent_listing_delta mcp_instructions_delta command_permissions "
     "output_style language instructions relevant_memories critical_system_reminder "
     "plan_mode plan_mode_exit plan_mode_reentry plan_file_reference auto_mode auto_mode_exit "
-    "ultra_effort_enter ultra_effort_exit ultrathink_effort goal_status compact_file_reference "
+    "ultra_effort_enter ultra_effort_exit ultrathink_effort compact_file_reference "
     "output_style_instructions sandbox_instructions session_settings context_sections proactivity "
     "mcp_dropped_tools_delta hook_plugin_listing advisor_tool repl_mcp_needs_auth "
     "tool_hosts_notice tool_hosts_correction team_context coordinator_context fork_briefing "

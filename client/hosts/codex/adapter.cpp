@@ -135,6 +135,15 @@ class Codex final : public HookSessionWith<Notes> {
 
   [[nodiscard]] bool is_unsaved() const override { return input.field("transcript_path").empty(); }
 
+  /// Without a transcript it is `exec --ephemeral`, or a `/side` conversation.
+  [[nodiscard]] std::optional<bool> is_attended() const override {
+    return is_unsaved() ? std::optional(false) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<std::string> ticket() const override {
+    return ticket_of_session(hook.event);
+  }
+
   [[nodiscard]] fs::path transcript() const override {
     const bool is_parents = input.event == "SubagentStop";
     return find_moved(hook.files,
@@ -181,7 +190,9 @@ Output run(const Hook& hook) {
 
 }  // namespace
 
-constexpr Adapter adapter{
-    .profile = &profile, .run = run, .is_in_terminal_that_is_off = is_in_terminal_that_is_off};
+constexpr Adapter adapter{.profile = &profile,
+                          .run = run,
+                          .is_in_terminal_that_is_off = is_in_terminal_that_is_off,
+                          .keep_variables = avoid_shared_server};
 
 }  // namespace reprise::hosts::codex

@@ -101,7 +101,8 @@ void RolloutReader::read_meta(const json::value& row, std::int64_t start, Events
   }
   const std::optional<std::string> last_thread = std::exchange(state, {.thread = thread}).thread;
   if (!member(meta, "source", "subagent").is_null()) state.is_subagent = true;
-  out.push_back({event::SessionDescribed{.directory = optional_text(member(meta, "cwd"))}});
+  out.push_back({event::SessionDescribed{.directory = optional_text(member(meta, "cwd")),
+                                         .attended = member(meta, "source") != "exec"}});
   const auto base = mark_before(member(meta, "history_base", "end_ordinal_exclusive"));
   const std::optional<std::string> source = optional_text(member(meta, "forked_from_id"));
   if (last_thread) {
@@ -141,6 +142,11 @@ void RolloutReader::read_event(const json::value& row, std::int64_t start, Event
     calls(row, start, out).read_agent_call(item);
   } else if (is("SubAgentActivity sub_agent_activity")) {
     calls(row, start, out).read_agent_activity(item);
+  } else if (is("thread_goal_updated")) {
+    const json::value& goal = member(item, "goal");
+    out.push_back({event::GoalChanged{member(goal, "status") == "complete"
+                                          ? ""
+                                          : std::string(text_of(member(goal, "objective")))}});
   } else if (is("thread_rolled_back")) {
     read_rollback(item, out);
   } else if (is("ContextCompaction context_compacted")) {

@@ -30,16 +30,14 @@ constexpr std::string_view response_items =
 
 constexpr std::string_view event_messages =
     "token_count task_started task_complete turn_aborted user_message exec_command_end "
-    "patch_apply_end sub_agent_activity thread_rolled_back context_compacted "
+    "patch_apply_end sub_agent_activity thread_rolled_back context_compacted thread_goal_updated "
     // For the screen. A response item has the same.
     "agent_message agent_reasoning agent_reasoning_raw_content mcp_tool_call_end web_search_end "
     "image_generation_end view_image_tool_call dynamic_tool_call_request "
     "dynamic_tool_call_response collab_agent_spawn_end collab_agent_interaction_end "
     "collab_waiting_end collab_close_end collab_resume_end entered_review_mode exited_review_mode "
     // The model gets none of these.
-    "thread_settings_applied thread_name_updated guardian_assessment undo_completed error "
-    // Codex keeps a goal through a compaction.
-    "thread_goal_updated";
+    "thread_settings_applied thread_name_updated guardian_assessment undo_completed error";
 
 constexpr std::string_view completed_items =
     "UserMessage Plan CommandExecution FileChange CollabAgentToolCall SubAgentActivity "

@@ -1,6 +1,7 @@
 #include "client/hosts/codex/rollouts.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <string_view>
 
 #include "client/transcript/rows.hpp"
@@ -18,18 +19,11 @@ fs::path host_folder_of(const fs::path& file) {
   return folder.parent_path();
 }
 
-fs::path find_in(const Files& files, const fs::path& folder, const std::string& suffix, int depth) {
-  for (const fs::path& each : files.list(folder, depth == 0 ? suffix : "")) {
-    fs::path found = depth == 0 ? each : find_in(files, each, suffix, depth - 1);
-    if (!found.empty()) return found;
-  }
-  return {};
-}
-
 fs::path find_rollout(const Files& files, const fs::path& host_folder, std::string_view id) {
-  const std::string suffix = std::string(id) + ".jsonl";
-  const fs::path found = find_in(files, host_folder / "sessions", suffix, folders_of_date);
-  return found.empty() ? find_in(files, host_folder / archive_folder, suffix, 0) : found;
+  const std::vector<fs::path> all = all_rollouts(files, host_folder);
+  const auto found = std::ranges::find_if(
+      all, [id](const fs::path& file) { return file.stem().native().ends_with(id); });
+  return found != all.end() ? *found : fs::path();
 }
 
 }  // namespace
@@ -44,6 +38,13 @@ fs::path find_moved(const Files& files, const fs::path& file) {
   if (file.empty() || files.exists(file)) return file;
   const fs::path archived = host_folder_of(file) / archive_folder / file.filename();
   return files.exists(archived) ? archived : file;
+}
+
+std::vector<fs::path> all_rollouts(const Files& files, const fs::path& host_folder) {
+  std::vector<fs::path> all =
+      files_at_depth(files, host_folder / "sessions", folders_of_date, ".jsonl");
+  std::ranges::move(files.list(host_folder / archive_folder, ".jsonl"), std::back_inserter(all));
+  return all;
 }
 
 std::vector<Rollout> history_of(const Files& files, const fs::path& file) {

@@ -22,6 +22,8 @@ std::string rollout_id(const fs::path& file);
 /// `file`, or its new place if `codex archive` has moved it.
 fs::path find_moved(const Files& files, const fs::path& file);
 
+std::vector<fs::path> all_rollouts(const Files& files, const fs::path& host_folder);
+
 /// The rollouts that `file` goes on from, oldest first, and then that one.
 std::vector<Rollout> history_of(const Files& files, const fs::path& file);
 

@@ -11,8 +11,8 @@
 namespace reprise::hosts::codex {
 namespace {
 
-bool uses_shared_server(const HostTerminal& terminal) {
-  return std::ranges::none_of(terminal.arguments, [](const std::string& word) {
+bool uses_shared_server(const std::vector<std::string>& command) {
+  return std::ranges::none_of(command, [](const std::string& word) {
     return is_one_of(word, "--no-daemon --remote exec e review app-server sandbox");
   });
 }
@@ -24,16 +24,7 @@ Timestamp start_of_thread(std::string id) {
   return parse_count(id.substr(0, digits), 16).value_or(0);
 }
 
-}  // namespace
-
-bool has_terminal_that_is_off(const HookEvent& event) {
-  return std::ranges::any_of(event.terminals, [](const HostTerminal& each) {
-    return each.is_switched_off && uses_shared_server(each);
-  });
-}
-
-bool is_in_terminal_that_is_off(const HookEvent& event) {
-  if (!has_terminal_that_is_off(event)) return false;
+const HostTerminal* own_terminal(const HookEvent& event) {
   const json::value input = parse_row(event.input);
   const std::string thread(text_of(member(input, "session_id")));
   const auto rank = [&thread](const HostTerminal& each) {
@@ -43,10 +34,36 @@ bool is_in_terminal_that_is_off(const HookEvent& event) {
   const HostTerminal* own = nullptr;
   for (const HostTerminal& each : event.terminals) {
     // A hook runs in its session's folder.
-    if (each.directory != event.directory || !uses_shared_server(each)) continue;
+    if (each.directory != event.directory || !uses_shared_server(each.arguments)) continue;
     if (own == nullptr || rank(each) > rank(*own)) own = &each;
   }
-  return own != nullptr && own->is_switched_off;
+  return own;
+}
+
+}  // namespace
+
+bool has_terminal_that_is_off(const HookEvent& event) {
+  return std::ranges::any_of(event.terminals, [](const HostTerminal& each) {
+    return is_switched_off(each.variables) && uses_shared_server(each.arguments);
+  });
+}
+
+bool is_in_terminal_that_is_off(const HookEvent& event) {
+  const HostTerminal* own = has_terminal_that_is_off(event) ? own_terminal(event) : nullptr;
+  return own != nullptr && is_switched_off(own->variables);
+}
+
+std::optional<std::string> ticket_of_session(const HookEvent& event) {
+  if (event.terminals.empty()) return ticket_in(event.variables);
+  const auto may_be_own = [&event](const HostTerminal& each) {
+    return each.directory == event.directory && uses_shared_server(each.arguments);
+  };
+  if (std::ranges::count_if(event.terminals, may_be_own) != 1) return std::nullopt;
+  return ticket_in(std::ranges::find_if(event.terminals, may_be_own)->variables);
+}
+
+void avoid_shared_server(std::vector<std::string>& command) {
+  if (uses_shared_server(command)) command.insert(command.begin() + 1, "--no-daemon");
 }
 
 }  // namespace reprise::hosts::codex

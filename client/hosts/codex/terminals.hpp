@@ -13,4 +13,9 @@ bool is_in_terminal_that_is_off(const HookEvent& event);
 /// Whether any terminal of the shared server has Reprise switched off.
 bool has_terminal_that_is_off(const HookEvent& event);
 
+/// In the shared server, only that of the one terminal in the session's folder.
+std::optional<std::string> ticket_of_session(const HookEvent& event);
+
+void avoid_shared_server(std::vector<std::string>& command);
+
 }  // namespace reprise::hosts::codex

@@ -41,6 +41,8 @@ constexpr HostProfile profile{
                 .how_to_search =
                     "Reprise's MCP tool get_available_skills finds them, if you have it."},
     .session_variable = "COPILOT_AGENT_SESSION_ID",
+    .one_prompt_flags = "-p --prompt",
+    .server_flags = "--acp --headless --server",
     .tools = tools,
     .drops_answers = true,
 };

@@ -96,6 +96,23 @@ std::vector<std::string> guarded_files(const fs::path& directory) {
   return lines;
 }
 
+/// A file of its own. Any rule of the user's has at least its priority.
+EntryPlace recall_permission() {
+  static constexpr std::string_view rule =
+      "# Written by `reprise connect --allow-recall`.\n"
+      "[[rule]]\nmcpName = \"reprise\"\ntoolName = \"recall\"\ndecision = \"allow\"\npriority = "
+      "0\n";
+  const auto add = [](const std::string& text) {
+    return text.find(rule) == std::string::npos ? std::string(rule) + text : text;
+  };
+  const auto remove = [](std::string text) {
+    if (const std::size_t at = text.find(rule); at != std::string::npos)
+      text.erase(at, rule.size());
+    return text;
+  };
+  return {locate(profile.folder) / "policies/reprise.toml", {add, remove}};
+}
+
 }  // namespace
 
 constexpr Connector connector{
@@ -105,6 +122,7 @@ constexpr Connector connector{
     .obstacles = find_obstacles,
     .program_in = program_in_hooks,
     .mcp = [] { return EntryPlace{settings_file(), json_mcp_rewriter(profile.name)}; },
+    .recall_permission = recall_permission,
     .command_in = command_in_hooks,
     .guarded_files = guarded_files,
 };

@@ -42,6 +42,8 @@ constexpr HostProfile profile{
                 .how_to_search =
                     "Reprise's MCP tool get_available_skills finds them, if you have it."},
     .shell_mark = "GEMINI_CLI",
+    .one_prompt_flags = "-p --prompt",
+    .server_flags = "--acp --experimental-acp",
     .tools = tools,
 };
 

@@ -56,7 +56,8 @@ SessionRef session_of(const Hook& hook, const std::string& conversation) {
   SessionRef ref{.host = host_name(),
                  .id = fmt::format("{}#{}", conversation, variables.text("LECTIC_INTERLOCUTOR")),
                  .directory = hook.event.directory,
-                 .setup = setup_from(hook.event.variables)};
+                 .setup = setup_from(hook.event.variables),
+                 .ticket = ticket_in(hook.event.variables)};
   if (const auto model = hook.event.variables("LECTIC_MODEL"); model && model != "default")
     ref.model = *model;
   if (conversation.starts_with("piped-")) ref.unsaved = true;

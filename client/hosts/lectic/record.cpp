@@ -40,6 +40,6 @@ bool read(const RecordFile& record, EventSink& sink) {
 
 }  // namespace
 
-constexpr RecordFormat format{"lectic", recognizes, read};
+constexpr RecordFormat format{"lectic", recognizes, read, nullptr, no_text_files};
 
 }  // namespace reprise::hosts::lectic

@@ -1,51 +1,23 @@
-// OpenCode's database, which is opened for reading only, or what `opencode export` has printed.
+// OpenCode's database, or what `opencode export` has printed.
 // plugin/record.js and plugin/content.js make the same events of a running OpenCode's messages.
 #include <algorithm>
-#include <memory>
 #include <utility>
 
-#include <sqlite3.h>
-
 #include "base/os/environment.hpp"
+#include "base/text/lines.hpp"
 #include "client/hosts/opencode/host.hpp"
 #include "client/hosts/opencode/reader.hpp"
+#include "client/recall/host_database.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::opencode {
 namespace {
 
-using Connection = std::unique_ptr<sqlite3, decltype(&sqlite3_close)>;
-
-/// One that cannot be prepared has no rows.
-class Query {
- public:
-  Query(const Connection& db, const char* sql, const std::string& argument) {
-    sqlite3_stmt* prepared = nullptr;
-    sqlite3_prepare_v2(db.get(), sql, -1, &prepared, nullptr);
-    statement_.reset(prepared);
-    sqlite3_bind_text(prepared, 1, argument.c_str(), -1, nullptr);
-  }
-
-  bool next() { return sqlite3_step(statement_.get()) == SQLITE_ROW; }
-
-  [[nodiscard]] std::string text(int column) const {
-    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
-    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column));
-    return std::string(std::string_view(data, size));
-  }
-
- private:
-  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_{nullptr, sqlite3_finalize};
-};
+using Query = HostDatabase::Query;
 
 /// With no `session`, the latest that is not a subagent's.
 bool read_database(const fs::path& file, const std::string& session, EventSink& sink) {
-  sqlite3* opened = nullptr;
-  sqlite3_open_v2(file.c_str(), &opened, SQLITE_OPEN_READONLY, nullptr);
-  const Connection db(opened, sqlite3_close);
-  constexpr int patience_ms = 1000;
-  sqlite3_busy_timeout(db.get(), patience_ms);
-
+  const HostDatabase db(file);
   Query found(db,
               "SELECT id, directory FROM session WHERE id = ?1 OR ?1 = '' AND parent_id IS NULL"
               " ORDER BY time_updated DESC",
@@ -99,8 +71,23 @@ bool read(const RecordFile& record, EventSink& sink) {
          (record.session.empty() && read_export(record, sink));
 }
 
+FoundRecords find(const Files& files, const fs::path& /*host_folder*/) {
+  FoundRecords found;
+  const std::string no_id;
+  for (const fs::path& file : files.list(data_home() / "opencode", ".db")) {
+    const HostDatabase db(file);
+    Query rows(db, "SELECT id, directory, parent_id, time_updated FROM session WHERE id <> ?",
+               no_id);
+    while (rows.next()) {
+      found.push_back({rows.text(0), file, rows.text(1), rows.text(2), parse_count(rows.text(3))});
+      if (found.back().parent == no_id) found.back().parent.reset();
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
-constexpr RecordFormat format{"opencode", recognizes, read};
+constexpr RecordFormat format{"opencode", recognizes, read, find, no_text_files};
 
 }  // namespace reprise::hosts::opencode

@@ -362,8 +362,18 @@ bool read(const RecordFile& record, EventSink& sink) {
   return record.files.read_lines(record.path, {}, visit).has_value();
 }
 
+FoundRecords find(const Files& files, const fs::path& host_folder) {
+  FoundRecords found;
+  for (const fs::path& file : files_at_depth(files, host_folder / "sessions", 1, ".jsonl")) {
+    const json::value header = first_row_with(files, file, "cwd");
+    found.push_back({std::string(text_of(member(header, "id"))), file,
+                     std::string(text_of(member(header, "cwd")))});
+  }
+  return found;
+}
+
 }  // namespace
 
-constexpr RecordFormat format{"pi", recognizes, read};
+constexpr RecordFormat format{"pi", recognizes, read, find};
 
 }  // namespace reprise::hosts::pi

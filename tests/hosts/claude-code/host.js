@@ -19,5 +19,6 @@ export default {
     ]),
     { tool: "Write", args: { file_path: editedFile(agent), content: "x" } },
   ],
+  headless: (agent, prompt) => [agent.program, "-p", prompt],
   tool: (name, args) => ({ tool: `mcp__reprise__${name}`, args }),
 };

@@ -10,5 +10,6 @@ export default {
     agent.use("update_plan", { plan: todos("step") }),
     agent.patch("*** Begin Patch\n*** Add File: parser.c\n+x\n*** End Patch"),
   ],
+  headless: (agent, prompt) => [agent.program, "exec", "--skip-git-repo-check", prompt],
   tool: (tool, args) => scriptOf(`mcp__reprise__${tool}`, args),
 };

@@ -16,5 +16,6 @@ export default {
     ),
     { tool: "create", args: { path: editedFile(agent), file_text: "x\n" } },
   ],
+  headless: (agent, prompt) => [agent.program, "--no-auto-login", "-p", prompt],
   tool: (name, args) => ({ tool: `reprise-${name}`, args }),
 };

@@ -9,7 +9,7 @@ import { Driver, installed } from "../driver.js";
 import { todos } from "../work.js";
 import { MockGemini } from "./mock.js";
 
-const PROGRAM = "@google/gemini-cli/bundle/gemini.js";
+export const PROGRAM = "@google/gemini-cli/bundle/gemini.js";
 
 const OFFLINE = {
   GEMINI_API_KEY: "x",

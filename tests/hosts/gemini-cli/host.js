@@ -1,5 +1,6 @@
+import { installed } from "../driver.js";
 import { editedFile } from "../work.js";
-import { GeminiCli } from "./driver.js";
+import { GeminiCli, PROGRAM } from "./driver.js";
 
 export default {
   title: "Gemini CLI",
@@ -8,5 +9,6 @@ export default {
   make: (t) => new GeminiCli(t),
   lacksTodos: true,
   work: (agent) => [{ tool: "write_file", args: { file_path: editedFile(agent), content: "x" } }],
+  headless: (_, prompt) => ["node", installed(PROGRAM), "-p", prompt],
   tool: (name, args) => ({ tool: `mcp_reprise_${name}`, args }),
 };

@@ -1,4 +1,5 @@
 import { editedFile, todos } from "../work.js";
+import { OPENCODE } from "./driver.js";
 import { OpenCodeSession } from "./session.js";
 
 export default {
@@ -9,5 +10,6 @@ export default {
     { tool: "todowrite", args: { todos: todos("content", { priority: "high" }) } },
     { tool: "write", args: { filePath: editedFile(agent), content: "x" } },
   ],
+  headless: (_, prompt) => [OPENCODE, "run", prompt],
   tool: (tool, args) => ({ tool, args }),
 };

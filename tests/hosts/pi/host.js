@@ -12,5 +12,6 @@ export default {
     { tool: "todo", args: { action: "toggle", id: 1 } },
     { tool: "write", args: { path: editedFile(agent), content: "x" } },
   ],
+  headless: (agent, prompt) => [agent.program, agent.cli, "-p", prompt],
   tool: (name, args) => ({ tool: `reprise_${name}`, args }),
 };

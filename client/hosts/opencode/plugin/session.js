@@ -1,4 +1,5 @@
 // One OpenCode session: what each hook does for it.
+import { ticket } from "../../../plugin/environment.js";
 import { Follower } from "../../../plugin/follower.js";
 import { Link } from "../../../plugin/link.js";
 import { isWords } from "../../../plugin/sent.js";
@@ -36,7 +37,8 @@ export class Session {
     const superpowers = mode ? mode === "true" : undefined;
     const { directory } = host;
     const ref = { host: "opencode", id, directory, superpowers, recall_tool: "recall" };
-    this.link = new Link(ref, daemon, host);
+    const attended = !process.argv.includes("run");
+    this.link = new Link({ ...ref, attended, ticket: ticket() }, daemon, host);
     this.#follower = new Follower(this.link, new SessionRecord(id, host));
   }
 

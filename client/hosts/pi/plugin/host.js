@@ -1,5 +1,5 @@
 // What the extension learns of pi's set-up, and how it reaches pi's screen.
-import { folderVariables } from "../../../plugin/environment.js";
+import { folderVariables, ticket } from "../../../plugin/environment.js";
 import { APOLOGY } from "../../../plugin/link.js";
 import { isLone } from "./content.js";
 import { TOOL_PREFIX } from "./tools.js";
@@ -36,6 +36,8 @@ export function identify({ sessionManager, cwd, mode }) {
     directory: cwd,
     parent: starter && starter !== id ? starter : undefined,
     unsaved: sessionManager.getSessionFile() ? undefined : true,
+    attended: mode === "tui" || mode === "rpc",
+    ticket: ticket(),
   };
 }
 

@@ -1,5 +1,6 @@
-#include "daemon/replay/repository.hpp"
+#include "config/repository.hpp"
 
+#include "base/os/environment.hpp"
 #include "base/os/file.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
@@ -28,6 +29,25 @@ fs::path named_in(const fs::path& file, std::string_view lead = "") {
 }
 
 }  // namespace
+
+std::vector<fs::path> up_to_git_root(const fs::path& directory, Watch* watch) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(directory, error);
+  std::vector<fs::path> folders{error ? directory : real};
+  const fs::path home = fs::weakly_canonical(home_folder(), error);
+  for (;;) {
+    const fs::path folder = folders.back();
+    if (folder == home) return {folders.front()};
+    if (watch != nullptr) watch->add_path(folder / ".git");
+    if (fs::exists(folder / ".git", error)) return folders;
+    if (!folder.has_relative_path()) return {folders.front()};
+    folders.push_back(folder.parent_path());
+  }
+}
+
+fs::path project_of(const fs::path& directory) {
+  return up_to_git_root(directory, nullptr).back();
+}
 
 std::string repository_of(const std::string& project) {
   const fs::path own = named_in(fs::path(project) / ".git", "gitdir:");
