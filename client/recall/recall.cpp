@@ -38,52 +38,51 @@ class Finder final : public EntryReader {
 
   /// As `read`.
   bool search(const PastSession& session) {
-    const std::int64_t end = done_bytes_ + size_of(session);
-    const bool has_record = read(session);
-    done_bytes_ = end;
+    done_bytes_ += std::exchange(session_bytes_, size_of(session));
     seen_bytes_ = 0;
-    return has_record;
+    sizes_of_candidates_.reset();
+    return read(session);
   }
 
   std::vector<Hit> best;
   std::int64_t matches = 0;
 
  private:
-  void begin_session() override {
-    before_session_ = {best, matches};
-    seen_bytes_ = 0;
-  }
-  void repeat_session() override {
-    std::tie(best, matches) = before_session_;
-    seen_bytes_ = 0;
-  }
+  void begin_session() override { before_session_ = {best, matches}; }
+  void repeat_session() override { std::tie(best, matches) = before_session_; }
 
   bool wants(std::string_view bytes, std::int64_t /*row*/) override {
-    constexpr std::int64_t bytes_between_reports = std::int64_t{1} << 20U;
-    seen_bytes_ += std::ssize(bytes);
-    if ((unreported_bytes_ += std::ssize(bytes)) > bytes_between_reports) {
-      unreported_bytes_ = 0;
-      scope_.on_progress(static_cast<double>(done_bytes_ + seen_bytes_) /
-                         static_cast<double>(all_bytes_ + 1));
-    }
-    return query_.may_match(bytes, least_words_);
+    if (!sizes_of_candidates_) return is_candidate(bytes);
+    note_progress(bytes);
+    return sizes_of_candidates_->contains(bytes.size()) && query_.may_match(bytes, least_words_);
   }
 
   /// Most records lack the words, and that shows without a look at what their rows are.
   bool may_want(std::span<const fs::path> files) override {
-    constexpr std::int64_t bytes_at_a_time = std::int64_t{1} << 20U;
-    bool has_candidate = false;
+    std::set<std::size_t> sizes;
     const auto look = [&](std::string_view line, std::int64_t) {
-      has_candidate = has_candidate || wants(line, 0);
+      if (is_candidate(line)) sizes.insert(line.size());
     };
     for (const fs::path& file : files) {
-      for (std::int64_t offset = 0; !has_candidate;) {
-        const auto next = disk().read_lines(file, {offset, offset + bytes_at_a_time, true}, look);
-        if (!next) return true;
-        if (*next <= std::exchange(offset, *next)) break;
-      }
+      if (!disk().read_lines(file, {.with_open_line = true}, look)) return true;
     }
-    return has_candidate;
+    return !sizes_of_candidates_.emplace(std::move(sizes)).empty();
+  }
+
+  bool is_candidate(std::string_view bytes) {
+    note_progress(bytes);
+    return query_.may_match(bytes, least_words_);
+  }
+
+  /// A record with a match is read twice.
+  void note_progress(std::string_view bytes) {
+    constexpr std::int64_t bytes_between_reports = std::int64_t{1} << 20U;
+    seen_bytes_ += std::ssize(bytes);
+    if ((unreported_bytes_ += std::ssize(bytes)) < bytes_between_reports) return;
+    unreported_bytes_ = 0;
+    scope_.on_progress(
+        static_cast<double>(done_bytes_ + std::min(seen_bytes_ / 2, session_bytes_)) /
+        static_cast<double>(all_bytes_ + 1));
   }
 
   static std::int64_t size_of(const PastSession& session) {
@@ -116,8 +115,12 @@ class Finder final : public EntryReader {
   const Query& query_;
   std::size_t least_words_;
   const RecallScope& scope_;
+  /// Of the rows that may match, once the record has been looked through. It spares a second
+  /// search.
+  std::optional<std::set<std::size_t>> sizes_of_candidates_;
   std::int64_t all_bytes_ = 0;
   std::int64_t done_bytes_ = 0;  ///< Of the sessions before this one.
+  std::int64_t session_bytes_ = 0;
   std::int64_t seen_bytes_ = 0;
   std::int64_t unreported_bytes_ = 0;
   std::pair<std::vector<Hit>, std::int64_t> before_session_;

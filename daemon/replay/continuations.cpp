@@ -16,6 +16,7 @@
 #include "daemon/store/continuations.hpp"
 #include "daemon/store/media.hpp"
 #include "daemon/store/sessions.hpp"
+#include "daemon/store/tracking.hpp"
 
 namespace reprise {
 namespace {
@@ -123,6 +124,9 @@ void Continuations::take(Fact& fact, const SessionRef& source, const PlanInputs&
 Outcome Continuations::taken_over(SessionState state, const Session& source,
                                   const PlanInputs& inputs) {
   SessionState earlier = store::load_state(db_, source);
+  // Older hosts write no end of a turn, but a turn that is cut off does not end in an answer.
+  if (store::load_tracker(db_, source).stage == TurnStage::speaking)
+    earlier.work.words.end_running_turn(TurnEnding::answered);
   std::optional<std::string> summary = store::latest_summary(db_, source);
   // The hook that screens such messages screens the summary too, and only in its own host.
   if (std::ranges::count(earlier.work.words.messages, Fidelity::unscreened, &Message::fidelity) > 0)

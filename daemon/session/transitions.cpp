@@ -292,8 +292,7 @@ Outcome take_over(SessionState state, SessionState source, std::optional<std::st
   }
   for (Pin& pin : work.pins) pin.row = 0;
   std::vector<Message>& messages = work.words.messages;
-  for (Message& message : std::span(messages).last(work.words.running_turn().size()))
-    message.ending = message.ending.value_or(TurnEnding::unfinished);
+  work.words.end_running_turn(TurnEnding::unfinished);
   std::erase_if(messages,
                 [](const Message& each) { return each.fidelity == Fidelity::unscreened; });
   add_last_answers(work.words, std::move(standing.answers));

@@ -28,6 +28,11 @@ std::span<const Message> Words::running_turn() const {
   return {first, messages.end()};
 }
 
+void Words::end_running_turn(TurnEnding ending) {
+  for (Message& message : std::span(messages).last(running_turn().size()))
+    message.ending = message.ending.value_or(ending);
+}
+
 const Message* Words::plan() const {
   const auto latest =
       std::ranges::find(messages.rbegin(), messages.rend(), MessageForm::plan, &Message::form);

@@ -103,6 +103,9 @@ struct Words {
   /// The messages of the turn that is still running.
   [[nodiscard]] std::span<const Message> running_turn() const;
 
+  /// For those of its messages that have no ending yet.
+  void end_running_turn(TurnEnding ending);
+
   /// The latest. May be null.
   [[nodiscard]] const Message* plan() const;
 

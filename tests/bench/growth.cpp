@@ -140,7 +140,7 @@ void recall_search() {
   for (const auto& [query, name] :
        {std::pair("E_NEEDLE_42", "recall of one identifier in 1 GB"),
         {"E_USUAL_7", "The same, at the end of each of the 200 files"}}) {
-    const Program recall = lab.program("reprise", {"recall", "--project", query});
+    const Program recall = lab.program("reprise", {"recall", "--all", query});
     const Program grep({installed("grep"), "-rci", query, folder}, {});
     std::int64_t peak_kib = 0;
     const auto has_found = [&] {

@@ -131,6 +131,8 @@ test("the work has the decisions, the plan, the goal, the checks and the last an
     type: "assistant",
     message: { id: "m", content: [{ type: "text", text: "Looking." }] },
   });
+  assert.match(await printed(box), /"answered">\nMend it/);
+  record.shell("ls");
   const later = await printed(box);
   assert.match(later, /Each line is rounded[^]*"unfinished">\nMend it[^]*said>\nLooking\./);
   assert.doesNotMatch(later, /All tests pass/);

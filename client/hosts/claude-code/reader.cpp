@@ -1,6 +1,7 @@
 #include "client/hosts/claude-code/reader.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -36,9 +37,11 @@ bool is_tool_result(const json::value& block) {
 /// Without parsing the row. Its own id comes after its message.
 std::string_view id_of_line(std::string_view line) {
   constexpr std::string_view lead = R"("uuid":")";
-  const std::size_t at = line.rfind(lead);
-  if (at == std::string_view::npos) return {};
-  line.remove_prefix(at + lead.size());
+  // A tool's long output may follow it, on which this is many times as fast as `rfind`.
+  static const std::boyer_moore_horspool_searcher backwards(lead.rbegin(), lead.rend());
+  const auto found = std::search(line.rbegin(), line.rend(), backwards);
+  if (found == line.rend()) return {};
+  line = {found.base(), line.end()};
   return line.substr(0, line.find('"'));
 }
 
