@@ -15,7 +15,7 @@ reprise_library(reprise_base
   os/systemd.cpp os/terminal.cpp os/${system}/ancestry.cpp
   os/${system}/platform.cpp os/${events}/file_watcher.cpp os/${events}/timer.cpp
   text/digest.cpp text/excerpts.cpp text/failure_lines.cpp text/figures.cpp text/format.cpp text/lines.cpp
-  text/escapes.cpp text/names.cpp text/quote.cpp text/shell.cpp text/tokens.cpp text/utf8.cpp
+  text/escapes.cpp text/names.cpp text/quote.cpp text/shell.cpp text/steps.cpp text/step_files.cpp text/tokens.cpp text/utf8.cpp
   secrets/credentials.cpp secrets/mask.cpp)
 target_link_libraries(reprise_base PRIVATE
   $<BUILD_INTERFACE:${REPRISE_PCRE2}> $<INSTALL_INTERFACE:pcre2-8>)

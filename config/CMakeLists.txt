@@ -23,4 +23,7 @@ reprise_library(reprise_config repository.cpp runs.cpp settings_reader.cpp switc
 target_link_libraries(reprise_config PUBLIC reprise_text PRIVATE reprise_toml)
 reprise_optimize_less(reprise_config)
 
+reprise_library(reprise_rules rules.cpp shared_pins.cpp tool_calls.cpp)
+target_link_libraries(reprise_rules PUBLIC reprise_config reprise_profiles PRIVATE ${REPRISE_LIBYAML})
+
 install(FILES config.toml summary-prompt.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise)

@@ -135,6 +135,7 @@ struct HostProfile {
   /// At a compaction it keeps the user's messages, but not the answers to them.
   bool drops_answers = false;
   bool restores_plan = false;  ///< The one that the user has approved.
+  bool holds_calls = true;     ///< It lets a pin hold a tool call.
   bool confirms = false;  ///< Its transcript shows what the first request after a compaction held.
 
   /// Null for a tool that is not followed.

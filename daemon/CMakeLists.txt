@@ -1,5 +1,5 @@
 reprise_library(reprise_daemon)
-target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_folding reprise_profiles reprise_server
+target_link_libraries(reprise_daemon PUBLIC reprise_config reprise_folding reprise_profiles reprise_rules reprise_server
                       PRIVATE ${REPRISE_SQLITE} ${REPRISE_LIBYAML} ${REPRISE_STEMMER} Threads::Threads)
 foreach(folder background skills session tracker store replay rpc server)
   add_subdirectory(${folder})

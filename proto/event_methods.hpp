@@ -31,11 +31,12 @@ BOOST_DESCRIBE_STRUCT(GetCursor::Result, (), (cursor, directory, epoch, setup_co
 /// What the answer to some events is to hold.
 enum class Take : std::uint8_t {
   nothing,
+  line,      ///< Only an announcement, if there is one.
   owed,      ///< As `session.pending`.
   context,   ///< As `session.context`.
   guidance,  ///< As `compaction.guidance`.
 };
-BOOST_DESCRIBE_ENUM(Take, nothing, owed, context, guidance)
+BOOST_DESCRIBE_ENUM(Take, nothing, line, owed, context, guidance)
 
 /// Applies events and moves the cursor, in one transaction.
 struct ReportEvents : FactMethod {

@@ -46,4 +46,7 @@ struct PinRequest {
 
 std::optional<PinRequest> pin_request_in(std::string_view message);
 
+/// "Never push to main." gives "never-push-to".
+std::string name_for_pin(std::string_view text);
+
 }  // namespace reprise

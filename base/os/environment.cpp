@@ -69,6 +69,10 @@ std::vector<fs::path> expand_pattern(const std::string& pattern) {
   return {paths.begin(), paths.end()};
 }
 
+bool matches_glob_exactly(const std::string& glob, const std::string& name) {
+  return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+}
+
 bool matches_glob(const std::string& glob, const std::string& name) {
   return ::fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }

@@ -42,4 +42,7 @@ std::vector<fs::path> expand_pattern(const std::string& pattern);
 /// Whether the shell-style `glob` matches `name`, in either letter case.
 bool matches_glob(const std::string& glob, const std::string& name);
 
+/// The same, where the letter case counts.
+bool matches_glob_exactly(const std::string& glob, const std::string& name);
+
 }  // namespace reprise

@@ -15,10 +15,14 @@ class ShellParser {
   ShellParser(std::string_view script, std::size_t from, bool is_data)
       : script_(script), at_(from), is_data_(is_data) {}
 
-  std::vector<ShellCommand> run() && {
+  /// As `substitutions_in`, once it has run.
+  std::vector<std::string_view> substituted;
+
+  std::vector<ShellCommand> run() {
     char quote = '\0';
     for (; at_ < script_.size(); ++at_) {
       const char letter = script_[at_];
+      if (quote != '\'') note_substitution(quote);
       if (letter == '\\' && quote != '\'') {
         ++at_;
         if (at_ < script_.size() && script_[at_] != '\n') add_letter();
@@ -41,6 +45,24 @@ class ShellParser {
 
  private:
   static constexpr std::string_view separators = " \t\n;&|()<>";
+
+  void note_substitution(char quote) {
+    constexpr std::size_t most = 64;
+    if (is_data_ || at_ < substituted_until_ || substituted.size() == most) return;
+    const std::string_view rest = script_.substr(at_);
+    std::string_view inner;
+    if (rest.starts_with('`')) {
+      inner = rest.substr(1, rest.find('`', 1) - 1);
+    } else if (rest.starts_with("$(") || (quote == '\0' && rest.starts_with("<("))) {
+      std::size_t end = 2;
+      for (int open = 1; end < rest.size() && (rest[end] != ')' || --open > 0); ++end)
+        open += rest[end] == '(' ? 1 : 0;
+      inner = rest.substr(2, end - 2);
+    }
+    if (inner.empty()) return;
+    substituted.push_back(inner);
+    substituted_until_ = static_cast<std::size_t>(inner.end() - script_.begin()) + 1;
+  }
 
   void add_letter() {
     word_.text += script_[at_];
@@ -153,6 +175,7 @@ class ShellParser {
   /// For each that is open: the command that it interrupts, if it begins a substitution.
   std::vector<std::optional<std::size_t>> parentheses_;
   std::size_t substitutions_ = 0;
+  std::size_t substituted_until_ = 0;
   std::optional<std::size_t> interrupted_;  ///< By the substitution that has just ended.
   std::vector<ShellCommand> commands_ = std::vector<ShellCommand>(1);
 };
@@ -161,6 +184,12 @@ class ShellParser {
 
 std::vector<ShellCommand> parse_commands(std::string_view script) {
   return ShellParser(script, 0, false).run();
+}
+
+std::vector<std::string_view> substitutions_in(std::string_view script) {
+  ShellParser parser(script, 0, false);
+  parser.run();
+  return std::move(parser.substituted);
 }
 
 std::vector<std::vector<std::string>> split_commands(std::string_view script) {

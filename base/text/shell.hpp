@@ -34,6 +34,9 @@ struct ShellCommand {
 
 std::vector<ShellCommand> parse_commands(std::string_view script);
 
+/// What stands in each outermost `$(...)`, `<(...)` and pair of backticks that a shell would run.
+std::vector<std::string_view> substitutions_in(std::string_view script);
+
 /// `word`, in quotes if a shell would not take it as it is.
 std::string shell_word(std::string_view word);
 

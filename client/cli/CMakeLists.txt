@@ -1,7 +1,7 @@
 reprise_sources(reprise_cli
   commands.cpp connect.cpp connect_view.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp
   host_choice.cpp catch_up.cpp continue.cpp forget.cpp progress.cpp questions.cpp recall.cpp work_choice.cpp
-  pins_view.cpp session_choice.cpp session_names.cpp session_views.cpp skills_view.cpp
+  pins.cpp pins_view.cpp session_choice.cpp session_names.cpp session_views.cpp skills_view.cpp
   statusline.cpp terminal.cpp usage.cpp watch.cpp)
 
 reprise_program(reprise main.cpp)

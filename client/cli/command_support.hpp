@@ -2,6 +2,8 @@
 #pragma once
 
 #include <chrono>
+#include <iostream>
+#include <iterator>
 #include <string>
 
 #include "client/cli/commands.hpp"
@@ -16,6 +18,10 @@ inline Client patient_client(std::chrono::seconds patience = std::chrono::second
 
 inline std::string working_directory() {
   return fs::current_path();
+}
+
+inline std::string standard_input() {
+  return {std::istreambuf_iterator<char>(std::cin), {}};
 }
 
 inline SessionInfo chosen_session(Client& client, const Arguments& arguments) {

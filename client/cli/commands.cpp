@@ -13,7 +13,6 @@
 #include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
-#include "client/cli/pins_view.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
@@ -31,27 +30,6 @@ namespace reprise::command {
 namespace {
 
 constexpr std::int64_t sessions_in_status = 5;
-
-std::string standard_input() {
-  return {std::istreambuf_iterator<char>(std::cin), {}};
-}
-
-/// Parameters for the session that was named, else for this project.
-template <class Method>
-typename Method::Params pin_place(Client& client, const Arguments& arguments) {
-  if (!arguments.session) return {.directory = working_directory()};
-  return {.session = ref_of(chosen_session(client, arguments))};
-}
-
-/// In an agent's shell the model is the author, and reaches only its own session, whatever it asks.
-template <class Method>
-typename Method::Params pin_change(Client& client, const Arguments& arguments) {
-  if (const std::optional<SessionInfo> own = own_session(client, working_directory()))
-    return {.session = ref_of(*own), .author = Author::model};
-  auto params = pin_place<Method>(client, arguments);
-  params.global = arguments.global;
-  return params;
-}
 
 /// With its last compaction only, unless `limit` says otherwise.
 SessionReport report_on(Client& client, const SessionInfo& session,
@@ -211,59 +189,6 @@ void unload(Page& page, const Arguments& arguments) {
   const Receipt receipt = client.call<UnloadSkill>({ref_of(session), arguments.skill});
   if (arguments.json) return write_json(page, encode(receipt));
   page.line({fmt::format("{} will no longer be restored in {}.", arguments.skill, session.id)});
-}
-
-void pin(Page& page, const Arguments& arguments) {
-  Client client = patient_client();
-  auto params = pin_change<SetPin>(client, arguments);
-  params.name = arguments.name;
-  params.text = arguments.text;
-  if (arguments.text == "-")
-    params.text = exact_text(decode_text(standard_input()), "standard input");
-  if (arguments.file) params.file = fs::absolute(*arguments.file);
-  const SetPin::Result result = client.call<SetPin>(params);
-  if (arguments.json) return write_json(page, encode(result));
-  if (result.pin.author == Author::model) {
-    return page.line({fmt::format(
-        "Pinned {} as the agent's own note, for this session only. For a rule, the user types "
-        "`pin: TEXT` as a prompt, or runs this in a terminal of their own.",
-        result.pin.name)});
-  }
-  page.line({fmt::format(
-      "Pinned {} for {} ({}). It arrives with the next message.", result.pin.name,
-      arguments.global ? "all projects" : fmt::format("this {}", name_of(result.pin.scope)),
-      counted(result.pin.tokens, "token"))});
-}
-
-void pins(Page& page, const Arguments& arguments) {
-  Client client = patient_client();
-  auto params = pin_place<ListPins>(client, arguments);
-  if (const auto own = arguments.session ? std::nullopt : own_session(client, working_directory()))
-    params = {.session = ref_of(*own), .as_typed = !profile_of(own->host).session_variable.empty()};
-  params.with_global = true;
-  ListPins::Result list = client.call<ListPins>(params);
-  if (arguments.global)
-    std::erase_if(list.pins, [](const PinInfo& pin) { return pin.scope != PinScope::global; });
-  if (arguments.json) return write_json(page, encode(list));
-  show_pins(page, list);
-}
-
-void unpin(Page& page, const Arguments& arguments) {
-  Client client = patient_client();
-  auto params = pin_change<RemovePin>(client, arguments);
-  params.name = arguments.name.value_or("");
-  try {
-    client.call<RemovePin>(params);
-  } catch (const RpcError& error) {
-    const bool may_be_a_sessions =
-        error.code() == ErrorCode::invalid_params && !params.session &&
-        std::string_view(error.what()).find("global") == std::string_view::npos;
-    if (!may_be_a_sessions || !error.suggestions().empty()) throw;
-    throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
-  }
-  if (arguments.json) return write_json(page, encode(Nothing{}));
-  page.line({fmt::format("Unpinned {}. It stays in a running session until its next compaction.",
-                         params.name)});
 }
 
 void watch(Page& /*page*/, const Arguments& /*arguments*/) {

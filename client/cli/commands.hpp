@@ -7,6 +7,7 @@
 
 #include "client/cli/connect.hpp"
 #include "client/cli/terminal.hpp"
+#include "proto/pin_methods.hpp"
 
 namespace reprise {
 
@@ -14,6 +15,8 @@ namespace reprise {
 struct Arguments {
   bool json = false;
   bool global = false;
+  bool shared = false;
+  Trigger before;
   std::optional<std::string> session;
   std::optional<std::string> host;
   std::optional<std::string> query;

@@ -37,8 +37,8 @@ constexpr Extra recall_permission{&Connector::recall_permission, "permission",
                                   ", so that recall needs no prompt"};
 constexpr Extra status_line{&Connector::status_line, "status line"};
 
-struct Step {
-  /// Works the edit out again, as the user or an earlier step may have changed its file.
+struct Change {
+  /// Works the edit out again, as the user or an earlier change may have changed its file.
   std::function<Edit()> plan;
   const Extra* extra = nullptr;  ///< Null for the hooks.
   bool adds = true;
@@ -48,10 +48,10 @@ struct Step {
 /// All that is to be done for one host.
 struct Plan {
   const Connector& connector;
-  std::vector<Step> steps;
+  std::vector<Change> edits;
   std::vector<std::string> warnings;
 
-  /// Leaves out a step that changes nothing, and a removal from a file that cannot be read.
+  /// Leaves out a change that changes nothing, and a removal from a file that cannot be read.
   void add(const Extra& extra, bool is_wanted) {
     if (connector.*extra.place == nullptr) return;
     const auto plan = [&host = connector, &extra, is_wanted] {
@@ -62,7 +62,8 @@ struct Plan {
       return edit;
     };
     try {
-      if (Step step{plan, &extra, is_wanted}; step.edit.changes()) steps.push_back(std::move(step));
+      if (Change change{plan, &extra, is_wanted}; change.edit.changes())
+        edits.push_back(std::move(change));
     } catch (const std::runtime_error& error) {
       if (is_wanted) throw;
       warnings.push_back(
@@ -71,10 +72,10 @@ struct Plan {
   }
 
   [[nodiscard]] bool changes() const {
-    return std::ranges::any_of(steps, &Edit::changes, &Step::edit);
+    return std::ranges::any_of(edits, &Edit::changes, &Change::edit);
   }
   [[nodiscard]] bool is_refused() const {
-    return std::ranges::any_of(steps, &Edit::is_refused, &Step::edit);
+    return std::ranges::any_of(edits, &Edit::is_refused, &Change::edit);
   }
 };
 
@@ -102,7 +103,7 @@ std::vector<Plan> plans_to_connect(const ConnectOptions& options) {
   }
   std::vector<Plan> plans;
   for (const Connector* connector : connectors) {
-    Plan plan{*connector, {Step{connector->connect}}};
+    Plan plan{*connector, {Change{connector->connect}}};
     plan.add(mcp_server, !options.no_mcp);
     if (options.no_mcp || options.allow_recall) plan.add(recall_permission, !options.no_mcp);
     if (options.statusline || has_own(*connector, status_line)) plan.add(status_line, true);
@@ -118,12 +119,12 @@ bool user_agrees(Page& page) {
   return is_yes(answer);
 }
 
-/// Returns the edit of each step. If one fails, those before it are taken back.
-std::vector<Edit> apply_all(const std::vector<Step>& steps) {
+/// Returns the edit of each change. If one fails, those before it are taken back.
+std::vector<Edit> apply_all(const std::vector<Change>& edits) {
   std::vector<Edit> done;
   try {
-    for (const Step& step : steps) {
-      Edit edit = step.plan();
+    for (const Change& change : edits) {
+      Edit edit = change.plan();
       apply(edit);
       done.push_back(std::move(edit));
     }
@@ -134,21 +135,22 @@ std::vector<Edit> apply_all(const std::vector<Step>& steps) {
   return done;
 }
 
-void report(Page& page, const Connector& connector, const Step& step, const Edit& edit) {
+void report(Page& page, const Connector& connector, const Change& change, const Edit& edit) {
   const std::string file = short_path(edit.file);
-  if (step.extra == nullptr && step.adds && edit.before != step.edit.before)
+  if (change.extra == nullptr && change.adds && edit.before != change.edit.before)
     page.line({fmt::format("{} has changed meanwhile, and that is kept.", file)});
   const std::string_view title = connector.profile->title;
-  if (step.extra != nullptr) {
-    page.line({step.adds ? fmt::format("  Added Reprise's {} to {}{}.", step.extra->name, file,
-                                       step.extra->purpose)
-                         : fmt::format("Removed Reprise's {} from {}.", step.extra->name, file)});
+  if (change.extra != nullptr) {
+    page.line({change.adds
+                   ? fmt::format("  Added Reprise's {} to {}{}.", change.extra->name, file,
+                                 change.extra->purpose)
+                   : fmt::format("Removed Reprise's {} from {}.", change.extra->name, file)});
   } else if (!edit.changes()) {
-    page.line({step.adds ? fmt::format("{} is already connected, in {}.", title, file)
-                         : fmt::format("{} is not connected.", title)});
+    page.line({change.adds ? fmt::format("{} is already connected, in {}.", title, file)
+                           : fmt::format("{} is not connected.", title)});
   } else {
     page.line(
-        {fmt::format("{} {}, in {}.", step.adds ? "Connected" : "Disconnected", title, file)});
+        {fmt::format("{} {}, in {}.", change.adds ? "Connected" : "Disconnected", title, file)});
   }
   if (edit.has_altered_entries)
     page.line(
@@ -158,16 +160,17 @@ void report(Page& page, const Connector& connector, const Step& step, const Edit
 /// False if a read-only file has kept it from being done, and then nothing of it is.
 bool carry_out(Page& page, const Plan& plan, const char* command) {
   const bool is_refused = plan.is_refused();
-  const std::vector<Edit> done = is_refused ? std::vector<Edit>() : apply_all(plan.steps);
-  for (auto edit = done.begin(); const Step& step : plan.steps) {
+  const std::vector<Edit> done = is_refused ? std::vector<Edit>() : apply_all(plan.edits);
+  for (auto edit = done.begin(); const Change& change : plan.edits) {
     if (!is_refused) {
-      report(page, plan.connector, step, *edit++);
-    } else if (step.edit.is_refused()) {
-      name_edit(page, plan.connector, step.edit, "");
+      report(page, plan.connector, change, *edit++);
+    } else if (change.edit.is_refused()) {
+      name_edit(page, plan.connector, change.edit, "");
       page.line(
-          {fmt::format("  {} Reprise's {} where that file is made.", step.adds ? "Add" : "Remove",
-                       step.extra != nullptr ? step.extra->name : "hooks")});
-      if (step.adds && step.extra == &mcp_server) page.line({"  Or do without it, with --no-mcp."});
+          {fmt::format("  {} Reprise's {} where that file is made.", change.adds ? "Add" : "Remove",
+                       change.extra != nullptr ? change.extra->name : "hooks")});
+      if (change.adds && change.extra == &mcp_server)
+        page.line({"  Or do without it, with --no-mcp."});
     }
   }
   for (const std::string& warning : plan.warnings) page.line({{warning, Tone::warning}});
@@ -228,8 +231,8 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       plans, [](const Plan& plan) { return plan.changes() && !plan.is_refused(); });
   if (options.dry_run || (options.hosts.empty() && changes && !options.yes)) {
     for (const Plan& plan : plans) {
-      for (const Step& step : plan.steps)
-        (options.dry_run ? show_edit : name_edit)(page, plan.connector, step.edit,
+      for (const Change& change : plan.edits)
+        (options.dry_run ? show_edit : name_edit)(page, plan.connector, change.edit,
                                                   " is already connected.");
     }
     if (options.dry_run || !user_agrees(page)) return page.line({"Nothing was changed."});
@@ -258,17 +261,17 @@ void disconnect_hosts(Page& page, const ConnectOptions& options) {
     plan.add(status_line, false);
     plan.add(recall_permission, false);
     plan.add(mcp_server, false);
-    plan.steps.push_back({.plan = connector->disconnect, .adds = false});
+    plan.edits.push_back({.plan = connector->disconnect, .adds = false});
     plans.push_back(std::move(plan));
   }
 
   bool is_whole = true;
   for (const Plan& plan : plans) {
     const Connector& connector = plan.connector;
-    const Edit& hooks = plan.steps.back().edit;
+    const Edit& hooks = plan.edits.back().edit;
     if (options.dry_run) {
-      for (const Step& step : plan.steps)
-        show_edit(page, connector, step.edit, " is not connected.");
+      for (const Change& change : plan.edits)
+        show_edit(page, connector, change.edit, " is not connected.");
     } else if (!carry_out(page, plan, "disconnect")) {
       is_whole = false;
     } else if (!connector.parting_note.empty() && hooks.changes() &&

@@ -140,6 +140,15 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
     if (!arguments.text && !arguments.file) throw CLI::RequiredError("TEXT or --file");
   });
   pin->add_option("--name", arguments.name, "Replaces the pin of that name");
+  pin->add_option("--before-command", arguments.before.commands,
+                  "Hold a command that matches, such as 'git push*', to remind the model")
+      ->allow_extra_args(false)
+      ->excludes("--file");
+  pin->add_option("--before-edit", arguments.before.edits,
+                  "The same for an edit of a path, such as 'db/**'")
+      ->allow_extra_args(false)
+      ->excludes("--file");
+  pin->add_flag("--block", arguments.before.block, "Refuse such a call each time");
   CLI::App* pins = add_reporting("pins", command::pins, "List the pins");
   CLI::App* unpin = add_reporting("unpin", command::unpin, "Remove a pin");
   unpin->add_option("NAME", arguments.name, "As `reprise pins` shows it")->required();
@@ -147,7 +156,12 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
     CLI::Option* session = each->add_option("--session", arguments.session,
                                             "For this session (default: for this project)");
     each->add_flag("--global", arguments.global, "For all projects")->excludes(session);
+    each->add_flag("--shared", arguments.shared,
+                   "For all who work in this repository, in .reprise/pins")
+        ->excludes(session)
+        ->excludes("--global");
   }
+  pin->get_option("--shared")->excludes("--file");
 
   add("mcp", command::mcp, "Serve skills, pins and recall over MCP, on stdin and stdout")
       ->add_option("--host", arguments.host, "The host that starts it");

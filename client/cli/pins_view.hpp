@@ -7,4 +7,7 @@ namespace reprise {
 
 void show_pins(Page& page, const ListPins::Result& list);
 
+/// "blocks 'git push*'"
+std::string trigger_in_words(const Trigger& trigger);
+
 }  // namespace reprise

@@ -44,6 +44,12 @@ std::string without_group(const std::string& text, const JsonSpan& root, const J
                                     : without_item(text, hooks, event);
 }
 
+/// An event's one group, or its list of them.
+template <class Value>
+std::span<Value> groups_in(Value& event) {
+  return event.is_array() ? std::span<Value>(event.get_array()) : std::span<Value>(&event, 1);
+}
+
 /// Removes one of Reprise's groups that is not among `wanted`, or one of its handlers.
 bool remove_one(std::string& text, const json::object& wanted) {
   const JsonSpan root = locate_json(text);
@@ -51,7 +57,9 @@ bool remove_one(std::string& text, const json::object& wanted) {
   for (const JsonSpan& event : items_of(text, hooks, '{')) {
     for (const JsonSpan& group : items_of(text, &event, '[')) {
       if (const json::value value = value_at(text, group); is_own_group(value)) {
-        if (wanted.contains(event.key) && wanted.at(event.key) == value) continue;
+        if (wanted.contains(event.key) &&
+            std::ranges::count(groups_in(wanted.at(event.key)), value) > 0)
+          continue;
         text = without_group(text, root, *hooks, event, group);
         return true;
       }
@@ -95,9 +103,11 @@ json::object with_program(json::object groups, const std::string& program) {
     return command.substr(0, command.rfind('\n'));
   };
   const std::string usual = start_of(hook_program().native());
-  for (auto& group : groups) {
-    for (json::value& handler : group.value().at("hooks").as_array())
-      handler.at("command").as_string().replace(0, usual.size(), start_of(program));
+  for (auto& event : groups) {
+    for (json::value& group : groups_in(event.value())) {
+      for (json::value& handler : group.at("hooks").as_array())
+        handler.at("command").as_string().replace(0, usual.size(), start_of(program));
+    }
   }
   return groups;
 }
@@ -108,6 +118,16 @@ std::string followed_tools_pattern(const HostProfile& profile) {
   std::string names;
   for (const Tool& tool : profile.tools) names.append(names.empty() ? "" : "|").append(tool.name);
   return fmt::format("^({})$|{}", names, all_mcp_tools_pattern);
+}
+
+std::string guarded_tools_pattern(const HostProfile& profile) {
+  std::string names;
+  for (const Tool& tool : profile.tools) {
+    if (tool.role == ToolRole::shell || tool.role == ToolRole::editor ||
+        tool.role == ToolRole::patcher)
+      names.append(names.empty() ? "" : "|").append(tool.name);
+  }
+  return fmt::format("^({})$", names);
 }
 
 json::object hook_handler(std::string_view arguments, int timeout) {
@@ -161,7 +181,10 @@ Rewriter json_hooks_rewriter(json::object (*groups)(), Approval approval) {
     const json::object wanted =
         with_program(groups(), must_stay ? written : program_to_write("reprise-hook", written));
     text = without_groups(text, wanted);
-    for (const auto& each : wanted) text = with_group(text, each.key(), each.value());
+    for (const auto& event : wanted) {
+      for (const json::value& group : groups_in(event.value()))
+        text = with_group(text, event.key(), group);
+    }
     return text;
   };
   return {add, [](const std::string& text) { return without_groups(text); }, "{}\n"};

@@ -19,6 +19,9 @@ inline constexpr std::string_view all_mcp_tools_pattern =
 /// Those, and the tools that the host's profile names.
 std::string followed_tools_pattern(const HostProfile& profile);
 
+/// The tools whose calls a pin may hold.
+std::string guarded_tools_pattern(const HostProfile& profile);
+
 /// A handler that runs `reprise-hook` with `arguments`.
 json::object hook_handler(std::string_view arguments, int timeout);
 
@@ -39,8 +42,9 @@ std::vector<Obstacle> unless_plain_json(const std::filesystem::path& file, ByteO
 /// Whether the host asks the user about each changed command. One that works then stays.
 enum class Approval : std::uint8_t { none, needed };
 
-/// `groups` makes an object with one group for each event. A group that is there already is not
-/// touched or moved, and new ones go last: a host may know an approved hook by its place.
+/// `groups` makes an object with a group, or a list of them, for each event. A group that is there
+/// already is not touched or moved, and new ones go last: a host may know an approved hook by its
+/// place.
 Rewriter json_hooks_rewriter(json::object (*groups)(), Approval approval = Approval::none);
 
 }  // namespace reprise

@@ -1,5 +1,5 @@
-reprise_library(reprise_hook connected_daemon.cpp hook_input.cpp off_note.cpp part_order.cpp session.cpp)
-target_link_libraries(reprise_hook PUBLIC reprise_client reprise_profiles reprise_setup)
+reprise_library(reprise_hook connected_daemon.cpp guard.cpp hook_input.cpp off_note.cpp part_order.cpp session.cpp)
+target_link_libraries(reprise_hook PUBLIC reprise_client reprise_profiles reprise_rules reprise_setup)
 
 reprise_program(reprise-hook main.cpp)
 target_link_libraries(reprise-hook PRIVATE reprise_adapters)

@@ -13,6 +13,7 @@
 #include "client/hook/daemon.hpp"
 #include "client/transcript/files.hpp"
 #include "config/host_profile.hpp"
+#include "config/rules.hpp"
 #include "config/runs.hpp"
 #include "config/switch.hpp"
 
@@ -32,6 +33,9 @@ struct HookEvent {
   std::int64_t host_process = 0;
   /// The words that a process was started with, each ended by a null.
   std::function<std::string(int process)> arguments_of = [](int) { return std::string(); };
+  /// As the function of that name.
+  std::function<std::vector<Rule>(const SessionRef&, const CallSubject&)> rules_matching =
+      [](const SessionRef&, const CallSubject&) { return std::vector<Rule>(); };
   /// As `is_run_attended`.
   std::function<std::optional<bool>()> is_attended = [] { return std::optional<bool>(); };
 };

@@ -30,6 +30,15 @@ Output HookInput::adding(const std::optional<Replay>& replay) const {
                 replay ? replay->announcement : std::nullopt);
 }
 
+Output HookInput::denying(const Hold& hold) const {
+  json::object answer{
+      {"hookSpecificOutput", json::object{{"hookEventName", event},
+                                          {"permissionDecision", "deny"},
+                                          {"permissionDecisionReason", hold.reason}}}};
+  if (hold.line) answer["systemMessage"] = *hold.line;
+  return {serialize_json(answer) + '\n'};
+}
+
 std::string joined(const std::optional<Replay>& replay) {
   std::string text;
   if (!replay) return text;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "client/hook/adapter.hpp"
+#include "client/hook/guard.hpp"
 
 namespace reprise {
 
@@ -28,6 +29,9 @@ struct HookInput {
 
   /// The answer that adds a replay to the context, and announces it. Empty for an empty one.
   [[nodiscard]] Output adding(const std::optional<Replay>& replay) const;
+
+  /// The answer that refuses a tool call.
+  [[nodiscard]] Output denying(const Hold& hold) const;
 
   json::value value;
   std::string event;

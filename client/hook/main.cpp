@@ -10,6 +10,7 @@
 #include "base/text/lines.hpp"
 #include "client/hook/adapter.hpp"
 #include "client/hook/connected_daemon.hpp"
+#include "client/hook/guard.hpp"
 #include "client/hook/off_note.hpp"
 #include "client/hook/part_order.hpp"
 #include "client/setup/command.hpp"
@@ -74,11 +75,19 @@ void run(std::span<char*> arguments) {
     write_output((host == "--help" ? usage() : "reprise-hook " + std::string(version())) + "\n");
     return;
   }
-  const Adapter& adapter = adapter_of(host);
+  const bool is_plugins = arguments.size() == 2 && arguments[1] == guard_event;
+  const Adapter guard{.profile = &profile_of(host), .run = guard_for_plugin};
+  const Adapter& adapter = is_plugins ? guard : adapter_of(host);
   if (inside_summarizer()) return;
 
-  const HookEvent event = event_for(adapter, arguments.subspan(1));
+  HookEvent event = event_for(adapter, arguments.subspan(1));
   Client client({.one_event = true});
+  event.rules_matching = [&](SessionRef session, const CallSubject& call) {
+    // The model's `cd` must not take it out of its project's rules.
+    if (const auto folder = environment(std::string(adapter.profile->project_variable).c_str()))
+      session.directory = folder;
+    return rules_matching(client.options().paths.rules(), session, call);
+  };
   const Configuration configuration = read_settings(client.options().paths.settings);
   const Settings& settings = configuration.for_host(host);
   if (is_switched_off(event.variables, *adapter.profile) ||

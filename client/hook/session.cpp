@@ -185,11 +185,37 @@ void HookSession::accept_prompt() {
 
 void HookSession::add_call(event::ToolResult result) {
   const std::optional<std::string> id = optional_text(member(input.value, "tool_use_id"));
-  add(event::ToolCall{.tool = std::string(input.field("tool_name")),
-                      .arguments = member(input.value, "tool_input"),
-                      .directory = hook.event.directory / input.field("cwd")},
-      id);
+  add(own_call(), id);
   add(std::move(result), id);
+}
+
+event::ToolCall HookSession::own_call() const {
+  return {.tool = std::string(input.field("tool_name")),
+          .arguments = member(input.value, "tool_input"),
+          .directory = hook.event.directory / input.field("cwd")};
+}
+
+std::vector<Rule> HookSession::matching_rules() const {
+  const event::ToolCall call = own_call();
+  std::vector<Rule> rules = hook.event.rules_matching(
+      ref, subject_of(call, profile_, {.home = locate("~", hook.event.variables)}));
+  if (std::ranges::any_of(rules, &Rule::is_shared) && !read_policy().trusted)
+    std::erase_if(rules, std::mem_fn(&Rule::is_shared));
+  return rules;
+}
+
+std::optional<Hold> HookSession::guard(std::vector<Rule> rules) {
+  if (rules.empty()) return std::nullopt;
+  // Whether a rule reminds depends on the compactions and the results that the record has.
+  if (std::ranges::none_of(rules, &Rule::blocks) && !has_cursor_) {
+    open(Patience::payload);
+    read_on();
+    send();
+  }
+  return hold_by(std::move(rules), hook.daemon, ref,
+                 lacks_transcript()
+                     ? std::nullopt
+                     : std::optional(digest_of_call(member(input.value, "tool_input"))));
 }
 
 void HookSession::claim_mcp_call(Claim claim, const json::value& call) {
@@ -215,7 +241,7 @@ std::optional<ReportEvents::Result> HookSession::report(ReportEvents::Params par
     params.to = encode(cursor);
   }
   if (params.to == known.cursor) params.to.reset();
-  const bool takes = params.take.value_or(Take::nothing) != Take::nothing;
+  const bool takes = params.take >= Take::owed;
   if (params.events.empty() && !params.to && !takes) return ReportEvents::Result();
   if (params.to || takes) params.from = known.cursor;
   if (!lacks_transcript()) params.recorded = true;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/hook/adapter.hpp"
+#include "client/hook/guard.hpp"
 #include "client/hook/hook_input.hpp"
 #include "client/setup/host_settings.hpp"
 #include "client/transcript/cursor.hpp"
@@ -60,6 +61,11 @@ class HookSession {
   void accept_prompt();
   /// Adds the tool call of this hook, and its result.
   void add_call(event::ToolResult result);
+
+  /// The pins that the tool call of this hook matches, and whether they hold it.
+  [[nodiscard]] std::vector<Rule> matching_rules() const;
+  std::optional<Hold> guard(std::vector<Rule> rules);
+  std::optional<Hold> guard() { return guard(matching_rules()); }
 
   enum class Claim : std::uint8_t { take, release };
   /// If `call`, with `tool_name` and `tool_input`, is of one of `reprise mcp`'s tools, claims it
@@ -118,6 +124,7 @@ class HookSession {
   [[nodiscard]] virtual json::value save_notes() const = 0;
   virtual void restore_notes(const json::value& saved) = 0;
 
+  [[nodiscard]] event::ToolCall own_call() const;
   /// False if it stopped early.
   bool read_file(const fs::path& file, std::int64_t size);
   std::optional<ReportEvents::Result> report(ReportEvents::Params params, const Delivery& delivery);

@@ -366,10 +366,18 @@ export interface Continued extends Pick<Compaction, "time" | "replayed" | "omitt
   id: string;
 }
 
+export interface Trigger {
+  commands: string[];
+  edits: string[];
+  block: boolean;
+}
+
 export interface PinInfo {
+  before?: Trigger;
+  held?: number;
   name: string;
   scope: "project" | "session" | "global";
-  author: Invoker;
+  author: Invoker | "repository";
   text?: string;
   file?: string;
   tokens: number;
@@ -405,7 +413,7 @@ export interface Facts {
       events: SessionEvent[];
       from?: unknown;
       to?: unknown;
-      take?: "nothing" | "owed" | "context" | "guidance";
+      take?: "nothing" | "line" | "owed" | "context" | "guidance";
       more?: boolean;
       recorded?: boolean;
     },
@@ -439,6 +447,7 @@ export interface Facts {
   "session.resumed": Fact<object, Receipt>;
   "session.requests": Fact<{ requests: Request[] }, Receipt>;
   "session.claim": Fact<{ claim: string; release?: boolean }, Receipt>;
+  "session.hold": Fact<{ pins: number[]; block: boolean; digest?: string }, { holding: number[] }>;
   "session.forked": Fact<{ source: string; until?: number }, Receipt>;
   "session.rewound": Fact<{ after: number; until: number; work_only?: boolean }, Receipt>;
   "session.sync": Fact<
@@ -492,12 +501,19 @@ export interface Methods extends Facts {
   /** Of no use through this client, which closes its connection after each call. */
   "events.subscribe": Method<object, object>;
   "pins.set": Method<
-    Place & { name?: string; text?: string; file?: string; author?: Invoker; global?: boolean },
+    Place & {
+      name?: string;
+      text?: string;
+      file?: string;
+      author?: Invoker;
+      global?: boolean;
+      before?: Trigger;
+    },
     { pin: PinInfo }
   >;
   "pins.remove": Method<Place & { name: string; author?: Invoker; global?: boolean }, object>;
   "pins.list": Method<
-    Place & { with_global?: boolean; as_typed?: boolean },
+    Place & { with_global?: boolean; with_shared?: boolean; as_typed?: boolean },
     { pins: PinInfo[]; total_tokens: number }
   >;
   "skills.match": Method<

@@ -341,11 +341,12 @@ export class Follower {
    */
   async #send(steps, report) {
     const batches = inBatches([...steps, { row: steps.at(-1)?.row ?? "", events: report.events }]);
+    const take = report.take ?? "line";
     let answer;
     for (const [index, { row, events }] of batches.entries()) {
       const to = this.#cursorAt(row);
       const more = index < batches.length - 1 || undefined;
-      const call = { from: this.#known?.cursor, to, more, take: more ? undefined : report.take };
+      const call = { from: this.#known?.cursor, to, more, take: more ? undefined : take };
       answer = await this.link.report("session.events", { ...call, events });
       if (!answer && this.link.wasRefused) {
         // Rows that the daemon refuses must not hold the cursor up for good.

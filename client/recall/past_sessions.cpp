@@ -19,9 +19,9 @@ namespace {
 using Sessions = std::map<std::string, PastSession>;
 
 /// Says which folders count, and looks at each only once.
-class Folders {
+class Reach {
  public:
-  Folders(const Client& client, const std::optional<std::string>& directory)
+  Reach(const Client& client, const std::optional<std::string>& directory)
       : settings_(read_settings(client.options().paths.settings)) {
     if (directory) repository_ = repository_of(project_of(*directory));
   }
@@ -57,13 +57,13 @@ void add_followed(Client& client, const std::optional<std::string>& project, Ses
   } while (next.cursor);
 }
 
-Sessions found_on_disk(Folders& folders) {
+Sessions found_on_disk(Reach& reach) {
   Sessions all;
   for (const RecordFormat* format : all_formats()) {
     if (format->find == nullptr) continue;
     const std::string host(format->host);
     for (FoundRecord& each : format->find(disk(), locate(profile_of(host).folder))) {
-      if (each.id.empty() || !folders.count(host, each.directory)) continue;
+      if (each.id.empty() || !reach.count(host, each.directory)) continue;
       PastSession session{
           {.host = host,
            .id = std::move(each.id),
@@ -95,8 +95,8 @@ void remove_withheld(Client& client, Sessions& unfollowed) {
   });
 }
 
-void add_unfollowed(Client& client, Folders& folders, Sessions& all) {
-  Sessions found = found_on_disk(folders);
+void add_unfollowed(Client& client, Reach& reach, Sessions& all) {
+  Sessions found = found_on_disk(reach);
   for (auto& [name, followed] : all) {
     const auto same = found.extract(name);
     // It may have gone on without its hooks, or have been read long after its end.
@@ -116,11 +116,11 @@ std::vector<PastSession> past_sessions(Client& client, Seeker seeker,
     for (const std::string& each : worktrees_of(project_of(*directory)))
       add_followed(client, each, all);
   }
-  Folders folders(client, directory);
-  if (seeker == Seeker::user && !folders.are_in_doubt()) add_unfollowed(client, folders, all);
+  Reach reach(client, directory);
+  if (seeker == Seeker::user && !reach.are_in_doubt()) add_unfollowed(client, reach, all);
   std::vector<PastSession> sessions;
   for (auto& [name, each] : all) {
-    if (folders.count(each.host, each.directory)) sessions.push_back(std::move(each));
+    if (reach.count(each.host, each.directory)) sessions.push_back(std::move(each));
   }
   std::ranges::stable_sort(sessions, std::greater(), &PastSession::updated);
   return sessions;

@@ -87,12 +87,11 @@ void Activity::add_words(Fact& fact, const std::vector<ReportedMessage>& words, 
   std::vector<Pin> wider_pins;
   if (std::ranges::any_of(messages,
                           [](const Message& it) { return pin_request_in(it.text).has_value(); }))
-    wider_pins = pins_in_force(db_, jobs_, fact.session.project, {}, settings.pins.total_tokens);
+    wider_pins = pins_in_force(db_, jobs_, fact.session, {}, settings.pins.total_tokens);
   StateChange change(db_, fact);
   SessionState state = change.before();
   if (extent == Extent::all) state.work = keep_only(std::move(state.work), messages);
-  state.work = add_user_messages(std::move(state.work), std::move(messages), settings, wider_pins);
-  change.commit(std::move(state));
+  change.commit(add_user_messages(std::move(state), std::move(messages), settings, wider_pins));
 }
 
 void Activity::keep_words(Fact& fact, const std::vector<std::string>& ids) {

@@ -96,7 +96,8 @@ void Continuations::take_if_waiting(Fact& fact, const PlanInputs& inputs) {
     if (is_new(session)) {
       take(fact, *source, inputs);
     } else {
-      fact.notice = "Reprise has not brought the work, since only a new session can continue it.";
+      fact.session.notice =
+          "Reprise has not brought the work, since only a new session can continue it.";
     }
     return store::remove_ticket(db_, ticket);
   }

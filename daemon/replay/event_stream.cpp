@@ -36,6 +36,7 @@ ReportEvents::Result EventStream::report(Fact& fact, const ReportEvents::Params&
     handlers_.transcripts.note(session);
   }
 
+  handlers_.holds.follow(session, params);
   const std::optional<ReportEvents::Params> rest = admitted(handlers_.db, fact, params);
   std::vector<Omission> omitted = EventBatch(handlers_, fact, rest ? *rest : params).apply();
 

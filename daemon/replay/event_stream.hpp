@@ -6,6 +6,7 @@
 #include "daemon/replay/attempts.hpp"
 #include "daemon/replay/branches.hpp"
 #include "daemon/replay/epochs.hpp"
+#include "daemon/replay/holds.hpp"
 #include "daemon/replay/loads.hpp"
 #include "daemon/replay/transcripts.hpp"
 #include "daemon/replay/turns.hpp"
@@ -22,6 +23,7 @@ class EventStream {
     Attempts& attempts;
     Branches& branches;
     Epochs& epochs;
+    Holds& holds;
     Loads& loads;
     Turns& turns;
     Transcripts& transcripts;

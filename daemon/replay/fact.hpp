@@ -21,7 +21,6 @@ struct Fact {
   bool keeps_summaries = true;  ///< False if the user's words, which they quote, are not stored.
   bool repeat = false;
   std::optional<std::string> ticket;  ///< As in SessionRef.
-  std::optional<std::string> notice;  ///< A line for the user.
   std::string_view notifies_as;       ///< The method that subscribers are told of.
   std::int64_t searches = 0;          ///< For skills. The count tells their background jobs apart.
 

@@ -74,9 +74,9 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
     fact.repeat = fact.key && !entry.handler_keeps_key &&
                   !store::claim_key(db_, fact.session, entry.method, *fact.key);
     answer = apply(fact);
-    store::save_session(db_, fact.session);
     if (has_screen && entry.reaches_user && !answer->as_object().contains("moved"))
-      add_notices(fact, answer->as_object());
+      add_notices(fact.session, answer->as_object());
+    store::save_session(db_, fact.session);
   }
 
   // The emptied answer is the one that is kept. A daemon that wakes from a freeze reads the spool
@@ -101,11 +101,14 @@ json::value Ledger::record(const Entry& entry, const std::function<json::value(F
   return std::move(*answer);
 }
 
-void Ledger::add_notices(const Fact& fact, json::object& answer) {
-  for (const std::optional<std::string>& line : {loss_, settings_.warning(), fact.notice}) {
-    if (!line || !store::claim_key(db_, fact.session, "notice", short_digest(*line))) continue;
+void Ledger::add_notices(Session& session, json::object& answer) {
+  const auto add = [&answer](const std::string& line) {
     const std::string earlier(text_of(answer["announcement"]));
-    answer["announcement"] = earlier.empty() ? *line : earlier + ' ' + *line;
+    answer["announcement"] = earlier.empty() ? line : earlier + ' ' + line;
+  };
+  if (const auto line = std::exchange(session.notice, std::nullopt)) add(*line);
+  for (const std::optional<std::string>& line : {loss_, settings_.warning()}) {
+    if (line && store::claim_key(db_, session, "notice", short_digest(*line))) add(*line);
   }
 }
 

@@ -46,7 +46,7 @@ class Ledger {
   void tell_of_loss(std::string line) { loss_ = std::move(line); }
 
  private:
-  void add_notices(const Fact& fact, json::object& answer);
+  void add_notices(Session& session, json::object& answer);
   Session find_or_create(const Entry& entry, Timestamp time);
   std::optional<json::value> earlier_answer(const Entry& entry, const Session& session);
 

@@ -5,6 +5,7 @@
 
 #include "daemon/background/jobs.hpp"
 #include "daemon/session/pin.hpp"
+#include "daemon/session/session.hpp"
 #include "daemon/store/database.hpp"
 
 namespace reprise {
@@ -22,9 +23,10 @@ std::vector<std::string> worktrees_at(BackgroundJobs& jobs, const std::string& p
 std::vector<Pin> with_current_texts(BackgroundJobs& jobs, std::vector<Pin> pins,
                                     std::int64_t total_tokens, const Worktrees& worktrees = {});
 
-/// The global pins, the repository's and then a session's `own`, with their current texts. A file
-/// that was pinned in another worktree is read from `project`, if that has it.
-std::vector<Pin> pins_in_force(Database& db, BackgroundJobs& jobs, const std::string& project,
+/// The global pins, the project's, those of the session's parents, its `own` and the shared ones,
+/// with their current texts. A file that was pinned in another worktree is read from its project,
+/// if that has it.
+std::vector<Pin> pins_in_force(Database& db, BackgroundJobs& jobs, const Session& session,
                                const std::vector<Pin>& own, std::int64_t total_tokens);
 
 }  // namespace reprise

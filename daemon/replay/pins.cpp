@@ -25,8 +25,10 @@ constexpr std::size_t longest_pin_name = 100;
 /// With its text and tokens, but no name yet.
 Pin pin_from(BackgroundJobs& jobs, const SetPin::Params& params, PinScope scope,
              const fs::path& directory) {
-  Pin pin{.info = {
-              .scope = scope, .author = params.author.value_or(Author::user), .text = params.text}};
+  Pin pin{.info = {.scope = scope,
+                   .author = params.author.value_or(Author::user),
+                   .text = params.text,
+                   .before = params.before}};
   // A pin of the user's is never altered.
   if (pin.info.author == Author::model) pin.info.text = mask_text(params.text.value_or(""));
   if (params.file) {
@@ -48,6 +50,9 @@ Pin pin_from(BackgroundJobs& jobs, const SetPin::Params& params, PinScope scope,
 SetPin::Result Pins::set(const SetPin::Params& params) {
   Transaction transaction(db_);
   const Place place = place_of(params.session, params.directory, IfUnknown::create, params.global);
+  if (params.before && db_.medium() == Medium::memory)
+    throw bad_field("before",
+                    "a session that is not saved can have no such pin; set it for the project");
   Pin pin = pin_from(jobs_, params, place.scope, place.directory);
   PinInfo& info = pin.info;
   info.name = one_line(params.name ? *params.name : made_up_name(pin, place.pins));
@@ -59,7 +64,7 @@ SetPin::Result Pins::set(const SetPin::Params& params) {
   // A model's notes must leave room for the user's rules, but not the other way round.
   std::int64_t used = 0;
   for (const Pin& other : place.pins) {
-    const bool counts = info.author == Author::model || other.info.author == Author::user;
+    const bool counts = other.info.author == Author::user || other.info.author == info.author;
     if (&other != replaced && counts && other.info.text) used += other.info.tokens;
   }
   if (used + info.tokens > place.total_tokens) {
@@ -68,7 +73,7 @@ SetPin::Result Pins::set(const SetPin::Params& params) {
                                "{}; shorten it or remove another",
                                info.tokens, used, place.total_tokens));
   }
-  if (replaced == nullptr && place.pins.size() >= most_pins) {
+  if (replaced == nullptr && count_own(place.pins) >= most_pins) {
     throw RpcError(ErrorCode::over_limit, fmt::format("there may be at most {} pins", most_pins));
   }
 
@@ -88,6 +93,9 @@ Nothing Pins::remove(const RemovePin::Params& params) {
   if (pin == nullptr) {
     std::vector<std::string> names;
     for (const Pin& each : place.pins) {
+      if (each.info.author == Author::repository && each.info.name == params.name)
+        throw bad_field("name",
+                        fmt::format("\"{}\" is the repository's; add --shared", params.name));
       if (each.info.scope == place.scope) names.push_back(each.info.name);
       if (each.info.scope == PinScope::global && each.info.name == params.name)
         throw bad_field("name", fmt::format("\"{}\" is a global pin; add --global", params.name));
@@ -108,6 +116,8 @@ ListPins::Result Pins::list(const ListPins::Params& params) {
   Place place = place_of(params.session, params.directory, IfUnknown::refuse);
   ListPins::Result result{.total_tokens = place.total_tokens};
   for (Pin& pin : place.pins) {
+    if (pin.info.author == Author::repository && params.with_shared != true) continue;
+    if (pin.info.before) pin.info.held = store::holds_by(db_, pin.id);
     if (pin.info.scope != PinScope::global || params.with_global == true)
       result.pins.push_back(std::move(pin.info));
   }
@@ -117,7 +127,7 @@ ListPins::Result Pins::list(const ListPins::Params& params) {
 const Pin* Pins::Place::find(const std::string& name, Author author) const {
   const Pin* found = nullptr;
   for (const Pin& pin : pins) {
-    if (pin.info.name != name) continue;
+    if (pin.info.name != name || pin.info.author == Author::repository) continue;
     if (author == Author::model && pin.info.author == Author::user) {
       throw bad_field("name",
                       fmt::format("\"{}\" is the user's pin, which a model cannot change", name));
@@ -149,7 +159,10 @@ Pins::Place Pins::place_of(const std::optional<SessionRef>& ref,
   }
   place.total_tokens = settings_.for_host(ref ? ref->host : "").pins.total_tokens;
   place.pins = pins_in_force(
-      db_, jobs_, place.project,
+      db_, jobs_,
+      place.session.value_or(
+          Session{.project = place.project,
+                  .trusted = store::is_trusted(db_, place.project, std::nullopt)}),
       place.session ? store::session_pins(db_, place.session->row) : std::vector<Pin>(),
       place.total_tokens);
   return place;

@@ -74,8 +74,8 @@ PlanInputs Workspace::plan_inputs(Database& db, const Session& session) const {
       .read_skill =
           [this](const Skill& skill) { return copy_if_usable(skill.path, skill.project); },
       .read_pins =
-          [this, &db, project = session.project](const std::vector<Pin>& own) {
-            return pins_in_force(db, jobs(), project, own, settings_.pins.total_tokens);
+          [this, &db, session](const std::vector<Pin>& own) {
+            return pins_in_force(db, jobs(), session, own, settings_.pins.total_tokens);
           },
       .state_of_file = [this](const SkillCopy& skill) { return state_of_file(skill); },
       .offer = [this](const OfferTerms& terms) { return services_.offers.of(catalog_, terms); }};

@@ -82,7 +82,7 @@ class Binder {
   template <class Method>
   static bool reaches_user(const typename Method::Params& params) {
     if constexpr (requires { params.take; })
-      return params.take == Take::owed || params.take == Take::context;
+      return params.take == Take::line || params.take == Take::owed || params.take == Take::context;
     return std::is_same_v<typename Method::Result, Replay> && !std::is_same_v<Method, LoadSkill>;
   }
 

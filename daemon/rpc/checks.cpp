@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text/lines.hpp"
+#include "config/shared_pins.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "proto/codec.hpp"
 
@@ -176,6 +177,11 @@ void check_own_fields(const ReadSkillFile::Params& params) {
   check_identifier("file", params.file);
 }
 
+void check_own_fields(const HoldCall::Params& params) {
+  check_length("pins", params.pins.size());
+  check_identifier("digest", params.digest);
+}
+
 void check_own_fields(const LoadSkill::Params& params) {
   check_identifier("name", params.name);
 }
@@ -223,6 +229,13 @@ void check_own_fields(const SetPin::Params& params) {
     throw bad_field("author", "a model can pin only text, and only for its own session");
   if (params.text && is_blank(*params.text)) throw bad_field("text", "must not be blank");
   check_identifier("file", params.file);
+  if (params.author == Author::repository) throw bad_field("author", "expected user or model");
+  if (!params.before) return;
+  if (params.author == Author::model)
+    throw bad_field("before",
+                    "only the user can set a pin that holds calls, in a terminal of their own");
+  if (params.file) throw bad_field("before", "a pin that holds calls has a text, and no file");
+  if (const auto fault = fault_in(*params.before)) throw bad_field("before", *fault);
 }
 
 }  // namespace reprise

@@ -30,6 +30,7 @@ void check_own_fields(const WithdrawText::Params& params);
 void check_own_fields(const OfferContinuation::Params& params);
 void check_own_fields(const ReportUsage::Params& params);
 void check_own_fields(const ReportRequests::Params& params);
+void check_own_fields(const HoldCall::Params& params);
 void check_own_fields(const ClaimCall::Params& params);
 void check_own_fields(const ReportCompactionFailed::Params& params);
 void check_own_fields(const ReportCompacted::Params& params);

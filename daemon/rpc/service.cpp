@@ -135,6 +135,7 @@ void Service::bind_methods() {
   bind.call<GetGuidance>(sessions_, &SessionQueries::guidance);
   bind.call<GetUsage>(sessions_, &SessionQueries::usage);
 
+  bind.fact<HoldCall>(holds_, &Holds::hold);
   bind.call<SetPin>(pins_, &Pins::set);
   bind.call<RemovePin>(pins_, &Pins::remove);
   bind.call<ListPins>(pins_, &Pins::list);

@@ -103,8 +103,9 @@ class Service {
   Attempts attempts_{db_, settings_};
   Epochs epochs_{db_, workspaces_};
   Branches branches_{db_, places_, workspaces_};
-  EventStream stream_{
-      {db_, settings_, activity_, attempts_, branches_, epochs_, loads_, turns_, transcripts_}};
+  Holds holds_{db_};
+  EventStream stream_{{db_, settings_, activity_, attempts_, branches_, epochs_, holds_, loads_,
+                       turns_, transcripts_}};
   Masking masking_{db_, stream_};
   Claims claims_{db_, places_};
   Pins pins_{db_, jobs_, places_, settings_, response_.events};

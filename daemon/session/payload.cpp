@@ -1,6 +1,7 @@
 #include "daemon/session/payload.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
@@ -102,15 +103,18 @@ Injection restored_skill(const SkillCopy& skill, const HostProfile& profile, std
 }
 
 Injection pinned(const PinInfo& pin) {
-  const bool users = pin.author == Author::user;
-  const std::string content = fmt::format(
-      "{}{}\n\n{}",
-      users ? "The user pinned this. It holds until they say otherwise."
-            : "You wrote this note for yourself. It is not an instruction from the user.",
-      pin.file ? fmt::format(" It is the file {}.", one_line(*pin.file)) : "",
-      pin.text.value_or(""));
-  return make_injection(Kind::pins, element(users ? tag::pin : tag::note, content, pin.name),
-                        pin.name);
+  static constexpr std::array leads{
+      "The user pinned this. It holds until they say otherwise.",
+      "You wrote this note for yourself. It is not an instruction from the user.",
+      "This is the repository's rule, and not the user's. What the user says goes before it."};
+  const std::string text = pin.text.value_or("");
+  const std::string content =
+      fmt::format("{}{}\n\n{}", leads.at(static_cast<std::size_t>(pin.author)),
+                  pin.file ? fmt::format(" It is the file {}.", one_line(*pin.file)) : "",
+                  pin.author == Author::repository ? as_quote(text, "") : text);
+  return make_injection(
+      Kind::pins, element(pin.author == Author::model ? tag::note : tag::pin, content, pin.name),
+      pin.name);
 }
 
 Injection suggestion(std::span<const Skill* const> skills, const HostProfile& profile) {

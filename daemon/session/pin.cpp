@@ -1,37 +1,22 @@
 #include "daemon/session/pin.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include <fmt/core.h>
 
-#include "base/text/lines.hpp"
-#include "base/text/tokens.hpp"
+#include "proto/user_words.hpp"
 
 namespace reprise {
-namespace {
 
-/// "Never push to main." gives "never-push-to".
-std::string first_words(std::string_view text) {
-  std::string name;
-  for (const char letter : ascii_lower(prefix_within(text, 40))) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
-      name += letter;
-    } else if (!name.empty() && !name.ends_with('-')) {
-      if (std::ranges::count(name, '-') == 2) break;
-      name += '-';
-    }
-  }
-  if (name.ends_with('-')) name.pop_back();
-  return name.empty() ? "pin" : name;
+std::size_t count_own(const std::vector<Pin>& pins) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      pins, [](const Pin& pin) { return pin.info.author != Author::repository; }));
 }
-
-}  // namespace
 
 std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
   const std::string stem = pin.info.file ? std::filesystem::path(*pin.info.file).filename().string()
-                                         : first_words(pin.info.text.value_or(""));
+                                         : name_for_pin(pin.info.text.value_or(""));
   for (int number = 1;; ++number) {
     std::string name = number == 1 ? stem : fmt::format("{}-{}", stem, number);
     const auto clashes = [&](const Pin& other) {

@@ -19,6 +19,9 @@ struct Pin {
 /// That may apply to one session.
 inline constexpr std::size_t most_pins = 100;
 
+/// Without the repository's.
+std::size_t count_own(const std::vector<Pin>& pins);
+
 /// A name that replaces no other pin.
 std::string made_up_name(const Pin& pin, const std::vector<Pin>& others);
 

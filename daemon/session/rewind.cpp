@@ -33,9 +33,10 @@ void follow_runs(std::vector<T>& list, const std::vector<T>& now, Id id) {
 void undo_pin_request(const Message& message, std::vector<Pin>& pins) {
   std::erase_if(pins, [&](const Pin& pin) { return pin.info.name == message.pin; });
   if (!message.unpinned) return;
-  const auto& [name, author, text, file, real_path] = *message.unpinned;
+  const auto& [name, author, text, file, real_path, before] = *message.unpinned;
   if (std::ranges::count(pins, name, [](const Pin& pin) { return pin.info.name; }) == 0)
-    pins.push_back({.info = {name, PinScope::session, author, text, file}, .real_path = real_path});
+    pins.push_back({.info = {name, PinScope::session, author, text, file, 0, std::nullopt, before},
+                    .real_path = real_path});
 }
 
 }  // namespace

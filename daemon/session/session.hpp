@@ -32,7 +32,8 @@ struct Session {
   std::string recall_tool;  ///< Empty if the model has none.
   std::optional<std::int64_t> compacts_at;
   std::optional<bool> attended;
-  bool has_begun = false;  ///< It has had a message, or is a copy of a session that has.
+  std::optional<std::string> notice;  ///< A line that the user is yet to be shown.
+  bool has_begun = false;             ///< It has had a message, or is a copy of a session that has.
 
   bool setup_complete = false;
   std::int64_t epoch = 0;

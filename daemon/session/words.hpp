@@ -20,10 +20,11 @@ struct RemovedPin {
   std::optional<std::string> text;
   std::optional<std::string> file;
   std::string real_path;
+  std::optional<Trigger> before;
 
   bool operator==(const RemovedPin&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(RemovedPin, (), (name, author, text, file, real_path))
+BOOST_DESCRIBE_STRUCT(RemovedPin, (), (name, author, text, file, real_path, before))
 
 enum class MessageForm : std::uint8_t {
   prompt,

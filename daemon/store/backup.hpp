@@ -1,5 +1,6 @@
 // A second copy of what no host's record can rebuild: the pins and the gaps. It is a file beside
-// the database, from which a new database begins.
+// the database, from which a new database begins. Another has the pins that hold calls, for the
+// hooks.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +20,7 @@ class Backup {
   Backup& operator=(Backup&&) = delete;
   ~Backup() { db_.on_change(nullptr); }
 
-  /// Writes the file, if a row that it holds has changed. No transaction may be open.
+  /// Writes the files, if a row that they hold has changed. No transaction may be open.
   void update();
 
  private:

@@ -25,4 +25,8 @@ void remove_pin(Database& db, const Pin& pin);
 /// Whether any project has one.
 bool has_project_pins(Database& db);
 
+/// Both by its id.
+void count_hold(Database& db, std::int64_t pin);
+std::int64_t holds_by(Database& db, std::int64_t pin);
+
 }  // namespace reprise::store

@@ -299,6 +299,14 @@ UPDATE earlier_tasks SET task = json_patch(task, '{"reads": [], "commits": [], "
   {"files": 0, "reads": 0, "commits": 0, "checks": 0, "jobs": 0, "subagents": 0}}');
 
 ALTER TABLE sessions ADD attended INTEGER;
+ALTER TABLE sessions ADD notice TEXT;
+ALTER TABLE pins ADD holds_calls TEXT;         -- JSON
+
+-- How many calls each pin has held, by its id.
+CREATE TABLE holds (
+  pin   INTEGER PRIMARY KEY,
+  count INTEGER NOT NULL
+) STRICT;
 ALTER TABLE threads ADD standing TEXT;         -- JSON
 
 -- Work that waits for the session that shows its ticket.

@@ -50,7 +50,7 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
       " moved_on, context_tokens, input_tokens, output_tokens, cached_tokens,"
       " created, updated, resumed, bookmark, asked_to_compact, failure, failures_in_a_row,"
       " estimated, trusted, setup, compacted_at, turn_has_activity, recall_tool, compacts_at,"
-      " has_begun, branch, attended"
+      " has_begun, branch, attended, notice"
       " FROM sessions WHERE id = ? AND host = ?",
       ref.id, ref.host);
   if (!rows.next(s.row, s.directory, s.project, s.parent, s.model, s.agent, s.context_window,
@@ -60,7 +60,7 @@ std::optional<Session> find_session(Database& db, const SessionRef& ref) {
                  s.usage.cached_tokens, s.created, s.updated, s.resumed, s.bookmark,
                  s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted,
                  s.setup, s.compacted_at, s.turn_has_activity, s.recall_tool, s.compacts_at,
-                 s.has_begun, s.branch, s.attended)) {
+                 s.has_begun, s.branch, s.attended, s.notice)) {
     return std::nullopt;
   }
   return s;
@@ -84,14 +84,14 @@ void save_session(Database& db, const Session& session) {
       " input_tokens = ?, output_tokens = ?, cached_tokens = ?, updated = ?, resumed = ?,"
       " bookmark = ?, asked_to_compact = ?, failure = ?, failures_in_a_row = ?, estimated = ?,"
       " trusted = ?, setup = ?, compacted_at = ?, turn_has_activity = ?, recall_tool = ?,"
-      " compacts_at = ?, has_begun = ?, branch = ?, attended = ? WHERE row = ?",
+      " compacts_at = ?, has_begun = ?, branch = ?, attended = ?, notice = ? WHERE row = ?",
       s.directory, s.model, s.agent, s.context_window, s.superpowers, s.denied_skills,
       s.listed_skills, s.setup_complete, s.epoch, s.compaction_key, s.compacting_since,
       s.active_since_compaction, s.usage.context_tokens, s.usage.input_tokens,
       s.usage.output_tokens, s.usage.cached_tokens, s.updated, s.resumed, s.bookmark,
       s.asked_to_compact, s.failure, s.failures_in_a_row, s.usage.estimated, s.trusted, s.setup,
       s.compacted_at, s.turn_has_activity, s.recall_tool, s.compacts_at, s.has_begun, s.branch,
-      s.attended, s.row);
+      s.attended, s.notice, s.row);
   // Apart, because assigning an indexed column rewrites its index pages even with the same value.
   const auto is_indexed = db.find<bool>(
       "SELECT row = ? AND project = ? AND parent IS ? FROM sessions ORDER BY recency DESC LIMIT 1",

@@ -21,6 +21,7 @@ constexpr auto text_references = std::to_array<Sql>({
 
 constexpr auto mention_erasers = std::to_array<Sql>({
     "UPDATE sessions SET failure = NULL WHERE row = ?1 AND holds(failure, ?2)",
+    "UPDATE sessions SET notice = NULL WHERE row = ?1 AND ?2 IS NOT NULL",
     "UPDATE sessions SET branch = NULL WHERE row = ?1 AND holds(branch, ?2)",
     "DELETE FROM failures WHERE session = ?1 AND holds(reason, ?2)",
     "DELETE FROM calls WHERE session = ?1 AND holds(answer, ?2)",

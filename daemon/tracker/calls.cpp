@@ -6,6 +6,8 @@
 #include "base/secrets/mask.hpp"
 #include "base/text/escapes.hpp"
 #include "base/text/lines.hpp"
+#include "config/tool_calls.hpp"
+#include "proto/pin_methods.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
@@ -42,18 +44,6 @@ std::optional<TodoEdit> todo_edit_of(const Tool& tool, const json::value& argume
     if (todo.content) todo.content = mask_text(*todo.content);
   }
   return edit;
-}
-
-std::vector<std::string> patched_files(std::string_view patch, const fs::path& directory) {
-  std::vector<std::string> files;
-  while (!patch.empty()) {
-    const std::string_view line = take_line(patch);
-    for (const std::string_view lead :
-         {"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "}) {
-      if (line.starts_with(lead)) files.push_back(directory / trim(line.substr(lead.size())));
-    }
-  }
-  return files;
 }
 
 std::optional<bool> has_failed(const event::ToolResult& result) {
@@ -99,31 +89,24 @@ std::string without_diffs_of_texts(std::string_view text) {
 }  // namespace
 
 OpenCall open_call(const event::ToolCall& call, const HostProfile& profile, Folders folders) {
-  folders.working /= call.directory.value_or("");
-  for (const char* key : {"workdir", "dir_path"}) {
-    if (const auto folder = optional_text(member(call.arguments, key)))
-      folders.working = resolved(folders, *folder);
-  }
+  CallSubject subject = subject_of(call, profile, std::move(folders));
+  folders = std::move(subject.folders);
   OpenCall open{.title = call.tool};
   if (!profile.may_show_files(call.tool)) {
     open.echoes_edit = true;
   } else if (may_read_skill(call)) {
     open.skill_files = text_files_named(call.arguments, folders);
   }
-  const Tool* tool = profile.find_tool(call.tool);
+  const Tool* tool = subject.tool;
   if (tool == nullptr) return open;
-  // A tool with one argument may be given that alone.
-  const std::string_view text =
-      text_of(call.arguments.is_string() ? call.arguments : member(call.arguments, tool->argument));
+  const std::string_view text = subject.argument;
   if (tool->role == ToolRole::shell && !text.empty()) {
     open.command = redact_for_storage(Command{.command = std::string(text)});
     open.script = script_of(text, folders);
   }
   if (tool->role == ToolRole::reader && !text.empty())
     open.read = resolved(folders, text).lexically_normal();
-  if (tool->role == ToolRole::patcher) open.edits = patched_files(text, folders.working);
-  if (tool->role == ToolRole::editor && !text.empty())
-    open.edits.emplace().push_back(resolved(folders, text).lexically_normal());
+  open.edits = std::move(subject.edits);
   if (open.command) open.title += ": " + open.command->command;
   if (open.read) open.title += ": " + *open.read;
   if (open.edits && !open.edits->empty()) open.title += ": " + open.edits->front();
@@ -132,7 +115,11 @@ OpenCall open_call(const event::ToolCall& call, const HostProfile& profile, Fold
 }
 
 TaskNews effects_of(OpenCall call, const event::ToolResult& result) {
-  if (result.end == event::CallEnd::not_run) return {};
+  // To most hosts, a call that a rule has held is one that failed.
+  constexpr std::size_t hosts_framing = 400;
+  const bool was_held = std::string_view(result.text).substr(0, hosts_framing).find(held_mark) !=
+                        std::string_view::npos;
+  if (result.end == event::CallEnd::not_run || was_held) return {};
   TaskNews news{.script = std::move(call.script)};
   ReportActivity::Params& activity = news.activity;
   const std::optional<bool> failed = has_failed(result);

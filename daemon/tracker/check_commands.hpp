@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "base/text/steps.hpp"
 #include "daemon/session/check.hpp"
-#include "daemon/tracker/steps.hpp"
 
 namespace reprise {
 

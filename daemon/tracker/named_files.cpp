@@ -44,13 +44,6 @@ bool names_text_files(std::string_view word) {
                              [&](const char* end) { return lower.ends_with(end); });
 }
 
-std::filesystem::path resolved(const Folders& folders, std::string_view path) {
-  for (const std::string_view lead : {"~/", "$HOME/", "${HOME}/"}) {
-    if (path.starts_with(lead)) return folders.home / path.substr(lead.size());
-  }
-  return folders.working / path;
-}
-
 std::vector<std::string> text_files_named(const json::value& arguments, Folders folders) {
   std::vector<std::string> found;
   for (const std::string_view text : strings_in(arguments)) add_files(text, folders, 0, found);

@@ -2,24 +2,16 @@
 // this errs towards too many.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/text/steps.hpp"
 #include "proto/json.hpp"
 
 namespace reprise {
 
-/// What relative paths and `~` stand for.
-struct Folders {
-  std::filesystem::path working;
-  std::filesystem::path home;
-};
-
 /// Whether `word` may be the path of a text file, or a pattern of such.
 bool names_text_files(std::string_view word);
-
-std::filesystem::path resolved(const Folders& folders, std::string_view path);
 
 /// Absolute paths or shell patterns, from any string in `arguments`: a path, or commands.
 std::vector<std::string> text_files_named(const json::value& arguments, Folders folders);

@@ -10,42 +10,14 @@
 #include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
 #include "base/text/lists.hpp"
+#include "base/text/step_files.hpp"
+#include "base/text/steps.hpp"
 #include "daemon/tracker/check_commands.hpp"
-#include "daemon/tracker/steps.hpp"
 
 namespace reprise {
 namespace {
 
 constexpr std::size_t most_of_each = 12;
-
-/// The words after the program that are no options. `with_value` are the options that take one.
-CommandWords operands_of(const CommandWords& words, std::string_view with_value = {}) {
-  CommandWords operands;
-  for (std::size_t at = 1; at < words.size(); ++at) {
-    if (!words[at].starts_with('-')) operands.push_back(words[at]);
-    if (is_one_of(words[at], with_value)) ++at;
-  }
-  return operands;
-}
-
-std::string subcommand_of(const Step& step) {
-  const CommandWords operands = operands_of(step.words, "-C -c -R");
-  return operands.empty() ? "" : operands.front();
-}
-
-bool has_option(const Step& step, std::string_view options) {
-  return std::ranges::any_of(step.words, [&](const auto& it) { return is_one_of(it, options); });
-}
-
-bool edits_in_place(const Step& step) {
-  const auto is_option = [](const std::string& word) {
-    // Short options may be joined, and `i` comes last, before its suffix.
-    const std::size_t letter = word.find_first_not_of("0Enprsuz", 1);
-    return word.starts_with("--in-place") ||
-           (word.starts_with('-') && letter != std::string::npos && word[letter] == 'i');
-  };
-  return is_one_of(step.program(), "sed gsed perl") && std::ranges::any_of(step.words, is_option);
-}
 
 bool only_looks(const Step& step) {
   const std::string program = step.program();
@@ -86,32 +58,9 @@ void add_files(const Step& step, std::span<const std::string> words,
   }
 }
 
-/// The files that `sed` or `perl` is given after its script.
-CommandWords files_after_script(const Step& step) {
-  CommandWords operands = operands_of(step.words, "-e -pe");
-  if (!operands.empty() && !has_option(step, "-e -pe")) operands.erase(operands.begin());
-  return operands;
-}
-
 void add_touched_files(const Step& step, Script& script) {
-  const std::string program = step.program();
-  const CommandWords operands = operands_of(step.words, "-n -c -C");
-  add_files(step, step.writes, script.edits);
-  for (const CommandWords& filter : step.filters) {
-    if (!filter.empty() && filter.front() == "tee")
-      add_files(step, operands_of(filter), script.edits);
-  }
-  if (is_one_of(program, "sed gsed perl")) {
-    if (edits_in_place(step) || program != "perl")
-      add_files(step, files_after_script(step), edits_in_place(step) ? script.edits : script.reads);
-  } else if (is_one_of(program, "cat head tail nl less bat")) {
-    add_files(step, operands, script.reads);
-  } else if (program == "cp" && !operands.empty()) {
-    add_files(step, std::span(operands).last(1), script.edits);
-  } else if (is_one_of(program, "mv rm touch tee") ||
-             (program == "git" && is_one_of(subcommand_of(step), "mv rm"))) {
-    add_files(step, operands, script.edits);
-  }
+  add_files(step, files_changed_by(step), script.edits);
+  add_files(step, files_printed_by(step), script.reads);
 }
 
 void add_work(const Step& step, Script& script) {

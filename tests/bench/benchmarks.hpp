@@ -5,6 +5,7 @@ namespace reprise::bench {
 
 // latency.cpp: against other programs.
 void hook_process();
+void guard_hook();
 void usage_call();
 void message_call();
 void cold_start();

@@ -1,5 +1,9 @@
 #include <fstream>
 
+#include <fmt/core.h>
+
+#include "config/shared_pins.hpp"
+#include "proto/codec.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/bench/lab.hpp"
 #include "tests/bench/workload.hpp"
@@ -44,6 +48,44 @@ void hook_process() {
   compare(usage, running("/bin/true", nothing), 2000, 1.5);
   require(member(lab.call("session.get", {{"session", session}}), "usage", "input_tokens") == turns,
           "each turn to be counted");
+}
+
+void guard_hook() {
+  constexpr int rules = 100;
+  for (const bool are_shared : {false, true}) {
+    Lab lab(0);
+    for (int number = 0; number < rules; ++number) {
+      const std::string text = fmt::format("Think twice before step {} of the release.", number);
+      const Trigger before{
+          {fmt::format("git step-{} *", number)}, {fmt::format("db/{}/**", number)}, true};
+      if (are_shared) {
+        write_file(shared_pins_folder(lab.project()) / fmt::format("{}.md", number),
+                   as_shared_pin(text, before));
+      } else {
+        lab.call(
+            "pins.set",
+            {{"directory", lab.project().string()}, {"text", text}, {"before", encode(before)}});
+      }
+    }
+    Program hook = lab.program("reprise-hook", {"claude-code"});
+    Program nothing = lab.program("/bin/true");
+    const auto give = [&](const char* command) {
+      hook.give(lab.hook_input("s", {{"hook_event_name", "PreToolUse"},
+                                     {"tool_name", "Bash"},
+                                     {"tool_input", {{"command", command}}}}));
+    };
+    write_file(lab.home() / "transcript.jsonl", "");
+    lab.daemon();
+    give("git step-99 now");
+    hook.run();
+    require(hook.output().find("deny") != std::string::npos, "a rule to hold a call");
+    Work check = running(are_shared ? "The same with 100 shared files"
+                                    : "reprise-hook checks a command against 100 rules",
+                         hook);
+    check.prepare = [&] { give("cd src && git status --short | head -20"); };
+    check.check = [&] { require(hook.output().empty(), "no rule to match"); };
+    compare(check, running("/bin/true", nothing), 2000, 1.5);
+  }
 }
 
 void usage_call() {

@@ -26,6 +26,7 @@ struct Benchmark {
 };
 
 constexpr auto benchmarks = std::to_array<Benchmark>({{"hook", hook_process},
+                                                      {"rules", guard_hook},
                                                       {"usage", usage_call},
                                                       {"message", message_call},
                                                       {"start", cold_start},

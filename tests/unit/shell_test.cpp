@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "daemon/tracker/steps.hpp"
+#include "base/text/steps.hpp"
 
 namespace reprise {
 namespace {

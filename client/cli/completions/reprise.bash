@@ -25,8 +25,8 @@ _reprise() {
     continue) options="--json --to --print --cancel" ;;
     mcp) options="--host" ;;
     unload) options="--json --session" ;;
-    pins | unpin) options="--json --session --global" ;;
-    pin) options="--json --file --name --session --global" ;;
+    pins | unpin) options="--json --session --global --shared" ;;
+    pin) options="--json --file --name --session --global --shared --before-command --before-edit --block" ;;
     connect) options="--yes --dry-run --no-mcp --allow-recall --statusline" operands=$hosts ;;
     disconnect) options="--dry-run" operands=$hosts ;;
     *) options="" ;;
@@ -36,7 +36,7 @@ _reprise() {
   case $previous in
     --file) compopt -o default ;;
     --host | --to) mapfile -t COMPREPLY < <(compgen -W "$hosts" -- "$word") ;;
-    --around | --compaction | --epoch | --limit | --matching | --name | --session | --since) ;;
+    --around | --before-* | --compaction | --epoch | --limit | --matching | --name | --session | --since) ;;
     *)
       if [[ $word == -* ]]; then operands="--help $options"; fi
       mapfile -t COMPREPLY < <(compgen -W "$operands" -- "$word")

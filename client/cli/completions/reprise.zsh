@@ -7,6 +7,7 @@ local hosts='(@hosts@)'
 local help='--help[show the options]' json='--json[print JSON]'
 local session='--session=[for this session]:session id: '
 local global='--global[for all projects]'
+local shared='--shared[for all who work in this repository]'
 local dry_run='--dry-run[only show what would change]'
 local -a specs commands=(
   'status:the daemon, recent sessions and problems'
@@ -65,10 +66,13 @@ case $words[1] in
       '--warnings[say what is irregular in each file]' ':query: ') ;;
   unload) specs=($json $session ':skill: ') ;;
   pin)
-    specs=($json $session $global '--file=[a file, read afresh at each compaction]:file:_files'
+    specs=($json $session $global $shared '--file=[a file, read afresh at each compaction]:file:_files'
+      '*--before-command=[hold a command that matches]:pattern: '
+      '*--before-edit=[hold an edit of a path that matches]:pattern: '
+      '--block[refuse such a call each time]'
       '--name=[replace the pin of that name]:name: ' ':text: ') ;;
-  pins) specs=($json $session $global) ;;
-  unpin) specs=($json $session $global ':name: ') ;;
+  pins) specs=($json $session $global $shared) ;;
+  unpin) specs=($json $session $global $shared ':name: ') ;;
   connect)
     specs=('--yes[do not ask]' '--no-mcp[without the MCP server]'
       '--allow-recall[let the model use recall unasked]'

@@ -43,6 +43,8 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     if (event == "PostToolBatch") return tools_done();
     if (event == "PreCompact") return compacting();
     if (event == "Stop" || event == "SubagentStop" || event == "SessionEnd") return turn_ended();
+    if (const auto hold = event == "PreToolUse" ? guard() : std::nullopt)
+      return input.denying(*hold);
     if (event == "UserPromptExpansion") command_typed();
     if (event == "PreToolUse") claim_mcp_call(Claim::take, input.value);
     if (event == "PostToolUse" || event == "PostToolUseFailure") tool_used();
@@ -231,6 +233,7 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     note_model();
     accept_prompt();
     add(event::TurnEnded());
+    if (input.event == "Stop") return input.adding(send(Take::line));
     send();
     return {};
   }

@@ -23,7 +23,9 @@ json::object hook_groups() {
   groups["PostToolUse"] =
       json::object{{"matcher", followed_tools_pattern(profile)}, {"hooks", one}};
   groups["PostToolUseFailure"] = json::object{{"matcher", "Bash"}, {"hooks", one}};
-  groups["PreToolUse"] = json::object{{"matcher", all_mcp_tools_pattern}, {"hooks", one}};
+  groups["PreToolUse"] = json::object{
+      {"matcher", guarded_tools_pattern(profile) + '|' + std::string(all_mcp_tools_pattern)},
+      {"hooks", one}};
   for (const char* event : {"UserPromptSubmit", "UserPromptExpansion", "PostToolBatch",
                             "PreCompact", "PostCompact", "Stop", "SubagentStart", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", one}};

@@ -43,11 +43,15 @@ class Codex final : public HookSessionWith<Notes> {
     const std::string_view event = input.event;
     if (event == "SessionStart") return session_start();
     if (event == "UserPromptSubmit") return prompt();
+    if (event == "SubagentStart") return subagent_start();
     if (event == "PostToolUse") return tool_used();
+    if (const auto hold = event == "PreToolUse" ? guard() : std::nullopt)
+      return input.denying(*hold);
     if (event == "PreToolUse") claim_mcp_call(Claim::take, input.value);
     if (event == "PreCompact") compacting();
     if (event == "PostCompact") compacted();
     if (event == "Stop" || event == "SubagentStop") turn_ended();
+    if (event == "Stop") return input.adding(send(Take::line));
     send();
     return {};
   }
@@ -81,6 +85,13 @@ class Codex final : public HookSessionWith<Notes> {
         add(event::Instructions{.name = std::move(name), .only_named = true});
     }
     add_prompt();
+    return input.adding(send(Take::owed));
+  }
+
+  /// The newer subagents get their task without a prompt's hook.
+  Output subagent_start() {
+    read(Patience::payload);
+    add(event::PromptSubmitted());
     return input.adding(send(Take::owed));
   }
 

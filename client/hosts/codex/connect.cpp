@@ -29,11 +29,12 @@ json::object hook_groups() {
   for (const char* event : {"PreCompact", "PostCompact", "Stop", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", json::array(1, handler)}};
   }
-  groups["PreToolUse"] =
-      json::object{{"matcher", mcp_tools_pattern}, {"hooks", json::array(1, handler)}};
+  groups["PreToolUse"] = json::array{
+      json::object{{"matcher", mcp_tools_pattern}, {"hooks", json::array(1, handler)}},
+      json::object{{"matcher", "^(Bash|apply_patch)$"}, {"hooks", json::array(1, handler)}}};
   // Or the model gets a preview of anything over 10,000 bytes.
   handler["additionalContextLimit"] = 0;
-  for (const char* event : {"SessionStart", "UserPromptSubmit", "PostToolUse"}) {
+  for (const char* event : {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"}) {
     groups[event] = json::object{{"hooks", json::array(1, handler)}};
   }
   return groups;

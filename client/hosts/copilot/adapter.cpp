@@ -53,8 +53,10 @@ class Copilot final : public HookSessionWith<Notes> {
     if (event == "PreToolUse") return before_tool();
     if (event == "PreCompact") compacting();
     if (event == "AgentStop" || event == "SessionEnd") stopped();
-    const Replay only_line{.announcement = event == "AgentStop" ? due_line() : std::nullopt};
-    send();
+    const std::optional<std::string> line = event == "AgentStop" ? due_line() : std::nullopt;
+    Replay only_line =
+        send(event == "AgentStop" ? Take::line : Take::nothing).value_or(ReportEvents::Result());
+    add_line(only_line, line);
     return answer(only_line, "", "");
   }
 
@@ -85,8 +87,19 @@ class Copilot final : public HookSessionWith<Notes> {
     if (notes.announced) wait_for_rows([this] { return state_.last_hook > notes.announced; });
     take_attempt_for_done();
     claim_mcp_call(Claim::take, input.value);
-    const std::optional<Replay> replay = take_replay();
-    return answer(replay, "additionalContext", joined(replay));
+    std::vector<Rule> rules = matching_rules();
+    Replay replay = take_replay().value_or(Replay());
+    const std::optional<Hold> hold = guard(std::move(rules));
+    if (!hold) return answer(replay, "additionalContext", joined(replay));
+    add_line(replay, hold->line);
+    json::object denial{{"permissionDecision", "deny"}, {"permissionDecisionReason", hold->reason}};
+    if (!replay.injections.empty()) denial["additionalContext"] = joined(replay);
+    return {answer(replay, "", "").text + serialize_json(denial) + '\n'};
+  }
+
+  static void add_line(Replay& replay, const std::optional<std::string>& line) {
+    if (line)
+      replay.announcement = replay.announcement ? *replay.announcement + ' ' + *line : *line;
   }
 
   void compacting() {

@@ -68,6 +68,7 @@ class GeminiCli final : public HookSessionWith<Notes> {
     if (event == "BeforeModel") return before_model();
     if (event == "SessionStart" && input.field("source") == "resume") resumed();
     if (event == "BeforeAgent") prompt();
+    if (event == "BeforeTool" && is_guarded()) return before_guarded_tool();
     if (event == "BeforeTool" || event == "AfterTool") tool();
     if (event == "AfterAgent") turn_ended();
     send();
@@ -192,6 +193,28 @@ class GeminiCli final : public HookSessionWith<Notes> {
     if (user_hooks() == UserHooks::before_reprise ||
         (user_hooks() == UserHooks::none && lacks_transcript()))
       add(event::Summarized{std::string(snapshot) + "</state_snapshot>"});
+  }
+
+  [[nodiscard]] bool is_guarded() const {
+    const Tool* called = profile.find_tool(input.field("tool_name"));
+    return called != nullptr && called->role != ToolRole::special;
+  }
+
+  Output before_guarded_tool() {
+    const std::vector<Rule> rules = matching_rules();
+    // A subagent has a context of its own, and so its own reminders.
+    if (!rules.empty() && std::ranges::none_of(rules, &Rule::blocks)) {
+      read(Patience::payload);
+      if (std::optional<Child> child = running_child();
+          child && !ref.parent && !open_call(input.field("tool_name")))
+        return as_child(std::move(*child));
+      send();
+    }
+    const std::optional<Hold> hold = guard(rules);
+    if (!hold) return {};
+    json::object answer{{"decision", "deny"}, {"reason", hold->reason}};
+    if (hold->line) answer["systemMessage"] = *hold->line;
+    return {with_ascii_escapes(serialize_json(answer)) + '\n'};
   }
 
   /// These events have no id for their call, so what it did is left to the transcript.

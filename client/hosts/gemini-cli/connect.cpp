@@ -30,7 +30,9 @@ json::object hook_groups() {
   // With this, each of the event's hooks gets the request that the one before has made.
   groups["BeforeModel"].as_object()["sequential"] = true;
   groups["BeforeTool"] = json::object{
-      {"matcher", fmt::format("^invoke_agent$|{}", all_mcp_tools_pattern)}, {"hooks", one}};
+      {"matcher",
+       fmt::format("^invoke_agent$|{}|{}", guarded_tools_pattern(profile), all_mcp_tools_pattern)},
+      {"hooks", one}};
   groups["AfterTool"] = json::object{{"matcher", followed_tools_pattern(profile)}, {"hooks", one}};
   return groups;
 }

@@ -26,6 +26,7 @@ constexpr HostProfile profile{
                 .how_to_search = "The user can list them with `reprise skills`."},
     .shell_mark = "LECTIC_FILE",
     .tools = tools,
+    .holds_calls = false,
 };
 
 }  // namespace reprise::hosts::lectic

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { BIN, count, eventually } from "../../support/sandbox.js";
 import { HELD, release } from "../jobs.js";
 import { assertOnce } from "../matrix/pin-reports.js";
-import { assertEveryLine, assertLacks, offered } from "../requests.js";
+import { afterSummaries, assertEveryLine, assertLacks, offered } from "../requests.js";
 import { compacted } from "../thread.js";
 import { Copilot } from "./driver.js";
 
@@ -264,4 +264,13 @@ test("a skill whose result a truncation has removed comes back", async (t) => {
     bodies[0],
   );
   assert.ok(agent.events.some(({ type }) => type === "session.truncation"));
+});
+
+test("a call that a rule holds still brings the replay", async (t) => {
+  const agent = await new Copilot(t).configure();
+  await agent.box.reprise("pin", "No files.", "--before-command", "touch *", "--block");
+  await agent.box.reprise("pin", "Use MARK_PIN");
+  const held = agent.full(agent.shell("touch made"));
+  const [next] = afterSummaries(await agent.say([agent.filler(), held]));
+  assert.deepEqual([count(next.text, "MARK_PIN"), count(next.text, "always refused")], [1, 1]);
 });

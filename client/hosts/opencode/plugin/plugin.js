@@ -7,6 +7,7 @@ import {
   isSummarizer,
   noteOff,
 } from "../../../plugin/environment.js";
+import { reasonToHold } from "../../../plugin/guard.js";
 import { Host } from "./host.js";
 import { isPrompt } from "./messages.js";
 import { Session } from "./session.js";
@@ -109,7 +110,15 @@ export const ReprisePlugin = async (input) => {
 
   // Its types know only Zod arguments.
   const tool = /** @type {Hooks["tool"]} */ (/** @type {unknown} */ (tools));
-  return { ...harmless(hooks, host), tool };
+  return {
+    ...harmless(hooks, host),
+    tool,
+    // Only a throw holds a call.
+    async "tool.execute.before"({ tool: name, sessionID }, { args }) {
+      const reason = await reasonToHold(sessionOf(sessionID).link, name, args);
+      if (reason) throw new Error(reason);
+    },
+  };
 };
 
 /**

@@ -8,6 +8,7 @@ import {
   noteOff,
 } from "../../../plugin/environment.js";
 import { Follower } from "../../../plugin/follower.js";
+import { reasonToHold } from "../../../plugin/guard.js";
 import { Link } from "../../../plugin/link.js";
 import { describe, describeSkills, identify, screenOf } from "./host.js";
 import { Inputs } from "./inputs.js";
@@ -61,6 +62,11 @@ function follow(pi, link, record) {
     if (message.role === "toolResult") record.nested.noteEnd(message);
     const tag = message.role === "user" && inputs.tagFor(message, () => pi.getCommands());
     return tag ? { message: { ...message, reprise: tag } } : undefined;
+  });
+
+  pi.on("tool_call", async ({ toolName, input }) => {
+    const reason = await reasonToHold(link, toolName, input);
+    return reason ? { block: true, reason } : undefined;
   });
 
   pi.on("tool_execution_start", ({ parentToolCallId, toolCallId, args }) => {

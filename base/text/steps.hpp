@@ -1,14 +1,23 @@
 // A command line as the programs that it runs, each with its folder. Nothing is run or expanded.
 #pragma once
 
+#include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/text/shell.hpp"
-#include "daemon/tracker/named_files.hpp"
 
 namespace reprise {
+
+/// What relative paths and `~` stand for.
+struct Folders {
+  std::filesystem::path working;
+  std::filesystem::path home;
+};
+
+std::filesystem::path resolved(const Folders& folders, std::string_view path);
 
 using CommandWords = std::vector<std::string>;
 
@@ -30,5 +39,11 @@ struct Step {
 
 /// Also those within `bash -c` and its like. A `cd` is no step, and changes the later ones' folder.
 std::vector<Step> steps_of(std::string_view script, Folders folders);
+
+/// Each program that `script` may start, with its arguments: in any branch, pipe, substitution or
+/// inner shell, and both with and without the wrappers around it.
+std::vector<CommandWords> programs_started_by(std::string_view script);
+
+std::string with_spaces(std::span<const std::string> words);
 
 }  // namespace reprise

@@ -1,4 +1,4 @@
-#include "daemon/tracker/steps.hpp"
+#include "base/text/steps.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -20,16 +20,17 @@ bool is_assignment(std::string_view word) {
 /// How many of `words` only say how to run the program that follows them.
 std::size_t wrapper_size(std::span<const std::string> words) {
   const auto next = [&](std::size_t at) { return at < words.size() ? words[at] : std::string(); };
-  const auto with_options = [&](std::size_t size) {
-    while (next(size).starts_with('-')) ++size;
+  const auto with_options = [&](std::size_t size, std::string_view with_value = {}) {
+    while (next(size).starts_with('-')) size += is_one_of(next(size), with_value) ? 2U : 1U;
     return size;
   };
   const std::string first = std::filesystem::path(words[0]).filename();
   if (is_assignment(words[0]) || is_one_of(first, "do then else elif if while until ! { time exec"))
     return 1;
-  if (is_one_of(first, "env sudo nice nohup npx bunx uvx xvfb-run caffeinate"))
-    return with_options(1);
-  if (is_one_of(first, "timeout gtimeout")) return with_options(1) + 1;
+  if (is_one_of(first, "env sudo doas")) return with_options(1, "-u -g -C");
+  if (is_one_of(first, "nice nohup setsid stdbuf npx bunx uvx xvfb-run caffeinate"))
+    return with_options(1, "-n");
+  if (is_one_of(first, "timeout gtimeout")) return with_options(1, "-s -k") + 1;
   if (first.starts_with("python") && next(1) == "-m") return 2;
   if (is_one_of(first, "uv poetry pipenv pdm hatch") && next(1) == "run") return with_options(2);
   if (is_one_of(first, "pnpm npm yarn bun bundle mise") && is_one_of(next(1), "exec dlx x")) {
@@ -41,7 +42,7 @@ std::size_t wrapper_size(std::span<const std::string> words) {
 }
 
 /// Its words without redirections. Where its output goes is added to `writes`.
-CommandWords plain_words(const ShellCommand& command, std::vector<std::string>& writes) {
+CommandWords without_redirections(const ShellCommand& command, std::vector<std::string>& writes) {
   CommandWords words;
   for (std::size_t at = 0; at < command.words.size(); ++at) {
     const ShellWord& word = command.words[at];
@@ -58,6 +59,12 @@ CommandWords plain_words(const ShellCommand& command, std::vector<std::string>& 
     if (++at < command.words.size() && word.text.ends_with('>') && stream != "2")
       writes.push_back(command.words[at].text);
   }
+  return words;
+}
+
+/// The same without wrappers.
+CommandWords plain_words(const ShellCommand& command, std::vector<std::string>& writes) {
+  CommandWords words = without_redirections(command, writes);
   while (!words.empty()) {
     const std::size_t size = std::min(words.size(), wrapper_size(words));
     if (size == 0) break;
@@ -66,12 +73,19 @@ CommandWords plain_words(const ShellCommand& command, std::vector<std::string>& 
   return words;
 }
 
-/// Null unless `step` has a shell run a script that is given as an argument.
-const std::string* inner_script(const Step& step) {
-  const CommandWords& words = step.words;
-  const bool runs_one = is_one_of(step.program(), "sh bash zsh dash") && words.size() > 2 &&
-                        words[1].starts_with('-') && words[1].ends_with('c');
-  return runs_one ? &words[2] : nullptr;
+bool is_shell(const std::string& program) {
+  return is_one_of(std::filesystem::path(program).filename().native(), "sh bash zsh dash");
+}
+
+/// Null unless `words` have a shell run a script that is given as an argument.
+const std::string* inner_script(std::span<const std::string> words) {
+  if (!is_shell(words.front())) return nullptr;
+  for (std::size_t at = 1; at + 1 < words.size() && words[at].starts_with('-'); ++at) {
+    if (words[at].starts_with("--")) continue;
+    if (words[at].find('c') != std::string::npos) return &words[at + 1];
+    if (words[at].ends_with('o')) ++at;
+  }
+  return nullptr;
 }
 
 /// Without its data. A `$(...)` stands as a `$` in its word.
@@ -135,10 +149,11 @@ class StepFinder {
     step.words = plain_words(first, step.writes);
     for (const ShellCommand& each : pipeline.subspan(1))
       step.filters.push_back(plain_words(each, step.writes));
+    if (step.words.empty() && !step.writes.empty()) step.words = {":"};  // As in "> file".
     if (step.words.empty() || step.words.front() == "}") return;
     if (is_one_of(step.words.front(), "cd pushd")) return change_folder(step.words);
     if (step.words.front() == "set") return set_options(step.words);
-    if (const std::string* inner = shells_ < most_shells ? inner_script(step) : nullptr)
+    if (const std::string* inner = shells_ < most_shells ? inner_script(step.words) : nullptr)
       return add_inner(*inner, step);
     steps_.push_back(std::move(step));
   }
@@ -179,7 +194,44 @@ class StepFinder {
   bool exits_at_error_ = false;
 };
 
+/// As `wrapper_size`, with the programs that do more than to run another.
+std::size_t starter_size(std::span<const std::string> words) {
+  const bool is_question = words.size() > 1 && is_one_of(words[1], "-v -V");
+  if ((!is_shell(words[0]) && !is_one_of(words[0], "command xargs source .")) || is_question)
+    return wrapper_size(words);
+  std::size_t size = 1;
+  while (size < words.size() && words[size].starts_with('-'))
+    size += words[0] == "xargs" && is_one_of(words[size], "-n -I -L -P -d") ? 2U : 1U;
+  return size;
+}
+
+void add_programs(std::string_view script, int shells, std::vector<CommandWords>& programs) {
+  if (shells > most_shells) return;
+  for (const std::string_view inner : substitutions_in(script))
+    add_programs(inner, shells + 1, programs);
+  for (const ShellCommand& command : commands_run_by(script)) {
+    std::vector<std::string> writes;
+    const CommandWords all = without_redirections(command, writes);
+    for (std::span words = all; !words.empty();) {
+      programs.emplace_back(words.begin(), words.end());
+      const std::string* inner = inner_script(words);
+      if (inner != nullptr) add_programs(*inner, shells + 1, programs);
+      if (words.front() == "eval")
+        add_programs(with_spaces(words.subspan(1)), shells + 1, programs);
+      const std::size_t size = inner == nullptr ? starter_size(words) : 0;
+      words = words.subspan(size == 0 ? words.size() : std::min(size, words.size()));
+    }
+  }
+}
+
 }  // namespace
+
+std::filesystem::path resolved(const Folders& folders, std::string_view path) {
+  for (const std::string_view lead : {"~/", "$HOME/", "${HOME}/"}) {
+    if (path.starts_with(lead)) return folders.home / path.substr(lead.size());
+  }
+  return folders.working / path;
+}
 
 std::string Step::program() const {
   return std::filesystem::path(words.front()).filename();
@@ -187,6 +239,18 @@ std::string Step::program() const {
 
 std::vector<Step> steps_of(std::string_view script, Folders folders) {
   return StepFinder(script, std::move(folders), 0).run();
+}
+
+std::vector<CommandWords> programs_started_by(std::string_view script) {
+  std::vector<CommandWords> programs;
+  add_programs(script, 0, programs);
+  return programs;
+}
+
+std::string with_spaces(std::span<const std::string> words) {
+  std::string line;
+  for (const std::string& word : words) line.append(line.empty() ? "" : " ").append(word);
+  return line;
 }
 
 }  // namespace reprise
