@@ -11,6 +11,7 @@
 #include "base/text/step_files.hpp"
 #include "config/repository.hpp"
 #include "config/shared_pins.hpp"
+#include "proto/codec.hpp"
 
 namespace reprise {
 namespace {
@@ -45,22 +46,48 @@ bool may_take_value(std::string_view program, std::string_view option) {
                           : option.find('=') == std::string_view::npos;
 }
 
-template <class Patterns>
-bool is_matched(const CallEffects& effects, const Patterns& commands, const Patterns& edits,
-                const fs::path& project) {
-  return std::ranges::any_of(commands, [&](std::string_view it) { return effects.starts(it); }) ||
-         std::ranges::any_of(edits,
-                             [&](std::string_view it) { return effects.changes(it, project); });
-}
+constexpr std::string_view command_lead = "command ";
+constexpr std::string_view edit_lead = "edit ";
 
-json::value read_rules(const fs::path& file) {
+/// Empty if it cannot be read. The daemon writes it anew when it starts.
+std::string read_rules(const fs::path& file) {
   constexpr std::size_t largest = std::size_t{64} << 20U;
   // The first exception would cost a hook a tenth of its time.
   if (std::error_code error; !fs::exists(file, error)) return {};
   try {
-    return parse_json(read_file(file, largest));
-  } catch (const std::runtime_error&) {
-    return {};  // The daemon writes it anew when it starts.
+    return read_file(file, largest);
+  } catch (const FileError&) {
+    return {};
+  }
+}
+
+/// How a call matches a rule's patterns. An edit in another project counts only for a global rule.
+enum class Match : std::uint8_t { none, elsewhere, here };
+
+Match match_of(std::string_view line, const CallEffects& effects, const fs::path& project) {
+  if (line.starts_with(command_lead))
+    return effects.starts(line.substr(command_lead.size())) ? Match::here : Match::none;
+  line.remove_prefix(std::min(line.size(), edit_lead.size()));
+  if (effects.changes(line, project)) return Match::here;
+  return effects.changes(line, "") ? Match::elsewhere : Match::none;
+}
+
+void add_users_rules(std::string_view lines, const SessionRef& session, const CallEffects& effects,
+                     const fs::path& project, std::vector<Rule>& rules) {
+  for (Match best = Match::none; !lines.empty();) {
+    const std::string_view line = take_line(lines);
+    if (!line.starts_with('{')) {
+      best = std::max(best, match_of(line, effects, project));
+      continue;
+    }
+    const Match match = std::exchange(best, Match::none);
+    if (match == Match::none) continue;
+    const auto rule = decode<StoredRule>(parse_json(line));
+    const bool is_sessions =
+        rule.host == session.host && (rule.session == session.id || rule.session == session.parent);
+    if (rule.project == "*" ||
+        (match == Match::here && (is_sessions || rule.project == repository_of(project))))
+      rules.push_back({rule.id, rule.name, rule.text, rule.before.block});
   }
 }
 
@@ -110,9 +137,11 @@ void CallEffects::add_file(const fs::path& path) {
 }
 
 bool CallEffects::starts(std::string_view pattern) const {
+  pattern = trim(pattern);
   if (pattern.starts_with("./")) pattern.remove_prefix(2);
-  // Most patterns name another program, which shows at once.
-  const std::string_view lead = pattern.substr(0, pattern.find_first_of("*?[\\ \t"));
+  // For most patterns, their plain start decides.
+  const std::string_view lead =
+      trim(pattern.substr(0, std::min(pattern.find_first_of("*?[\\\t"), pattern.find("  "))));
   return std::ranges::any_of(commands_, [&](std::string_view command) {
     if (command.starts_with("./")) command.remove_prefix(2);
     if (!command.starts_with(lead)) return false;
@@ -146,31 +175,29 @@ std::vector<Rule> rules_matching(const fs::path& rules_file, const SessionRef& s
   const CallEffects effects(call);
   if (effects.empty()) return rules;
   const fs::path project = project_of(session.directory.value_or("/"));
-  const std::string repository = repository_of(project);
-
-  const json::value stored = read_rules(rules_file);
-  for (const json::value& each : elements_of(stored)) {
-    const std::string_view place = text_of(member(each, "project"));
-    const std::string_view id = text_of(member(each, "session"));
-    const bool is_sessions =
-        text_of(member(each, "host")) == session.host && (id == session.id || id == session.parent);
-    if (place != "*" && place != repository && !is_sessions) continue;
-    const json::value& before = member(each, "before");
-    const auto commands = strings_in(member(before, "commands"));
-    const auto edits = strings_in(member(before, "edits"));
-    if (!is_matched(effects, commands, edits, project) &&
-        !(place == "*" && is_matched(effects, {}, edits, "")))
-      continue;
-    rules.push_back({.id = member(each, "id").to_number<std::int64_t>(),
-                     .name = std::string(text_of(member(each, "name"))),
-                     .text = std::string(text_of(member(each, "text"))),
-                     .blocks = member(before, "block") == true});
-  }
+  add_users_rules(read_rules(rules_file), session, effects, project, rules);
+  const auto starts = [&](const std::string& pattern) { return effects.starts(pattern); };
+  const auto changes = [&](const std::string& pattern) {
+    return effects.changes(pattern, project);
+  };
   for (const auto& [id, pin] : read_shared_pins(project)) {
-    if (pin.before && is_matched(effects, pin.before->commands, pin.before->edits, project))
-      rules.push_back({id, pin.name, pin.text.value_or(""), pin.before->block, true});
+    const Trigger before = pin.before.value_or(Trigger());
+    if (std::ranges::any_of(before.commands, starts) || std::ranges::any_of(before.edits, changes))
+      rules.push_back({id, pin.name, pin.text.value_or(""), before.block, true});
   }
   return rules;
+}
+
+std::string as_rules_file(const std::vector<StoredRule>& rules) {
+  std::string text;
+  for (const StoredRule& rule : rules) {
+    for (const std::string& each : rule.before.commands)
+      text.append(command_lead).append(one_line(each)).append("\n");
+    for (const std::string& each : rule.before.edits)
+      text.append(edit_lead).append(one_line(each)).append("\n");
+    text.append(serialize_json(encode(rule))).append("\n");
+  }
+  return text;
 }
 
 }  // namespace reprise

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,5 +49,20 @@ class CallEffects {
 /// Of the user's in `rules_file`, and of the repository's. `session` has its `directory`.
 std::vector<Rule> rules_matching(const fs::path& rules_file, const SessionRef& session,
                                  const CallSubject& call);
+
+/// One of the user's, for a project, for all (`*`) or for a session.
+struct StoredRule {
+  std::int64_t id = 0;
+  std::string name;
+  std::string text;
+  Trigger before;
+  std::optional<std::string> project;
+  std::optional<std::string> host;
+  std::optional<std::string> session;
+};
+BOOST_DESCRIBE_STRUCT(StoredRule, (), (id, name, text, before, project, host, session))
+
+/// A line for each of a rule's patterns, and then one of JSON, which is parsed only on a match.
+std::string as_rules_file(const std::vector<StoredRule>& rules);
 
 }  // namespace reprise

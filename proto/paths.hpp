@@ -31,7 +31,7 @@ struct Paths {
   [[nodiscard]] fs::path second_socket() const { return state.parent_path() / "reprise.sock"; }
 
   [[nodiscard]] fs::path database() const { return state / "state.db"; }
-  [[nodiscard]] fs::path rules() const { return state / "rules.json"; }
+  [[nodiscard]] fs::path rules() const { return state / "rules.txt"; }
   [[nodiscard]] fs::path lock() const { return state / "daemon.lock"; }
   [[nodiscard]] fs::path spool() const { return state / "spool"; }
   [[nodiscard]] fs::path awaited_version() const { return state / "awaited-version"; }

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/os/clock.hpp"
 #include "base/os/file.hpp"
+#include "config/rules.hpp"
 #include "proto/paths.hpp"
 
 namespace reprise::store {
@@ -23,6 +25,18 @@ std::string text_of_backup(const fs::path& file) {
   } catch (const FileError&) {
     return {};
   }
+}
+
+std::optional<std::string> text_of_rules(Database& db) {
+  Rows rows = db.query(
+      "SELECT coalesce(copy_of, pins.row), name, text, holds_calls, pins.project, host, id"
+      " FROM pins LEFT JOIN sessions ON sessions.row = session"
+      " WHERE holds_calls IS NOT NULL AND host IS NOT '' ORDER BY pins.row");
+  std::vector<StoredRule> rules;
+  for (StoredRule it;
+       rows.next(it.id, it.name, it.text, it.before, it.project, it.host, it.session);)
+    rules.push_back(it);
+  return rules.empty() ? std::nullopt : std::optional(as_rules_file(rules));
 }
 
 /// Removes the file if there is no text. False if it could not be written.
@@ -58,12 +72,7 @@ void Backup::update() {
         FROM pins LEFT JOIN sessions ON sessions.row = session WHERE host IS NOT ''),
       'gaps', (SELECT json_group_array(json_array(hash, until)) FROM gaps))
     WHERE EXISTS (SELECT 1 FROM pins) OR EXISTS (SELECT 1 FROM gaps))sql");
-  const std::optional<std::string> rules = db_.find<std::string>(R"sql(
-    SELECT json_group_array(json_object(
-        'id', coalesce(copy_of, pins.row), 'name', name, 'text', text, 'before', json(holds_calls),
-        'project', pins.project, 'host', host, 'session', id))
-      FROM pins LEFT JOIN sessions ON sessions.row = session
-      WHERE holds_calls IS NOT NULL AND host IS NOT '' HAVING count(*) > 0)sql");
+  const std::optional<std::string> rules = text_of_rules(db_);
   const bool has_rules = write_copy(Paths{.state = db_.file().parent_path()}.rules(), rules);
   is_stale_ = !write_copy(backup_beside(db_.file()), text) || !has_rules;
   // It may hold what has been erased. The next call tries again.

@@ -36,7 +36,7 @@ test("the next new session begins with the work, once, and keeps it as its own",
   await box.session("old")("session.resumed");
   assert.deepEqual(await begins("empty"), []);
   assert.deepEqual(await begins("old"), ["catalog"]);
-  assert.deepEqual(await begins("child", { parent: "first" }), ["catalog"]);
+  assert.deepEqual(await begins("child", { parent: "first" }), ["pins", "catalog"]);
   assert.deepEqual(await begins("elsewhere", { directory: `${box.home}/other` }), []);
 
   const next = box.session("next", { host: "other" });

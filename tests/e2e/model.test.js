@@ -177,6 +177,10 @@ class Game {
         lost: [],
       };
     });
+    for (const { session, model } of this.#chats) {
+      const isParent = (it) => it.session.host === session.host && it.session.id === session.parent;
+      model.parentsPins = () => this.#chats.find(isParent)?.model.pins ?? [];
+    }
   }
 
   async play() {

@@ -61,9 +61,30 @@ function assertCompatible(actual, recorded, path) {
   }
 }
 
+/**
+ * Before 0.3.0, a subagent did not get its parent's pins. This takes those out of `answer`, and
+ * numbers the other injections as if they had not been. `added` gathers their ids.
+ */
+function withoutParentsPins(answer, { request, reply }, added) {
+  if (!answer?.result?.injections) return answer;
+  const isNew = ({ kind, name }) =>
+    kind === "pins" && !reply.result.injections.some((it) => it.name === name);
+  const { injections } = answer.result;
+  if (request.params.session.parent) added.push(...injections.filter(isNew).map(({ id }) => id));
+  answer.result.injections = injections
+    .filter(({ id }) => !added.includes(id))
+    .map((it) => ({ ...it, id: it.id - added.filter((id) => id < it.id).length }));
+  return answer;
+}
+
 export async function play(box, name) {
   const lines = readFileSync(fileOf(name), "utf8").trimEnd().split("\n");
-  for (const [index, { request, reply }] of lines.map(JSON.parse).entries()) {
-    assertCompatible(await send(box, request), reply, [`${name}:${index + 1}`]);
+  const isEarlier = ["protocol-1.jsonl", "protocol-1-at-0.2.0.jsonl"].includes(name);
+  const added = [];
+  for (const [index, line] of lines.map(JSON.parse).entries()) {
+    const answer = await send(box, line.request);
+    assertCompatible(isEarlier ? withoutParentsPins(answer, line, added) : answer, line.reply, [
+      `${name}:${index + 1}`,
+    ]);
   }
 }

@@ -10,6 +10,8 @@ export class SessionModel {
   /** Those of them that did not fit in this epoch. */
   leftOut = new Set();
   pins = new Set();
+  /** Those of its parent, if it is a subagent. */
+  parentsPins = () => [];
 
   #projectPins;
   #hasBootstrap;
@@ -49,7 +51,9 @@ export class SessionModel {
 
   /** What a context must have after a message, besides the skills. */
   get basics() {
-    const pins = [...this.#projectPins, ...this.pins].map((name) => `pins:${name}`);
+    const pins = [...this.#projectPins, ...this.parentsPins(), ...this.pins].map(
+      (name) => `pins:${name}`,
+    );
     return [...pins, ...(this.#hasBootstrap ? ["bootstrap"] : []), "catalog"];
   }
 
