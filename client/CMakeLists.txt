@@ -1,7 +1,7 @@
 # All that only `reprise` runs: the commands, the connectors and the MCP server.
 reprise_library(reprise_cli)
 target_link_libraries(reprise_cli PUBLIC reprise_recall reprise_config
-                      PRIVATE ${REPRISE_YAML} ${REPRISE_MD})
+                      PRIVATE ${REPRISE_YAML} ${REPRISE_MD} Threads::Threads)
 reprise_optimize_less(reprise_cli)
 
 add_subdirectory(lib)

@@ -109,14 +109,27 @@ UserWords redact_for_storage(UserWords words) {
   return words;
 }
 
-std::string request_title(std::string_view text) {
-  constexpr std::int64_t heaviest_start = 2000;
+std::string stored_title(std::string_view text) {
   constexpr std::int64_t heaviest = 100;
-  const auto as_stars = [](std::string_view) { return std::string(mask_stars); };
-  const std::string line =
-      one_line(replace_masks(masked_within(text, heaviest_start, cut_mark), as_stars));
+  std::string line = replace_masks(text, [](std::string_view) { return std::string(mask_stars); });
+  // A host wraps a paste in a tag. No tag of HTML has an underscore in its name.
+  for (std::size_t at = 0; (at = line.find('<', at)) != std::string::npos;) {
+    const std::size_t end = line.find_first_of("<>\n", at + 1);
+    const bool is_hosts =
+        end != std::string::npos && line[end] == '>' &&
+        line.find('_', at) < line.find_first_of(" >", at) &&
+        (at == 0 || line[at - 1] == '\n' || line[at - 1] == ' ' || line[at + 1] == '/');
+    if (is_hosts) line.replace(at, end + 1 - at, " ");
+    ++at;
+  }
+  line = one_line(line);
   const std::string_view start = prefix_within(line, heaviest);
   return start.size() < line.size() ? std::string(trim(start)) + "..." : line;
+}
+
+std::string request_title(std::string_view text) {
+  constexpr std::int64_t heaviest_start = 2000;
+  return stored_title(masked_within(text, heaviest_start, cut_mark));
 }
 
 }  // namespace reprise

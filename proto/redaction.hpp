@@ -38,4 +38,7 @@ std::string answer_for_storage(std::string_view text);
 /// What a session is called whose opening request is `text`: its start, masked and on one line.
 std::string request_title(std::string_view text);
 
+/// The same for a text that is masked already.
+std::string stored_title(std::string_view text);
+
 }  // namespace reprise

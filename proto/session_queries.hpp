@@ -223,4 +223,28 @@ struct PreviewReplay {
   using Result = Replay;
 };
 
+enum class LossKind : std::uint8_t { skill, message, decision, check };
+BOOST_DESCRIBE_ENUM(LossKind, skill, message, decision, check)
+
+/// Something that the host did not keep through a compaction, and that its summary lacks.
+struct Loss {
+  LossKind kind = LossKind::message;
+  std::string key;   ///< The same at each compaction that lacks it.
+  std::string text;  ///< Its name, or its start. Masked.
+  bool restored = false;
+};
+BOOST_DESCRIBE_STRUCT(Loss, (), (kind, key, text, restored))
+
+/// Of the latest compaction, while the session has not gone on.
+struct GetLosses {
+  static constexpr std::string_view method = "session.losses";
+  using Params = SessionParams;
+  struct Result {
+    std::vector<Loss> losses;
+    bool has_summary =
+        false;  ///< Without one, any of them may be in a summary that cannot be read.
+  };
+};
+BOOST_DESCRIBE_STRUCT(GetLosses::Result, (), (losses, has_summary))
+
 }  // namespace reprise

@@ -1,1 +1,1 @@
-reprise_sources(reprise_cli audit.cpp)
+reprise_sources(reprise_cli audit.cpp scratch_calls.cpp survey.cpp)

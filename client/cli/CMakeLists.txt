@@ -1,6 +1,6 @@
 reprise_sources(reprise_cli
   commands.cpp connect.cpp connect_view.cpp diagnosis.cpp doctor.cpp format.cpp history_view.cpp
-  host_choice.cpp catch_up.cpp continue.cpp forget.cpp progress.cpp questions.cpp recall.cpp work_choice.cpp
+  host_choice.cpp audit.cpp catch_up.cpp continue.cpp forget.cpp progress.cpp questions.cpp recall.cpp work_choice.cpp
   pins.cpp pins_view.cpp session_choice.cpp session_names.cpp session_views.cpp skills_view.cpp
   statusline.cpp terminal.cpp usage.cpp watch.cpp)
 

@@ -80,16 +80,19 @@ void catch_up_with(Client& client, const PastSession& session) {
   }
   const RecordFormat* format = record_format_of(session);
   if (format == nullptr) return;
-  const SessionRef ref{session.host, session.id};
   const bool is_adopted = member(session.bookmark.value_or(nullptr), "adopted") == true;
   if (!has_adapter && (is_adopted || !session.is_followed)) {
     Adoption adoption(client, session);
     if (format->read(record_of(session), adoption)) adoption.send(false);
   }
-  if (Events events = format->unrecorded(record_of(session)); !events.empty()) {
-    for (Event& each : events) each.from_hook = true;
-    client.call<ReportEvents>({.session = ref, .events = std::move(events)});
-  }
+}
+
+void report_unrecorded(Client& client, const SessionInfo& session) {
+  const RecordFormat* format = record_format_of(session);
+  Events events = format != nullptr ? format->unrecorded(record_of(session)) : Events();
+  for (Event& each : events) each.from_hook = true;
+  if (!events.empty())
+    client.call<ReportEvents>({.session = {session.host, session.id}, .events = std::move(events)});
 }
 
 }  // namespace reprise

@@ -9,4 +9,7 @@ namespace reprise {
 /// not followed is stored from now on.
 void catch_up_with(Client& client, const PastSession& session);
 
+/// The same for what its host keeps beside the record.
+void report_unrecorded(Client& client, const SessionInfo& session);
+
 }  // namespace reprise

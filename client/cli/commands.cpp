@@ -7,12 +7,15 @@
 
 #include <fmt/core.h>
 
+#include "base/os/terminal.hpp"
 #include "base/text/lists.hpp"
 #include "base/text/tokens.hpp"
+#include "client/cli/catch_up.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/doctor.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/history_view.hpp"
+#include "client/cli/questions.hpp"
 #include "client/cli/session_choice.hpp"
 #include "client/cli/session_views.hpp"
 #include "client/cli/skills_view.hpp"
@@ -37,6 +40,13 @@ SessionReport report_on(Client& client, const SessionInfo& session,
   return {session, client.call<GetHistory>({ref_of(session), limit})};
 }
 
+/// A host may write the request after a compaction only after the last hook of its turn.
+SessionInfo up_to_date(Client& client, const SessionInfo& session) {
+  if (session.compactions == 0 || session.usage.context_tokens) return session;
+  catch_up_with(client, {session});
+  return client.call<GetSession>({ref_of(session)});
+}
+
 /// The daemon's own, and those with the skills and pins of this directory and of the sessions
 /// shown.
 std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result& daemon,
@@ -52,7 +62,8 @@ std::vector<Problem> gather_problems(Client& client, const GetDaemonInfo::Result
                                                         .limit = 0})
                                      .problems;
     for (const PinInfo& pin :
-         client.call<ListPins>({.directory = directory, .with_global = true}).pins) {
+         client.call<ListPins>({.directory = directory, .with_global = true, .with_shared = true})
+             .pins) {
       if (pin.problem) found.push_back({pin.file.value_or(""), "pinned, but " + *pin.problem});
     }
     for (const Problem& problem : found) add_once(problems, problem);
@@ -76,8 +87,10 @@ void status(Page& page, const Arguments& arguments) {
   }
   std::vector<SessionReport> recent;
   for (const auto& [session, id, is_below] : in_families(client, sessions))
-    recent.push_back({session, report_on(client, session).history, id, is_below});
+    recent.push_back(
+        {up_to_date(client, session), report_on(client, session).history, id, is_below});
   show_status(page, daemon, recent, current_time());
+  show_hosts(page, hosts_here(), daemon.sessions > 0);
   show_continuations(page, waiting, current_time());
   show_problems(page, problems);
 }
@@ -104,7 +117,7 @@ void sessions(Page& page, const Arguments& arguments) {
 
 void show(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  const SessionInfo session = chosen_session(client, arguments);
+  const SessionInfo session = up_to_date(client, chosen_session(client, arguments));
   if (arguments.json) return write_json(page, encode(session));
   show_session(page, report_on(client, session),
                client.call<GetTimeline>({ref_of(session)}).requests, current_time());
@@ -112,7 +125,8 @@ void show(Page& page, const Arguments& arguments) {
 
 void history(Page& page, const Arguments& arguments) {
   Client client = patient_client();
-  SessionReport report = report_on(client, chosen_session(client, arguments), std::nullopt);
+  SessionReport report =
+      report_on(client, up_to_date(client, chosen_session(client, arguments)), std::nullopt);
   std::vector<Compaction>& compactions = report.history.compactions;
   std::optional<std::int64_t> epoch = arguments.epoch;
   const std::vector<Compaction> all = compactions;
@@ -150,12 +164,6 @@ void preview(Page& page, const Arguments& arguments) {
   const Replay replay = client.call<PreviewReplay>({ref_of(session)});
   if (arguments.json) return write_json(page, encode(replay));
   show_replay(page, replay, session.host);
-}
-
-void audit(Page& page, const Arguments& arguments) {
-  const Audit found = audit_record(arguments.file.value_or(""));
-  if (arguments.json) return write_json(page, encode(found));
-  show_audit(page, found);
 }
 
 void compact(Page& page, const Arguments& arguments) {
@@ -205,6 +213,13 @@ void mcp(Page& /*page*/, const Arguments& arguments) {
 
 void connect(Page& page, const Arguments& arguments) {
   connect_hosts(page, arguments.connect);
+  if (arguments.connect.dry_run || std::ranges::none_of(hosts_here(), &HostState::is_connected))
+    return;
+  page.line();
+  page.line({"`reprise audit` shows what your past compactions dropped. It stores nothing."});
+  if (!arguments.connect.yes && is_interactive() && !is_in_agents_shell() &&
+      is_yes(ask(page, "Run it now? [y/N]")))
+    audit(page, {});
 }
 
 void disconnect(Page& page, const Arguments& arguments) {

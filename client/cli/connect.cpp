@@ -21,9 +21,9 @@ namespace reprise {
 namespace {
 
 constexpr std::string_view what_is_stored =
-    "Reprise stores your messages, failed commands' errors and subagents' conclusions\n"
-    "on this machine, with credentials masked. `reprise forget` removes them, and the\n"
-    "setting replay.user_words = false keeps your messages out.";
+    "Reprise stores your messages, your agent's last answers, failed commands' errors\n"
+    "and subagents' conclusions on this machine, with credentials masked.\n"
+    "`reprise forget` removes them, and replay.user_words = false keeps your messages out.";
 
 /// An entry that goes with the hooks.
 struct Extra {
@@ -229,12 +229,14 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
   const std::vector<Plan> plans = plans_to_connect(options);
   const bool changes = std::ranges::any_of(
       plans, [](const Plan& plan) { return plan.changes() && !plan.is_refused(); });
-  if (options.dry_run || (options.hosts.empty() && changes && !options.yes)) {
+  const bool asks = options.hosts.empty() && changes && !options.yes;
+  if (options.dry_run || asks) {
     for (const Plan& plan : plans) {
       for (const Change& change : plan.edits)
         (options.dry_run ? show_edit : name_edit)(page, plan.connector, change.edit,
                                                   " is already connected.");
     }
+    if (!options.dry_run) page.block(what_is_stored);
     if (options.dry_run || !user_agrees(page)) return page.line({"Nothing was changed."});
   }
   if (!std::ranges::all_of(plans, &Plan::is_refused)) Paths::from_environment().leave_signpost();
@@ -246,8 +248,8 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       is_whole = false;
     }
   }
+  if (changes && !asks) page.block(what_is_stored);
   offer_recall(page, plans, options);
-  if (changes) page.block(what_is_stored);
   page.flush();
   if (!is_whole) throw std::runtime_error(read_only_files);
 }

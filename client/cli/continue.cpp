@@ -51,6 +51,7 @@ PastSession session_to_continue(Page& page, Client& client, const Arguments& arg
   if (session.parent && !session.is_followed)
     throw std::runtime_error(fmt::format("that is a subagent of {}; name that", *session.parent));
   catch_up_with(client, session);
+  report_unrecorded(client, session);
   session.title = client.call<GetSession>({ref_of(session)}).title;
   return session;
 }

@@ -233,14 +233,12 @@ class Doctor {
   }
 
   void check_summarizer() {
-    for (const Connector* connector : all_connectors()) {
+    for (const Connector* connector : connected_) {
       if (!connector->profile->needs_summarizer) continue;
       const std::string& program =
           configuration_.for_host(connector->profile->name).compaction.summarizer.front();
       if (is_runnable(program)) {
         ok("summarizer", program);
-      } else if (std::ranges::find(connected_, connector) == connected_.end()) {
-        ok("summarizer", fmt::format("{} is not on PATH, and no connected host needs it", program));
       } else {
         problem("summarizer", program + " cannot be run",
                 "Install it, or set compaction.summarizer.");

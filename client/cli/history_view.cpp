@@ -65,16 +65,18 @@ std::vector<Row> item_rows(std::span<const ReplayedItem> replayed,
   return rows;
 }
 
-std::string tokens_or_unknown(const Nullable<std::int64_t>& tokens) {
-  return tokens ? grouped(*tokens) : "?";
+std::string sizes_around(const Compaction& compaction) {
+  const Nullable<std::int64_t>& before = compaction.tokens_before;
+  const Nullable<std::int64_t>& after = compaction.tokens_after;
+  if (before && after) return fmt::format("  {} -> {} tokens", grouped(*before), grouped(*after));
+  if (before) return fmt::format("  at {} tokens", grouped(*before));
+  return after ? fmt::format("  down to {} tokens", grouped(*after)) : "";
 }
 
 void show_compaction(Page& page, const Compaction& compaction, std::int64_t number,
                      const std::string& host, Timestamp now) {
   page.line({{fmt::format("Compaction {}", number), Tone::strong},
-             fmt::format("  {}  {} -> {} tokens", ago(compaction.time, now),
-                         tokens_or_unknown(compaction.tokens_before),
-                         tokens_or_unknown(compaction.tokens_after)),
+             "  " + ago(compaction.time, now) + sizes_around(compaction),
              {compaction.inferred ? "  (found in the host's history)" : "", Tone::faint},
              {compaction.undone ? "  (undone)" : "", Tone::warning}});
   std::vector<Row> rows = item_rows(compaction.replayed, compaction.omitted, host);

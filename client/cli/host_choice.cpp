@@ -24,4 +24,23 @@ const Connector& connector_of(std::string_view host) {
       fmt::format("unknown host \"{}\"; the hosts are: {}", host, comma_separated(known_hosts())));
 }
 
+std::vector<HostState> hosts_here() {
+  std::vector<HostState> hosts;
+  for (const Connector* connector : all_connectors()) {
+    HostState host{connector->profile};
+    try {
+      host.is_connected = connector->disconnect().changes();
+      if (host.is_connected) host.obstacles = connector->obstacles();
+      if (host.is_connected && connector->connect().changes()) {
+        host.obstacles.push_back({"its settings are not as this Reprise would write them",
+                                  fmt::format("Run `reprise connect {}`.", host.profile->name)});
+      }
+    } catch (const std::runtime_error& error) {
+      host.obstacles.push_back({error.what(), "Mend that file."});
+    }
+    if (host.is_connected || is_installed(*host.profile)) hosts.push_back(std::move(host));
+  }
+  return hosts;
+}
+
 }  // namespace reprise

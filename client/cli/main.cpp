@@ -70,9 +70,11 @@ void declare_commands(CLI::App& app, Arguments& arguments, Runner& chosen) {
   add("statusline", command::statusline, "One short line, for an agent's status line or a prompt");
   add_reporting("preview", command::preview, "What a compaction would replay now, word for word")
       ->add_option("ID", arguments.session, id_help);
-  add_reporting("audit", command::audit, "What each compaction in a transcript would have replayed")
-      ->add_option("FILE", arguments.file, "A transcript of any agent. Nothing is stored.")
-      ->required();
+  CLI::App* audit = add_reporting("audit", command::audit,
+                                  "What your past compactions dropped, and Reprise would restore");
+  audit->add_option("ID|FILE", arguments.file,
+                    "Only one session; or a transcript, to print its replays whole");
+  audit->add_option("--since", arguments.since, since_help);
 
   add_reporting("compact", command::compact,
                 "For integrations: summarize stdin, print the new context")

@@ -36,23 +36,16 @@ typename Method::Params pin_change(Client& client, const Arguments& arguments) {
 /// One line for each agent here in which no pin holds a call.
 std::vector<std::string> where_not_enforced() {
   std::vector<std::string> lines;
-  for (const Connector* connector : all_connectors()) {
-    const HostProfile& host = *connector->profile;
+  for (const auto& [host, is_connected, obstacles] : hosts_here()) {
     std::string cause;
-    try {
-      const bool is_connected = connector->disconnect().changes();
-      if (!is_connected && !is_installed(host)) continue;
-      if (!host.holds_calls) {
-        cause = "it does not let Reprise hold a call";
-      } else if (!is_connected || connector->connect().changes()) {
-        cause = fmt::format("run `reprise connect {}`", host.name);
-      } else if (const auto obstacles = connector->obstacles(); !obstacles.empty()) {
-        cause = obstacles.front().what + "; see `reprise doctor`";
-      }
-    } catch (const std::runtime_error& error) {
-      cause = error.what();
+    if (!host->holds_calls) {
+      cause = "it does not let Reprise hold a call";
+    } else if (!obstacles.empty()) {
+      cause = obstacles.front().what + "; see `reprise doctor`";
+    } else if (!is_connected) {
+      cause = fmt::format("run `reprise connect {}`", host->name);
     }
-    if (!cause.empty()) lines.push_back(fmt::format("Not enforced in {}: {}.", host.title, cause));
+    if (!cause.empty()) lines.push_back(fmt::format("Not enforced in {}: {}.", host->title, cause));
   }
   return lines;
 }

@@ -15,7 +15,9 @@ namespace {
 constexpr std::int64_t most_named = 5;
 
 struct NoSuchSession : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit NoSuchSession(const std::string& id)
+      : std::runtime_error(
+            fmt::format("no session's id begins with \"{}\"; see `reprise sessions`", id)) {}
 };
 
 std::runtime_error ambiguity(const std::string& id, const std::vector<std::string>& names,
@@ -137,10 +139,7 @@ SessionInfo session_named(Client& client, const std::string& id) {
     list = matching(client, id.substr(0, colon), id.substr(colon + 1));
   }
   if (list.sessions.size() == 1) return list.sessions.front();
-  if (list.sessions.empty()) {
-    throw NoSuchSession(
-        fmt::format("no session's id begins with \"{}\"; see `reprise sessions`", id));
-  }
+  if (list.sessions.empty()) throw NoSuchSession(id);
   std::vector<std::string> names;
   names.reserve(list.sessions.size());
   for (const SessionInfo& session : list.sessions) names.push_back(full_name(session));
@@ -168,20 +167,27 @@ PastSession choose_past_session(Client& client, const std::optional<std::string>
   try {
     return {session_named(client, *id)};
   } catch (const NoSuchSession&) {
-    std::vector<PastSession> found = past_sessions(client, Seeker::user, std::nullopt);
-    std::erase_if(found, [&id](const PastSession& each) {
-      const bool is_named = each.id.starts_with(*id) ||
-                            (id->starts_with(each.host + ':') && full_name(each).starts_with(*id));
-      return !is_named || (each.parent && id->find('/') == std::string::npos && each.id != *id);
-    });
-    if (found.empty()) throw;
-    if (found.size() == 1) return found.front();
-    std::vector<std::string> names;
-    for (const PastSession& each : found) {
-      if (std::ssize(names) < most_named) names.push_back(full_name(each));
-    }
-    throw ambiguity(*id, names, std::ssize(found) > most_named);
+    return named_among(past_sessions(client, Seeker::user, std::nullopt), *id);
   }
+}
+
+PastSession named_among(std::vector<PastSession> sessions, const std::string& id) {
+  if (id.empty()) throw std::runtime_error("the session id is empty");
+  if (const auto exact = std::ranges::find(sessions, id, &PastSession::id);
+      std::ranges::count(sessions, id, &PastSession::id) == 1)
+    return *exact;
+  std::erase_if(sessions, [&id](const PastSession& each) {
+    const bool is_named = each.id.starts_with(id) ||
+                          (id.starts_with(each.host + ':') && full_name(each).starts_with(id));
+    return !is_named || (each.parent && id.find('/') == std::string::npos);
+  });
+  if (sessions.empty()) throw NoSuchSession(id);
+  if (sessions.size() == 1) return sessions.front();
+  std::vector<std::string> names;
+  for (const PastSession& each : sessions) {
+    if (std::ssize(names) < most_named) names.push_back(full_name(each));
+  }
+  throw ambiguity(id, names, std::ssize(sessions) > most_named);
 }
 
 }  // namespace reprise

@@ -33,6 +33,9 @@ SessionInfo session_named(Client& client, const std::string& id);
 PastSession choose_past_session(Client& client, const std::optional<std::string>& id,
                                 const std::string& directory);
 
+/// The one whose id is `id` or begins with it.
+PastSession named_among(std::vector<PastSession> sessions, const std::string& id);
+
 /// Of the one worktree that `directory` is in, without subagents, latest first. Throws if none is.
 std::vector<PastSession> sessions_in_project(Client& client, const std::string& directory);
 

@@ -14,9 +14,6 @@
 namespace reprise {
 namespace {
 
-constexpr const char* no_sessions =
-    "No sessions yet. Run `reprise connect`, then send your agent a message.";
-
 Cell label(const char* text) {
   return {text, Tone::faint};
 }
@@ -126,10 +123,31 @@ void show_status(Page& page, const GetDaemonInfo::Result& daemon,
   if (const std::int64_t more = daemon.sessions - std::ssize(recent); more > 0) {
     page.line();
     page.line({fmt::format("`reprise sessions` lists {} more.", grouped(more))});
-  } else if (recent.empty()) {
-    page.line();
-    page.line({no_sessions});
   }
+}
+
+void show_hosts(Page& page, std::span<const HostState> hosts, bool has_sessions) {
+  std::vector<std::string> connected;
+  std::vector<std::string> others;
+  for (const HostState& each : hosts)
+    (each.is_connected ? connected : others).emplace_back(each.profile->title);
+  if (hosts.empty() && has_sessions) return;
+  page.line();
+  if (!connected.empty())
+    page.line({{"Connected: ", Tone::good}, comma_separated(connected) + "."});
+  if (!others.empty())
+    page.line({fmt::format("Not connected: {}. `reprise connect` sets that up.",
+                           comma_separated(others))});
+  for (const HostState& each : hosts) {
+    for (const auto& [what, remedy] : each.obstacles)
+      page.line({{fmt::format("{}: {}. ", each.profile->title, what), Tone::bad}, remedy});
+  }
+  if (has_sessions) return;
+  if (connected.empty())
+    return page.line({"No sessions yet. Run `reprise connect`, then send your agent a message."});
+  page.line({"No sessions yet. Start your agent anew, and work as you always do."});
+  page.line({"After its next compaction, it shows one line about what Reprise has restored."});
+  page.line({"Meanwhile, `reprise audit` shows what your past compactions dropped."});
 }
 
 void show_continuations(Page& page, std::span<const Continuation> waiting, Timestamp now) {
@@ -149,7 +167,8 @@ std::string session_in_words(const SessionInfo& session) {
 }
 
 void show_sessions(Page& page, std::span<const NamedSession> sessions, Timestamp now) {
-  if (sessions.empty()) return page.line({no_sessions});
+  if (sessions.empty())
+    return page.line({"No sessions yet. `reprise` shows which agents are connected."});
   for (const auto& [session, id, is_below] : sessions) {
     if (is_below) {
       show_subagent(page, session, id, now);

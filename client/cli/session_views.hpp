@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "client/cli/host_choice.hpp"
 #include "client/cli/session_names.hpp"
 #include "client/cli/terminal.hpp"
 #include "proto/continuation_methods.hpp"
@@ -28,6 +29,8 @@ void show_heading(Page& page, const SessionInfo& session, const std::string& id,
 
 void show_status(Page& page, const GetDaemonInfo::Result& daemon,
                  std::span<const SessionReport> recent, Timestamp now);
+
+void show_hosts(Page& page, std::span<const HostState> hosts, bool has_sessions);
 
 void show_continuations(Page& page, std::span<const Continuation> waiting, Timestamp now);
 

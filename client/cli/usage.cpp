@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "base/text/names.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
 #include "proto/usage_methods.hpp"
@@ -59,14 +61,25 @@ Cell row_of(const UsageTotals& it, const std::string& name, Tone tone = Tone::pl
 }
 
 void show_usage(Page& page, const GetUsage::Result& usage, const UsageTotals& total) {
+  const auto head = [&page](const char* heading) {
+    page.line({row_of({"REQUESTS", "INPUT", "CACHED", "OUTPUT", "COMPACTIONS", "INJECTED"}, heading,
+                      Tone::faint)});
+  };
+  // A table of one row would only repeat the total.
+  std::vector<std::string> in_common;
   for (const Grouping& grouping : groupings) {
-    page.line({row_of({"REQUESTS", "INPUT", "CACHED", "OUTPUT", "COMPACTIONS", "INJECTED"},
-                      grouping.heading, Tone::faint)});
-    for (const auto& [name, totals] : totals_by(grouping, usage))
-      page.line({row_of(totals, grouping.on_screen(name))});
+    const std::map<std::string, UsageTotals> rows = totals_by(grouping, usage);
+    if (rows.size() == 1) {
+      in_common.push_back(grouping.on_screen(rows.begin()->first));
+      continue;
+    }
+    head(grouping.heading);
+    for (const auto& [name, totals] : rows) page.line({row_of(totals, grouping.on_screen(name))});
     page.line();
   }
+  if (in_common.size() == groupings.size()) head("");
   page.line({row_of(total, "in all", Tone::strong)});
+  if (!in_common.empty()) page.line({fmt::format("All of it: {}.", comma_separated(in_common))});
   page.line();
   page.line({fmt::format("Reprise injected about {}, counting each text once.",
                          counted(total.injected_tokens, "token"))});

@@ -20,9 +20,10 @@ namespace {
 /// Throws unless `span` opens with `bracket`.
 void expect(std::string_view text, const JsonSpan& span, char bracket) {
   if (text[span.start] == bracket) return;
-  throw std::runtime_error(fmt::format("{}: expected {}",
-                                       1 + std::ranges::count(text.substr(0, span.start), '\n'),
-                                       bracket == '{' ? "an object" : "a list"));
+  throw std::runtime_error(
+      fmt::format("{}: expected {}{}", 1 + std::ranges::count(text.substr(0, span.start), '\n'),
+                  bracket == '{' ? "an object" : "a list",
+                  span.key.empty() ? "" : fmt::format(" for \"{}\"", span.key)));
 }
 
 /// The items of `span`, if it is there and opens with `bracket`.

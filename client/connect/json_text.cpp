@@ -8,6 +8,8 @@
 #include <boost/json/parser.hpp>
 #include <fmt/core.h>
 
+#include "base/text/lines.hpp"
+#include "base/text/tokens.hpp"
 #include "client/setup/host_settings.hpp"
 
 namespace reprise {
@@ -116,9 +118,15 @@ JsonSpan locate_json(std::string_view text) {
   boost::system::error_code error;
   const std::size_t read = parser.write(std::string_view(body).substr(mark), error);
   if (error) {
-    throw std::runtime_error(fmt::format("{}: not valid JSON: {}",
-                                         1 + std::ranges::count(text.substr(mark, read), '\n'),
-                                         error.message()));
+    const std::string_view before = trim(std::string_view(body).substr(mark, read));
+    const std::string_view rest = std::string_view(body).substr(mark + read);
+    std::string cause = fmt::format("{} at `{}`", error.message(),
+                                    one_line(prefix_within(rest.substr(0, rest.find('\n')), 20)));
+    if (is_blank(rest)) cause = "it ends before all its brackets and quotes are closed";
+    if (before.ends_with(',') && rest.find_first_of("]}") == 0)
+      cause = "a comma stands before the closing bracket";
+    throw std::runtime_error(fmt::format(
+        "{}: not valid JSON: {}", 1 + std::ranges::count(text.substr(mark, read), '\n'), cause));
   }
   return locate_value(body, skip_blanks(body, mark));
 }

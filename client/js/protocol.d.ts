@@ -563,6 +563,13 @@ export interface Methods extends Facts {
     { sessions: SessionRef[] },
     { gaps: { host: string; id: string; until?: number }[] }
   >;
+  "session.losses": Method<
+    { session: SessionRef },
+    {
+      losses: { kind: string; key: string; text: string; restored: boolean }[];
+      has_summary: boolean;
+    }
+  >;
   "session.withdraw": Method<
     { session: SessionRef; matching: string; dry_run?: boolean },
     { messages: number; commands: number; findings: number; pins: string[]; texts?: string[] }

@@ -21,8 +21,8 @@ using Sessions = std::map<std::string, PastSession>;
 /// Says which folders count, and looks at each only once.
 class Reach {
  public:
-  Reach(const Client& client, const std::optional<std::string>& directory)
-      : settings_(read_settings(client.options().paths.settings)) {
+  Reach(const Paths& paths, const std::optional<std::string>& directory)
+      : settings_(read_settings(paths.settings)) {
     if (directory) repository_ = repository_of(project_of(*directory));
   }
 
@@ -116,13 +116,24 @@ std::vector<PastSession> past_sessions(Client& client, Seeker seeker,
     for (const std::string& each : worktrees_of(project_of(*directory)))
       add_followed(client, each, all);
   }
-  Reach reach(client, directory);
+  Reach reach(client.options().paths, directory);
   if (seeker == Seeker::user && !reach.are_in_doubt()) add_unfollowed(client, reach, all);
   std::vector<PastSession> sessions;
   for (auto& [name, each] : all) {
     if (reach.count(each.host, each.directory)) sessions.push_back(std::move(each));
   }
   std::ranges::stable_sort(sessions, std::greater(), &PastSession::updated);
+  return sessions;
+}
+
+std::vector<PastSession> all_past_sessions(Client& client) {
+  const Paths& paths = client.options().paths;
+  if (fs::exists(paths.database()) || fs::exists(paths.spool()))
+    return past_sessions(client, Seeker::user, std::nullopt);
+  Reach reach(paths, std::nullopt);
+  std::vector<PastSession> sessions;
+  if (reach.are_in_doubt()) return sessions;
+  for (auto& [name, each] : found_on_disk(reach)) sessions.push_back(std::move(each));
   return sessions;
 }
 

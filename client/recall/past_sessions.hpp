@@ -25,6 +25,10 @@ enum class Seeker : std::uint8_t { user, model };
 std::vector<PastSession> past_sessions(Client& client, Seeker seeker,
                                        const std::optional<std::string>& directory);
 
+/// As the user gets them for all folders, in any order. Before Reprise has stored anything, it
+/// starts no daemon.
+std::vector<PastSession> all_past_sessions(Client& client);
+
 /// `session`, and those whose work it has taken over.
 std::vector<PastSession> with_origins(Client& client, PastSession session);
 

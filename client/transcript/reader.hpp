@@ -108,6 +108,8 @@ struct RecordFormat {
   };
   /// What has happened that the host keeps beside the record, and not in it.
   Events (*unrecorded)(const RecordFile& record) = [](const RecordFile&) { return Events(); };
+  /// What a line of each record with a compaction has. Empty if there is no such text.
+  std::string_view compaction_sign;
 };
 
 inline std::vector<fs::path> no_text_files(const RecordFile& /*record*/) {

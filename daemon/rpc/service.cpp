@@ -131,6 +131,7 @@ void Service::bind_methods() {
   bind.call<GetHistory>(sessions_, &SessionQueries::history);
   bind.call<GetTimeline>(sessions_, &SessionQueries::timeline);
   bind.call<ListGaps>(sessions_, &SessionQueries::gaps);
+  bind.call<GetLosses>(sessions_, &SessionQueries::losses);
   bind.call<PreviewReplay>(sessions_, &SessionQueries::preview);
   bind.call<GetGuidance>(sessions_, &SessionQueries::guidance);
   bind.call<GetUsage>(sessions_, &SessionQueries::usage);

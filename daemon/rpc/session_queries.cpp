@@ -7,6 +7,7 @@
 #include "daemon/replay/ledger.hpp"
 #include "daemon/replay/refusals.hpp"
 #include "daemon/session/guidance.hpp"
+#include "daemon/session/losses.hpp"
 #include "daemon/session/task.hpp"
 #include "daemon/store/compactions.hpp"
 #include "daemon/store/gaps.hpp"
@@ -15,6 +16,7 @@
 #include "daemon/store/state.hpp"
 #include "daemon/store/threads.hpp"
 #include "daemon/store/usage.hpp"
+#include "proto/redaction.hpp"
 
 namespace reprise {
 namespace {
@@ -42,9 +44,8 @@ void qualify(Compaction& compaction, const HostProfile& profile) {
 }
 
 std::optional<std::string> title_of(Database& db, const Session& session) {
-  constexpr std::int64_t heaviest = 100;
   const std::optional<std::string> words = store::opening_words(db, session);
-  return words ? std::optional(clipped_line(*words, heaviest)) : std::nullopt;
+  return words ? std::optional(stored_title(*words)) : std::nullopt;
 }
 
 SessionInfo describe(Database& db, const Configuration& configuration, const Session& session) {
@@ -166,6 +167,17 @@ ListGaps::Result SessionQueries::gaps(const ListGaps::Params& params) {
     }
   }
   return result;
+}
+
+GetLosses::Result SessionQueries::losses(const SessionParams& params) {
+  const Session session = require_session(db_, params.session);
+  if (session.epoch == 0) return {};
+  const std::string summary = store::has_latest_summary(db_, session)
+                                  ? store::latest_summary(db_, session).value_or("")
+                                  : "";
+  return {losses_in(store::load_state(db_, session, store::Texts::with),
+                    store::current_omissions(db_, session), summary),
+          !summary.empty()};
 }
 
 Replay SessionQueries::preview(const SessionParams& params) {

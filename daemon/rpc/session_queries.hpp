@@ -21,6 +21,7 @@ class SessionQueries {
   json::value history(const GetHistory::Params& params);
   GetTimeline::Result timeline(const SessionParams& params);
   ListGaps::Result gaps(const ListGaps::Params& params);
+  GetLosses::Result losses(const SessionParams& params);
   Replay preview(const SessionParams& params);
   GetGuidance::Result guidance(const SessionParams& params);
   json::value usage(const GetUsage::Params& params);

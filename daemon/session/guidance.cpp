@@ -29,8 +29,7 @@ std::string guidance_for(const Replay& replay, const std::string& users_own) {
     if (each.kind == Kind::plan) add_once(restored, std::string("the approved plan"));
     if (each.kind == Kind::words && has_all_words) restored.emplace_back("the user's messages");
     if (each.kind == Kind::task)
-      restored.emplace_back(
-          "a record of open todos, the latest verdict of each check and running jobs");
+      restored.emplace_back("open todos, checks' verdicts and running jobs");
   }
   if (!skills.empty())
     restored.push_back(fmt::format("the text of these skills and files ({})",
@@ -38,10 +37,8 @@ std::string guidance_for(const Replay& replay, const std::string& users_own) {
   std::string text;
   if (!restored.empty()) {
     text = fmt::format(
-        "Reprise will restore these beside your summary: {}. Do not copy them out. Spend your "
-        "words "
-        "on the decisions and their reasons, on what was tried and ruled out, and on the next "
-        "step.",
+        "Reprise will restore these beside your summary: {}. Do not copy them out. Keep decisions, "
+        "reasons, dead ends and the next step.",
         comma_separated(restored));
   }
   return std::string(trim(text + "\n\n" + users_own));

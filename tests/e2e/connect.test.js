@@ -307,6 +307,33 @@ test("recall is allowed only if the user says so, and disconnect undoes that", a
     assert.ok(!fs.existsSync(join(box.home, ".gemini/policies/reprise.toml")));
   }
   const box = new Sandbox(t);
-  await answering(box, ["connect", "claude-code"], /Allow it for good/, "y");
+  await answering(box, ["connect", "claude-code"], /Allow it for good/, "y\ny");
   assert.match(read(join(box.home, FILES["claude-code"])), /mcp__reprise__recall/);
+});
+
+test("the first screens say what is stored, what is connected and what comes next", async (t) => {
+  const box = new Sandbox(t);
+  for (const folder of [".claude", ".codex"]) box.write(`../${folder}/x`, "");
+  const { stdout } = await box.run("reprise", ["connect"], { input: "y\n" });
+  assert.match(stdout, /Reprise stores[^]*Make these changes[^]*Connected[^]*`reprise audit`.*\n$/);
+  const status = await box.reprise();
+  assert.match(
+    status,
+    /Connected: Claude Code, Codex\.\nCodex: .*\/hooks[^]*Start your agent anew/,
+  );
+  assert.doesNotMatch(status, /Run `reprise connect`/);
+  assert.doesNotMatch((await box.run("reprise", ["doctor"])).stdout, /lectic|gemini/i);
+});
+
+test("a settings file that is refused gets the cause", async (t) => {
+  for (const [text, cause] of [
+    ['{\n"a": 1,\n}', /:3: .*a comma stands before the closing bracket/],
+    ['{"a": 1', /ends before all its brackets/],
+    ['{"a": yes}', /at `yes}`/],
+    ['{"hooks": 3}', /expected an object for "hooks"/],
+  ]) {
+    const box = new Sandbox(t);
+    box.write(join(box.home, FILES["claude-code"]), text);
+    assert.match((await box.run("reprise", ["connect", "claude-code"])).stderr, cause);
+  }
 });

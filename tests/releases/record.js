@@ -56,6 +56,7 @@ const THREAD = [
   ["session.rewound", { ...worker, after: 1350, until: 1450 }],
   ["session.withdraw", { ...worker, matching: "withdrawn" }],
   ["session.words", worker],
+  ["session.losses", worker],
   ["session.hold", { ...worker, pins: [1], block: false }],
   ["session.requests", { ...worker, requests: [counted("r1"), counted("r2")] }],
   ["session.claim", { ...worker, claim: "call", key: "t1" }],

@@ -15,10 +15,10 @@ _reprise() {
       operands="status watch sessions show history preview audit compact skills unload forget pin pins
         unpin usage statusline recall continue mcp connect disconnect doctor call stop"
       ;;
-    status | show | preview | audit | compact | doctor | call | stop) options="--json" ;;
+    status | show | preview | compact | doctor | call | stop) options="--json" ;;
     sessions) options="--json --here --host --limit" ;;
     history) options="--json --summary --compaction --epoch" ;;
-    usage) options="--json --since" ;;
+    usage | audit) options="--json --since" ;;
     skills) options="--json --host --warnings" ;;
     forget) options="--json --matching --yes" ;;
     recall) options="--json --session --project --all --since --around" ;;

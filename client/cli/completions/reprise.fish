@@ -21,7 +21,7 @@ complete -c reprise -n __fish_use_subcommand -a history -d 'What each compaction
 complete -c reprise -n __fish_use_subcommand -a usage -d 'Tokens and compactions in total'
 complete -c reprise -n __fish_use_subcommand -a statusline -d 'One short line, for a status line'
 complete -c reprise -n __fish_use_subcommand -a preview -d 'What a compaction would replay now'
-complete -c reprise -n __fish_use_subcommand -a audit -d 'What a transcript would have replayed'
+complete -c reprise -n __fish_use_subcommand -a audit -d 'What your past compactions dropped'
 complete -c reprise -n '__reprise_in audit' -F
 complete -c reprise -n __fish_use_subcommand -a compact -d 'Summarize stdin, print the new context'
 complete -c reprise -n __fish_use_subcommand -a skills -d 'The skills of this directory'
@@ -45,7 +45,7 @@ complete -c reprise -n '__reprise_in sessions skills mcp' -l host -x -a "$hosts"
 complete -c reprise -n '__reprise_in history' -l summary -d 'Print the latest stored summary'
 complete -c reprise -n '__reprise_in history' -l epoch -x -d 'Only this epoch'
 complete -c reprise -n '__reprise_in history' -l compaction -x -d 'Only the one with this number'
-complete -c reprise -n '__reprise_in usage recall' -l since -x -d 'A day, or a span such as 7d'
+complete -c reprise -n '__reprise_in usage recall audit' -l since -x -d 'A day, or a span such as 7d'
 complete -c reprise -n '__reprise_in connect' -l statusline -d 'With the status line'
 complete -c reprise -n '__reprise_in skills' -l warnings -d 'Say what is irregular in each file'
 complete -c reprise -n '__reprise_in unload pin pins unpin recall' -l session -x -d 'For this session'

@@ -18,7 +18,7 @@ local -a specs commands=(
   'usage:tokens and compactions in total'
   'statusline:one short line, for a status line'
   'preview:what a compaction would replay now'
-  'audit:what a transcript would have replayed'
+  'audit:what your past compactions dropped'
   'compact:summarize stdin, print the new context'
   'skills:the skills of this directory'
   'unload:stop restoring a skill in a session'
@@ -43,7 +43,7 @@ _arguments -C $help $json '--version[print the version]' \
 case $words[1] in
   status | doctor | stop) specs=($json) ;;
   show | preview | compact) specs=($json ':session id: ') ;;
-  audit) specs=($json ':transcript:_files') ;;
+  audit) specs=($json '--since=[a day, or a span such as 7d]:time: ' ':transcript:_files') ;;
   forget) specs=($json '--yes[do not ask]' '--matching=[only what has this text]:text: ' ':session id: ') ;;
   recall)
     specs=($json $session '--project[all sessions of this repository]'

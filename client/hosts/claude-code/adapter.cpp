@@ -48,7 +48,6 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     if (event == "UserPromptExpansion") command_typed();
     if (event == "PreToolUse") claim_mcp_call(Claim::take, input.value);
     if (event == "PostToolUse" || event == "PostToolUseFailure") tool_used();
-    if (event == "PostCompact") summary();
     send();
     return {};
   }
@@ -216,12 +215,6 @@ class ClaudeCode final : public HookSessionWith<Notes> {
     is_manual ? add(event::TurnEnded()) : accept_prompt();
     add(event::CompactionBegan());
     return {send(Take::guidance).value_or(ReportEvents::Result()).guidance.value_or("")};
-  }
-
-  void summary() {
-    open(Patience::usual);
-    std::optional<std::string> text = optional_text(member(input.value, "compact_summary"));
-    if (text && notes.is_partial != true) add(event::Summarized{std::move(*text)});
   }
 
   Output turn_ended() {

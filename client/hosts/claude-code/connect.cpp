@@ -26,8 +26,9 @@ json::object hook_groups() {
   groups["PreToolUse"] = json::object{
       {"matcher", guarded_tools_pattern(profile) + '|' + std::string(all_mcp_tools_pattern)},
       {"hooks", one}};
+  // Not PostCompact: the transcript has the summary, and the host prints a line for that hook.
   for (const char* event : {"UserPromptSubmit", "UserPromptExpansion", "PostToolBatch",
-                            "PreCompact", "PostCompact", "Stop", "SubagentStart", "SubagentStop"}) {
+                            "PreCompact", "Stop", "SubagentStart", "SubagentStop"}) {
     groups[event] = json::object{{"hooks", one}};
   }
   return groups;

@@ -34,6 +34,10 @@ FoundRecords find(const Files& files, const fs::path& host_folder) {
 
 }  // namespace
 
-constexpr RecordFormat format{"claude-code", recognizes, read, find};
+constexpr RecordFormat format{.host = "claude-code",
+                              .recognizes = recognizes,
+                              .read = read,
+                              .find = find,
+                              .compaction_sign = "compact_boundary"};
 
 }  // namespace reprise::hosts::claude_code

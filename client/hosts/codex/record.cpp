@@ -65,6 +65,7 @@ Events unrecorded(const RecordFile& record) {
 
 }  // namespace
 
-constexpr RecordFormat format{"codex", recognizes, read, find, text_files, unrecorded};
+constexpr RecordFormat format{"codex",    recognizes, read,         find,
+                              text_files, unrecorded, "compacted\""};
 
 }  // namespace reprise::hosts::codex

@@ -28,6 +28,10 @@ FoundRecords find(const Files& files, const fs::path& host_folder) {
 
 }  // namespace
 
-constexpr RecordFormat format{"copilot", recognizes, read, find};
+constexpr RecordFormat format{.host = "copilot",
+                              .recognizes = recognizes,
+                              .read = read,
+                              .find = find,
+                              .compaction_sign = "session.compaction_"};
 
 }  // namespace reprise::hosts::copilot

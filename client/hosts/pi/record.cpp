@@ -374,6 +374,10 @@ FoundRecords find(const Files& files, const fs::path& host_folder) {
 
 }  // namespace
 
-constexpr RecordFormat format{"pi", recognizes, read, find};
+constexpr RecordFormat format{.host = "pi",
+                              .recognizes = recognizes,
+                              .read = read,
+                              .find = find,
+                              .compaction_sign = "\"compaction\""};
 
 }  // namespace reprise::hosts::pi
