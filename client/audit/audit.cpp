@@ -99,10 +99,14 @@ const RecordFormat& format_of(const fs::path& file) {
   if (!disk().read_lines(file, {0, enough, true}, add))
     read_file(file, 0);  // That throws, with the cause.
   std::vector<std::string> hosts;
+  const RecordFormat* found = nullptr;
   for (const RecordFormat* format : all_formats()) {
-    if (format->recognizes(start)) return *format;
+    // A fork has the format of the host it comes from, so only the file's name tells which.
+    const bool is_named = file.filename().string().starts_with(format->host);
+    if ((found == nullptr || is_named) && format->recognizes(start)) found = format;
     hosts.push_back(host_title(std::string(format->host)));
   }
+  if (found != nullptr) return *found;
   throw std::runtime_error(
       fmt::format("{}: this is no transcript of {}", file.string(), comma_separated(hosts)));
 }

@@ -6,6 +6,7 @@ reprise_host(codex)
 reprise_host(gemini-cli)
 reprise_host(copilot)
 reprise_host(opencode)
+reprise_host(kilo)
 reprise_host(pi)
 reprise_host(lectic)
 

@@ -15,7 +15,8 @@ target_link_libraries(reprise_adapters PUBLIC reprise_hook)
 
 # `reprise` carries a plugin inside itself, so `reprise connect` needs no data folder.
 function(reprise_bundle_plugin host namespace)
-  file(GLOB sources CONFIGURE_DEPENDS ${host}/plugin/*.js ../js/*.js ../plugin/*.js)
+  # A fork's plugin imports that of the host it comes from.
+  file(GLOB sources CONFIGURE_DEPENDS */plugin/*.js ../js/*.js ../plugin/*.js)
   set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.js)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.cpp)
   add_custom_command(OUTPUT ${embedded} BYPRODUCTS ${bundle}

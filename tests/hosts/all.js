@@ -12,9 +12,11 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `settings`: what `configure` needs for `work`.
  * - `work(agent)`: the steps that leave a half-done todo list and an edited file.
  * - `lacksTodos`: its default model has no tool for them, so `work` only edits the file.
+ * - `lacksRewind`: its driver cannot undo a turn.
  * - `underWay`: the status of the open todo, if the host has no "in_progress".
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
  * - `encryptsSummary`: only its provider can read the summary of a compaction.
+ * - `startsSlowly`: `./dev test` leaves its smoke test to the wide run.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.
  * - `headless(agent, prompt)`: the command that runs one prompt, with nobody attending.
  * - `tool(name, args)`: the step that calls one of Reprise's tools.

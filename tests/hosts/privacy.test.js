@@ -4,7 +4,6 @@ import { rmSync } from "node:fs";
 import { describe, test } from "node:test";
 import { count, eventually } from "../support/sandbox.js";
 import { HOSTS } from "./all.js";
-import { OPENCODE } from "./opencode/driver.js";
 import { compacted } from "./thread.js";
 
 const PIN = "Never push to main.";
@@ -35,6 +34,9 @@ async function succeed(box, program, args) {
   assert.equal(code, 0, stdout + stderr);
 }
 
+const deleteByCommand = ({ box, variant, sessionId }) =>
+  succeed(box, variant.program, ["session", "delete", sessionId]);
+
 /** Each has a host that has ended delete its session. */
 const DELETIONS = {
   async "claude-code"(agent) {
@@ -42,6 +44,7 @@ const DELETIONS = {
     // Its own clean-up comes only minutes after a start, and does just this.
     rmSync(bookmark.transcript);
   },
+  cline: (agent) => agent.run("history", "delete", "--session-id", agent.sessionId),
   async codex(agent) {
     await agent.run("archive", agent.sessionId);
     await agent.box.reprise("stop");
@@ -56,7 +59,8 @@ const DELETIONS = {
   },
   "gemini-cli": ({ box }) =>
     succeed(box, "node", [box.env.GEMINI_PROGRAM, "--delete-session", "1"]),
-  opencode: ({ box, sessionId }) => succeed(box, OPENCODE, ["session", "delete", sessionId]),
+  kilo: deleteByCommand,
+  opencode: deleteByCommand,
   // Its screen for resuming does just this.
   pi: ({ sessionFile }) => rmSync(sessionFile),
 };

@@ -1,5 +1,7 @@
 // OpenCode's database, or what `opencode export` has printed.
 // plugin/record.js and plugin/content.js make the same events of a running OpenCode's messages.
+#include "client/hosts/opencode/record.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -53,15 +55,17 @@ bool read_export(const RecordFile& record, EventSink& sink) {
   return true;
 }
 
-bool recognizes(std::string_view start) {
+}  // namespace
+
+bool is_database_or_export(std::string_view start) {
   std::string head(start.substr(0, start.find("ses_")));
   std::erase_if(head, [](char each) { return each == ' ' || each == '\n' || each == '\r'; });
   return start.starts_with("SQLite format 3") || head == R"({"info":{"id":")";
 }
 
 /// The plugin may name only the folder, where each release channel has a database of its own.
-bool read(const RecordFile& record, EventSink& sink) {
-  const fs::path place = record.path.empty() ? data_home() / "opencode" : record.path;
+bool read_session(std::string_view host, const RecordFile& record, EventSink& sink) {
+  const fs::path place = record.path.empty() ? data_home() / host : record.path;
   const std::vector<fs::path> databases =
       record.files.size(place) ? std::vector{place} : record.files.list(place, ".db");
   const auto has_session = [&](const fs::path& file) {
@@ -71,10 +75,10 @@ bool read(const RecordFile& record, EventSink& sink) {
          (record.session.empty() && read_export(record, sink));
 }
 
-FoundRecords find(const Files& files, const fs::path& /*host_folder*/) {
+FoundRecords find_sessions(std::string_view host, const Files& files) {
   FoundRecords found;
   const std::string no_id;
-  for (const fs::path& file : files.list(data_home() / "opencode", ".db")) {
+  for (const fs::path& file : files.list(data_home() / host, ".db")) {
     const HostDatabase db(file);
     Query rows(db, "SELECT id, directory, parent_id, time_updated FROM session WHERE id <> ?",
                no_id);
@@ -86,8 +90,6 @@ FoundRecords find(const Files& files, const fs::path& /*host_folder*/) {
   return found;
 }
 
-}  // namespace
-
-constexpr RecordFormat format{"opencode", recognizes, read, find, no_text_files};
+constexpr RecordFormat format = format_of<profile>("opencode");
 
 }  // namespace reprise::hosts::opencode

@@ -11,12 +11,7 @@ export const OPENCODE = ["-baseline", ""]
   .map((path) => join(SOURCE, path))
   .find(existsSync);
 
-const OFFLINE = {
-  OPENCODE_DISABLE_AUTOUPDATE: "1",
-  OPENCODE_DISABLE_MODELS_FETCH: "1",
-  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-  OPENCODE_DISABLE_SHARE: "1",
-};
+const OFFLINE = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "SHARE"];
 
 export const bash = (command, tokens) => ({
   tool: "bash",
@@ -35,48 +30,65 @@ export const COMPACTS_AT = 140_000;
 export const FULL = bash("true", COMPACTS_AT + 1000);
 
 export class OpenCode {
+  /** A fork's driver has its own. `prefix` is that of its variables. */
+  static variant = {
+    name: "opencode",
+    prefix: "OPENCODE",
+    program: OPENCODE,
+    pluginPackage: "@opencode-ai/plugin",
+  };
+
   model = new MockOpenAI();
 
   /** Write the skills before `start`: OpenCode reads its own list once. */
   constructor(t, env) {
-    assert.ok(OPENCODE, "OpenCode is not installed; run ./dev test");
-    this.box = new Sandbox(t, { ...OFFLINE, ...env });
-    this.configFolder = join(this.box.home, ".config/opencode");
+    this.variant = new.target.variant;
+    const { name, prefix, program } = this.variant;
+    assert.ok(program, `${name} is not installed; run ./dev test`);
+    const offline = Object.fromEntries(OFFLINE.map((it) => [`${prefix}_DISABLE_${it}`, "1"]));
+    this.host = name;
+    this.box = new Sandbox(t, { ...offline, ...env });
+    this.configFolder = join(this.box.home, ".config", name);
     this.box.atClose(() => this.model.close());
     rmSync(join(this.box.project, ".git"), { recursive: true });
   }
 
-  async configure({ connect = true, ...config } = {}) {
+  /** The settings that lead the host to the mock at `baseURL`. */
+  modelSettings(baseURL) {
     const limit = { context: 100_000, output: 4000 };
     const opencode = {
-      options: { baseURL: await this.model.listen(), apiKey: "x" },
+      options: { baseURL, apiKey: "x" },
       models: {
         small: { tool_call: true, limit: { context: 32_000, output: 4000 } },
         m2: { tool_call: true, limit, variants: { deep: { reasoningEffort: "high" } } },
       },
     };
+    // Its own choice for titles has an API that the mock lacks.
+    return { provider: { opencode }, small_model: `${MODEL.providerID}/${MODEL.modelID}` };
+  }
+
+  async configure({ connect = true, ...config } = {}) {
+    const { name, prefix } = this.variant;
     const settings = {
       autoupdate: false,
       share: "disabled",
       permission: "allow",
-      provider: { opencode },
-      // Its own choice for titles has an API that the mock lacks.
-      small_model: `${MODEL.providerID}/${MODEL.modelID}`,
+      ...this.modelSettings(await this.model.listen()),
       ...config,
     };
-    this.box.write(join(this.configFolder, "opencode.json"), JSON.stringify(settings));
+    this.box.write(join(this.configFolder, `${name}.json`), JSON.stringify(settings));
     const { home, project, env } = this.box;
-    const others = [join(project, ".opencode"), join(home, ".opencode"), env.OPENCODE_CONFIG_DIR];
+    const others = [join(project, `.${name}`), join(home, `.${name}`), env[`${prefix}_CONFIG_DIR`]];
     for (const folder of [this.configFolder, ...others.filter((it) => it && existsSync(it))]) {
       this.#forestallInstall(folder);
     }
-    if (connect) await this.box.reprise("connect", "opencode");
+    if (connect) await this.box.reprise("connect", name);
     return this;
   }
 
   /** Without these files it tries to install a package into each config folder at start-up. */
   #forestallInstall(folder) {
-    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+    const lock = { packages: { "": { dependencies: { [this.variant.pluginPackage]: "*" } } } };
     this.box.write(join(folder, "package-lock.json"), JSON.stringify(lock));
     mkdirSync(join(folder, "node_modules"), { recursive: true });
   }
@@ -85,7 +97,7 @@ export class OpenCode {
     // Only the path in the plugin can lead it to the daemon.
     const path = { PATH: "/usr/bin:/bin", ...env };
     const args = ["serve", "--hostname", "127.0.0.1", "--port", "0", "--print-logs"];
-    this.process = this.box.start(OPENCODE, args, path);
+    this.process = this.box.start(this.variant.program, args, path);
     [, this.url] = await eventually(() => /listening on (http:\S+)/.exec(this.process.output));
     return this;
   }
@@ -136,7 +148,7 @@ export class OpenCode {
 
   /** Asks the daemon about one of OpenCode's sessions. */
   ask(method, id) {
-    return this.box.client.call(method, { session: { host: "opencode", id } });
+    return this.box.client.call(method, { session: { host: this.host, id } });
   }
 
   /** Runs one tool call, and returns what the model is told. */

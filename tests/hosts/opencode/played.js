@@ -1,11 +1,13 @@
 // The plugin's Session on recorded messages, with nothing else of OpenCode.
 import { contextAfter, lastSummary } from "../../../client/hosts/opencode/plugin/messages.js";
 import { Session } from "../../../client/hosts/opencode/plugin/session.js";
+import { OPENCODE } from "../../../client/hosts/opencode/plugin/variant.js";
 
 /** `historyNow` returns the messages so far. The result makes a request, and returns it as sent. */
 export function requestsOver(box, id, historyNow) {
   const unknown = async () => undefined;
   const host = {
+    variant: OPENCODE,
     directory: box.project,
     startedAt: Date.now(),
     history: async (_, limit = Infinity) => historyNow().slice(-limit),

@@ -4,8 +4,7 @@ import { pathToFileURL } from "node:url";
 import { bash, FILLER, FULL, nativeSkill, OpenCode } from "./driver.js";
 
 export class OpenCodeSession extends OpenCode {
-  host = "opencode";
-  skillRoot = ".opencode/skills";
+  skillRoot = `.${this.host}/skills`;
   loadSkill = nativeSkill;
   shell = bash;
   filler = () => FILLER;
@@ -71,4 +70,11 @@ export class OpenCodeSession extends OpenCode {
     const args = { description: "Help", prompt: "Do the side task.", subagent_type: "general" };
     return [{ tool: "task", args }, ...steps, { text }];
   }
+}
+
+/** The host's own `[input, cached, output]` tokens of the session. */
+export async function ownTotals(agent) {
+  const { tokens } = await agent.api("GET", `/session/${agent.sessionId}`);
+  const { input, output, reasoning, cache } = tokens;
+  return [input + cache.read + cache.write, cache.read, output + reasoning];
 }

@@ -1,8 +1,4 @@
 import { testVisible } from "../visible.js";
+import { ownTotals } from "./session.js";
 
-testVisible("opencode", async (agent) => {
-  const { input, output, reasoning, cache } = (
-    await agent.api("GET", `/session/${agent.sessionId}`)
-  ).tokens;
-  return [input + cache.read + cache.write, cache.read, output + reasoning];
-});
+testVisible("opencode", ownTotals);

@@ -13,7 +13,10 @@ import host from "./host.js";
 const SECRET = "hunter2";
 
 const writeCommand = (cell, name, template) =>
-  cell.box.write(`.opencode/commands/${name}.md`, `---\ndescription: Does it.\n---\n${template}\n`);
+  cell.box.write(
+    `.${cell.agent.host}/commands/${name}.md`,
+    `---\ndescription: Does it.\n---\n${template}\n`,
+  );
 
 /** `hooks` is the source of the object that the plugin returns. */
 const writePlugin = ({ agent, box }, name, hooks) =>
@@ -35,7 +38,7 @@ async function serveSkill(cell, name) {
 }
 
 /** Places that only OpenCode knows of, each with what puts a skill there. */
-const PLACES = {
+const placesOf = (host) => ({
   "`skills.paths`"(cell, name) {
     cell.skill(name, { root: `shelf-${name}` });
     return { skills: { paths: [`shelf-${name}`] } };
@@ -47,27 +50,29 @@ const PLACES = {
     writePlugin(cell, name, `{ config: async (config) => void ${add} }`);
   },
   "`skills.urls`": async (cell, name) => ({ skills: { urls: [await serveSkill(cell, name)] } }),
-  "`.opencode/skill`": (cell, name) => cell.skill(name, { root: ".opencode/skill" }),
-  "`~/.opencode/skills`": (cell, name) =>
-    cell.skill(name, { root: join(cell.box.home, ".opencode/skills") }),
-};
+  [`\`.${host}/skill\``]: (cell, name) => cell.skill(name, { root: `.${host}/skill` }),
+  [`\`~/.${host}/skills\``]: (cell, name) =>
+    cell.skill(name, { root: join(cell.box.home, `.${host}/skills`) }),
+});
 
-const fromPlaces = Object.entries(PLACES).flatMap(([place, write], index) => [
-  {
-    title: `A skill from ${place}`,
-    setUp: (cell) => write(cell, `native-${index}`),
-    load: ({ agent }) => agent.say([agent.loadSkill(`native-${index}`)]),
-  },
-  {
-    title: `\`use_skill\` of a skill from ${place}`,
-    row: 38,
-    needsReprise: true,
-    setUp: (cell) => write(cell, `used-${index}`),
-    load: ({ agent }) => agent.say([useSkill(`used-${index}`)]),
-  },
-]);
+const fromPlaces = (name) =>
+  Object.entries(placesOf(name)).flatMap(([place, write], index) => [
+    {
+      title: `A skill from ${place}`,
+      setUp: (cell) => write(cell, `native-${index}`),
+      load: ({ agent }) => agent.say([agent.loadSkill(`native-${index}`)]),
+    },
+    {
+      title: `\`use_skill\` of a skill from ${place}`,
+      row: 38,
+      needsReprise: true,
+      setUp: (cell) => write(cell, `used-${index}`),
+      load: ({ agent }) => agent.say([useSkill(`used-${index}`)]),
+    },
+  ]);
 
-export default [
+/** For OpenCode or a fork of it, by its name. */
+export const waysOf = (name) => [
   common.plainSkill,
   {
     title: "A slash command",
@@ -89,10 +94,11 @@ export default [
     title: "A namesake in the profile that started the daemon",
     row: 25,
     async setUp(cell) {
-      const { box, connect } = cell;
+      const { agent, box, connect } = cell;
       const enter = (text) => {
-        box.env.OPENCODE_CONFIG_DIR = join(box.home, `profile-${text}`);
-        const root = join(box.env.OPENCODE_CONFIG_DIR, "skills");
+        const folder = join(box.home, `profile-${text}`);
+        box.env[`${agent.variant.prefix}_CONFIG_DIR`] = folder;
+        const root = join(folder, "skills");
         cell.skill("deploy", { root, text });
         box.skill(`only-${text}`, { root });
       };
@@ -160,7 +166,7 @@ export default [
     setUp: (cell) => cell.skill("grouped", { root: ".claude/skills/team" }),
     load: ({ agent, connect }) => agent.say([(connect ? useSkill : agent.loadSkill)("grouped")]),
   },
-  ...fromPlaces,
+  ...fromPlaces(name),
   {
     title: "`use_skill` of `namespace:name`",
     row: 38,
@@ -195,3 +201,5 @@ export default [
     load: ({ agent }) => agent.invoke("notes"),
   },
 ];
+
+export default waysOf("opencode");

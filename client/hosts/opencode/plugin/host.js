@@ -7,36 +7,36 @@ import { APOLOGY } from "../../../plugin/link.js";
 /** @import { PluginInput } from "@opencode-ai/plugin" */
 /** @import { UserMessage } from "@opencode-ai/sdk" */
 /** @import { HostSetup, Injection } from "../../../js/protocol.js" */
+/** @import { Variant } from "./variant.js" */
 /** @typedef {{permission: string, pattern: string, action: string}} Rule */
 /** @typedef {{name: string, location: string, content: string}} OwnSkill */
 /** @typedef {{context_window: number, compacts_at: number}} Sizes Each is 0 if it is not known. */
 
 const PATIENCE_MS = 2000;
 
-/** Where the daemon looks by itself, unless that is `~/.opencode`. */
-const USUAL_PLACE = /\/(\.?opencode|\.claude|\.agents)\/skills\//;
-
 const CLAUDE_SOURCES = ["claude-project", "claude-user", "claude-plugins"];
 
-/** The sources of skills that each of OpenCode's switches turns off. */
+/** The sources of skills that each of OpenCode's switches turns off, without their prefix. */
 const SWITCHES = {
-  OPENCODE_DISABLE_CLAUDE_CODE: CLAUDE_SOURCES,
-  OPENCODE_DISABLE_CLAUDE_CODE_SKILLS: CLAUDE_SOURCES,
-  OPENCODE_DISABLE_EXTERNAL_SKILLS: [...CLAUDE_SOURCES, "agents-project", "agents-user"],
+  DISABLE_CLAUDE_CODE: CLAUDE_SOURCES,
+  DISABLE_CLAUDE_CODE_SKILLS: CLAUDE_SOURCES,
+  DISABLE_EXTERNAL_SKILLS: [...CLAUDE_SOURCES, "agents-project", "agents-user"],
 };
 
 /**
  * OpenCode keeps room for an answer, and compacts when the rest is full.
  * @param {{context: number, output: number, input?: number}} limit A model's.
- * @param {{auto?: boolean, reserved?: number}} [compaction] Its settings.
+ * @param {{auto?: boolean, reserved?: number, threshold_percent?: number}} [compaction] Its
+ *   settings. Only Kilo has the threshold.
  * @returns {Sizes}
  */
-function sizesOf({ context, output, input }, { auto = true, reserved } = {}) {
+function sizesOf({ context, output, input }, { auto = true, reserved, threshold_percent } = {}) {
   const answer = Math.min(output || Infinity, 32_000);
   const usable = input ? input - (reserved ?? Math.min(answer, 20_000)) : context - answer;
+  const threshold = threshold_percent ? (context * threshold_percent) / 100 : Infinity;
   return {
     context_window: Math.floor(context || 0),
-    compacts_at: auto && context ? Math.max(0, Math.floor(usable)) : 0,
+    compacts_at: auto && context ? Math.max(0, Math.floor(Math.min(usable, threshold))) : 0,
   };
 }
 
@@ -57,8 +57,10 @@ export class Host {
   /**
    * @param {PluginInput} input
    * @param {boolean} announces Whether the user wants to be told of a replay that failed.
+   * @param {Variant} variant
    */
-  constructor({ client, directory }, announces) {
+  constructor({ client, directory }, announces, variant) {
+    this.variant = variant;
     this.#announces = announces;
     this.#client = client;
     this.directory = directory;
@@ -81,7 +83,7 @@ export class Host {
   /** The database that recall reads, or the folder that has it. */
   get database() {
     const data = process.env.XDG_DATA_HOME || join(homedir(), ".local/share");
-    return resolve(data, "opencode", process.env.OPENCODE_DB ?? "");
+    return resolve(data, this.variant.name, this.#variable("DB"));
   }
 
   /** @param {UserMessage["model"]} model */
@@ -138,9 +140,10 @@ export class Host {
   /** @returns {Promise<HostSetup>} */
   async setup() {
     const files = ((await this.ownSkills()) ?? []).map(({ location }) => location);
+    // The daemon does not look in `~/.opencode`.
     const isUnusual = (/** @type {string} */ file) =>
-      !USUAL_PLACE.test(file) || file.startsWith(join(homedir(), ".opencode/"));
-    const isOn = (/** @type {string} */ name) => /^(1|true)$/i.test(process.env[name] ?? "");
+      !this.variant.usualPlace.test(file) || file.startsWith(join(homedir(), ".opencode/"));
+    const isOn = (/** @type {string} */ name) => /^(1|true)$/i.test(this.#variable(name));
     return {
       variables: folderVariables(),
       folders: files.filter((file) => isAbsolute(file) && isUnusual(file)).map(dirname),
@@ -192,6 +195,11 @@ export class Host {
       message: `reprise: ${trouble}`,
     });
     void this.#ask(() => this.#client.app.log({ body }));
+  }
+
+  /** @param {string} name Without the prefix. */
+  #variable(name) {
+    return process.env[`${this.variant.prefix}_${name}`] ?? "";
   }
 
   /**

@@ -12,20 +12,26 @@ import { isPrompt } from "./messages.js";
 import { Session } from "./session.js";
 import { addTag } from "./tags.js";
 import { makeTools, restoreWholeSkill } from "./tools.js";
+import { OPENCODE } from "./variant.js";
 
-/** @import { Hooks, Plugin } from "@opencode-ai/plugin" */
+/** @import { Hooks, PluginInput } from "@opencode-ai/plugin" */
 /** @import { Event } from "@opencode-ai/sdk" */
 
 /** A session that is dropped for this is taken up at its cursor when it is next used. */
 const MOST_FOLLOWED = 256;
 
-/** @type {Plugin} */
-export const ReprisePlugin = async (input) => {
+/**
+ * @param {PluginInput} input
+ * @param {unknown} [_options]
+ * @returns {Promise<Hooks>}
+ */
+export const ReprisePlugin = async (input, _options, variant = OPENCODE) => {
   if (isSummarizer()) return {};
   const daemon = new Client({ daemon: daemonProgram() });
-  const { off, announce } = await clientSettings(daemon, "opencode", input.directory);
-  if (off) return { "chat.params": async ({ sessionID: id }) => noteOff({ host: "opencode", id }) };
-  const host = new Host(input, announce);
+  const { off, announce } = await clientSettings(daemon, variant.name, input.directory);
+  if (off)
+    return { "chat.params": async ({ sessionID: id }) => noteOff({ host: variant.name, id }) };
+  const host = new Host(input, announce, variant);
   /** @type {Map<string, Session>} Least recently used first. */
   const sessions = new Map();
   const tools = makeTools(daemon, host, ({ sessionID }) => sessionOf(sessionID).link);
@@ -89,7 +95,7 @@ export const ReprisePlugin = async (input) => {
     },
 
     async "shell.env"({ sessionID }, { env }) {
-      if (sessionID) env.OPENCODE_SESSION_ID = sessionID;
+      if (sessionID) env[`${variant.prefix}_SESSION_ID`] = sessionID;
     },
 
     async "tool.definition"({ toolID }, definition) {

@@ -36,7 +36,7 @@ export class Session {
     const mode = process.env.OPENCODE_AGENT_SKILLS_SUPERPOWERS_MODE?.toLowerCase();
     const superpowers = mode ? mode === "true" : undefined;
     const { directory } = host;
-    const ref = { host: "opencode", id, directory, superpowers, recall_tool: "recall" };
+    const ref = { host: host.variant.name, id, directory, superpowers, recall_tool: "recall" };
     const attended = !process.argv.includes("run");
     this.link = new Link({ ...ref, attended, ticket: ticket() }, daemon, host);
     this.#follower = new Follower(this.link, new SessionRecord(id, host));

@@ -24,7 +24,7 @@ export function makeTools(daemon, host, linkOf) {
   const where = async ({ directory }) =>
     /** @type {const} */ ({
       directory,
-      host: "opencode",
+      host: host.variant.name,
       invoker: "model",
       setup: await host.setup(),
     });

@@ -1,0 +1,4 @@
+import { ownTotals } from "../opencode/session.js";
+import { testVisible } from "../visible.js";
+
+testVisible("kilo", ownTotals);

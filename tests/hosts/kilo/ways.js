@@ -1,0 +1,3 @@
+import { waysOf } from "../opencode/ways.js";
+
+export default waysOf("kilo");
