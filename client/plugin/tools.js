@@ -31,6 +31,33 @@ export const USE_SKILL = {
 };
 
 /**
+ * `use_skill`, for a host that has no permissions for skills.
+ * @template Context
+ * @param {Client} daemon
+ * @param {(context: Context) => Link} linkOf
+ * @returns {Tool<Context, {text: string, details: object}>}
+ */
+export function skillTool(daemon, linkOf) {
+  return explained({
+    ...USE_SKILL,
+    async execute(args, context) {
+      const link = linkOf(context);
+      const name = string(args, "skill");
+      const { host, directory = "", setup, trusted } = link.ref;
+      const where = { host, directory, setup, trusted };
+      const { skill, folder } = await daemon.call("skills.get", {
+        ...where,
+        name,
+        invoker: "model",
+      });
+      const { injections } = await link.load(name);
+      const text = injections.map((injection) => injection.text).join("\n");
+      return { text, details: { name: skill.name, folder } };
+    },
+  });
+}
+
+/**
  * @template Context
  * @param {Client} daemon
  * @param {(context: Context) => Link} linkOf

@@ -1,5 +1,5 @@
 // Gives pi's model the tools for skills, pins and recall.
-import { explained, sessionTools, string, USE_SKILL } from "../../../plugin/tools.js";
+import { sessionTools, skillTool } from "../../../plugin/tools.js";
 
 /** @import { ExtensionAPI } from "@earendil-works/pi-coding-agent" */
 /** @import { Client } from "../../../js/client.js" */
@@ -18,22 +18,7 @@ export const TOOL_PREFIX = "reprise_";
 export function registerTools(pi, daemon, link) {
   /** @type {Record<string, Tool<undefined, string | Answer>>} */
   const tools = {
-    use_skill: explained({
-      ...USE_SKILL,
-      async execute(args) {
-        const name = string(args, "skill");
-        const { host, directory = "", setup, trusted } = link.ref;
-        const where = { host, directory, setup, trusted };
-        const { skill, folder } = await daemon.call("skills.get", {
-          ...where,
-          name,
-          invoker: "model",
-        });
-        const { injections } = await link.load(name);
-        const text = injections.map((injection) => injection.text).join("\n");
-        return { text, details: { name: skill.name, folder } };
-      },
-    }),
+    use_skill: skillTool(daemon, () => link),
     ...sessionTools(daemon, () => link),
   };
 
