@@ -8,6 +8,7 @@ reprise_host(copilot)
 reprise_host(opencode)
 reprise_host(kilo)
 reprise_host(pi)
+reprise_host(cline)
 reprise_host(lectic)
 
 reprise_link_hosts()

@@ -50,26 +50,31 @@ export function testThread(name) {
     );
   });
 
-  test(`${title}: an undone turn does not come back, and a credential is masked`, async (t) => {
-    const agent = host.make(t);
-    await agent.configure(host.settings);
-    await agent.say([], { prompt: "Deploy with API_KEY=hunter2secret today" });
-    await agent.say([], { prompt: "pin: Keep to UNDONE_RULE" });
-    await agent.rewind();
-    await agent.say([], { prompt: "Try UNDONE_WAY" });
-    await agent.rewind();
-    await agent.say([agent.filler()], { prompt: "Try the other way" });
-    assert.doesNotMatch((await compacted(agent)).text, /UNDONE/);
-    assert.match(await agent.box.reprise("recall", "UNDONE"), /Nothing matches/);
-    assert.match(await agent.box.reprise("recall", "deploy today"), /API_KEY=\*\*\* today/);
-    const words = async () => wordsIn({ text: await agent.box.reprise("continue", "--print") });
-    // A host may give its answer before it tells that the turn has ended.
-    await eventually(async () => (await words()).at(-1).startsWith("answered"));
-    assert.deepEqual(await words(), [
-      "answered: Deploy with API_KEY=*** today",
-      "answered: Try the other way",
-      "answered: Go on",
-    ]);
-    assert.doesNotMatch(agent.box.storedBytes(), /hunter2/);
-  });
+  const skip = host.lacksRewind && "its driver cannot undo a turn";
+  test(
+    `${title}: an undone turn does not come back, and a credential is masked`,
+    { skip },
+    async (t) => {
+      const agent = host.make(t);
+      await agent.configure(host.settings);
+      await agent.say([], { prompt: "Deploy with API_KEY=hunter2secret today" });
+      await agent.say([], { prompt: "pin: Keep to UNDONE_RULE" });
+      await agent.rewind();
+      await agent.say([], { prompt: "Try UNDONE_WAY" });
+      await agent.rewind();
+      await agent.say([agent.filler()], { prompt: "Try the other way" });
+      assert.doesNotMatch((await compacted(agent)).text, /UNDONE/);
+      assert.match(await agent.box.reprise("recall", "UNDONE"), /Nothing matches/);
+      assert.match(await agent.box.reprise("recall", "deploy today"), /API_KEY=\*\*\* today/);
+      const words = async () => wordsIn({ text: await agent.box.reprise("continue", "--print") });
+      // A host may give its answer before it tells that the turn has ended.
+      await eventually(async () => (await words()).at(-1).startsWith("answered"));
+      assert.deepEqual(await words(), [
+        "answered: Deploy with API_KEY=*** today",
+        "answered: Try the other way",
+        "answered: Go on",
+      ]);
+      assert.doesNotMatch(agent.box.storedBytes(), /hunter2/);
+    },
+  );
 }

@@ -21,5 +21,5 @@ export function failingCheck(agent) {
   return agent.shell("sh check.sh");
 }
 
-/** How often a request lists the edited file. pi's own summary does so, and then Reprise does not. */
-export const timesListed = ({ text }) => text.match(/^(- |\S*\/)?parser\.c$/gm)?.length ?? 0;
+/** How often a request lists the edited file. Where a host's summary does so, Reprise does not. */
+export const timesListed = ({ text }) => text.match(/^(- )?(\S*\/)?parser\.c$/gm)?.length ?? 0;

@@ -1,0 +1,3 @@
+import { testThread } from "../thread.js";
+
+testThread("cline");
