@@ -16,6 +16,7 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `underWay`: the status of the open todo, if the host has no "in_progress".
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
  * - `encryptsSummary`: only its provider can read the summary of a compaction.
+ * - `showsNoLines`: Reprise's lines for the user are not in what its driver's process prints.
  * - `startsSlowly`: `./dev test` leaves its smoke test to the wide run.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.
  * - `headless(agent, prompt)`: the command that runs one prompt, with nobody attending.

@@ -39,9 +39,8 @@ for (const host of HOSTS) {
       /use-mark-pin/.test(await box.reprise("pins", "--session", agent.sessionId)),
     );
 
-    // OpenCode's server has no screen.
     const shown = () => stripVTControlCharacters(agent.process.output);
-    for (const line of host.name === "opencode"
+    for (const line of host.showsNoLines
       ? []
       : ["Reprise pinned use-mark-pin", "Reprise blocked a call"])
       await eventually(() => shown().includes(line), line);

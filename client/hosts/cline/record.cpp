@@ -116,7 +116,8 @@ struct Translator {
       const auto given = elements_of(member(input, tool == "read_files" ? "files" : "commands"));
       for (std::size_t at = 0; const json::value& done : elements_of(content)) {
         if (!member(done, "query").is_string()) continue;
-        const json::value& item = at < given.size() ? given[at] : member(done, "query");
+        const bool is_plain = at < given.size() && (given[at].is_string() || tool == "read_files");
+        const json::value& item = is_plain ? given[at] : member(done, "query");
         const json::value arguments =
             item.is_string() ? json::object{{profile.find_tool(tool)->argument, item}} : item;
         read_operation(fmt::format("{}:{}", id, at++), {tool, arguments}, done, out);

@@ -119,6 +119,7 @@ for (const interactive of [true, false]) {
     );
     assert.doesNotMatch(work, /SYSTEM|switch|dismissed|refused\.c/);
     assert.match(work, /\[failed\] make test/);
+    assert.match(work, /^- parser\.c$/m);
     assert.ok(work.includes(`Folder: ${join(box.project, ".cline/skills/audit")}`));
   });
 }

@@ -126,7 +126,12 @@ export class Cline extends Driver {
     await tmux.run("set-buffer", "--", text);
     await tmux.run("paste-buffer", "-p");
     await eventually(async () => !EMPTY_INPUT.test(await tmux.screen()));
-    await tmux.run("send-keys", "Enter");
+    // It drops a key that comes while it takes in the paste.
+    const before = this.model.requests.length;
+    await eventually(async () => {
+      await tmux.run("send-keys", "Enter");
+      return EMPTY_INPUT.test(await tmux.screen()) || this.model.requests.length > before;
+    });
   }
 
   async send(text) {

@@ -5,8 +5,15 @@ export default {
   title: "Cline",
   lacksTodos: true,
   lacksRewind: true,
+  showsNoLines: true,
   make: (t) => new Cline(t),
-  work: (agent) => [{ tool: "editor", args: { path: editedFile(agent), new_text: "x" } }],
+  // A GPT model gets this tool in place of `editor`.
+  work: (agent) => [
+    {
+      tool: "apply_patch",
+      args: { input: `*** Begin Patch\n*** Add File: ${editedFile(agent)}\n+x\n*** End Patch` },
+    },
+  ],
   headless: (agent, prompt) => [agent.program, "--act", prompt],
   tool: (name, args) => ({ tool: `reprise_${name}`, args }),
 };

@@ -1,3 +1,3 @@
 import { waysOf } from "../opencode/ways.js";
 
-export default waysOf("kilo");
+export default waysOf("kilo", { distrusts: true });

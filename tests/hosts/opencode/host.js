@@ -5,6 +5,7 @@ import { OpenCodeSession } from "./session.js";
 export default {
   title: "OpenCode",
   instructions: "AGENTS.md",
+  showsNoLines: true,
   make: (t) => new OpenCodeSession(t),
   work: (agent) => [
     { tool: "todowrite", args: { todos: todos("content", { priority: "high" }) } },

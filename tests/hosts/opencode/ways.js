@@ -38,13 +38,13 @@ async function serveSkill(cell, name) {
 }
 
 /** Places that only OpenCode knows of, each with what puts a skill there. */
-const placesOf = (host) => ({
+const placesOf = (host, distrusts) => ({
   "`skills.paths`"(cell, name) {
     cell.skill(name, { root: `shelf-${name}` });
     return { skills: { paths: [`shelf-${name}`] } };
   },
   "`skills.paths` as another plugin sets it"(cell, name) {
-    const root = join(cell.box.home, `shelf-${name}`);
+    const root = join(distrusts ? cell.box.project : cell.box.home, `shelf-${name}`);
     cell.skill(name, { root });
     const add = `((config.skills ??= {}).paths ??= []).push(${JSON.stringify(root)})`;
     writePlugin(cell, name, `{ config: async (config) => void ${add} }`);
@@ -55,8 +55,8 @@ const placesOf = (host) => ({
     cell.skill(name, { root: join(cell.box.home, `.${host}/skills`) }),
 });
 
-const fromPlaces = (name) =>
-  Object.entries(placesOf(name)).flatMap(([place, write], index) => [
+const fromPlaces = (name, distrusts) =>
+  Object.entries(placesOf(name, distrusts)).flatMap(([place, write], index) => [
     {
       title: `A skill from ${place}`,
       setUp: (cell) => write(cell, `native-${index}`),
@@ -71,8 +71,11 @@ const fromPlaces = (name) =>
     },
   ]);
 
-/** For OpenCode or a fork of it, by its name. */
-export const waysOf = (name) => [
+/**
+ * For OpenCode or a fork of it, by its name. One that `distrusts` runs no command in a project's
+ * skill, and takes no folder outside the project from a plugin.
+ */
+export const waysOf = (name, { distrusts = false } = {}) => [
   common.plainSkill,
   {
     title: "A slash command",
@@ -111,10 +114,10 @@ export const waysOf = (name) => [
     check: ({ after }) => assert.deepEqual(offered(after, ["only-other-deploy"]), []),
   },
   {
-    title: "A typed skill with `$ARGUMENTS` and output filled in",
+    title: `A typed skill with \`$ARGUMENTS\` ${distrusts ? "" : "and output "}filled in`,
     row: 26,
     setUp: (cell) =>
-      cell.skill("fix-issue", { words: ["mend issue $ARGUMENTS", "on !`printf the-branch`"] }),
+      cell.skill("fix-issue", { words: ["mend issue $ARGUMENTS", distrusts ? "on main" : "on !`printf the-branch`"] }),
     load: ({ agent }) => agent.invoke("fix-issue", "4711"),
     check: (cell) => assert.match(cell.surroundings("fix-issue"), /earlier request/i),
   },
@@ -166,7 +169,7 @@ export const waysOf = (name) => [
     setUp: (cell) => cell.skill("grouped", { root: ".claude/skills/team" }),
     load: ({ agent, connect }) => agent.say([(connect ? useSkill : agent.loadSkill)("grouped")]),
   },
-  ...fromPlaces(name),
+  ...fromPlaces(name, distrusts),
   {
     title: "`use_skill` of `namespace:name`",
     row: 38,

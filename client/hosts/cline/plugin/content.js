@@ -37,9 +37,13 @@ const asShown = (text) =>
 export function operationsIn(tool, input) {
   const [list, name] = LISTS[tool] ?? [];
   if (!list) return [input];
-  return [Object(input)[list] ?? input]
-    .flat()
-    .map((it) => (typeof it === "string" ? { [name]: it } : it));
+  return [Object(input)[list] ?? input].flat().map((it) => {
+    if (typeof it === "string") return { [name]: it };
+    // It also takes a program with its arguments.
+    return name === "command"
+      ? { command: [it?.command ?? it?.cmd, it?.args ?? []].flat().join(" ") }
+      : it;
+  });
 }
 
 /**

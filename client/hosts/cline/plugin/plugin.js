@@ -1,5 +1,6 @@
 // Reprise's adapter for Cline, which loads it anew for each session, in a thread of its own.
 // The session's subagents come through the same hooks.
+import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../../../js/client.js";
 import {
@@ -11,9 +12,10 @@ import {
   ticket,
 } from "../../../plugin/environment.js";
 import { Follower } from "../../../plugin/follower.js";
+import { reasonToHold } from "../../../plugin/guard.js";
 import { APOLOGY, Link } from "../../../plugin/link.js";
 import { sessionTools, skillTool } from "../../../plugin/tools.js";
-import { isPrompt } from "./content.js";
+import { isPrompt, operationsIn } from "./content.js";
 import { sessionFiles } from "./files.js";
 import { adoptTerminalVariables, isInHub } from "./hub.js";
 import { SessionRecord } from "./record.js";
@@ -27,6 +29,8 @@ const HOOK_LIMIT_MS = 2700;
 
 /** @type {((snapshot: AgentRuntimeStateSnapshot) => Agent | void) | undefined} Nothing while off. */
 let agentOf;
+/** @type {(() => Promise<void>) | undefined} A session outlives its terminal in the hub. */
+let checkSwitchAgain;
 
 /**
  * @param {AgentExtensionApi} api
@@ -35,17 +39,23 @@ let agentOf;
 async function setup(api, { session, cwd: directory, logger }) {
   const id = session?.sessionId;
   if (!id || !directory || isSummarizer()) return;
-  if (isInHub()) adoptTerminalVariables(directory);
   const daemon = new Client({ daemon: daemonProgram() });
-  const { off, announce } = await clientSettings(daemon, "cline", directory);
-  if (off) return void (agentOf = () => noteOff({ host: "cline", id }));
+  let settings = { off: true, announce: false };
+  const checkSwitch = async () => {
+    if (isInHub()) adoptTerminalVariables(directory);
+    settings = await clientSettings(daemon, "cline", directory);
+  };
+  await checkSwitch();
+  if (isInHub()) checkSwitchAgain = checkSwitch;
+  const hasTools = !settings.off;
 
   const files = sessionFiles(id, directory);
-  // A plugin cannot write to Cline's screen. A run of one prompt has none, so it can use stderr.
+  // A plugin cannot write to Cline's screen. A run of one prompt has none, so it can use stderr,
+  // though not by the console of its thread.
   const tell = (/** @type {string} */ line) =>
-    files.about().interactive === false && !isInHub() ? console.error(line) : logger?.log(line);
+    files.about().interactive === false && !isInHub() ? writeSync(2, `${line}\n`) : logger?.log(line);
   const warn = (/** @type {unknown} */ trouble) => logger?.log(`reprise: ${trouble}`);
-  const screen = { announce: tell, apologize: () => void (announce && tell(APOLOGY)), warn };
+  const screen = { announce: tell, apologize: () => void (settings.announce && tell(APOLOGY)), warn };
   /** @type {Map<string | undefined, Agent>} */
   const agents = new Map();
 
@@ -59,7 +69,7 @@ async function setup(api, { session, cwd: directory, logger }) {
       const own = subagent
         ? { id: `${id}__${subagent}`, parent: id }
         : { id: `${id}`, attended, ticket: ticket() };
-      const ref = { host: "cline", ...own, directory, model, recall_tool: "reprise_recall" };
+      const ref = { host: "cline", ...own, directory, model, recall_tool: hasTools ? "reprise_recall" : "" };
       const link = new Link({ ...ref, setup: { variables: folderVariables() } }, daemon, screen);
       const record = new SessionRecord(files, subagent);
       agents.set(subagent, (agent = { link, record, follower: new Follower(link, record) }));
@@ -69,7 +79,8 @@ async function setup(api, { session, cwd: directory, logger }) {
       messages.findLast((it) => it.modelInfo)?.modelInfo?.id ?? agent.link.ref.model;
     return agent;
   }
-  agentOf = follow;
+  agentOf = (snapshot) => (settings.off ? noteOff({ host: "cline", id }) : follow(snapshot));
+  if (!hasTools) return;
 
   const linkOf = (/** @type {AgentToolContext} */ { snapshot }) => follow(Object(snapshot)).link;
   const tools = { use_skill: skillTool(daemon, linkOf), ...sessionTools(daemon, linkOf) };
@@ -79,6 +90,7 @@ async function setup(api, { session, cwd: directory, logger }) {
       description,
       inputSchema: { type: "object", properties: args, required },
       async execute(input, context) {
+        if (settings.off) throw new Error("Reprise is off.");
         const answer = await execute(Object(input), context);
         return typeof answer === "string" ? answer : answer.text;
       },
@@ -106,10 +118,19 @@ const hook = (work) => async (context) => {
 
 /** @type {AgentRuntimeHooks} */
 const hooks = {
+  beforeRun: async () => void (await checkSwitchAgain?.().catch(() => {})),
+
   // It comes after a compaction, and unlike a message builder it is told whose request this is.
   beforeModel: hook(async ({ follower, record }, { request: { messages } }) => ({
     messages: spliced(messages, await follower.injectionsFor(record.requestOf(messages))),
   })),
+
+  // Cline can hold only the whole of a call that has several commands.
+  beforeTool: hook(async ({ link }, { toolCall: { toolName: tool }, input }) => {
+    const asked = operationsIn(tool, input).map((each) => reasonToHold(link, tool, each));
+    const reason = [...new Set(await Promise.all(asked))].filter(Boolean).join("\n\n");
+    return reason ? { skip: true, reason } : undefined;
+  }),
 
   afterRun: hook(async ({ follower }, { result: { status } }) => {
     const by = status === "aborted" ? "user" : status === "failed" ? "error" : undefined;
