@@ -58,6 +58,7 @@ struct Translator {
   const RecordFile& record;
   json::value about;
   std::map<std::string, json::value> inputs;  ///< Of the tool calls, by their ids.
+  bool is_running = false;                    ///< A turn is.
 
   /// Cline does not say which file a skill came from, so this is one that has its text.
   [[nodiscard]] std::optional<std::string> folder_of(std::string_view name,
@@ -167,7 +168,7 @@ struct Translator {
         out.push_back({event::ModelMessage{text}});
       } else if (const auto typed = typed_in(text)) {
         const bool joins_turn = member(message, "metadata", "userRunSpan") == 0;
-        if (!joins_turn) out.push_back({event::TurnEnded{}});
+        if (std::exchange(is_running, true) && !joins_turn) out.push_back({event::TurnEnded{}});
         out.push_back({event::UserMessage{*typed, id, joins_turn}, id});
       } else if (type == "file") {
         out.push_back({event::Attachment{std::string(text_of(member(block, "content"))),
@@ -190,6 +191,7 @@ struct Translator {
       out.push_back({event::Usage{request}, id});
     }
     if (ends_turn) out.push_back({event::TurnEnded{event::EndedBy::model}});
+    is_running = is_running && !ends_turn;
     return out;
   }
 };

@@ -63,6 +63,7 @@ const messagesWith = (skill) =>
     answer(text("Done.")),
     typed("The user approved switching to act mode. Continue with the approved plan now."),
     typed("<mode_notice>The user switched modes.</mode_notice>\nNow the docs"),
+    typed("No, the manual"),
     call("submit_and_exit", { summary: "All is written." }, "Submission recorded"),
   ]
     .flat()
@@ -117,6 +118,7 @@ for (const interactive of [true, false]) {
       wordsIn({ text: work }).join("\n"),
       /Build the parser[^]*Mind the tabs[^]*: Now the docs/,
     );
+    assert.doesNotMatch(wordsIn({ text: work }).join("\n"), /answered: Now the docs/);
     assert.doesNotMatch(work, /SYSTEM|switch|dismissed|refused\.c/);
     assert.match(work, /\[failed\] make test/);
     assert.match(work, /^- parser\.c$/m);

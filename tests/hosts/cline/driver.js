@@ -126,12 +126,12 @@ export class Cline extends Driver {
     await tmux.run("set-buffer", "--", text);
     await tmux.run("paste-buffer", "-p");
     await eventually(async () => !EMPTY_INPUT.test(await tmux.screen()));
-    // It drops a key that comes while it takes in the paste.
     const before = this.model.requests.length;
-    await eventually(async () => {
-      await tmux.run("send-keys", "Enter");
-      return EMPTY_INPUT.test(await tmux.screen()) || this.model.requests.length > before;
-    });
+    const isTaken = async () =>
+      EMPTY_INPUT.test(await tmux.screen()) || this.model.requests.length > before;
+    const press = () => tmux.run("send-keys", "Enter").then(() => eventually(isTaken));
+    // While it starts it may drop the key, but one more too soon would send the prompt twice.
+    await press().catch(press);
   }
 
   async send(text) {

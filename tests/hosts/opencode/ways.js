@@ -117,7 +117,9 @@ export const waysOf = (name, { distrusts = false } = {}) => [
     title: `A typed skill with \`$ARGUMENTS\` ${distrusts ? "" : "and output "}filled in`,
     row: 26,
     setUp: (cell) =>
-      cell.skill("fix-issue", { words: ["mend issue $ARGUMENTS", distrusts ? "on main" : "on !`printf the-branch`"] }),
+      cell.skill("fix-issue", {
+        words: ["mend issue $ARGUMENTS", distrusts ? "on main" : "on !`printf the-branch`"],
+      }),
     load: ({ agent }) => agent.invoke("fix-issue", "4711"),
     check: (cell) => assert.match(cell.surroundings("fix-issue"), /earlier request/i),
   },

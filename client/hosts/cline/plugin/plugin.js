@@ -29,8 +29,6 @@ const HOOK_LIMIT_MS = 2700;
 
 /** @type {((snapshot: AgentRuntimeStateSnapshot) => Agent | void) | undefined} Nothing while off. */
 let agentOf;
-/** @type {(() => Promise<void>) | undefined} A session outlives its terminal in the hub. */
-let checkSwitchAgain;
 
 /**
  * @param {AgentExtensionApi} api
@@ -39,23 +37,20 @@ let checkSwitchAgain;
 async function setup(api, { session, cwd: directory, logger }) {
   const id = session?.sessionId;
   if (!id || !directory || isSummarizer()) return;
+  if (isInHub()) adoptTerminalVariables(directory);
   const daemon = new Client({ daemon: daemonProgram() });
-  let settings = { off: true, announce: false };
-  const checkSwitch = async () => {
-    if (isInHub()) adoptTerminalVariables(directory);
-    settings = await clientSettings(daemon, "cline", directory);
-  };
-  await checkSwitch();
-  if (isInHub()) checkSwitchAgain = checkSwitch;
-  const hasTools = !settings.off;
+  const { off, announce } = await clientSettings(daemon, "cline", directory);
+  if (off) return void (agentOf = () => noteOff({ host: "cline", id }));
 
   const files = sessionFiles(id, directory);
   // A plugin cannot write to Cline's screen. A run of one prompt has none, so it can use stderr,
   // though not by the console of its thread.
   const tell = (/** @type {string} */ line) =>
-    files.about().interactive === false && !isInHub() ? writeSync(2, `${line}\n`) : logger?.log(line);
+    files.about().interactive === false && !isInHub()
+      ? writeSync(2, `${line}\n`)
+      : logger?.log(line);
   const warn = (/** @type {unknown} */ trouble) => logger?.log(`reprise: ${trouble}`);
-  const screen = { announce: tell, apologize: () => void (settings.announce && tell(APOLOGY)), warn };
+  const screen = { announce: tell, apologize: () => void (announce && tell(APOLOGY)), warn };
   /** @type {Map<string | undefined, Agent>} */
   const agents = new Map();
 
@@ -69,7 +64,7 @@ async function setup(api, { session, cwd: directory, logger }) {
       const own = subagent
         ? { id: `${id}__${subagent}`, parent: id }
         : { id: `${id}`, attended, ticket: ticket() };
-      const ref = { host: "cline", ...own, directory, model, recall_tool: hasTools ? "reprise_recall" : "" };
+      const ref = { host: "cline", ...own, directory, model, recall_tool: "reprise_recall" };
       const link = new Link({ ...ref, setup: { variables: folderVariables() } }, daemon, screen);
       const record = new SessionRecord(files, subagent);
       agents.set(subagent, (agent = { link, record, follower: new Follower(link, record) }));
@@ -79,8 +74,7 @@ async function setup(api, { session, cwd: directory, logger }) {
       messages.findLast((it) => it.modelInfo)?.modelInfo?.id ?? agent.link.ref.model;
     return agent;
   }
-  agentOf = (snapshot) => (settings.off ? noteOff({ host: "cline", id }) : follow(snapshot));
-  if (!hasTools) return;
+  agentOf = follow;
 
   const linkOf = (/** @type {AgentToolContext} */ { snapshot }) => follow(Object(snapshot)).link;
   const tools = { use_skill: skillTool(daemon, linkOf), ...sessionTools(daemon, linkOf) };
@@ -90,7 +84,6 @@ async function setup(api, { session, cwd: directory, logger }) {
       description,
       inputSchema: { type: "object", properties: args, required },
       async execute(input, context) {
-        if (settings.off) throw new Error("Reprise is off.");
         const answer = await execute(Object(input), context);
         return typeof answer === "string" ? answer : answer.text;
       },
@@ -118,8 +111,6 @@ const hook = (work) => async (context) => {
 
 /** @type {AgentRuntimeHooks} */
 const hooks = {
-  beforeRun: async () => void (await checkSwitchAgain?.().catch(() => {})),
-
   // It comes after a compaction, and unlike a message builder it is told whose request this is.
   beforeModel: hook(async ({ follower, record }, { request: { messages } }) => ({
     messages: spliced(messages, await follower.injectionsFor(record.requestOf(messages))),

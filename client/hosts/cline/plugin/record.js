@@ -8,6 +8,9 @@ import { contentOf, isPrompt } from "./content.js";
 /** @import { Row } from "../../../plugin/sent.js" */
 /** @import { SessionFiles } from "./files.js" */
 
+/** Earlier messages are of an earlier run. The first prompt is made after the plugin has loaded. */
+const LOADED_AT = Date.now();
+
 /** @param {AgentMessage} message */
 const rowIdOf = ({ createdAt, id }) => `${createdAt}:${id}`;
 
@@ -53,6 +56,7 @@ export class SessionRecord {
   /** @type {readonly AgentMessage[]} All of them: a compaction changes only the requests. */
   history = [];
   file;
+  resumedAt = LOADED_AT;
 
   #files;
   /** @type {Set<string>} The ids of the messages that the last request left out. */
@@ -88,7 +92,8 @@ export class SessionRecord {
 
     const around = this.#surroundings();
     const content = new Map(messages.map((it) => [rowIdOf(it), contentOf(it, around)]));
-    const prompt = messages.findLast(isPrompt);
+    // A subagent's first message is its prompt.
+    const prompt = this.history.findLast(isPrompt) ?? this.history[0];
     return {
       sent: { content, until },
       held: [...content.values()].flat(),
@@ -103,6 +108,7 @@ export class SessionRecord {
    */
   async read(since) {
     const around = this.#surroundings();
+    let isRunning = false;
     const rows = this.history.map((message, index) => {
       const content = contentOf(message, around);
       const row = {
@@ -111,9 +117,11 @@ export class SessionRecord {
         isInContext: !this.#dropped.has(message.id),
       };
       if (message.role === "assistant") row.opening = inAnswer(message, this.history[index + 1]);
+      if (row.opening.at(-1)?.type === "turn_ended") isRunning = false;
       if (!content.some(isWords)) return row;
       row.joinsTurn = message.metadata?.userRunSpan === 0;
-      if (!row.joinsTurn) row.opening = [{ type: "turn_ended" }];
+      if (isRunning && !row.joinsTurn) row.opening = [{ type: "turn_ended" }];
+      isRunning = true;
       return row;
     });
     const countUntil = (/** @type {string} */ id) =>
