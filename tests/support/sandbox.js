@@ -47,7 +47,7 @@ export const count = (text, part) => text.split(part).length - 1;
 export const modeOf = (path) => fs.statSync(path).mode & 0o777;
 
 /** Empty if the process or the descriptor has gone. */
-function readProc(path) {
+export function readProc(path) {
   try {
     return fs.readFileSync(`/proc/${path}`, "utf8");
   } catch {

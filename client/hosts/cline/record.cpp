@@ -168,7 +168,8 @@ struct Translator {
         out.push_back({event::ModelMessage{text}});
       } else if (const auto typed = typed_in(text)) {
         const bool joins_turn = member(message, "metadata", "userRunSpan") == 0;
-        if (std::exchange(is_running, true) && !joins_turn) out.push_back({event::TurnEnded{}});
+        if (std::exchange(is_running, true) && !joins_turn)
+          out.push_back({event::TurnEnded{event::EndedBy::error}});
         out.push_back({event::UserMessage{*typed, id, joins_turn}, id});
       } else if (type == "file") {
         out.push_back({event::Attachment{std::string(text_of(member(block, "content"))),

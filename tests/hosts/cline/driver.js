@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { eventually, isAlive } from "../../support/sandbox.js";
+import { eventually, isAlive, readProc } from "../../support/sandbox.js";
 import { Tmux } from "../../support/tmux.js";
 import { Driver, installed } from "../driver.js";
 import { stringsOf } from "../mock-model.js";
@@ -174,11 +174,14 @@ export class Cline extends Driver {
     return readJson(file).pid;
   }
 
-  /** One that is still starting is left to the sandbox's reaper. */
+  /** A hub that is still starting has written no pid, so it is known by its environment. */
   async #endHub() {
-    const pid = this.hubPid;
-    if (!pid || !isAlive(pid)) return;
-    process.kill(pid, "SIGKILL");
-    await eventually(() => !isAlive(pid));
+    const isHub = (pid) =>
+      readProc(`${pid}/cmdline`).includes("--cline-hub-daemon") &&
+      readProc(`${pid}/environ`).includes(`HOME=${this.box.home}\0`);
+    for (const pid of readdirSync("/proc").map(Number).filter(isHub)) {
+      process.kill(pid, "SIGKILL");
+      await eventually(() => !isAlive(pid));
+    }
   }
 }

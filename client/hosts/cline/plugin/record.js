@@ -120,7 +120,7 @@ export class SessionRecord {
       if (row.opening.at(-1)?.type === "turn_ended") isRunning = false;
       if (!content.some(isWords)) return row;
       row.joinsTurn = message.metadata?.userRunSpan === 0;
-      if (isRunning && !row.joinsTurn) row.opening = [{ type: "turn_ended" }];
+      if (isRunning && !row.joinsTurn) row.opening = [{ type: "turn_ended", by: "error" }];
       isRunning = true;
       return row;
     });
