@@ -13,7 +13,10 @@ import host from "./host.js";
 const SECRET = "hunter2";
 
 const writeCommand = (cell, name, template) =>
-  cell.box.write(`.opencode/commands/${name}.md`, `---\ndescription: Does it.\n---\n${template}\n`);
+  cell.box.write(
+    `.${cell.agent.host}/commands/${name}.md`,
+    `---\ndescription: Does it.\n---\n${template}\n`,
+  );
 
 /** `hooks` is the source of the object that the plugin returns. */
 const writePlugin = ({ agent, box }, name, hooks) =>
@@ -35,39 +38,44 @@ async function serveSkill(cell, name) {
 }
 
 /** Places that only OpenCode knows of, each with what puts a skill there. */
-const PLACES = {
+const placesOf = (host, distrusts) => ({
   "`skills.paths`"(cell, name) {
     cell.skill(name, { root: `shelf-${name}` });
     return { skills: { paths: [`shelf-${name}`] } };
   },
   "`skills.paths` as another plugin sets it"(cell, name) {
-    const root = join(cell.box.home, `shelf-${name}`);
+    const root = join(distrusts ? cell.box.project : cell.box.home, `shelf-${name}`);
     cell.skill(name, { root });
     const add = `((config.skills ??= {}).paths ??= []).push(${JSON.stringify(root)})`;
     writePlugin(cell, name, `{ config: async (config) => void ${add} }`);
   },
   "`skills.urls`": async (cell, name) => ({ skills: { urls: [await serveSkill(cell, name)] } }),
-  "`.opencode/skill`": (cell, name) => cell.skill(name, { root: ".opencode/skill" }),
-  "`~/.opencode/skills`": (cell, name) =>
-    cell.skill(name, { root: join(cell.box.home, ".opencode/skills") }),
-};
+  [`\`.${host}/skill\``]: (cell, name) => cell.skill(name, { root: `.${host}/skill` }),
+  [`\`~/.${host}/skills\``]: (cell, name) =>
+    cell.skill(name, { root: join(cell.box.home, `.${host}/skills`) }),
+});
 
-const fromPlaces = Object.entries(PLACES).flatMap(([place, write], index) => [
-  {
-    title: `A skill from ${place}`,
-    setUp: (cell) => write(cell, `native-${index}`),
-    load: ({ agent }) => agent.say([agent.loadSkill(`native-${index}`)]),
-  },
-  {
-    title: `\`use_skill\` of a skill from ${place}`,
-    row: 38,
-    needsReprise: true,
-    setUp: (cell) => write(cell, `used-${index}`),
-    load: ({ agent }) => agent.say([useSkill(`used-${index}`)]),
-  },
-]);
+const fromPlaces = (name, distrusts) =>
+  Object.entries(placesOf(name, distrusts)).flatMap(([place, write], index) => [
+    {
+      title: `A skill from ${place}`,
+      setUp: (cell) => write(cell, `native-${index}`),
+      load: ({ agent }) => agent.say([agent.loadSkill(`native-${index}`)]),
+    },
+    {
+      title: `\`use_skill\` of a skill from ${place}`,
+      row: 38,
+      needsReprise: true,
+      setUp: (cell) => write(cell, `used-${index}`),
+      load: ({ agent }) => agent.say([useSkill(`used-${index}`)]),
+    },
+  ]);
 
-export default [
+/**
+ * For OpenCode or a fork of it, by its name. One that `distrusts` runs no command in a project's
+ * skill, and takes no folder outside the project from a plugin.
+ */
+export const waysOf = (name, { distrusts = false } = {}) => [
   common.plainSkill,
   {
     title: "A slash command",
@@ -89,10 +97,11 @@ export default [
     title: "A namesake in the profile that started the daemon",
     row: 25,
     async setUp(cell) {
-      const { box, connect } = cell;
+      const { agent, box, connect } = cell;
       const enter = (text) => {
-        box.env.OPENCODE_CONFIG_DIR = join(box.home, `profile-${text}`);
-        const root = join(box.env.OPENCODE_CONFIG_DIR, "skills");
+        const folder = join(box.home, `profile-${text}`);
+        box.env[`${agent.variant.prefix}_CONFIG_DIR`] = folder;
+        const root = join(folder, "skills");
         cell.skill("deploy", { root, text });
         box.skill(`only-${text}`, { root });
       };
@@ -105,10 +114,12 @@ export default [
     check: ({ after }) => assert.deepEqual(offered(after, ["only-other-deploy"]), []),
   },
   {
-    title: "A typed skill with `$ARGUMENTS` and output filled in",
+    title: `A typed skill with \`$ARGUMENTS\` ${distrusts ? "" : "and output "}filled in`,
     row: 26,
     setUp: (cell) =>
-      cell.skill("fix-issue", { words: ["mend issue $ARGUMENTS", "on !`printf the-branch`"] }),
+      cell.skill("fix-issue", {
+        words: ["mend issue $ARGUMENTS", distrusts ? "on main" : "on !`printf the-branch`"],
+      }),
     load: ({ agent }) => agent.invoke("fix-issue", "4711"),
     check: (cell) => assert.match(cell.surroundings("fix-issue"), /earlier request/i),
   },
@@ -160,7 +171,7 @@ export default [
     setUp: (cell) => cell.skill("grouped", { root: ".claude/skills/team" }),
     load: ({ agent, connect }) => agent.say([(connect ? useSkill : agent.loadSkill)("grouped")]),
   },
-  ...fromPlaces,
+  ...fromPlaces(name, distrusts),
   {
     title: "`use_skill` of `namespace:name`",
     row: 38,
@@ -195,3 +206,5 @@ export default [
     load: ({ agent }) => agent.invoke("notes"),
   },
 ];
+
+export default waysOf("opencode");
