@@ -160,12 +160,14 @@ void unpin(Page& page, const Arguments& arguments) {
     try {
       client.call<RemovePin>(params);
     } catch (const RpcError& error) {
-      const bool may_be_a_sessions =
-          error.code() == ErrorCode::invalid_params && !params.session &&
-          std::string_view(error.what()).find("add --") == std::string_view::npos &&
-          !arguments.global;
-      if (!may_be_a_sessions || !error.suggestions().empty()) throw;
-      throw std::runtime_error(fmt::format("{}; for a session's, add --session ID", error.what()));
+      constexpr std::string_view field = "name: ";
+      std::string cause = error.what();
+      if (!cause.starts_with(field)) throw;
+      cause.erase(0, field.size());
+      if (!params.session && !arguments.global && error.suggestions().empty() &&
+          cause.find("add --") == std::string::npos)
+        cause += "; for a session's, add --session ID";
+      throw RpcError(error.code(), cause, error.suggestions());
     }
   }
   if (arguments.json) return write_json(page, encode(Nothing{}));

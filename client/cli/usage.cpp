@@ -77,7 +77,7 @@ void show_usage(Page& page, const GetUsage::Result& usage, const UsageTotals& to
     for (const auto& [name, totals] : rows) page.line({row_of(totals, grouping.on_screen(name))});
     page.line();
   }
-  if (in_common.size() == groupings.size()) head("");
+  if (in_common.size() == groupings.size()) head("TOTAL");
   page.line({row_of(total, "in all", Tone::strong)});
   if (!in_common.empty()) page.line({fmt::format("All of it: {}.", comma_separated(in_common))});
   page.line();

@@ -1,4 +1,4 @@
-// One function for each target in docs/speed.md.
+// One function for each target in docs/measurements.md.
 #pragma once
 
 namespace reprise::bench {
@@ -15,6 +15,7 @@ void many_sessions();
 void long_transcript();
 void many_skills();
 void recall_search();
+void audit_of_history();
 
 // stalls.cpp: what one session's slow work costs the others.
 void other_sessions();

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -152,6 +153,29 @@ void recall_search() {
                  fmt::format("{:.1f} MB", static_cast<double>(peak_kib) / 1024), "50 MB",
                  peak_kib < 50 * 1024);
   }
+}
+
+void audit_of_history() {
+  constexpr std::size_t files = 200;
+  constexpr std::size_t bytes_of_each = 5'000'000;
+  Lab lab(5);
+  const fs::path folder = lab.home() / ".claude/projects/project";
+  fs::create_directories(lab.project());
+  std::string rows = serialize_json(json::object{{"cwd", lab.project().string()}}) + '\n' +
+                     R"({"type":"user","uuid":"p","message":{"content":"Mend it."}})" + '\n';
+  for (std::size_t turn = 0; rows.size() < bytes_of_each; ++turn) rows += transcript_turn(turn);
+  const std::string compaction = R"({"type":"system","subtype":"compact_boundary","uuid":"c"})";
+  for (std::size_t file = 0; file < files; ++file)
+    write_file(folder / fmt::format("s{}.jsonl", file),
+               rows + (file % 4 == 0 ? compaction : "") + '\n');
+  lab.daemon();
+  const Program audit = lab.program("reprise", {"audit"});
+  const auto began = std::chrono::steady_clock::now();
+  audit.run();
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+  require(audit.output().starts_with("50 compactions in 200 sessions"), "audit to count them all");
+  print_figure("audit of 1 GB, a quarter of it compacted", fmt::format("{:.1f} s", took.count()),
+               "10 s", took.count() < 10);
 }
 
 void many_skills() {

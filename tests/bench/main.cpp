@@ -1,4 +1,4 @@
-// Prints each figure beside its baseline. docs/speed.md has the method.
+// Prints each figure beside its baseline. docs/measurements.md has the method.
 #include <sched.h>
 
 #include <algorithm>
@@ -33,6 +33,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"hook", hook_process},
                                                       {"sessions", many_sessions},
                                                       {"transcript", long_transcript},
                                                       {"recall", recall_search},
+                                                      {"audit", audit_of_history},
                                                       {"scan", many_skills},
                                                       {"others", other_sessions},
                                                       {"catalog", large_catalog},

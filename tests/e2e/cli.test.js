@@ -27,7 +27,7 @@ async function failure(box, ...args) {
 test("an empty view says what to do next", async (t) => {
   const box = new Sandbox(t);
   assert.match(await box.reprise(), /is running[^]*No sessions yet\. Run `reprise connect/);
-  assert.match(await box.reprise("sessions"), /reprise connect/);
+  assert.match(await box.reprise("sessions"), /`reprise` shows which agents are connected/);
   assert.match(
     await box.reprise("skills"),
     /~\/project\/\.opencode\/skills\n[^]*~\/\.claude\/skills\n[^]*NAME\/SKILL\.md/,

@@ -6,7 +6,12 @@ import { Sandbox, SOURCE } from "../support/sandbox.js";
 
 const read = (path) => readFileSync(join(SOURCE, path), "utf8");
 const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found).sort();
-const PAGES = ["README.md", ...readdirSync(join(SOURCE, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  "CHANGELOG.md",
+  "tests/README.md",
+  ...readdirSync(join(SOURCE, "docs")).map((name) => `docs/${name}`),
+];
 
 test("the manual and the JavaScript types have exactly the daemon's methods", async (t) => {
   const { methods } = await new Sandbox(t).client.call("daemon.info");
@@ -40,7 +45,10 @@ test("every link leads somewhere", () => {
       assert.ok(existsSync(join(SOURCE, target)), `${page}: ${link}`);
       if (!section) continue;
       const headings = captures(
-        read(target).toLowerCase().replaceAll(" ", "-").replace(/[.?]/g, ""),
+        read(target)
+          .toLowerCase()
+          .replaceAll(" ", "-")
+          .replace(/[.?,']/g, ""),
         /^#+-(.*)/gm,
       );
       assert.ok(headings.includes(section), `${page}: ${link}`);

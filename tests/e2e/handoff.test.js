@@ -159,9 +159,9 @@ test("the prompt can be replaced, and a missing one is reported", async (t) => {
   assert.equal(await prompt(), "Be brief.\n");
 });
 
-test("the example of docs/integrating.md works", async (t) => {
+test("the example of docs/protocol.md works", async (t) => {
   const { box } = setUp(t);
-  const page = readFileSync(join(SOURCE, "docs/integrating.md"), "utf8");
+  const page = readFileSync(join(SOURCE, "docs/protocol.md"), "utf8");
   const example = /^```js\n([^]*?)^```/m
     .exec(page)[1]
     .replace("reprise-client", join(SOURCE, "client/js/index.js"));

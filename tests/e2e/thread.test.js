@@ -320,7 +320,7 @@ test("a summarizer is told what comes back anyway, and the user's own text", asy
   await say("Hello");
   assert.match(
     (await call("compaction.guidance")).text,
-    /the user's messages, .*\(audit\).*decisions and their reasons.*\n\nKeep the ticket numbers\.$/,
+    /the user's messages, .*\(audit\).*decisions, reasons.*\n\nKeep the ticket numbers\.$/,
   );
 });
 

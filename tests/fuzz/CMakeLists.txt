@@ -1,5 +1,5 @@
 # Each target is a function of one input. libFuzzer drives it in ./dev fuzz, and every other build
-# replays the inputs that are kept here. docs/fuzzing.md has more.
+# replays the inputs that are kept here. tests/README.md has more.
 option(REPRISE_FUZZ "Build the libFuzzer programs, which needs clang" OFF)
 
 set(targets wire front_matter hooks settings entries texts records)

@@ -1,4 +1,4 @@
-// Follows "Adding a host" in docs/architecture.md, in a copy of the source.
+// Follows "Adding an agent" in docs/architecture.md, in a copy of the source.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -15,13 +15,14 @@ test("the made-up host of the manual is one folder and one line, and works", asy
   ))
     cpSync(join(SOURCE, part), join(source, part), { recursive: true });
 
-  const page = readFileSync(join(SOURCE, "docs/architecture.md"), "utf8");
-  const files = [...page.matchAll(/^```cpp\n\/\/ (client\/hosts\/acme\/.*)\n([^]*?)^```/gm)];
-  assert.equal(files.length, 4);
-  for (const [, path, code] of files) user.write(join(source, path), code);
+  cpSync(join(SOURCE, "tests/install/acme"), join(source, "client/hosts/acme"), {
+    recursive: true,
+  });
   const list = join(source, "client/hosts/CMakeLists.txt");
-  const [line] = /reprise_host\(acme\)/.exec(page);
-  user.write(list, readFileSync(list, "utf8").replace("\n\nreprise_link", `\n${line}$&`));
+  user.write(
+    list,
+    readFileSync(list, "utf8").replace("\n\nreprise_link", "\nreprise_host(acme)$&"),
+  );
 
   const build = join(source, "build");
   const options = ["-DCMAKE_BUILD_TYPE=None", "-DREPRISE_TESTS=OFF", "-DREPRISE_WERROR=ON"];

@@ -237,9 +237,16 @@ export class Sandbox {
   }
 
   async #remove() {
-    if (this.daemonPid) {
-      process.kill(this.daemonPid, "SIGCONT");
-      await this.killDaemon("SIGTERM");
+    const pid = this.daemonPid;
+    if (pid) {
+      try {
+        process.kill(pid, "SIGCONT");
+        process.kill(pid, "SIGTERM");
+      } catch (error) {
+        // It was ending already.
+        if (error.code !== "ESRCH") throw error;
+      }
+      await eventually(() => !isAlive(pid));
     }
     const reports = fs
       .readdirSync(this.root)

@@ -25,8 +25,9 @@ export class Tmux {
     await eventually(async () => (await this.run("has-session")).code !== 0);
   }
 
-  async screen() {
-    return (await this.run("capture-pane", "-p")).stdout;
+  /** With the option `-e`, it has the escapes for colours. */
+  async screen(...options) {
+    return (await this.run("capture-pane", "-p", ...options)).stdout;
   }
 
   /** Resolves with the screen once it matches `pattern`. */

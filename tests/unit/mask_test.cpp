@@ -277,7 +277,7 @@ Errors errors_on(const char* file) {
   return errors;
 }
 
-TEST_CASE("the error rates are no worse than those in docs/privacy.md") {
+TEST_CASE("the error rates are no worse than those in docs/measurements.md") {
   const Errors tuning = errors_on("tuning.jsonl");
   CHECK(tuning.leaked == 0);
   CHECK(tuning.changed <= 1);

@@ -1,4 +1,4 @@
-// The hooks of Claude Code. docs/claude-code.md has what it restores by itself, and its caps.
+// The hooks of Claude Code. docs/agents.md has what it restores by itself, and its caps.
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,12 @@
-// The adapter for Lectic. docs/lectic.md has its hook contract.
+// The adapter for Lectic. A session is the real path of LECTIC_FILE plus the interlocutor. A piped
+// conversation is known by a `LECTIC:session` header in Reprise's first attachment.
+//
+//   user_message       Reads MESSAGES_LENGTH and USER_MESSAGE, and the file if the length has not
+//                      grown or the conversation is new. Prints what is owed.
+//   assistant_message  Reads the conversation on stdin, TOKEN_USAGE_*, TOOL_USE_DONE and
+//                      ASSISTANT_MESSAGE. Prints a skill that was asked for; or LECTIC:reset,
+//                      LECTIC:final, the hand-off and the replay.
+//   tool_use_post      Reads TOOL_ARGS and TOOL_CALL_RESULTS. Prints nothing.
 //
 // A conversation is its file and interlocutor. A piped one has no file and is known only by a
 // header that this adapter prints, which comes back on standard input, and so only at assistant

@@ -9,6 +9,7 @@ const TERMINAL = {
 };
 
 export class ClaudeCodeTerminal extends ClaudeCode {
+  columns = 120;
   #running = false;
   #tmux = new Tmux(this.box);
 
@@ -22,8 +23,8 @@ export class ClaudeCodeTerminal extends ClaudeCode {
     this.box.write("../.claude.json", JSON.stringify(answers));
   }
 
-  screen() {
-    return this.#tmux.screen();
+  screen(...options) {
+    return this.#tmux.screen(...options);
   }
 
   shows(pattern) {
@@ -38,7 +39,7 @@ export class ClaudeCodeTerminal extends ClaudeCode {
   async start() {
     if (this.#running) return;
     const resume = this.model.requests.length > 0 ? ["--continue"] : [];
-    await this.#tmux.start([this.program, ...resume, ...this.flags]);
+    await this.#tmux.start([this.program, ...resume, ...this.flags], this.columns);
     this.#running = true;
     await this.shows(/\n❯/);
   }
@@ -56,12 +57,20 @@ export class ClaudeCodeTerminal extends ClaudeCode {
     await this.#tmux.run("send-keys", "Enter");
   }
 
-  /** The turn's last answer is its number, which tells its end from an earlier one on the screen. */
+  /** A turn with no last answer in its script gets its number, so that its end can be told. */
   async send(prompt) {
-    const text = `Answer ${this.model.requests.length}.`;
-    this.model.script.push({ text });
+    if (!this.model.script.at(-1)?.text)
+      this.model.script.push({ text: `Answer ${this.model.requests.length}.` });
+    const { text } = this.model.script.at(-1);
     await this.#enter(prompt);
     await this.shows(new RegExp(`${text}[^]* · done `));
+  }
+
+  compact() {
+    return this.during([], async () => {
+      await this.#enter("/compact");
+      await this.shows(/Compacted/);
+    });
   }
 
   /** Opens `/rewind` at the last prompt, and takes the menu's entry `choice`. */

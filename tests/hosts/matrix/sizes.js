@@ -1,4 +1,4 @@
-// The table in docs/loads.md: how much of a short skill and a long one each host has after a compaction.
+// The table in docs/measurements.md: how much of a short skill and a long one each host has after a compaction.
 import { linesHeld } from "../requests.js";
 
 async function trial({ make }, connect, resume) {

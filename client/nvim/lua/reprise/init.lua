@@ -1,4 +1,4 @@
--- The public interface. docs/neovim.md explains it.
+-- The public interface. docs/commands.md explains it.
 local M = {}
 
 ---Context fill and loaded skills, escaped for 'statusline'. It returns at once, from a cache.
