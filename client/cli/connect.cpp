@@ -231,10 +231,10 @@ void connect_hosts(Page& page, const ConnectOptions& options) {
       plans, [](const Plan& plan) { return plan.changes() && !plan.is_refused(); });
   const bool asks = options.hosts.empty() && changes && !options.yes;
   if (options.dry_run || asks) {
+    const auto show = options.dry_run ? show_edit : name_edit;
     for (const Plan& plan : plans) {
       for (const Change& change : plan.edits)
-        (options.dry_run ? show_edit : name_edit)(page, plan.connector, change.edit,
-                                                  " is already connected.");
+        show(page, plan.connector, change.edit, " is already connected.");
     }
     if (!options.dry_run) page.block(what_is_stored);
     if (options.dry_run || !user_agrees(page)) return page.line({"Nothing was changed."});

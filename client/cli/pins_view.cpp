@@ -12,6 +12,7 @@ namespace reprise {
 
 std::string trigger_in_words(const Trigger& trigger) {
   std::vector<std::string> calls;
+  calls.reserve(trigger.commands.size() + trigger.edits.size());
   for (const std::string& each : trigger.commands) calls.push_back(shell_word(each));
   for (const std::string& each : trigger.edits) calls.push_back("edits of " + shell_word(each));
   return (trigger.block ? "blocks " : "reminds before ") + comma_separated(calls);

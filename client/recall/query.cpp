@@ -7,7 +7,6 @@
 
 #include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
-#include "base/text/lists.hpp"
 #include "base/text/utf8.hpp"
 
 namespace reprise {
@@ -37,8 +36,8 @@ std::string longest_plain_run(std::string_view word) {
 
 /// Whether some JSON has escaped a character beyond ASCII, which the hosts do not.
 bool has_escaped_letter(std::string_view json) {
-  for (std::size_t at = 0; (at = json.find("\\u", at)) != absent;) {
-    if (json.substr(at += 2, 3) > "007") return true;
+  for (std::size_t at = json.find("\\u"); at != absent; at = json.find("\\u", at + 2)) {
+    if (json.substr(at + 2, 3) > "007") return true;
   }
   return false;
 }
@@ -80,7 +79,8 @@ void Query::set_words(std::vector<std::string> words) {
   words_.clear();
   cores_.clear();
   for (std::string& word : words) {
-    if (words_.size() < most_words) add_once(words_, std::move(word));
+    if (words_.size() < most_words && std::ranges::count(words_, word) == 0)
+      words_.push_back(std::move(word));
   }
   std::ranges::stable_sort(words_, std::greater(), &std::string::size);
   for (const std::string& word : words_) cores_.push_back(longest_plain_run(word));

@@ -53,8 +53,9 @@ class Finder final : public EntryReader {
 
   bool wants(std::string_view bytes, std::int64_t /*row*/) override {
     if (!sizes_of_candidates_) return is_candidate(bytes);
+    const bool has_such_size = sizes_of_candidates_->contains(bytes.size());
     note_progress(bytes);
-    return sizes_of_candidates_->contains(bytes.size()) && query_.may_match(bytes, least_words_);
+    return has_such_size && query_.may_match(bytes, least_words_);
   }
 
   /// Most records lack the words, and that shows without a look at what their rows are.
@@ -78,7 +79,8 @@ class Finder final : public EntryReader {
   void note_progress(std::string_view bytes) {
     constexpr std::int64_t bytes_between_reports = std::int64_t{1} << 20U;
     seen_bytes_ += std::ssize(bytes);
-    if ((unreported_bytes_ += std::ssize(bytes)) < bytes_between_reports) return;
+    unreported_bytes_ += std::ssize(bytes);
+    if (unreported_bytes_ < bytes_between_reports) return;
     unreported_bytes_ = 0;
     scope_.on_progress(
         static_cast<double>(done_bytes_ + std::min(seen_bytes_ / 2, session_bytes_)) /

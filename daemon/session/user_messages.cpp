@@ -83,6 +83,7 @@ Obedience unpin_by_message(Work& work, Message& message, std::string_view words,
                         other->info.name)};
   }
   std::vector<std::string> names;
+  names.reserve(work.pins.size());
   for (const Pin& each : work.pins) names.push_back(each.info.name);
   if (names.empty())
     return {false, "Reprise unpinned nothing: this session has no pin of its own."};

@@ -151,7 +151,7 @@ void recall_search() {
             {"grep -rci", [&] { grep.run(); }}, 7, 2);
     print_figure("Its memory at the peak",
                  fmt::format("{:.1f} MB", static_cast<double>(peak_kib) / 1024), "50 MB",
-                 peak_kib < 50 * 1024);
+                 peak_kib / 1024 < 50);
   }
 }
 

@@ -45,7 +45,8 @@ TEST_CASE("after replacing, no text holds the part, and each is still UTF-8") {
   static constexpr auto pieces =
       std::to_array<std::string_view>({"a", "S", "ß", "ﬃ", "e", "\u0301", "É", "İ", "ı", " ", "数",
                                        "据", "Ж", "한", "…", "\u200D"});
-  std::mt19937 random(23);  // NOLINT(*-msc*): the same series on every run.
+  // NOLINTNEXTLINE(*-msc*, *-random-generator-seed): the same series on every run.
+  std::mt19937 random(23);
   const auto text_of_length = [&](unsigned length) {
     std::string text;
     for (; length > 0; --length) text += pieces.at(random() % pieces.size());

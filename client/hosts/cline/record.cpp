@@ -65,7 +65,7 @@ struct Translator {
                                                      std::string_view body) const {
     for (const char* root :
          {".clinerules", ".cline", ".agents", "$CLINE_DIR|~/.cline", "~/.agents"}) {
-      const fs::path folder =
+      fs::path folder =
           (*root == '.' ? fs::path(text_of(member(about, "cwd"))) / root : locate(root)) /
           "skills" / name;
       if (record.files.read(folder / "SKILL.md", largest_file).value_or("").find(body) !=
@@ -108,23 +108,28 @@ struct Translator {
         {event::ToolResult{as_shown(text.empty() && !exit ? error : text), end, exit}, id});
   }
 
+  /// One call may run several commands, or read several files.
+  void read_batch(const std::string& id, const std::string& tool, const json::value& content,
+                  Events& out) {
+    const json::value& input = inputs[id];
+    const auto given = elements_of(member(input, tool == "read_files" ? "files" : "commands"));
+    for (std::size_t at = 0; const json::value& done : elements_of(content)) {
+      if (!member(done, "query").is_string()) continue;
+      const bool is_plain = at < given.size() && (given[at].is_string() || tool == "read_files");
+      const json::value& item = is_plain ? given[at] : member(done, "query");
+      const json::value arguments =
+          item.is_string() ? json::object{{profile.find_tool(tool)->argument, item}} : item;
+      read_operation(fmt::format("{}:{}", id, at++), {tool, arguments}, done, out);
+    }
+  }
+
   void read_result(const json::value& block, Events& out) {
     const std::string id(text_of(member(block, "tool_use_id")));
     const std::string tool(text_of(member(block, "name")));
     const json::value& input = inputs[id];
     const json::value& content = member(block, "content");
-    if ((tool == "run_commands" || tool == "read_files") && content.is_array()) {
-      const auto given = elements_of(member(input, tool == "read_files" ? "files" : "commands"));
-      for (std::size_t at = 0; const json::value& done : elements_of(content)) {
-        if (!member(done, "query").is_string()) continue;
-        const bool is_plain = at < given.size() && (given[at].is_string() || tool == "read_files");
-        const json::value& item = is_plain ? given[at] : member(done, "query");
-        const json::value arguments =
-            item.is_string() ? json::object{{profile.find_tool(tool)->argument, item}} : item;
-        read_operation(fmt::format("{}:{}", id, at++), {tool, arguments}, done, out);
-      }
-      return;
-    }
+    if ((tool == "run_commands" || tool == "read_files") && content.is_array())
+      return read_batch(id, tool, content, out);
     const std::string text =
         content.is_string() ? std::string(text_of(content)) : serialize_json(content);
     const json::value fields = parse_row(text);

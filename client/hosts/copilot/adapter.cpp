@@ -54,7 +54,7 @@ class Copilot final : public HookSessionWith<Notes> {
     if (event == "PreCompact") compacting();
     if (event == "AgentStop" || event == "SessionEnd") stopped();
     const std::optional<std::string> line = event == "AgentStop" ? due_line() : std::nullopt;
-    Replay only_line =
+    auto only_line =
         send(event == "AgentStop" ? Take::line : Take::nothing).value_or(ReportEvents::Result());
     add_line(only_line, line);
     return answer(only_line, "", "");

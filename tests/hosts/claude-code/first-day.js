@@ -1,8 +1,9 @@
 // Follows docs/first-day.md in the real Claude Code, on a terminal, against a mock model.
+import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { BIN, SOURCE } from "../../support/sandbox.js";
+import { BIN, eventually, SOURCE } from "../../support/sandbox.js";
 import { Tmux } from "../../support/tmux.js";
 import { ClaudeCodeTerminal } from "./terminal.js";
 
@@ -48,29 +49,51 @@ async function run(box, command) {
   }
 }
 
-/** Yields each step with the `screen` after it, plain and `coloured`, and the model's `requests`. */
-export async function* followFirstDay() {
+/** Without what differs from run to run: numbers, ages and the places where lines wrap. */
+const steady = (text) =>
+  text
+    .replace(/\d+[sm] ago/g, "just now")
+    .replace(/\d[\d,.]*/g, "N")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** Looks until the screen has the page's lines: Claude Code draws and writes a moment late. */
+async function screenWith({ typed, shown }, look) {
+  let seen;
+  const isMissing = (line) => line !== "..." && !steady(seen.screen).includes(steady(line));
+  await eventually(async () => (seen = await look()) && !shown.some(isMissing)).catch(() => {});
+  assert.deepEqual(shown.filter(isMissing), [], `${typed}:\n${seen.screen.trimEnd()}`);
+  return seen;
+}
+
+/** By what was typed: the `screen` after it, plain and `coloured`, and the model's `requests`. */
+export async function followFirstDay() {
   const agent = new ClaudeCodeTerminal();
   const { box } = agent;
-  agent.columns = COLUMNS;
-  cpSync(BIN, join(box.home, ".local/bin"), { recursive: true });
-  box.env.PATH = box.env.PATH.replace(BIN, join(box.home, ".local/bin"));
-  cpSync(join(SOURCE, "packaging/example/.agents"), join(box.project, ".agents"), {
-    recursive: true,
-  });
-  box.write("Makefile", `test:\n\t@echo "${FAILURE}"; false\n`);
-  await agent.configure({ connect: false });
   try {
+    agent.columns = COLUMNS;
+    cpSync(BIN, join(box.home, ".local/bin"), { recursive: true });
+    box.env.PATH = box.env.PATH.replace(BIN, join(box.home, ".local/bin"));
+    cpSync(join(SOURCE, "packaging/example/.agents"), join(box.project, ".agents"), {
+      recursive: true,
+    });
+    box.write("Makefile", `test:\n\t@echo "${FAILURE}"; false\n`);
+    await agent.configure({ connect: false });
+    const look = async () => ({ screen: await agent.screen(), coloured: await agent.screen("-e") });
+    const after = {};
     for (const step of stepsOfPage()) {
+      const { typed } = step;
       if (step.isCommand) {
-        yield { ...step, ...(await run(box, step.typed)) };
-        continue;
+        after[typed] = await screenWith(step, () => run(box, typed));
+        assert.match(after[typed].screen, /^exit 0$/m);
+      } else {
+        const requests = await (typed === "/compact"
+          ? agent.compact()
+          : agent.say(scriptFor(agent, typed), { prompt: typed }));
+        after[typed] = { requests, ...(await screenWith(step, look)) };
       }
-      const requests = await (step.typed === "/compact"
-        ? agent.compact()
-        : agent.say(scriptFor(agent, step.typed), { prompt: step.typed }));
-      yield { ...step, requests, screen: await agent.screen(), coloured: await agent.screen("-e") };
     }
+    return after;
   } finally {
     await box.close();
   }

@@ -45,12 +45,11 @@ function between(coloured, first, end) {
   return lines.slice(from, to);
 }
 
-const screens = {};
-for await (const { typed, coloured } of followFirstDay()) screens[typed] = coloured;
+const after = await followFirstDay();
 const lines = [
-  ...between(screens["Go on."], /Fix the rounding/, /Go on\./),
+  ...between(after["Go on."].coloured, /Fix the rounding/, /Go on\./),
   ...linesOf(`\x1b[2m${"─".repeat(COLUMNS)}\x1b[0m\n$ reprise history`),
-  ...between(screens["reprise history"], /./, /^exit/),
+  ...between(after["reprise history"].coloured, /./, /^exit/),
 ];
 const [width, height] = [COLUMNS * CELL + 2 * MARGIN, lines.length * LINE + 2 * MARGIN];
 writeFileSync(
