@@ -23,7 +23,7 @@ namespace {
 constexpr std::string_view what_is_stored =
     "Reprise stores your messages, your agent's last answers, failed commands' errors\n"
     "and subagents' conclusions on this machine, with credentials masked.\n"
-    "`reprise forget` removes them, and replay.user_words = false keeps your messages out.";
+    "`reprise forget` removes them. replay.user_words = false keeps your words out.";
 
 /// An entry that goes with the hooks.
 struct Extra {

@@ -8,7 +8,7 @@ test("Codex: doctor tells untrusted hooks from trusted ones, as Codex does", asy
   assert.equal(untrusted.code, 1);
   assert.match(
     untrusted.stdout,
-    /problem +codex +8 of Reprise's hooks are not trusted.*\n.*run \/hooks/,
+    /problem +codex +10 of Reprise's hooks are not trusted.*\n.*run \/hooks/,
   );
   await agent.trustHooks();
   await agent.box.reprise("connect", "codex");
