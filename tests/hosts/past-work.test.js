@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { count } from "../support/sandbox.js";
+import { count, PATIENCE } from "../support/sandbox.js";
 import { wordsIn } from "../support/words.js";
 import { HOSTS } from "./all.js";
 import { compacted } from "./thread.js";
@@ -28,7 +28,8 @@ for (const host of HOSTS) {
       const from = model.requests.length;
       model.script = script;
       const [program, ...args] = [...launcher, ...host.headless(agent, "Write a commit message")];
-      const { code, stderr } = await box.run(program, args);
+      // This is a whole run, and on a busy machine Kilo takes half a minute to start.
+      const { code, stderr } = await box.run(program, args, { timeout: 4 * PATIENCE });
       assert.equal(code, 0, stderr);
       return model.requests.slice(from).filter(({ kind }) => kind === "turn");
     };

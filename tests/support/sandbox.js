@@ -143,9 +143,9 @@ export class Sandbox {
   }
 
   /** Runs a program to its end. A failure is a result, not a rejection. */
-  run(program, args = [], { env, cwd = this.project, input = "" } = {}) {
+  run(program, args = [], { env, cwd = this.project, input = "", timeout = PATIENCE } = {}) {
     return new Promise((done) => {
-      const options = { env: { ...this.env, ...env }, cwd, timeout: PATIENCE, maxBuffer: 1 << 28 };
+      const options = { env: { ...this.env, ...env }, cwd, timeout, maxBuffer: 1 << 28 };
       const child = execFile(program, args, options, (error, stdout, stderr) =>
         done({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
       );
