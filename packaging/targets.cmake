@@ -1,4 +1,4 @@
-# How the project's libraries and programs are built. docs/measurements.md has how long that takes.
+# How the project's libraries and programs are built.
 
 # Designated initializers leave optional members out on purpose.
 function(reprise_warnings target)

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t most_sessions_with_values = 256;
 constexpr std::size_t most_value_bytes = std::size_t{32}
                                          << 10U;  ///< Of one session, unless sought.
-/// A hook may read for 1.2 s, and must still do its own work.
+/// A hook may read for 0.9 s, and must still do its own work.
 constexpr std::chrono::milliseconds longest_rereading{400};
 
 template <class Take>
