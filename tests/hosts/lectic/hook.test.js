@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse as parseYaml } from "yaml";
-import { BIN, count, eventually, isAlive, isSanitized, Sandbox } from "../../support/sandbox.js";
+import { BIN, count, eventually, isAlive, Sandbox } from "../../support/sandbox.js";
 
 const HEADER =
   "---\ninterlocutor: {name: Bot, prompt: p, account: KEY-1, tools: [{exec: ls}]}\n---\n\n";
@@ -275,16 +275,14 @@ test("Lectic as the summarizer gets the same provider, no tools, and no live dir
 
 test("a conversation of 10 MB goes through whole, within 100 MB of memory", async (t) => {
   const { box } = await setUp(t, { summarizer: ["wc", "-c"] });
-  // A sanitized hook cannot read so much within its deadline.
-  const turns = isSanitized() ? 10_000 : 100_000;
-  const input = HEADER + `A question.${block("An answer. ".repeat(7))}`.repeat(turns);
+  const input = HEADER + `A question.${block("An answer. ".repeat(7))}`.repeat(100_000);
   const limit = process.env.REPRISE_DYNAMIC_HOOK ? "unlimited" : 100_000;
   const { stdout } = await box.run(
     "sh",
     ["-c", `ulimit -v ${limit}; reprise-hook lectic assistant_message`],
     { input },
   );
-  assert.ok(input.length > 100 * turns);
+  assert.ok(input.length > 10_000_000);
   assert.ok(Number(/<summary>\n(\d+)/.exec(stdout)[1]) > input.length);
 });
 
