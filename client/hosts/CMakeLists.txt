@@ -8,7 +8,8 @@ reprise_host(copilot)
 reprise_host(opencode)
 reprise_host(kilo)
 reprise_host(pi)
-reprise_host(cline)
+# Cline puts an ES module through Babel at each start, and drops a plugin that is slow to load.
+reprise_host(cline COMMONJS)
 reprise_host(lectic)
 
 reprise_link_hosts()

@@ -14,13 +14,13 @@ reprise_library(reprise_adapters)
 target_link_libraries(reprise_adapters PUBLIC reprise_hook)
 
 # `reprise` carries a plugin inside itself, so `reprise connect` needs no data folder.
-function(reprise_bundle_plugin host namespace)
+function(reprise_bundle_plugin host namespace format)
   # A fork's plugin imports that of the host it comes from.
   file(GLOB sources CONFIGURE_DEPENDS */plugin/*.js ../js/*.js ../plugin/*.js)
   set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.js)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${host}-plugin.cpp)
   add_custom_command(OUTPUT ${embedded} BYPRODUCTS ${bundle}
-    COMMAND ${ESBUILD} ${host}/plugin/plugin.js --bundle --format=esm --platform=node
+    COMMAND ${ESBUILD} ${host}/plugin/plugin.js --bundle --format=${format} --platform=node
             --log-level=warning --outfile=${bundle}
     COMMAND ${CMAKE_COMMAND} -DINPUT=${bundle} -DOUTPUT=${embedded} -DNAMESPACE=${namespace}
             -P embed_plugin.cmake
@@ -31,7 +31,9 @@ function(reprise_bundle_plugin host namespace)
   target_link_libraries(reprise_cli PRIVATE reprise_${namespace}_plugin)
 endfunction()
 
+# With COMMONJS, its plugin is bundled as that, and not as an ES module.
 function(reprise_host host)
+  cmake_parse_arguments(arg COMMONJS "" "" ${ARGN})
   string(MAKE_C_IDENTIFIER ${host} namespace)
   file(GLOB adapter CONFIGURE_DEPENDS ${host}/*.cpp)
   file(GLOB profile ${host}/profile*.cpp)
@@ -54,8 +56,10 @@ function(reprise_host host)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${host}/adapter.cpp)
     set_property(GLOBAL APPEND PROPERTY REPRISE_HOSTS_WITH_ADAPTERS ${host})
   endif()
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${host}/plugin)
-    reprise_bundle_plugin(${host} ${namespace})
+  if(arg_COMMONJS)
+    reprise_bundle_plugin(${host} ${namespace} cjs)
+  elseif(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${host}/plugin)
+    reprise_bundle_plugin(${host} ${namespace} esm)
   endif()
 endfunction()
 

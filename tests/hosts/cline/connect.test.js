@@ -17,3 +17,15 @@ test("connecting and disconnecting leaves Cline's folder as it was", async (t) =
   assert.deepEqual(readdirSync(folder), ["data"]);
   assert.equal(readFileSync(file, "utf8"), settings);
 });
+
+test("the plugin loads with no transpiler, which on a busy machine would pass Cline's time limit", async (t) => {
+  const box = new Sandbox(t);
+  await box.reprise("connect", "cline");
+  const file = join(box.home, ".cline/plugins/reprise.js");
+  assert.doesNotMatch(readFileSync(file, "utf8"), /^(import|export)\b|import\.meta/m);
+  const { default: plugin } = await import(file);
+  assert.deepEqual(
+    [plugin.name, typeof plugin.setup, typeof plugin.hooks.beforeModel],
+    ["reprise", "function", "function"],
+  );
+});

@@ -34,7 +34,7 @@ let agentOf;
  * @param {AgentExtensionApi} api
  * @param {PluginSetupContext} context
  */
-async function setup(api, { session, cwd: directory, logger }) {
+export async function setup(api, { session, cwd: directory, logger }) {
   const id = session?.sessionId;
   if (!id || !directory || isSummarizer()) return;
   if (isInHub()) adoptTerminalVariables(directory);
@@ -78,9 +78,9 @@ async function setup(api, { session, cwd: directory, logger }) {
 
   const linkOf = (/** @type {AgentToolContext} */ { snapshot }) => follow(Object(snapshot)).link;
   const tools = { use_skill: skillTool(daemon, linkOf), ...sessionTools(daemon, linkOf) };
-  for (const [name, { description, args, required, execute }] of Object.entries(tools)) {
+  for (const [tool, { description, args, required, execute }] of Object.entries(tools)) {
     api.registerTool({
-      name: `reprise_${name}`,
+      name: `reprise_${tool}`,
       description,
       inputSchema: { type: "object", properties: args, required },
       async execute(input, context) {
@@ -110,7 +110,7 @@ const hook = (work) => async (context) => {
 };
 
 /** @type {AgentRuntimeHooks} */
-const hooks = {
+export const hooks = {
   // It comes after a compaction, and unlike a message builder it is told whose request this is.
   beforeModel: hook(async ({ follower, record }, { request: { messages } }) => ({
     messages: spliced(messages, await follower.injectionsFor(record.requestOf(messages))),
@@ -129,4 +129,6 @@ const hooks = {
   }),
 };
 
-export default { name: "reprise", manifest: { capabilities: ["hooks", "tools"] }, setup, hooks };
+// As CommonJS, its default export is this object in Bun, and all of its exports in Node.js.
+export const [name, manifest] = ["reprise", { capabilities: ["hooks", "tools"] }];
+export default { name, manifest, setup, hooks };
