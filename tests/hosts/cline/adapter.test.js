@@ -1,5 +1,6 @@
 // The plugin's reader and the one in C++, on messages of the kinds that Cline writes.
 import assert from "node:assert/strict";
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { sessionFiles } from "../../../client/hosts/cline/plugin/files.js";
@@ -107,6 +108,16 @@ test("both readers make the same events", async (t) => {
     ...["compaction_ended", "instructions", "mark", "model_message", "subagent_changed"],
     ...["tool_call", "tool_result", "turn_ended", "usage", "user_decision", "user_message"],
   ]);
+});
+
+test("a file that Cline is half-way through writing is read again later", (t) => {
+  const { box, write } = storedSession(t, true);
+  process.env.CLINE_DIR = join(box.home, ".cline");
+  const files = sessionFiles("s1", box.project);
+  truncateSync(write(".json", { interactive: true }), 20);
+  assert.deepEqual(files.about(), {});
+  write(".json", { interactive: true });
+  assert.equal(files.about().interactive, true);
 });
 
 for (const interactive of [true, false]) {

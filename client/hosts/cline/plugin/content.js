@@ -85,10 +85,10 @@ function skillIn(tool, output, { folderOf }) {
 }
 
 /**
- * A result that is an object becomes JSON when Cline stores it.
+ * None unless `text` is a whole object in JSON.
  * @param {string} text
  */
-function fieldsOf(text) {
+export function fieldsOf(text) {
   try {
     return text.startsWith("{") ? JSON.parse(text) : {};
   } catch {
@@ -110,6 +110,7 @@ function inResult({ toolCallId: id, toolName: tool, output, isError }, around) {
       .flatMap((done, at) => inOperation({ id: `${id}:${at}`, tool, arguments: given[at] }, done));
   }
   const text = typeof output === "string" ? output : (JSON.stringify(output) ?? "");
+  // A result that is an object becomes JSON when Cline stores it.
   const fields = fieldsOf(text);
   if (typeof fields.success === "boolean")
     return inOperation({ id, tool, arguments: input }, fields);

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fieldsOf } from "./content.js";
 
 /** @typedef {ReturnType<typeof sessionFiles>} SessionFiles */
 
@@ -29,11 +30,15 @@ export function sessionFiles(id, directory) {
   const roots = [...inProject, home, join(homedir(), ".agents")];
   /** @type {Map<string, string | undefined>} */
   const folders = new Map();
-  /** @type {{interactive?: boolean, model?: string, metadata?: {fork?: Record<string, string>}} | null} */
-  let about = null;
+  /** @type {{interactive?: boolean, model?: string, metadata?: {fork?: Record<string, string>}}} */
+  let about = {};
   return {
     messagesOf: (name = id) => join(folder, `${name}.messages.json`),
-    about: () => (about ??= JSON.parse(textOfFile(join(folder, `${id}.json`)) || "null")) ?? {},
+    /** Empty while Cline is writing it. */
+    about() {
+      if (!("interactive" in about)) about = fieldsOf(textOfFile(join(folder, `${id}.json`)));
+      return about;
+    },
     /** @type {(name: string, body: string) => string | undefined} That of a skill with this text. */
     folderOf(name, body) {
       const hasIt = (/** @type {string} */ it) => textOfFile(join(it, "SKILL.md")).includes(body);
