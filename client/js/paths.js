@@ -67,3 +67,13 @@ export function recordedSocket(paths) {
     return undefined;
   }
 }
+
+/**
+ * The program `name` that was installed with `daemon`, or else the bare name, for PATH to find.
+ * @param {string | undefined} daemon
+ * @param {string} name
+ */
+export function programBeside(daemon, name) {
+  const sibling = daemon && join(dirname(daemon), name);
+  return sibling && existsSync(sibling) ? sibling : name;
+}

@@ -1,7 +1,6 @@
 // The recall tool of an in-process plugin. `reprise recall` does the work.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { programBeside } from "./paths.js";
 
 export const RECALL = {
   description:
@@ -21,8 +20,7 @@ const TIME_LIMIT_MS = 30_000;
  * @returns {Promise<string>}
  */
 export function recall({ host, id }, { query, around, project }, daemon) {
-  const sibling = daemon && join(dirname(daemon), "reprise");
-  const program = sibling && existsSync(sibling) ? sibling : "reprise";
+  const program = programBeside(daemon, "reprise");
   const wanted = around ? [`--around=${around}`] : ["--", String(query ?? "")];
   const reach = project === true ? ["--project"] : [];
   const args = ["recall", "--for-model", `--session=${host}:${id}`, ...reach, ...wanted];

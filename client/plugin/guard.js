@@ -1,7 +1,6 @@
 // Asks whether a pin holds a tool call. `reprise-hook` decides, and needs no daemon to refuse one.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { programBeside } from "../js/paths.js";
 import { daemonProgram } from "./environment.js";
 
 /** @import { Link } from "./link.js" */
@@ -36,9 +35,7 @@ export async function reasonToHold(link, tool, args) {
  * @returns {Promise<string>}
  */
 function runHook(host, input) {
-  const daemon = daemonProgram();
-  const sibling = daemon && join(dirname(daemon), "reprise-hook");
-  const program = sibling && existsSync(sibling) ? sibling : "reprise-hook";
+  const program = programBeside(daemonProgram(), "reprise-hook");
   return new Promise((resolve, reject) => {
     const child = execFile(program, [host, "Guard"], { timeout: TIME_LIMIT_MS }, (error, output) =>
       error ? reject(error) : resolve(output),
