@@ -2,6 +2,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/text/steps.hpp"
 #include "client/cli/command_support.hpp"
 #include "client/cli/format.hpp"
 #include "client/cli/progress.hpp"
@@ -47,8 +48,7 @@ void recall(Page& page, const Arguments& arguments) {
   RecallScope scope = (is_models ? scope_of_model : scope_of_user)(client, arguments);
   if (arguments.since) scope.since = parse_since(*arguments.since, current_time());
   scope.on_progress = [&progress](double share) { progress.show(share); };
-  std::string query;
-  for (const std::string& word : arguments.words) query.append(word).append(" ");
+  const std::string query = with_spaces(arguments.words);
   const Recollection found = arguments.around ? read_around(client, scope, *arguments.around)
                                               : reprise::recall(client, scope, query);
   if (arguments.json) return write_json(page, encode(found));

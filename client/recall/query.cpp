@@ -7,6 +7,7 @@
 
 #include "base/text/folding.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/lists.hpp"
 #include "base/text/utf8.hpp"
 
 namespace reprise {
@@ -71,16 +72,15 @@ Query::Query(std::string_view text) : phrase_(trim(text)) {
     words.emplace_back(bare(word));
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
   }
-  set_words(std::move(words));
+  set_words(words);
 }
 
-void Query::set_words(std::vector<std::string> words) {
+void Query::set_words(const std::vector<std::string>& words) {
   constexpr std::size_t most_words = 32;
   words_.clear();
   cores_.clear();
-  for (std::string& word : words) {
-    if (words_.size() < most_words && std::ranges::count(words_, word) == 0)
-      words_.push_back(std::move(word));
+  for (const std::string& word : words) {
+    if (words_.size() < most_words) add_once(words_, word);
   }
   std::ranges::stable_sort(words_, std::greater(), &std::string::size);
   for (const std::string& word : words_) cores_.push_back(longest_plain_run(word));
@@ -107,7 +107,7 @@ Query Query::loosened() const {
       pieces.push_back(spaced.empty() ? word : spaced);
   }
   Query loose = *this;
-  loose.set_words(std::move(pieces));
+  loose.set_words(pieces);
   return loose;
 }
 

@@ -45,7 +45,7 @@ class Query {
   [[nodiscard]] QueryMatch match(std::string_view text) const;
 
  private:
-  void set_words(std::vector<std::string> words);
+  void set_words(const std::vector<std::string>& words);
   void find_phrase(std::string_view text, std::string_view lower, QueryMatch& match) const;
   void find_cluster(std::string_view lower, std::string_view rarest, QueryMatch& match) const;
 
