@@ -49,4 +49,12 @@ std::optional<PinRequest> pin_request_in(std::string_view message);
 /// "Never push to main." gives "never-push-to".
 std::string name_for_pin(std::string_view text);
 
+/// The first of `stem`, `stem`-2, `stem`-3 and so on that is not taken.
+template <class Test>
+std::string free_name(const std::string& stem, const Test& is_taken) {
+  std::string name = stem;
+  for (int number = 2; is_taken(name); ++number) name = stem + '-' + std::to_string(number);
+  return name;
+}
+
 }  // namespace reprise

@@ -74,14 +74,13 @@ void pin_shared(Page& page, const Arguments& arguments, const SetPin::Params& pa
   if (is_blank(text)) throw std::runtime_error("the text is blank");
   if (const auto fault = params.before ? fault_in(*params.before) : std::nullopt)
     throw std::runtime_error(*fault);
-  const std::string stem = arguments.name.value_or(name_for_pin(text));
   const std::vector<SharedPin> others = read_shared_pins(project_of(working_directory()));
-  std::string name = stem;
-  const auto clashes = [&](const SharedPin& other) {
-    return ascii_lower(other.info.name) == name && other.info.text != text;
+  const auto is_taken = [&](const std::string& name) {
+    return std::ranges::any_of(others, [&](const SharedPin& other) {
+      return ascii_lower(other.info.name) == name && other.info.text != text;
+    });
   };
-  for (int number = 2; !arguments.name && std::ranges::any_of(others, clashes); ++number)
-    name = fmt::format("{}-{}", stem, number);
+  const std::string name = arguments.name.value_or(free_name(name_for_pin(text), is_taken));
   const fs::path file = shared_file(name);
   fs::create_directories(file.parent_path());
   replace_file(file, as_shared_pin(text, params.before),

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/core.h>
-
 #include "proto/user_words.hpp"
 
 namespace reprise {
@@ -17,15 +15,13 @@ std::size_t count_own(const std::vector<Pin>& pins) {
 std::string made_up_name(const Pin& pin, const std::vector<Pin>& others) {
   const std::string stem = pin.info.file ? std::filesystem::path(*pin.info.file).filename().string()
                                          : name_for_pin(pin.info.text.value_or(""));
-  for (int number = 1;; ++number) {
-    std::string name = number == 1 ? stem : fmt::format("{}-{}", stem, number);
-    const auto clashes = [&](const Pin& other) {
+  return free_name(stem, [&](const std::string& name) {
+    return std::ranges::any_of(others, [&](const Pin& other) {
       const bool same = other.info.author == pin.info.author && other.info.file == pin.info.file &&
                         (pin.info.file || other.info.text == pin.info.text);
       return other.info.name == name && !same;
-    };
-    if (std::ranges::none_of(others, clashes)) return name;
-  }
+    });
+  });
 }
 
 }  // namespace reprise
