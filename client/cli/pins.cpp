@@ -160,13 +160,9 @@ void unpin(Page& page, const Arguments& arguments) {
       client.call<RemovePin>(params);
     } catch (const RpcError& error) {
       constexpr std::string_view field = "name: ";
-      std::string cause = error.what();
+      const std::string cause = error.what();
       if (!cause.starts_with(field)) throw;
-      cause.erase(0, field.size());
-      if (!params.session && !arguments.global && error.suggestions().empty() &&
-          cause.find("add --") == std::string::npos)
-        cause += "; for a session's, add --session ID";
-      throw RpcError(error.code(), cause, error.suggestions());
+      throw RpcError(error.code(), cause.substr(field.size()), error.suggestions());
     }
   }
   if (arguments.json) return write_json(page, encode(Nothing{}));

@@ -100,12 +100,14 @@ Nothing Pins::remove(const RemovePin::Params& params) {
       if (each.info.scope == PinScope::global && each.info.name == params.name)
         throw bad_field("name", fmt::format("\"{}\" is a global pin; add --global", params.name));
     }
-    throw RpcError(
-        ErrorCode::invalid_params,
+    std::vector<std::string> near = near_names(params.name, names);
+    std::string cause =
         place.scope == PinScope::global
             ? fmt::format("name: there is no global pin \"{}\"", params.name)
-            : fmt::format("name: this {} has no pin \"{}\"", name_of(place.scope), params.name),
-        near_names(params.name, names));
+            : fmt::format("name: this {} has no pin \"{}\"", name_of(place.scope), params.name);
+    if (place.scope == PinScope::project && near.empty())
+      cause += "; for a session's, add --session ID";
+    throw RpcError(ErrorCode::invalid_params, cause, std::move(near));
   }
   store::remove_pin(db_, *pin);
   publish(RemovePin::method, place);
