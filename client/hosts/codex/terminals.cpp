@@ -24,6 +24,11 @@ Timestamp start_of_thread(std::string id) {
   return parse_count(id.substr(0, digits), 16).value_or(0);
 }
 
+/// A hook runs in its session's folder.
+bool may_be_own(const HostTerminal& terminal, const HookEvent& event) {
+  return terminal.directory == event.directory && uses_shared_server(terminal.arguments);
+}
+
 const HostTerminal* own_terminal(const HookEvent& event) {
   const json::value input = parse_row(event.input);
   const std::string thread(text_of(member(input, "session_id")));
@@ -33,9 +38,7 @@ const HostTerminal* own_terminal(const HookEvent& event) {
   };
   const HostTerminal* own = nullptr;
   for (const HostTerminal& each : event.terminals) {
-    // A hook runs in its session's folder.
-    if (each.directory != event.directory || !uses_shared_server(each.arguments)) continue;
-    if (own == nullptr || rank(each) > rank(*own)) own = &each;
+    if (may_be_own(each, event) && (own == nullptr || rank(each) > rank(*own))) own = &each;
   }
   return own;
 }
@@ -55,11 +58,9 @@ bool is_in_terminal_that_is_off(const HookEvent& event) {
 
 std::optional<std::string> ticket_of_session(const HookEvent& event) {
   if (event.terminals.empty()) return ticket_in(event.variables);
-  const auto may_be_own = [&event](const HostTerminal& each) {
-    return each.directory == event.directory && uses_shared_server(each.arguments);
-  };
-  if (std::ranges::count_if(event.terminals, may_be_own) != 1) return std::nullopt;
-  return ticket_in(std::ranges::find_if(event.terminals, may_be_own)->variables);
+  const auto fits = [&event](const HostTerminal& each) { return may_be_own(each, event); };
+  if (std::ranges::count_if(event.terminals, fits) != 1) return std::nullopt;
+  return ticket_in(std::ranges::find_if(event.terminals, fits)->variables);
 }
 
 void avoid_shared_server(std::vector<std::string>& command) {
