@@ -24,9 +24,9 @@ Receipt Activity::report(Fact& fact, const ReportActivity::Params& params) {
   if (fact.repeat) return fact.receipt();
   if (params.turn_began) accept_prompt(fact, *params.turn_began);
   if (params.words) {
-    std::vector<ReportedMessage> messages;
-    for (const UserWords& each : *params.words) messages.push_back({each});
-    add_words(fact, messages, params.all_words == true ? Extent::all : Extent::some);
+    ReportedTurn turn;
+    for (const UserWords& each : *params.words) turn.messages.push_back({each});
+    add_turns(fact, {turn}, params.all_words == true ? Extent::all : Extent::some);
   }
   if (params.turn_ended)
     store::end_turn(db_, fact.session, std::min(*params.turn_ended, fact.time));
@@ -43,7 +43,7 @@ void Activity::accept_prompt(Fact& fact, const std::string& turn) {
   if (prompt == in_doubt_.end() || prompt->second.unless_blocked != turn) return;
   UserWords taken = prompt->second;  // Left in place, since the call may be tried again.
   taken.unless_blocked.reset();
-  add_words(fact, {{taken}});
+  add_words(fact, taken);
 }
 
 void Activity::update_task(Fact& fact, TaskNews news, Task& task) {
@@ -68,30 +68,42 @@ void Activity::note_change(Fact& fact, const Task& task) {
     store::save_earlier_task(db_, fact.session, fact.time, task);
 }
 
-void Activity::add_words(Fact& fact, const std::vector<ReportedMessage>& words, Extent extent) {
+void Activity::add_words(Fact& fact, const UserWords& words) {
+  add_turns(fact, {{.messages = {{words}}}});
+}
+
+void Activity::add_turns(Fact& fact, const std::vector<ReportedTurn>& turns, Extent extent) {
+  if (fact.session.parent || turns.empty()) return;  // A subagent's prompts are a model's.
+  const Settings& settings = settings_.for_host(fact.session.host);
+  StateChange change(db_, fact);
+  SessionState state = change.before();
+  for (const ReportedTurn& turn : turns) {
+    std::vector<Message> messages = hold_back_doubtful(fact, turn.messages);
+    std::vector<Pin> wider_pins;
+    if (std::ranges::any_of(messages,
+                            [](const Message& it) { return pin_request_in(it.text).has_value(); }))
+      wider_pins = pins_in_force(db_, jobs_, fact.session, {}, settings.pins.total_tokens);
+    if (extent == Extent::all) state.work = keep_only(std::move(state.work), messages);
+    state = add_user_messages(std::move(state), std::move(messages), settings, wider_pins);
+    if (turn.ending) state.work.words.end_latest_turn(*turn.ending, turn.led_to_work);
+  }
+  change.commit(std::move(state));
+}
+
+std::vector<Message> Activity::hold_back_doubtful(const Fact& fact,
+                                                  const std::vector<ReportedMessage>& reported) {
   constexpr std::size_t most_in_doubt = 64;
-  if (fact.session.parent) return;  // A subagent's prompts are a model's.
-  std::vector<Message> messages;
-  for (const ReportedMessage& reported : words) {
-    const UserWords& each = reported.words;
-    if (!each.unless_blocked) {
-      messages.push_back(message_from(reported, fact.time));
+  std::vector<Message> others;
+  for (const ReportedMessage& each : reported) {
+    if (!each.words.unless_blocked) {
+      others.push_back(message_from(each, fact.time));
       continue;
     }
     if (in_doubt_.size() == most_in_doubt) in_doubt_.erase(in_doubt_.begin());
-    (in_doubt_[fact.session.row] = redact_for_storage(each)).at = each.at.value_or(fact.time);
+    (in_doubt_[fact.session.row] = redact_for_storage(each.words)).at =
+        each.words.at.value_or(fact.time);
   }
-  if (messages.empty() && extent == Extent::some) return;
-
-  const Settings& settings = settings_.for_host(fact.session.host);
-  std::vector<Pin> wider_pins;
-  if (std::ranges::any_of(messages,
-                          [](const Message& it) { return pin_request_in(it.text).has_value(); }))
-    wider_pins = pins_in_force(db_, jobs_, fact.session, {}, settings.pins.total_tokens);
-  StateChange change(db_, fact);
-  SessionState state = change.before();
-  if (extent == Extent::all) state.work = keep_only(std::move(state.work), messages);
-  change.commit(add_user_messages(std::move(state), std::move(messages), settings, wider_pins));
+  return others;
 }
 
 void Activity::keep_words(Fact& fact, const std::vector<std::string>& ids) {

@@ -30,9 +30,12 @@ class Activity {
   GetWords::Result words(const GetWords::Params& params);
   WithdrawText::Result withdraw(const WithdrawText::Params& params);
 
+  void add_words(Fact& fact, const UserWords& words);
+
+  /// With `all`, the one turn has every message of the conversation.
   enum class Extent : std::uint8_t { some, all };
-  void add_words(Fact& fact, const std::vector<ReportedMessage>& words,
-                 Extent extent = Extent::some);
+  /// Loads the session once, however many turns there are.
+  void add_turns(Fact& fact, const std::vector<ReportedTurn>& turns, Extent extent = Extent::some);
 
   /// Forgets the session's own messages but for those with these ids.
   void keep_words(Fact& fact, const std::vector<std::string>& ids);
@@ -45,6 +48,10 @@ class Activity {
   void begin_request(Fact& fact, Task& task);
 
  private:
+  /// Keeps in memory a prompt that a hook may yet block, and returns the other messages.
+  std::vector<Message> hold_back_doubtful(const Fact& fact,
+                                          const std::vector<ReportedMessage>& reported);
+
   /// Keeps the task as it stands, at its first change in a turn, in case that turn is undone.
   void note_change(Fact& fact, const Task& task);
 

@@ -82,8 +82,9 @@ void EventBatch::gather(Observations seen) {
   if (seen.text) texts_.push_back(std::move(*seen.text));
   if (seen.answer) unstored_.add(std::move(*seen.answer));
   if (seen.ending) {
-    store_words();
-    store::set_turn_ending(db_, session_, *seen.ending, seen.ending_follows_work);
+    ReportedTurn& turn = open_turn();
+    turn.ending = seen.ending;
+    turn.led_to_work = seen.ending_follows_work;
   }
   if (seen.message) gather(std::move(*seen.message));
   if (activity.turn_ended) {
@@ -109,8 +110,12 @@ void EventBatch::gather(ReportedMessage message) {
       session_.turn_has_activity = false;
     if (!session_.parent) handlers_.activity.begin_request(as_fact({}), task());
   }
-  words_.push_back(std::move(message));
+  open_turn().messages.push_back(std::move(message));
   state_.is_replay_outdated = true;
+}
+
+ReportedTurn& EventBatch::open_turn() {
+  return turns_.empty() || turns_.back().ending ? turns_.emplace_back() : turns_.back();
 }
 
 Task& EventBatch::task() {
@@ -119,7 +124,7 @@ Task& EventBatch::task() {
 
 void EventBatch::store_words() {
   fact_.time = std::max({now_, state_.last_row, state_.last_hook});
-  if (!words_.empty()) handlers_.activity.add_words(fact_, std::exchange(words_, {}));
+  handlers_.activity.add_turns(fact_, std::exchange(turns_, {}));
 }
 
 bool EventBatch::keeps_words() const {

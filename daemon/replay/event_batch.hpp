@@ -21,6 +21,7 @@ class EventBatch {
   [[nodiscard]] bool is_repeat(const Event& event);
   void gather(Observations seen);
   void gather(ReportedMessage message);
+  ReportedTurn& open_turn();
   Task& task();
   void store_words();
   void store_answers();
@@ -75,7 +76,7 @@ class EventBatch {
   const Event* last_compaction_ = nullptr;  ///< It ends the contexts of all the events before it.
 
   std::optional<Task> task_;
-  std::vector<ReportedMessage> words_;
+  std::vector<ReportedTurn> turns_;
   Standing unstored_;
   std::vector<ContextItem> texts_;
   std::vector<ContextItem> restored_;  ///< By the host, for the first request after a compaction.

@@ -14,7 +14,7 @@ namespace reprise {
 Replay Turns::message(Fact& fact, const ReportMessage::Params& params) {
   if (fact.repeat) return hand_over(db_, fact);
   std::vector<Omission> omitted = begin(fact, params.text);
-  if (params.words) activity_.add_words(fact, {{*params.words}});
+  if (params.words) activity_.add_words(fact, *params.words);
   if (!params.words || params.words->joins_turn != true) begin_request(fact);
   return hand_over(db_, fact, std::move(omitted));
 }

@@ -33,6 +33,18 @@ void Words::end_running_turn(TurnEnding ending) {
     message.ending = message.ending.value_or(ending);
 }
 
+void Words::end_latest_turn(TurnEnding ending, bool led_to_work) {
+  const auto opening =
+      std::ranges::find(messages.rbegin(), messages.rend(), false, &Message::joins_turn);
+  if (opening == messages.rend()) return;
+  const auto first = std::ranges::lower_bound(messages, opening->at, {}, &Message::at);
+  for (Message& message : std::span(first, messages.end())) {
+    if (message.ending || message.carried_over) continue;
+    message.ending = ending;
+    message.led_to_work = led_to_work;
+  }
+}
+
 const Message* Words::plan() const {
   const auto latest =
       std::ranges::find(messages.rbegin(), messages.rend(), MessageForm::plan, &Message::form);

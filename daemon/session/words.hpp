@@ -52,6 +52,13 @@ struct ReportedMessage {
   std::optional<std::string> about;
 };
 
+/// The messages that are reported of a turn, and its end if that has been seen.
+struct ReportedTurn {
+  std::vector<ReportedMessage> messages;
+  std::optional<TurnEnding> ending;
+  bool led_to_work = false;
+};
+
 struct Message {
   std::string id;
   Timestamp at = 0;
@@ -107,7 +114,10 @@ struct Words {
   /// For those of its messages that have no ending yet.
   void end_running_turn(TurnEnding ending);
 
-  /// The latest. May be null.
+  /// The same for the latest turn, whether or not the clock says that it is still running.
+  void end_latest_turn(TurnEnding ending, bool led_to_work);
+
+  /// The latest plan. May be null.
   [[nodiscard]] const Message* plan() const;
 
   /// Whether `message` is neither known nor from an undone turn.

@@ -18,7 +18,7 @@ void save_messages(Database& db, const Session& session, const std::vector<Messa
         "INSERT INTO messages VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?10, ?11, ?12, ?13, ?9, "
         "?14)"
         " ON CONFLICT DO UPDATE SET text = ?4, fidelity = ?6, ending = ?9, pin = ?10,"
-        " unpinned = ?11, about = ?13",
+        " unpinned = ?11, about = ?13, led_to_work = ?14",
         session.row, each.id, each.at, each.text, each.fingerprint, each.fidelity, each.joins_turn,
         each.carried_over, each.ending, each.pin, each.unpinned, each.form, each.about,
         each.led_to_work);
@@ -90,15 +90,6 @@ void end_turn(Database& db, const Session& session, Timestamp time) {
 void reopen_turn(Database& db, const Session& session, Timestamp time) {
   db.run("UPDATE threads SET turn_ended = ?2 - 1 WHERE session = ?1 AND turn_ended >= ?2",
          session.row, time);
-}
-
-void set_turn_ending(Database& db, const Session& session, TurnEnding ending, bool led_to_work) {
-  db.run(
-      "UPDATE messages SET ending = ?2, led_to_work = ?3 WHERE session = ?1 AND ending IS NULL"
-      " AND NOT carried_over AND at >= (SELECT at FROM messages WHERE session = ?1 AND NOT "
-      "joins_turn"
-      " ORDER BY at DESC LIMIT 1)",
-      session.row, ending, led_to_work);
 }
 
 }  // namespace reprise::store

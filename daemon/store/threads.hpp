@@ -22,9 +22,6 @@ void end_turn(Database& db, const Session& session, Timestamp time);
 /// A message at `time` shows that its turn had not ended by then, whatever the clock said.
 void reopen_turn(Database& db, const Session& session, Timestamp time);
 
-/// For the messages of the latest turn, unless its end has been seen already.
-void set_turn_ending(Database& db, const Session& session, TurnEnding ending, bool led_to_work);
-
 Standing load_standing(Database& db, const Session& session);
 void save_standing(Database& db, const Session& session, const Standing& standing);
 
