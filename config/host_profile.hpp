@@ -136,6 +136,7 @@ struct HostProfile {
   bool drops_answers = false;
   bool restores_plan = false;  ///< The one that the user has approved.
   bool holds_calls = true;     ///< It lets a pin hold a tool call.
+  bool hides_holds = false;    ///< Its screen does not show why a call was held.
   bool confirms = false;  ///< Its transcript shows what the first request after a compaction held.
 
   /// Null for a tool that is not followed.

@@ -43,6 +43,9 @@ std::optional<Hold> hold_by(std::vector<Rule> rules, Daemon& daemon, const Sessi
     hold.reason +=
         "Decide again with that in mind. If the call is still right, repeat it, and it will not be "
         "held.";
+    if (profile_of(session.host).hides_holds)
+      hold.line = fmt::format("Reprise held a call, to remind the model of the rule {}.",
+                              comma_separated(names));
     return hold;
   }
   hold.reason +=

@@ -50,6 +50,26 @@ test("a rule reminds once between two compactions, in each session and subagent"
   assert.match(await box.reprise("pins"), /open-a-pull +4 calls +reminds before 'git push\*'/);
 });
 
+test("a reminder gets a line only where the agent's screen would not show it", async (t) => {
+  const { box, hook } = setUp(t);
+  await box.reprise(...PUSH);
+  const command = "git push";
+  const lineIn = async (host) => {
+    const session = { host, id: "s", directory: box.project };
+    const input = JSON.stringify({ session, tool: "bash", arguments: { command } });
+    const answer = JSON.parse((await box.run("reprise-hook", [host, "Guard"], { input })).stdout);
+    assert.match(answer.reason, /Open a pull request/);
+    return answer.line;
+  };
+  const line = "Reprise held a call, to remind the model of the rule open-a-pull.";
+  assert.deepEqual(
+    [await lineIn("opencode"), await lineIn("kilo"), await lineIn("pi")],
+    [line, line, undefined],
+  );
+  const answer = await hook("PreToolUse", { tool_name: "Bash", tool_input: { command } });
+  assert.deepEqual(Object.keys(answer), ["hookSpecificOutput"]);
+});
+
 test("a rule that blocks holds while the daemon is frozen or gone, until it is unpinned", async (t) => {
   const { box, hook, runs, edits } = setUp(t);
   await box.reprise(

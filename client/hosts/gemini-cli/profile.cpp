@@ -45,6 +45,7 @@ constexpr HostProfile profile{
     .one_prompt_flags = "-p --prompt",
     .server_flags = "--acp --experimental-acp",
     .tools = tools,
+    .hides_holds = true,
 };
 
 }  // namespace reprise::hosts::gemini_cli

@@ -35,6 +35,7 @@ constexpr HostProfile profile{
     .wording = opencode::wording,
     .session_variable = "KILO_SESSION_ID",
     .tools = opencode::tools,
+    .hides_holds = true,
 };
 
 }  // namespace reprise::hosts::kilo

@@ -31,6 +31,7 @@ constexpr HostProfile profile{
     .wording = wording,
     .session_variable = "OPENCODE_SESSION_ID",
     .tools = tools,
+    .hides_holds = true,
 };
 
 }  // namespace reprise::hosts::opencode
