@@ -41,7 +41,11 @@ std::string remedy_for(const Omission& omission) {
 
 void add_omission(std::vector<Row>& rows, const Omission& omission, const std::string& host) {
   if (omission.reason == Reason::host_keeps) {
-    rows.push_back({{"kept", Tone::good}, label_of(omission), host_title(host) + " kept it"});
+    const std::string label = label_of(omission);
+    const bool are_several = omission.kind == Kind::words && !label.starts_with("1 ");
+    rows.push_back({{"kept", Tone::good},
+                    label,
+                    host_title(host) + (are_several ? " kept them" : " kept it")});
     return;
   }
   rows.push_back({{"left out", Tone::warning},

@@ -290,7 +290,7 @@ WordsText write_words(const Words& words, const WordsView& view) {
       Kind::words,
       fmt::format("<{0}>\n{1}{2}{3}\n</{0}>", tag::words, introduction, meaning_of_states(states),
                   text),
-      shown > 0 ? counted_messages(shown) : "the state of " + counted_messages(result.held));
+      shown > 0 ? counted_messages(shown) : "the status of " + counted_messages(result.held));
   return result;
 }
 
