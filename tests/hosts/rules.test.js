@@ -40,6 +40,8 @@ for (const host of HOSTS) {
     );
 
     const shown = () => stripVTControlCharacters(agent.process.output);
+    // Its screen leaves out a call that was held.
+    if (host.name === "gemini-cli") await eventually(() => shown().includes("Reprise held a call"));
     for (const line of host.showsNoLines
       ? []
       : ["Reprise pinned use-mark-pin", "Reprise blocked a call"])
