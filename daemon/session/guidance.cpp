@@ -25,20 +25,20 @@ std::string guidance_for(const Replay& replay, const std::string& users_own) {
   }
   for (const Injection& each : replay.injections) {
     if (each.kind == Kind::skill) add_once(skills, each.name.value_or(""));
-    if (each.kind == Kind::pins) add_once(restored, std::string("the pinned rules and notes"));
+    if (each.kind == Kind::pins) add_once(restored, std::string("pinned rules and notes"));
     if (each.kind == Kind::plan) add_once(restored, std::string("the approved plan"));
     if (each.kind == Kind::words && has_all_words) restored.emplace_back("the user's messages");
     if (each.kind == Kind::task)
-      restored.emplace_back("open todos, checks' verdicts and running jobs");
+      restored.emplace_back("open todos, checks' verdicts, running jobs");
   }
   if (!skills.empty())
-    restored.push_back(fmt::format("the text of these skills and files ({})",
-                                   clipped_line(comma_separated(skills), heaviest_list)));
-  std::string text;
+    restored.push_back(
+        fmt::format("skills and files ({})", clipped_line(comma_separated(skills), heaviest_list)));
+  std::string text;  // Brief, since Claude Code prints it after /compact.
   if (!restored.empty()) {
     text = fmt::format(
-        "Reprise will restore these beside your summary: {}. Do not copy them out. Keep decisions, "
-        "reasons, dead ends and the next step.",
+        "Reprise will restore these, so do not copy them: {}. Keep decisions, reasons, dead ends "
+        "and the next step.",
         comma_separated(restored));
   }
   return std::string(trim(text + "\n\n" + users_own));

@@ -303,7 +303,7 @@ test("the summarizer is told to skip only what the replay will hold", async (t) 
 
   box.settings("[replay]\nbudget_tokens = 2000");
   await box.reprise("pin", "Use tabs.");
-  assert.match(await guidance(), /summary: the pinned rules and notes\./);
+  assert.match(await guidance(), /them: pinned rules and notes\./);
 });
 
 /** Each of the texts that are stored with the user's messages has `word` in it. */
