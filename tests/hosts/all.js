@@ -17,8 +17,8 @@ const fileOf = (folder, name) => new URL(`${folder}/${name}`, import.meta.url);
  * - `instructions`: the name of the file that it loads from a subfolder, if it does.
  * - `encryptsSummary`: only its provider can read the summary of a compaction.
  * - `showsNoLines`: Reprise's lines for the user are not in what its driver's process prints.
- * - `startsSlowly`: `./dev test` leaves its smoke test to the wide run, and the matrix has it only
- *   if it is named.
+ * - `startsSlowly`: `./dev test` leaves its smoke test to the wide run, and the matrix resumes
+ *   it only with `--mode resumed`.
  * - `typesSlowly`: its driver types each key, so a prompt must be short.
  * - `headless(agent, prompt)`: the command that runs one prompt, with nobody attending.
  * - `tool(name, args)`: the step that calls one of Reprise's tools.

@@ -148,16 +148,16 @@ if (options.help) {
 } else {
   if (!/^[1-9]\d*$/.test(options.jobs)) refuse("--jobs needs a number from 1 up");
   const [modes, sides] = [chosen(MODES, options.mode), chosen(SIDES, options.with)];
-  const inMatrix = hosts.filter((host) => options.host || !host.startsSlowly);
-  const cells = inMatrix.flatMap((host) =>
+  const modesOf = (host) => (host.startsSlowly && !options.mode ? ["live"] : modes);
+  const cells = hosts.flatMap((host) =>
     host.ways
       .filter((way) => options.way?.some((text) => isNamed(way, text)) ?? true)
-      .flatMap((way) => cellsOf(host, way, modes, sides)),
+      .flatMap((way) => cellsOf(host, way, modesOf(host), sides)),
   );
   if (cells.length === 0) refuse("no cell is chosen");
   await run(cells, Number(options.jobs));
-  printMatrix(cells, inMatrix, modes, sides);
-  printTotals(cells, inMatrix, sides);
+  printMatrix(cells, hosts, modes, sides);
+  printTotals(cells, hosts, sides);
   if (cells.some(failsRun)) process.exitCode = 1;
   const isNarrowed = options.way || options.mode || options.with;
   if (!isNarrowed && !(await printDay(hosts, printTable))) process.exitCode = 1;
