@@ -34,7 +34,7 @@ std::string guidance_for(const Replay& replay, const std::string& users_own) {
   if (!skills.empty())
     restored.push_back(
         fmt::format("skills and files ({})", clipped_line(comma_separated(skills), heaviest_list)));
-  std::string text;  // Brief, since Claude Code prints it after /compact.
+  std::string text;  // Brief, since a host may print it for the user.
   if (!restored.empty()) {
     text = fmt::format(
         "Reprise will restore these, so do not copy them: {}. Keep decisions, reasons, dead ends "
