@@ -105,7 +105,8 @@ std::string mask_for(std::string_view value) {
   std::uint64_t hash = digest(value);
   for (int place = 0; place < 6; ++place, hash /= digit_values)
     append(first_digit + (hash % digit_values));
-  append(first_size + std::min<std::uint64_t>(std::bit_width(value.size()), digit_values - 1));
+  const auto width = static_cast<std::uint64_t>(std::bit_width(value.size()));
+  append(first_size + std::min<std::uint64_t>(width, digit_values - 1));
   return mask;
 }
 

@@ -203,7 +203,8 @@ void RolloutReader::read_prompt(const json::value& row, std::int64_t start, Even
 void RolloutReader::read_rollback(const json::value& payload, Events& out) {
   if (!state.prompts) return;
   std::vector<std::int64_t>& prompts = *state.prompts;
-  const auto count = std::min(count_of(member(payload, "num_turns")), std::ssize(prompts));
+  const auto count =
+      std::min<std::int64_t>(count_of(member(payload, "num_turns")), std::ssize(prompts));
   if (count == 0) return;
   const auto first_undone = prompts.end() - count;
   out.push_back({event::Rewound{.to = mark_of_prompt(*first_undone)}});

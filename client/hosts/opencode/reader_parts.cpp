@@ -4,7 +4,7 @@
 #include <iterator>
 #include <span>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text/lines.hpp"
 #include "client/hosts/opencode/reader.hpp"
