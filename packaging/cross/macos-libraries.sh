@@ -11,7 +11,8 @@ PATH=$PWD/zig/bin:$PATH
 macos_version=13.3
 
 from_conda_forge() {
-  micromamba create --quiet --yes --override-channels --channel conda-forge "$@" >/dev/null
+  micromamba create --yes --override-channels --channel conda-forge "$@" &>conda.log ||
+    { tail conda.log >&2 && exit 1; }
 }
 
 # Arguments: the program's name, and the line of shell that it is.
@@ -50,9 +51,18 @@ from_debian_sources() (
   "${apt[@]}" source "$@" >/dev/null
 )
 
+# Builds and installs the library whose source is in the current folder.
+configure_and_install() {
+  # Its probes print errors that mean nothing. config.log has any that matter.
+  ./configure --host=aarch64-apple-darwin --prefix="$root" --disable-shared \
+    CC=macos-cc AR=macos-ar RANLIB=macos-ranlib STRIP=: CFLAGS=-w &>/dev/null ||
+    { echo "could not configure; see $PWD/config.log" >&2 && exit 1; }
+  make --silent --jobs="$(nproc)" install >/dev/null
+}
+
 from_conda_forge --prefix "$PWD/zig" zig=0.15
 CONDA_OVERRIDE_OSX=$macos_version from_conda_forge --prefix "$root" --platform osx-arm64 \
-  libboost-headers fmt libsqlite yaml yaml-cpp pcre2 libutf8proc
+  libboost-headers fmt libsqlite yaml yaml-cpp
 write_zig_tool cc -target "aarch64-macos.$macos_version" -fno-sanitize=undefined
 write_zig_tool c++ -target "aarch64-macos.$macos_version" -fno-sanitize=undefined
 write_zig_tool ar
@@ -71,8 +81,8 @@ macos-ar rcs "$root/lib/libboost_json.a" boost_json.o
 write_package Boost "$(header_library Boost::headers && header_library Boost::json)
 target_link_libraries(Boost::json INTERFACE \"$root/lib/libboost_json.a\")"
 
-# conda-forge has neither of these for macOS.
-from_debian_sources snowball libmd
+# The smaller libraries are built from Debian's sources.
+from_debian_sources snowball libmd pcre2 utf8proc
 (
   cd sources/snowball-*/
   make --silent snowball # It runs here, and writes the stemmers in C.
@@ -84,10 +94,16 @@ from_debian_sources snowball libmd
   cd sources/libmd-*/
   # Before version 1.1, it uses aliases, which macOS lacks, with any compiler but Microsoft's.
   sed -i 's/^#ifndef _MSC_VER$/#ifdef __ELF__/' src/local-link.h
-  # Its probes print errors that mean nothing. config.log has any that matter.
-  ./configure --host=aarch64-apple-darwin --prefix="$root" --disable-shared \
-    CC=macos-cc AR=macos-ar RANLIB=macos-ranlib STRIP=: CFLAGS=-w &>/dev/null ||
-    { echo "could not configure libmd; see $PWD/config.log" >&2 && exit 1; }
-  make --silent install >/dev/null
+  configure_and_install
+)
+(
+  cd sources/pcre2-*/
+  configure_and_install
+)
+(
+  cd sources/utf8proc-*/
+  make --silent libutf8proc.a CC=macos-cc AR=macos-ar CFLAGS=-w >/dev/null
+  cp libutf8proc.a "$root/lib"
+  cp utf8proc.h "$root/include"
 )
 touch complete
