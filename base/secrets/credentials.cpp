@@ -132,6 +132,18 @@ bool is_at_least(credential::Look look, std::string_view value) {
   return true;
 }
 
+/// The patterns work on bytes, so a `value` may begin or end within a character of `text`.
+std::string_view in_whole_characters(std::string_view text, std::string_view value) {
+  const auto is_within_one = [text](std::size_t at) {
+    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U;
+  };
+  auto start = static_cast<std::size_t>(value.data() - text.data());
+  std::size_t end = start + value.size();
+  while (start > 0 && is_within_one(start)) --start;
+  while (is_within_one(end)) ++end;
+  return text.substr(start, end - start);
+}
+
 /// Adds the values of the matches that begin from `from` to before `until`. Returns where to go on.
 std::size_t apply_rule(std::size_t rule, std::string_view text, std::size_t from, std::size_t until,
                        std::vector<std::string_view>& found) {
@@ -148,7 +160,7 @@ std::size_t apply_rule(std::size_t rule, std::string_view text, std::size_t from
     if (!value) return until;
     from = std::max(from + 1, static_cast<std::size_t>(value->data() - text.data()));
     const bool counts = !value->empty() && is_at_least(rules.at(rule).look, *value);
-    if (counts) found.push_back(*value);
+    if (counts) found.push_back(in_whole_characters(text, *value));
     if (counts || value->size() > longest_searched) from += value->size();
   }
   return from;

@@ -7,6 +7,7 @@
 
 #include "base/os/file.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "proto/framing.hpp"
 #include "proto/json.hpp"
 
@@ -227,6 +228,21 @@ TEST_CASE("field report 95: other languages, connection strings and lists of arg
   check_hidden("Das Passwort ist «Tanne4711»");
   check_hidden("shop:«swordfish»@tcp(db)/shop");
   check_hidden("run(['mysqldump', '-p«swordfish»'])");
+}
+
+TEST_CASE("masking keeps characters whole, wherever they stand") {
+  for (const std::string_view line : {"?token=abc123def456", "pw:abc123def456 x",
+                                      "curl -u me:abc123def456 https://me:hunter22@host/"}) {
+    for (const std::string_view character : {"é", "值", "🔑"}) {
+      for (std::size_t at = 0; at <= line.size(); ++at) {
+        const std::string text = std::string(line).insert(at, character);
+        CAPTURE(text);
+        CHECK(is_valid_utf8(mask_text(text)));
+        CHECK(is_valid_utf8(mask_command(text)));
+      }
+    }
+  }
+  CHECK(stars_in_text("?token值=abc123def456") == "?token***");
 }
 
 TEST_CASE("a mask tells its value from another, also after a cut") {
