@@ -1,6 +1,7 @@
 #include "daemon/replay/activity.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/text/excerpts.hpp"
@@ -73,12 +74,14 @@ void Activity::add_words(Fact& fact, const UserWords& words) {
 }
 
 void Activity::add_turns(Fact& fact, const std::vector<ReportedTurn>& turns, Extent extent) {
-  if (fact.session.parent || turns.empty()) return;  // A subagent's prompts are a model's.
+  if (fact.session.parent) return;  // A subagent's prompts are a model's.
   const Settings& settings = settings_.for_host(fact.session.host);
-  StateChange change(db_, fact);
-  SessionState state = change.before();
+  std::optional<StateChange> change;  // A prompt that is only held back loads nothing.
+  SessionState state;
   for (const ReportedTurn& turn : turns) {
     std::vector<Message> messages = hold_back_doubtful(fact, turn.messages);
+    if (messages.empty() && !turn.ending && extent == Extent::some) continue;
+    if (!change) state = change.emplace(db_, fact).before();
     std::vector<Pin> wider_pins;
     if (std::ranges::any_of(messages,
                             [](const Message& it) { return pin_request_in(it.text).has_value(); }))
@@ -87,7 +90,7 @@ void Activity::add_turns(Fact& fact, const std::vector<ReportedTurn>& turns, Ext
     state = add_user_messages(std::move(state), std::move(messages), settings, wider_pins);
     if (turn.ending) state.work.words.end_latest_turn(*turn.ending, turn.led_to_work);
   }
-  change.commit(std::move(state));
+  if (change) change->commit(std::move(state));
 }
 
 std::vector<Message> Activity::hold_back_doubtful(const Fact& fact,
