@@ -15,6 +15,7 @@
 
 #include "base/secrets/rules.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 
 namespace reprise {
 namespace {
@@ -134,14 +135,9 @@ bool is_at_least(credential::Look look, std::string_view value) {
 
 /// The patterns work on bytes, so a `value` may begin or end within a character of `text`.
 std::string_view in_whole_characters(std::string_view text, std::string_view value) {
-  const auto is_within_one = [text](std::size_t at) {
-    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U;
-  };
-  auto start = static_cast<std::size_t>(value.data() - text.data());
-  std::size_t end = start + value.size();
-  while (start > 0 && is_within_one(start)) --start;
-  while (is_within_one(end)) ++end;
-  return text.substr(start, end - start);
+  const auto at = static_cast<std::size_t>(value.data() - text.data());
+  const std::size_t start = boundary_before(text, at);
+  return text.substr(start, boundary_after(text, at + value.size()) - start);
 }
 
 /// Adds the values of the matches that begin from `from` to before `until`. Returns where to go on.

@@ -18,6 +18,10 @@ bool is_ascii(std::string_view text) {
   return all < 0x80;
 }
 
+bool is_within_character(std::string_view text, std::size_t at) {
+  return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U;
+}
+
 }  // namespace
 
 CodePoint first_code_point(std::string_view text) {
@@ -27,6 +31,16 @@ CodePoint first_code_point(std::string_view text) {
   const utf::code_point value = Utf8::decode(next, text.end());
   if (value == utf::illegal || value == utf::incomplete) return {};
   return {.value = value, .size = static_cast<std::size_t>(next - text.begin()), .valid = true};
+}
+
+std::size_t boundary_before(std::string_view text, std::size_t at) {
+  while (at > 0 && is_within_character(text, at)) --at;
+  return std::min(at, text.size());
+}
+
+std::size_t boundary_after(std::string_view text, std::size_t at) {
+  while (is_within_character(text, at)) ++at;
+  return std::min(at, text.size());
 }
 
 void append_utf8(std::string& out, char32_t value) {

@@ -30,6 +30,10 @@ void for_each_code_point(std::string_view text, const Visitor& visit) {
   }
 }
 
+/// The nearest place between two characters, or at an end of `text`. That may be `at` itself.
+std::size_t boundary_before(std::string_view text, std::size_t at);
+std::size_t boundary_after(std::string_view text, std::size_t at);
+
 void append_utf8(std::string& out, char32_t value);
 
 bool is_valid_utf8(std::string_view text);

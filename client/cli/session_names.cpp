@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text/utf8.hpp"
 #include "client/cli/format.hpp"
 
 namespace reprise {
@@ -18,8 +19,7 @@ std::string shortened(const std::string& id, std::span<const SessionInfo> all) {
     const auto same = std::ranges::mismatch(id, other.id).in1 - id.begin();
     length = std::max(length, static_cast<std::size_t>(same) + 1);
   }
-  while (length < id.size() && (id[length] & 0xC0) == 0x80) ++length;  // Within a character.
-  return id.substr(0, length);
+  return id.substr(0, boundary_after(id, length));
 }
 
 bool is_parent(const SessionInfo& parent, const SessionInfo& child) {

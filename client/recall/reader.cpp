@@ -9,21 +9,11 @@
 #include "base/text/digest.hpp"
 #include "base/text/excerpts.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "config/host_profile.hpp"
 #include "proto/redaction.hpp"
 
 namespace reprise {
-namespace {
-
-/// The start of the character that has byte `at`.
-std::size_t character_at(std::string_view text, std::size_t at) {
-  at = std::min(at, text.size());
-  while (at > 0 && at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U)
-    --at;
-  return at;
-}
-
-}  // namespace
 
 Excerpt PlacedEntry::excerpt(std::string text, std::size_t offset) const {
   return {.session = session,
@@ -195,8 +185,8 @@ std::string PlacedEntry::part(std::size_t from, std::size_t size) const {
   const std::string_view text = entry.text;
   // The sign of a credential may stand well before it, as a private key's does.
   constexpr std::size_t margin = 8000;
-  const std::size_t start = character_at(text, from);
-  const std::size_t end = character_at(text, start + size);
+  const std::size_t start = boundary_before(text, from);
+  const std::size_t end = boundary_before(text, start + size);
   const std::size_t outer = start - std::min(start, margin);
   const std::string shown =
       is_askers ? std::string(text.substr(start, end - start))

@@ -9,6 +9,7 @@
 
 #include "base/text/escapes.hpp"
 #include "base/text/lines.hpp"
+#include "base/text/utf8.hpp"
 #include "client/transcript/rows.hpp"
 
 namespace reprise::hosts::codex {
@@ -25,11 +26,6 @@ std::string with_results_unfolded(std::string_view text) {
     unfolded.append(has_result ? with_strings_unfolded(line) : std::string(line)).append("\n");
   }
   return unfolded;
-}
-
-/// Whether `byte` is in a character of UTF-8, and not its first.
-bool is_continuation(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
 /// The value of `key` among some members of JSON, which may be set out with blanks.
@@ -65,10 +61,8 @@ std::string text_given(const json::value& output, std::int64_t most_tokens) {
     room -= std::min(room, (text.size() + bytes_per_token - 1) / bytes_per_token * bytes_per_token);
     if (text.size() <= had) return json::value(text);
     if (had == 0) return json::value("");
-    std::size_t end = had / 2;
-    std::size_t start = text.size() - (had / 2);
-    while (end > 0 && is_continuation(text[end])) --end;
-    while (start < text.size() && is_continuation(text[start])) ++start;
+    const std::size_t end = boundary_before(text, had / 2);
+    const std::size_t start = boundary_after(text, text.size() - (had / 2));
     return json::value(fmt::format("{}…truncated…{}", text.substr(0, end), text.substr(start)));
   };
   if (output.is_string()) return text_of_blocks(within_room(text_of(output)));
